@@ -1,0 +1,1 @@
+"""What is played and what was played. Knows nothing of mail, HTTP or Celery."""

@@ -1,0 +1,34 @@
+"""Bus, by Jeroen Doumen and Joris Wiersinga. The rules as enforced are in docs/bus.md."""
+
+from games.rules.bus import bot, moves, prompts, rounds, views
+from games.rules.bus.orders import GRAMMAR, Order
+from games.rules.bus.position import Position
+from games.rules.contract import Title
+
+
+class Bus(Title[Position, Order]):
+    slug = "bus"
+    name = "Bus"
+    pitch = "Grow a bus line, and carry the town between home, office and pub. No luck at all."
+    credit = "This game is by Jeroen Doumen and Joris Wiersinga, published by Splotter Spellen."
+    seat_counts = range(3, 6)
+    rules_version = 1
+    setting_names = ("stones",)
+    position_type = Position
+    grammar = GRAMMAR
+
+    set_up = staticmethod(rounds.set_up)
+    legal = staticmethod(rounds.legal)
+    apply = staticmethod(moves.apply)
+    bot = staticmethod(bot.choose)
+    result = staticmethod(rounds.result)
+    view = staticmethod(views.view)
+    prompt = staticmethod(prompts.prompt)
+    state = staticmethod(views.state)
+
+    def to_move(self, position: Position) -> int | None:
+        return position.to_move
+
+    def forced(self, position: Position) -> Order | None:
+        legal = rounds.legal(position)  # No order in Bus has a free amount, so this is all of them.
+        return legal[0] if len(legal) == 1 else None

@@ -1,0 +1,139 @@
+"""Everything on the table in a game of Bus."""
+
+from dataclasses import dataclass, field
+from enum import StrEnum
+from itertools import pairwise
+
+from games.rules.bus.board import CROSSINGS, Street, street
+
+ACTION_MARKERS = 20
+LINE_MARKERS = 25
+MAX_BUSES = 5
+PASSENGERS = 15
+SPACE_LETTERS = "ABCDEF"
+
+
+class Building(StrEnum):
+    """In the order that the clock shows them."""
+
+    HOME = "home"
+    OFFICE = "office"
+    PUB = "pub"
+
+    @property
+    def following(self) -> "Building":
+        kinds = list(Building)
+        return kinds[(kinds.index(self) + 1) % len(kinds)]
+
+    @property
+    def with_article(self) -> str:
+        return f"an {self}" if self is Building.OFFICE else f"a {self}"
+
+
+class Action(StrEnum):
+    """In the order that they are resolved."""
+
+    LINES = "lines"
+    BUS = "bus"
+    PASSENGERS = "passengers"
+    BUILDINGS = "buildings"
+    CLOCK = "clock"
+    VROOM = "vroom"
+    START = "start"
+
+    @property
+    def spaces(self) -> int:
+        return 1 if self in (Action.BUS, Action.CLOCK, Action.START) else len(SPACE_LETTERS)
+
+
+@dataclass
+class Player:
+    markers: int = ACTION_MARKERS
+    buses: int = 1
+    score: int = 0
+    stones: int = 0
+    scored_at: int = 0  # The game's count of rides when this score was reached, for ties.
+    passed: bool = False
+    line: list[int] = field(default_factory=list)  # Crossings, with the end that moved last, last.
+
+    @property
+    def streets(self) -> list[Street]:
+        return [street(a, b) for a, b in pairwise(self.line)]
+
+    @property
+    def ends(self) -> list[int]:
+        return sorted({self.line[0], self.line[-1]}) if self.line else []
+
+
+@dataclass
+class Duty:
+    """A marker, or a step of the set-up, that is still to be resolved."""
+
+    action: Action
+    seat: int | None  # None for a clock or start space that nobody took.
+    space: int = 0
+    left: int | None = None  # Orders still owed. Counted only when its turn comes, as M may change.
+
+
+@dataclass
+class Position:
+    players: list[Player]
+    stones: int
+    supply: int
+    waiting: dict[int, int]  # Passengers in the street, by crossing.
+    inside: dict[int, int]  # Passengers in buildings of the clock's kind, by crossing.
+    buildings: dict[int, list[Building]]  # By crossing, in the order of its sites.
+    spaces: dict[Action, list[int]]  # The seats on each action, from A.
+    duties: list[Duty]
+    clock: Building = Building.HOME
+    round: int = 0  # 0 during the set-up.
+    start_player: int = 0
+    chooser: int | None = None  # The seat to place a marker, while actions are being chosen.
+    over: bool = False
+
+    @property
+    def to_move(self) -> int | None:
+        if self.over:
+            return None
+        return self.duties[0].seat if self.duties else self.chooser
+
+    @property
+    def mover(self) -> int:
+        seat = self.to_move
+        assert seat is not None
+        return seat
+
+    @property
+    def most_buses(self) -> int:
+        return max(player.buses for player in self.players)
+
+    def power(self, action: Action, seat: int, space: int) -> int:
+        """How much a marker on this space may do, as things stand."""
+        if action is Action.VROOM:
+            return self.players[seat].buses
+        if action.spaces == 1:
+            return 1
+        bonus = action is Action.LINES and len(self.players) == 5
+        return max(self.most_buses - space + bonus, 0)
+
+    def placed(self, seat: int) -> int:
+        """How many markers a seat has placed this round."""
+        return sum(seats.count(seat) for seats in self.spaces.values())
+
+    def free_site(self, crossing: int) -> int | None:
+        """The number of the next site to be built on at a crossing."""
+        free = CROSSINGS[crossing].sites[len(self.buildings[crossing]) :]
+        return free[0] if free else None
+
+    def open_sites(self) -> list[int]:
+        """The crossings that have a free site of the lowest number left."""
+        free = {crossing: site for crossing in CROSSINGS if (site := self.free_site(crossing))}
+        lowest = min(free.values(), default=0)
+        return [crossing for crossing, site in free.items() if site == lowest]
+
+    def vacancies(self, crossing: int) -> int:
+        """Free buildings of the clock's kind."""
+        return self.buildings[crossing].count(self.clock) - self.inside[crossing]
+
+    def passengers(self, crossing: int) -> int:
+        return self.waiting[crossing] + self.inside[crossing]

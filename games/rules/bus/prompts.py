@@ -1,0 +1,98 @@
+"""What the player to move is asked to do, and the words to do it in."""
+
+from games.rules.bus import rounds
+from games.rules.bus.orders import Choose, Clock, Order, Pass
+from games.rules.bus.position import MAX_BUSES, SPACE_LETTERS, Action, Position
+from games.rules.view import FEW, Choice, Prompt
+from games.rules.wording import count, listed
+
+_SEVERAL = "Send them all in one reply, one order to a line."
+
+
+def task(position: Position) -> str:
+    if not position.duties:
+        may_pass = Pass() in rounds.legal(position)
+        left = position.players[position.mover].markers
+        return f"You place an action marker{' or pass' * may_pass}. You have {left} for the game."
+    duty = position.duties[0]
+    owed = duty.left or 0
+    match duty.action:
+        case Action.LINES:
+            ends = position.players[position.mover].ends
+            where = f"from an end of your line ({listed(ends, 'or')})" if ends else "on any street"
+            return f"You lay {count(owed, 'line marker')}, {where}."
+        case Action.PASSENGERS:
+            return f"You add {count(min(owed, position.supply), 'passenger')} at the stations."
+        case Action.BUILDINGS:
+            return f"You put up {count(owed, 'building')}."
+        case Action.CLOCK:
+            return "You hold the clock, and may let it advance or stop it."
+        case _:
+            return f"You carry up to {count(owed, 'passenger')}, each to a free {position.clock}."
+
+
+def prompt(position: Position) -> Prompt:
+    legal = rounds.legal(position)
+    complete = len(legal) <= FEW
+    shown = legal if complete else [legal[0], legal[len(legal) // 2], legal[-1]]
+    choices = [Choice(str(order), _meaning(position, order)) for order in shown]
+    return Prompt(task(position), choices, complete, _notes(position))
+
+
+def _meaning(position: Position, order: Order) -> str:
+    match order:
+        case Choose(action):
+            return _worth(position, action)
+        case Pass():
+            return "to place no more this round"
+        case Clock(stop=True):
+            ending = ". It is the last, and ends the game" if position.stones == 1 else ""
+            return f"to stay at {position.clock} and take a stone, which costs a point{ending}"
+        case Clock():
+            return f"to move on to {position.clock.following}"
+    return ""
+
+
+def _worth(position: Position, action: Action) -> str:
+    """What the next free space of an action would do."""
+    seat, space = position.mover, len(position.spaces[action])
+    power = position.power(action, seat, space)
+    match action:
+        case Action.BUS:
+            return "to gain a bus" if position.players[seat].buses < MAX_BUSES else "for nothing"
+        case Action.CLOCK:
+            return "to decide whether time stops"
+        case Action.START:
+            return "to choose first next round"
+        case Action.LINES:
+            deed = f"lay {count(power, 'line marker')}"
+        case Action.PASSENGERS:
+            deed = f"add {count(min(power, position.supply), 'passenger')}"
+        case Action.BUILDINGS:
+            deed = f"put up {count(power, 'building')}"
+        case Action.VROOM:
+            deed = f"carry up to {count(power, 'passenger')}"
+    return f"to {deed} (space {SPACE_LETTERS[space]})"
+
+
+def _notes(position: Position) -> list[str]:
+    if not position.duties:
+        return ["The figures for passengers, buildings and vroom can rise when a bus is gained."]
+    duty = position.duties[0]
+    several = [_SEVERAL] if (duty.left or 0) > 1 else []
+    served = sorted(set(position.players[position.mover].line))
+    match duty.action:
+        case Action.LINES if not served:
+            return ["Name the street by the crossings at its two ends."]
+        case Action.LINES if several:
+            return ["Name several crossings in a row, joined by dashes, to lay several markers."]
+        case Action.PASSENGERS if several:
+            return ['Add "x2" to an order to give it twice.', *several]
+        case Action.BUILDINGS:
+            sites = listed(position.open_sites(), "or")
+            return [f"You may put a home, an office or a pub at {sites}.", *several]
+        case Action.VROOM:
+            starts = listed(crossing for crossing in served if position.waiting[crossing])
+            ends = listed(crossing for crossing in served if position.vacancies(crossing))
+            return [f"They wait at {starts}. There is room at {ends}.", *several]
+    return []

@@ -1,0 +1,40 @@
+"""BUS, the card game by Chris Handy. The rules as enforced are in docs/bus-cards.md."""
+
+from games.rules.bus_cards import bot, dealing, moves, prompts, views
+from games.rules.bus_cards.orders import GRAMMAR, Order
+from games.rules.bus_cards.position import Position, Step
+from games.rules.contract import Title
+
+
+class BusCards(Title[Position, Order]):
+    slug = "bus-cards"
+    name = "BUS, the card game"
+    pitch = "Race round four blocks, picking up and dropping off. Short, and a good first game."
+    credit = (
+        "This game is by Chris Handy, published by Perplext. "
+        "The card list is a reconstruction, and may differ from the printed cards."
+    )
+    seat_counts = range(2, 4)
+    rules_version = 1
+    setting_names = ("streets", "deck", "cards", "empty-speed")
+    secret_settings = ("deck",)
+    position_type = Position
+    grammar = GRAMMAR
+
+    deal = staticmethod(dealing.deal)
+    set_up = staticmethod(dealing.set_up)
+    legal = staticmethod(moves.legal)
+    apply = staticmethod(moves.apply)
+    bot = staticmethod(bot.choose)
+    result = staticmethod(moves.result)
+    view = staticmethod(views.view)
+    prompt = staticmethod(prompts.prompt)
+    state = staticmethod(views.state)
+
+    def to_move(self, position: Position) -> int | None:
+        return position.to_move
+
+    def forced(self, position: Position) -> Order | None:
+        # Every later step has a choice of ways, or `done`. A card list may have a single stop.
+        legal = moves.legal(position) if position.step is Step.START else []
+        return legal[0] if len(legal) == 1 else None

@@ -1,0 +1,237 @@
+"""The table of BUS: the town, with the cards on offer and each player's bus below it."""
+
+import math
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
+
+from games.rules import drawing
+from games.rules.bus_cards.orders import GRAMMAR, Drive, Start, Swap
+from games.rules.bus_cards.position import (
+    COLOURS,
+    DELIVERIES_TO_END,
+    PLAIN,
+    STOP,
+    WORKS,
+    Player,
+    Position,
+    colours,
+)
+from games.rules.bus_cards.town import ENDS, Corner, corner_between
+from games.rules.contract import Move
+from games.rules.drawing import (
+    HIGHLIGHT,
+    INK,
+    LIVERIES,
+    MUTED,
+    RULE,
+    WHITE,
+    WIDTH,
+    Point,
+    box,
+    disc,
+    placed,
+    stroke,
+    tag,
+    text,
+)
+from games.rules.wording import count
+
+# Fill and lettering. A colour never appears without its name.
+_PAINT = {
+    "red": ("#c22f2a", WHITE),
+    "orange": ("#f59a23", INK),
+    "yellow": ("#fbea5a", INK),
+    "green": ("#3fb68f", INK),
+    "blue": ("#1f6fd0", WHITE),
+    "purple": ("#4d2573", WHITE),
+    STOP: (WHITE, INK),
+    WORKS: (INK, "#fbea5a"),
+    PLAIN: ("#c9cdd1", INK),
+}
+_ASPHALT = "#6c747d"
+_GROUND = "#e6ead9"
+_BLOCK, _ROAD = 310, 128
+_TOWN_BOTTOM = 860
+_CARD_WIDTH, _CARD_HEIGHT, _CARDS_TO_A_ROW = 244, 92, 3
+
+
+def draw(
+    position: Position, names: Sequence[str], latest: Sequence[Move], stage: str, description: str
+) -> str:
+    initials, mover = drawing.initials(names), position.to_move
+    parts = [
+        drawing.banner(stage, None if mover is None else names[mover]),
+        *_roads(),
+        *_kerbs(position),
+        *_highlights(position, latest),
+        *_signs(position),
+        *_buses(position, initials),
+        *_offer(position, _TOWN_BOTTOM + 28),
+    ]
+    top = _TOWN_BOTTOM + 166
+    for seat, player in enumerate(position.players):
+        parts += _player(position, seat, names[seat], initials[seat], top)
+        top += 66 + math.ceil(len(player.aboard) / _CARDS_TO_A_ROW) * (_CARD_HEIGHT + 12)
+    return drawing.document(top + 4, description, *parts)
+
+
+def _corner(corner: Corner) -> Point:
+    return 90 + corner[0] * _BLOCK, 150 + corner[1] * _BLOCK
+
+
+def _middle(street: int) -> Point:
+    (ax, ay), (bx, by) = map(_corner, ENDS[street])
+    return (ax + bx) / 2, (ay + by) / 2
+
+
+def _runs_across(street: int) -> bool:
+    return ENDS[street][0][1] == ENDS[street][1][1]
+
+
+def _roads() -> Iterator[str]:
+    yield tag("rect", y=60, width=WIDTH, height=_TOWN_BOTTOM - 60, fill=_GROUND)
+    side = 2 * _BLOCK + _ROAD
+    yield box(_corner((1, 1)), side, side, 56, fill=_ASPHALT, stroke="#c3c8b4", stroke_width=8)
+    side = _BLOCK - _ROAD
+    for column in (0, 1):
+        for row in (0, 1):
+            x, y = _corner((column, row))
+            x, y = x + _BLOCK / 2, y + _BLOCK / 2
+            yield box((x, y), side, side, 22, fill=_GROUND, stroke="#c3c8b4", stroke_width=8)
+            flip = 1 if column == row else -1
+            for dx, dy, radius in ((-26, -14, 27), (20, -28, 18), (16, 24, 23)):
+                yield disc((x + dx * flip, y + dy), radius, fill="#cdd9b6")
+    for ends in ENDS.values():
+        yield stroke(map(_corner, ends), "#aab0b6", 3, stroke_dasharray="10 14")
+
+
+def _kerbs(position: Position) -> Iterator[str]:
+    """Each street's stretch of road, as the card that it is."""
+    for street, kind in position.streets.items():
+        size = (_BLOCK - _ROAD + 10, _ROAD - 12)
+        width, height = size if _runs_across(street) else size[::-1]
+        yield box(_middle(street), width, height, 12, fill="#8b939b")
+        if kind in COLOURS:
+            yield box(_middle(street), width, height, 12, fill=_PAINT[kind][0], fill_opacity=0.55)
+
+
+def _highlights(position: Position, latest: Sequence[Move]) -> Iterator[str]:
+    last_drives: dict[int, Drive] = {}
+    for move in latest:
+        match GRAMMAR.parse(move.order)[0]:
+            case Drive() as drive:
+                last_drives[move.seat] = drive
+            case Swap(one, other):
+                yield from (box(_sign_at(s), 140, 76, 18, fill=HIGHLIGHT) for s in (one, other))
+            case Start(street):
+                yield box(_sign_at(street), 140, 76, 18, fill=HIGHLIGHT)
+    for seat, drive in last_drives.items():
+        origin = position.players[seat].left_from
+        assert origin
+        streets = [origin, *drive.route]
+        corners = [_corner(c) for pair in pairwise(streets) if (c := corner_between(*pair))]
+        ends = [_between(_middle(origin), corners[0], 0.5), _middle(streets[-1])]
+        lane = (seat - 1) * 22
+        points = [(x + lane, y + lane) for x, y in (ends[0], *corners, ends[1])]
+        yield stroke(points, HIGHLIGHT, 21) + disc(points[0], 16, fill=HIGHLIGHT)
+        yield drawing.seat_line(points, seat, 8)
+
+
+def _between(start: Point, end: Point, share: float) -> Point:
+    return start[0] + (end[0] - start[0]) * share, start[1] + (end[1] - start[1]) * share
+
+
+def _sign_at(street: int) -> Point:
+    x, y = _middle(street)
+    return (x + 26, y - 25) if _runs_across(street) else (x, y - 14)
+
+
+def _signs(position: Position) -> Iterator[str]:
+    for street, kind in position.streets.items():
+        (x, y), (fill, lettering) = _sign_at(street), _PAINT[kind]
+        yield box(
+            (x, y), 116, 54, 27 if kind == STOP else 9, fill=fill, stroke=WHITE, stroke_width=3
+        )
+        if kind == STOP:
+            yield box((x, y), 106, 44, 22, fill="none", stroke=INK, stroke_width=3)
+        yield text((x, y), kind, 31, fill=lettering, anchor="middle", bold=kind != PLAIN)
+        badge = (x - 86, y) if _runs_across(street) else (x, y - 53)
+        yield disc(badge, 24, fill=WHITE, stroke=INK, stroke_width=2)
+        yield text(badge, street, 30, anchor="middle", bold=True)
+
+
+def _buses(position: Position, initials: Sequence[str]) -> Iterator[str]:
+    for street in ENDS:
+        seats = [seat for seat, player in enumerate(position.players) if player.at == street]
+        x, y = _middle(street)
+        for index, seat in enumerate(seats):
+            if _runs_across(street):
+                at = (x + (index - (len(seats) - 1) / 2) * 94, y + 32)
+            else:
+                at = (x, y + 44 + index * 44)
+            yield _bus(at, seat, initials[seat])
+
+
+def _bus(at: Point, seat: int, initial: str, scale: float = 1) -> str:
+    livery = LIVERIES[seat]
+    return placed(
+        at,
+        box((0, -2), 92, 44, 12, fill=WHITE),
+        box((0, -2), 86, 38, 9, fill=livery.colour, stroke=INK, stroke_width=2),
+        *(box((x, -8), 13, 13, 3, fill="#eaf4fb", stroke=INK) for x in (-1, 15, 31)),
+        *(disc((x, 17), 7, fill=INK, stroke=WHITE, stroke_width=2) for x in (-24, 24)),
+        text((-24, -5), initial, 28, fill=livery.lettering, anchor="middle", bold=True),
+        scale=scale,
+    )
+
+
+def _slot(index: int, top: float) -> Point:
+    row, column = divmod(index, _CARDS_TO_A_ROW)
+    return 142 + column * 258, top + _CARD_HEIGHT / 2 + row * (_CARD_HEIGHT + 12)
+
+
+def _card(position: Position, centre: Point, name: str, riding: Sequence[str]) -> Iterator[str]:
+    x, y = centre
+    yield box(centre, _CARD_WIDTH, _CARD_HEIGHT, 12, fill=WHITE, stroke=MUTED, stroke_width=1.5)
+    for dx, colour in zip((-58, 58), colours(name), strict=True):
+        fill, lettering = _PAINT[colour] if colour in riding else ("#eceae4", "#77716a")
+        yield box((x + dx, y - 16), 112, 46, fill=fill)
+        yield text(
+            (x + dx, y - 17), colour, 27, fill=lettering, anchor="middle", bold=colour in riding
+        )
+        if colour not in riding:
+            yield stroke([(x + dx - 44, y - 15), (x + dx + 44, y - 15)], "#77716a", 2)
+    card = position.cards[name]
+    yield text((x - 58, y + 26), f"speed {card.speed}", 23, anchor="middle")
+    yield text((x + 58, y + 26), count(card.points, "point"), 23, anchor="middle", bold=True)
+
+
+def _offer(position: Position, y: float) -> Iterator[str]:
+    for index, card in enumerate(position.shown):
+        centre = _slot(index, y + 22)
+        yield text((centre[0], y), f"card {index + 1}", 25, anchor="middle", bold=True)
+        yield from _card(position, centre, card, colours(card))
+    centre = _slot(2, y + 22)
+    yield text((centre[0], y), "deck", 25, anchor="middle", bold=True)
+    yield box(centre, _CARD_WIDTH, _CARD_HEIGHT, 12, fill=INK if position.deck else _ASPHALT)
+    yield text(centre, count(len(position.deck), "card"), 30, fill=WHITE, anchor="middle")
+
+
+def _player(position: Position, seat: int, name: str, initial: str, top: float) -> Iterator[str]:
+    player, y = position.players[seat], top + 33
+    yield stroke([(16, top), (WIDTH - 16, top)], RULE, 2)
+    yield _bus((56, y), seat, initial, 0.8)
+    yield text((104, y), drawing.clipped(name, 165, 28), 28, bold=seat == position.to_move)
+    yield text((665, y), _progress(position, player), 22, fill=MUTED, anchor="end")
+    yield text((782, y), count(position.points(player), "point"), 25, anchor="end", bold=True)
+    for index, (card, riding) in enumerate(player.aboard.items()):
+        yield from _card(position, _slot(index, top + 64), card, riding)
+
+
+def _progress(position: Position, player: Player) -> str:
+    facts = [
+        f"speed {position.speed(player)}",
+        f"{len(player.delivered)} of {DELIVERIES_TO_END} delivered",
+        *["swap used"] * player.swapped,
+    ]
+    return " \u00b7 ".join(facts)

@@ -1,0 +1,124 @@
+"""What a title must provide. The rest of Turnpost knows a game only through `Title`."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from random import Random
+from typing import Any, Generic, TypeVar
+
+import msgspec
+
+from games.rules.grammar import Grammar
+from games.rules.view import Prompt, View
+
+Position = TypeVar("Position")
+Order = TypeVar("Order")
+
+Settings = Mapping[str, str]
+
+
+@dataclass(frozen=True)
+class Setup:
+    """All that a game's first position depends on. Rules know seats, from 0, and never people."""
+
+    seats: int
+    settings: Settings  # Options, and whatever chance decided.
+    rules_version: int
+
+
+@dataclass(frozen=True)
+class Move:
+    """An order as it was played."""
+
+    seat: int
+    order: str  # In canonical form.
+    report: tuple[str, ...]  # What happened, in sentences that name seats with `who`.
+    revealed: bool = False  # Whether it showed something that was secret.
+
+
+@dataclass(frozen=True)
+class Standing:
+    score: int
+    place: int
+
+
+def standings(scores: Sequence[int], merits: Sequence[tuple[int, ...]]) -> list[Standing]:
+    """Place seats by score and then by merit, highest first. Equals share a place: 1, 2, 2, 4."""
+    ranks = list(zip(scores, merits, strict=True))
+    return [Standing(rank[0], 1 + sum(other > rank for other in ranks)) for rank in ranks]
+
+
+class Title(ABC, Generic[Position, Order]):
+    """The rules of one game.
+
+    A position is a dataclass of plain values, and only `apply` changes it. An order is a value
+    whose `str` is what a player would type. Everything but `deal` is deterministic.
+    """
+
+    slug: str
+    name: str
+    pitch: str  # A sentence or two for someone who has never played.
+    credit: str  # Designers, publisher, and anything else that every mail and page must say.
+    seat_counts: range
+    rules_version: int  # For new games. `set_up` must still honour every earlier one.
+    setting_names: tuple[str, ...] = ()
+    secret_settings: tuple[str, ...] = ()  # Kept out of the ledger, and sealed until the end.
+    position_type: type[Position]
+    grammar: Grammar[Order]
+
+    def deal(self, settings: Settings, chance: Random | None) -> Settings:
+        """Complete the settings, so that `set_up` gives the same position for ever.
+
+        Without `chance`, as when orders have already been played, nothing may be left to draw.
+        """
+        return settings
+
+    @abstractmethod
+    def set_up(self, setup: Setup) -> Position:
+        """The first position. Raises `BadSetting`."""
+
+    @abstractmethod
+    def to_move(self, position: Position) -> int | None:
+        """The seat that must give the next order, or None when the game is over."""
+
+    @abstractmethod
+    def legal(self, position: Position) -> Sequence[Order]:
+        """Orders that `apply` accepts, in canonical form. Those with a free amount are left out."""
+
+    @abstractmethod
+    def apply(self, position: Position, order: Order) -> Move:
+        """Play an order for the seat to move, or raise `Refusal` and leave the position alone."""
+
+    @abstractmethod
+    def forced(self, position: Position) -> Order | None:
+        """The order to which there is no alternative, if there is one."""
+
+    @abstractmethod
+    def bot(self, position: Position) -> Order:
+        """A sensible order for the seat to move, chosen from what that seat can see."""
+
+    @abstractmethod
+    def result(self, position: Position) -> list[Standing]:
+        """Each seat's score and place, were the game to end here."""
+
+    @abstractmethod
+    def view(self, position: Position, names: Sequence[str], latest: Sequence[Move]) -> View:
+        """What everyone may see, with the `latest` moves highlighted."""
+
+    @abstractmethod
+    def prompt(self, position: Position) -> Prompt:
+        """What the seat to move sees as well: its task, and the words to type."""
+
+    @abstractmethod
+    def state(self, position: Position, names: Sequence[str]) -> dict[str, Any]:
+        """The public facts for programs, as `replay --trace` prints them."""
+
+    def dump(self, position: Position) -> str:
+        """The whole position as JSON, secrets included."""
+        return msgspec.json.encode(position).decode()
+
+    def load(self, dumped: str) -> Position:
+        return msgspec.json.decode(dumped, type=self.position_type)
+
+
+AnyTitle = Title[Any, Any]

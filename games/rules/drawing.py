@@ -1,0 +1,151 @@
+"""SVG pieces that every board shares. All text is escaped here, and nowhere else."""
+
+import unicodedata
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from html import escape
+
+Point = tuple[float, float]
+
+# A phone shows a picture at a little under half this width, so no lettering is below 20.
+WIDTH = 800
+FONT = "Source Sans Pro"
+
+INK = "#1f2933"
+MUTED = "#5b6672"
+RULE = "#d5cebe"
+PAPER = "#faf7f0"
+WHITE = "#ffffff"
+HIGHLIGHT = "#ff7ac0"
+
+
+@dataclass(frozen=True)
+class Livery:
+    """How a seat looks. The colours survive colour blindness, and none is the only cue."""
+
+    colour: str
+    lettering: str
+    stripe: str  # A dash pattern for lines, or "" for plain.
+
+
+LIVERIES = (
+    Livery("#0b63b0", WHITE, ""),
+    Livery("#d1500a", WHITE, "0.1 9"),
+    Livery("#f5ce2a", INK, "7 9"),
+    Livery("#22262b", WHITE, "14 8"),
+    Livery("#86d3f2", INK, "1 0"),
+)
+
+
+def tag(name: str, *children: str, **attributes: object) -> str:
+    """An element. Children are markup, so text must come through `text`."""
+    written = "".join(
+        f' {key.replace("_", "-")}="{_written(value)}"' for key, value in attributes.items()
+    )
+    return f"<{name}{written}>{''.join(children)}</{name}>"
+
+
+def _written(value: object) -> str:
+    return f"{round(value, 2):g}" if isinstance(value, float) else escape(str(value))
+
+
+def text(
+    at: Point,
+    words: object,
+    size: float = 22,
+    *,
+    fill: str = INK,
+    anchor: str = "start",
+    bold: bool = False,
+) -> str:
+    """A line of text, centred vertically on `at`."""
+    return tag(
+        "text",
+        escape(str(words)),
+        x=at[0],
+        y=at[1] + size * 0.33,
+        font_size=size,
+        fill=fill,
+        text_anchor=anchor,
+        font_weight=700 if bold else 400,
+    )
+
+
+def clipped(words: str, width: float, size: float) -> str:
+    """Shorten a name to about this width."""
+    for index, letter in enumerate(words):
+        wide = letter in "MWmw@" or unicodedata.east_asian_width(letter) in "WF"
+        width -= size * (0.95 if wide else 0.64 if letter.isupper() else 0.52)
+        if width < 0:
+            return words[: max(index - 1, 1)].rstrip() + "\u2026"
+    return words
+
+
+def box(centre: Point, width: float, height: float, radius: float = 8, **style: object) -> str:
+    x, y = centre[0] - width / 2, centre[1] - height / 2
+    return tag("rect", x=x, y=y, width=width, height=height, rx=radius, **style)
+
+
+def disc(centre: Point, radius: float, **style: object) -> str:
+    return tag("circle", cx=centre[0], cy=centre[1], r=radius, **style)
+
+
+def stroke(points: Iterable[Point], colour: str, width: float, **style: object) -> str:
+    path = " ".join(f"{x:.1f},{y:.1f}" for x, y in points)
+    return tag("polyline", points=path, fill="none", stroke=colour, stroke_width=width, **style)
+
+
+def placed(at: Point, *children: str, scale: float = 1) -> str:
+    return tag("g", *children, transform=f"translate({at[0]:.1f} {at[1]:.1f}) scale({scale})")
+
+
+def initials(names: Sequence[str]) -> list[str]:
+    """A letter for each seat, or the seats' numbers where letters would clash."""
+    letters = [name[0].upper()[0] for name in names]
+    distinct = len(set(letters)) == len(letters)
+    return letters if distinct else [str(seat + 1) for seat in range(len(names))]
+
+
+def counter(centre: Point, seat: int, initial: str, radius: float = 17) -> str:
+    """A seat's round marker."""
+    livery = LIVERIES[seat]
+    return disc(centre, radius, fill=livery.colour, stroke=INK, stroke_width=1.5) + text(
+        centre, initial, radius * 1.35, fill=livery.lettering, anchor="middle", bold=True
+    )
+
+
+def seat_line(points: Sequence[Point], seat: int, width: float = 9) -> str:
+    """A line in a seat's colour and stripe."""
+    livery = LIVERIES[seat]
+    drawn = stroke(points, INK, width + 2) + stroke(points, livery.colour, width)
+    if livery.stripe:
+        weight = width * (0.45 if livery.stripe.startswith("0.") else 0.24)
+        drawn += stroke(points, livery.lettering, weight, stroke_dasharray=livery.stripe)
+    return drawn
+
+
+def banner(stage: str, mover: str | None) -> str:
+    """The strip across the top of a board, 60 high."""
+    turn = f"{clipped(mover, 190, 26)} to move" if mover else ""
+    return (
+        tag("rect", width=WIDTH, height=60, fill=INK)
+        + text((20, 30), stage, 28, fill=WHITE, bold=True)
+        + text((WIDTH - 20, 30), turn, 26, fill=WHITE, anchor="end")
+    )
+
+
+def document(height: float, description: str, *children: str) -> str:
+    return tag(
+        "svg",
+        tag("title", escape(description)),
+        tag("rect", width=WIDTH, height=height, fill=PAPER),
+        *children,
+        xmlns="http://www.w3.org/2000/svg",
+        viewBox=f"0 0 {WIDTH} {height:g}",
+        width=WIDTH,
+        height=height,
+        role="img",
+        font_family=f"'{FONT}', sans-serif",
+        stroke_linecap="round",
+        stroke_linejoin="round",
+    )

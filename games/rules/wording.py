@@ -1,0 +1,31 @@
+"""Small pieces of English that reports, refusals and prompts share."""
+
+import re
+from collections.abc import Iterable, Sequence
+
+
+def who(seat: int) -> str:
+    """Stand in for a player's name. Reports go into the ledger, and names must stay out of it."""
+    return f"{{{seat}}}"
+
+
+def with_names(text: str, names: Sequence[str]) -> str:
+    """Put names where `who` left room for them."""
+    return re.sub(r"\{([0-9])\}", lambda match: names[int(match[1])], text)
+
+
+def count(number: int, noun: str, plural: str = "") -> str:
+    return f"{number} {noun if number == 1 else plural or noun + 's'}"
+
+
+def listed(items: Iterable[object], conjunction: str = "and") -> str:
+    """Such as "1, 2 and 3"."""
+    words = [str(item) for item in items]
+    if len(words) < 2:
+        return "".join(words)
+    return f"{', '.join(words[:-1])} {conjunction} {words[-1]}"
+
+
+def dashed(items: Iterable[object]) -> str:
+    """Such as "15-16-22"."""
+    return "-".join(map(str, items))
