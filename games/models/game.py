@@ -1,0 +1,112 @@
+import hashlib
+import uuid
+
+from django.db import models
+from django.utils import timezone
+
+from games.models.player import Player
+from games.rules.contract import AnyTitle
+from games.rules.match import Match
+from games.rules.record import MAX_NAME
+from games.rules.registry import TITLES
+
+
+class Game(models.Model):
+    uid = models.UUIDField(default=uuid.uuid4, unique=True, help_text="Roots the hash chain.")
+    title = models.CharField(max_length=40)
+    name = models.CharField(max_length=80, blank=True)
+    practice = models.BooleanField(default=False)
+    created_at = models.DateTimeField(default=timezone.now)
+
+    # The rest is a cache of the ledger. Only `games.ledger` writes it.
+    position = models.TextField(help_text="As the title dumps it, secrets included.")
+    position_number = models.PositiveIntegerField(
+        default=0, help_text="The last entry that changed the position."
+    )
+    order_count = models.PositiveIntegerField(default=0)
+    to_move = models.PositiveSmallIntegerField(null=True, help_text="Null once the game is over.")
+    head_number = models.PositiveIntegerField(default=0)
+    head_hash = models.CharField(max_length=64)
+
+    def __str__(self) -> str:
+        return f"{self.name or self.rules.name} (game {self.pk})"
+
+    @property
+    def rules(self) -> AnyTitle:
+        return TITLES[self.title]
+
+    def holders(self) -> list["Tenure"]:
+        """Who sits in each seat now, in seat order."""
+        current = Tenure.objects.filter(seat__game=self, until_entry=None)
+        return list(current.select_related("seat", "player").order_by("seat__number"))
+
+    def match(self) -> Match:
+        """The stored position, ready to be played on or shown."""
+        names = [holder.shown_name for holder in self.holders()]
+        return Match(self.rules, self.rules.load(self.position), names)
+
+
+class Seat(models.Model):
+    game = models.ForeignKey(Game, models.PROTECT, related_name="seats")
+    number = models.PositiveSmallIntegerField(help_text="From 0, the first player.")
+    # A cache of the ledger, null until the game is over.
+    score = models.IntegerField(null=True)
+    place = models.PositiveSmallIntegerField(null=True)
+
+    class Meta:
+        ordering = ["game_id", "number"]
+        constraints = [models.UniqueConstraint(fields=["game", "number"], name="one_seat_a_number")]
+
+    def __str__(self) -> str:
+        return f"seat {self.number + 1} of game {self.game_id}"
+
+
+class Tenure(models.Model):
+    """One holder's time in a seat.
+
+    The ledger names only seats. People are tied to them here, outside the hash, so that a holder
+    can be replaced or erased while the game stays whole.
+    """
+
+    seat = models.ForeignKey(Seat, models.PROTECT, related_name="tenures")
+    player = models.ForeignKey(Player, models.SET_NULL, null=True, related_name="tenures")
+    is_bot = models.BooleanField(default=False)
+    name = models.CharField(max_length=MAX_NAME, blank=True, help_text="As known at this table.")
+    from_entry = models.PositiveIntegerField(default=1)
+    until_entry = models.PositiveIntegerField(null=True, help_text="The handover that ended it.")
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(
+                fields=["seat"], condition=models.Q(until_entry=None), name="one_holder_a_seat"
+            )
+        ]
+
+    def __str__(self) -> str:
+        return self.shown_name
+
+    @property
+    def shown_name(self) -> str:
+        erased = self.player_id is None and not self.is_bot
+        return f"Former member {self.seat.number + 1}" if erased else self.name
+
+
+class SealedDeal(models.Model):
+    """What chance decided in secret. The ledger holds only its `commitment`."""
+
+    game = models.ForeignKey(Game, models.PROTECT, related_name="sealed_deals")
+    salt = models.CharField(max_length=32)
+    settings = models.JSONField()
+
+    def __str__(self) -> str:
+        return f"sealed deal of game {self.game_id}"
+
+    @property
+    def disclosure(self) -> str:
+        """One line, so that anyone can hash it for themselves."""
+        secrets = (f"{name}: {value}" for name, value in sorted(self.settings.items()))
+        return " ".join([self.salt, *secrets])
+
+    @property
+    def commitment(self) -> str:
+        return hashlib.sha256(self.disclosure.encode()).hexdigest()
