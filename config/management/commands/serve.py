@@ -1,0 +1,70 @@
+import signal
+import threading
+from contextlib import ExitStack
+from typing import Any
+
+from django.conf import settings
+from django.core.management import BaseCommand, CommandError, CommandParser, call_command
+
+from config import service
+from games.management.base import database_errors
+from moderator import members
+
+
+class Command(BaseCommand):
+    help = "Migrate, then serve web, SMTP, a Celery worker and beat until SIGINT or SIGTERM."
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        parser.add_argument(
+            "--no-celery",
+            action="store_true",
+            help="Start no worker or beat, because you run your own. Needs REDIS_URL.",
+        )
+
+    def handle(self, *_: Any, no_celery: bool, **options: Any) -> None:
+        if no_celery and settings.TURNPOST_EMBEDDED:
+            raise CommandError("--no-celery needs REDIS_URL, by which other workers are reached.")
+        stop = threading.Event()
+        for number in (signal.SIGINT, signal.SIGTERM):
+            signal.signal(number, lambda *_: stop.set())
+        with database_errors():
+            call_command("migrate", interactive=False, verbosity=0)
+            welcome = self._welcome()
+
+        parts = {}
+        if settings.TURNPOST_EMBEDDED:
+            parts["Celery"] = service.embedded_celery()
+        elif not no_celery:
+            parts["celery worker"] = service.celery_process("worker", f"-c{service.WORKERS}")
+            parts["celery beat"] = service.celery_process("beat")
+        parts["The SMTP listener"] = service.smtp_listener()
+        parts["The web server"] = service.web_server()  # Last, so /healthz speaks for the rest.
+
+        with ExitStack() as running:
+            checks = {name: running.enter_context(part) for name, part in parts.items()}
+            self.stdout.write(welcome)
+            self.stdout.flush()
+            while not stop.wait(1):
+                for name, is_alive in checks.items():
+                    if not is_alive() and not stop.is_set():
+                        raise CommandError(f"{name} stopped. The log above should say why.")
+
+    def _welcome(self) -> str:
+        moderator = members.first_moderator()
+        if moderator.last_login is None:
+            sign_in = (
+                f"Sign in with this link, which works once:\n\n  {members.sign_in_link(moderator)}"
+            )
+        else:
+            sign_in = "For a new sign-in link, run the sign_in_link command."
+        outgoing = f"through {settings.EMAIL_HOST}:{settings.EMAIL_PORT}"
+        if settings.TURNPOST_BUILT_IN_MAILBOX:
+            outgoing = "to the built-in mailbox (set EMAIL_URL to send real mail)"
+        return (
+            "Turnpost is running. Press Ctrl+C to stop it.\n\n"
+            f"  Web       {settings.TURNPOST_URL}\n"
+            f"  Mail in   {settings.TURNPOST_ADDRESS}, by SMTP on {settings.TURNPOST_SMTP}\n"
+            f"  Mail out  {outgoing}\n"
+            f"  Data      {settings.TURNPOST_DATA_DIR}\n\n"
+            f"{sign_in}\n\n"
+        )

@@ -1,0 +1,93 @@
+"""The parts of a running Turnpost. Each is a context manager that yields a check of its life."""
+
+import logging
+import subprocess
+import sys
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+
+from celery.beat import Service as BeatService
+from celery.worker import state as worker_state
+from django.conf import settings
+from django.core.management import CommandError
+from django.core.wsgi import get_wsgi_application
+from waitress.server import create_server
+
+from config.celery import app
+from moderator.inbox.listener import Listener
+
+IsAlive = Callable[[], bool]
+
+WORKERS = 2
+PATIENCE = 20  # Seconds for running tasks to finish.
+
+logger = logging.getLogger(__name__)
+
+
+@contextmanager
+def web_server() -> Iterator[IsAlive]:
+    with _binding("TURNPOST_HTTP"):
+        server = create_server(
+            get_wsgi_application(),
+            listen=str(settings.TURNPOST_HTTP),
+            ident="Turnpost",
+            max_request_body_size=settings.DATA_UPLOAD_MAX_MEMORY_SIZE,
+        )
+    # It holds nothing that must be saved, so it simply ends with the process.
+    yield _in_thread(server.run).is_alive
+
+
+@contextmanager
+def smtp_listener() -> Iterator[IsAlive]:
+    listener = Listener(*settings.TURNPOST_SMTP)
+    with _binding("TURNPOST_SMTP"):
+        listener.start()
+    try:
+        yield listener.loop.is_running
+    finally:
+        listener.stop()
+
+
+@contextmanager
+def embedded_celery() -> Iterator[IsAlive]:
+    """A worker and beat in threads, as the memory broker reaches no other process."""
+    worker = _in_thread(app.WorkController(pool_cls="threads", concurrency=WORKERS).start)
+    beat = _in_thread(BeatService(app).start)
+    try:
+        yield lambda: worker.is_alive() and beat.is_alive()
+    finally:
+        worker_state.should_stop = 0  # type: ignore[assignment]  # The exit status.
+        worker.join(PATIENCE)
+
+
+@contextmanager
+def celery_process(*arguments: str) -> Iterator[IsAlive]:
+    command = [sys.executable, "-m", "celery", "--quiet", "--app", "config", *arguments]
+    child = subprocess.Popen(command, cwd=settings.BASE_DIR, stdin=subprocess.DEVNULL)
+    try:
+        yield lambda: child.poll() is None
+    finally:
+        child.terminate()
+        try:
+            child.wait(PATIENCE)
+        except subprocess.TimeoutExpired:
+            logger.warning("celery %s did not stop in time, and was killed", arguments[0])
+            child.kill()
+
+
+def _in_thread(work: Callable[[], object]) -> threading.Thread:
+    thread = threading.Thread(target=work, daemon=True)
+    thread.start()
+    return thread
+
+
+@contextmanager
+def _binding(setting: str) -> Iterator[None]:
+    try:
+        yield
+    except (OSError, ValueError) as error:
+        raise CommandError(
+            f"Cannot listen on {getattr(settings, setting)} ({error}). "
+            f"Stop whatever is using it, or set {setting} to another host:port."
+        ) from None

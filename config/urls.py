@@ -1,0 +1,15 @@
+from django.urls import path
+
+from moderator.web import games, health, home, mailbox, sign_in
+
+urlpatterns = [
+    path("", home.home, name="home"),
+    path("healthz", health.healthz, name="healthz"),
+    path("sign-in/<int:player_id>/<str:token>/", sign_in.sign_in, name="sign-in"),
+    path("sign-out/", sign_in.sign_out, name="sign-out"),
+    path("practice/", home.practice, name="practice"),
+    path("games/<int:game_id>/", games.game, name="game"),
+    path("mailbox/", mailbox.index, name="mailbox"),
+    path("mailbox/next/", mailbox.await_next, name="mailbox-next"),
+    path("mailbox/<int:mail_id>/", mailbox.mail, name="mailbox-mail"),
+]

@@ -1,0 +1,1 @@
+"""Who runs the games: the referee, its doors, and its post."""

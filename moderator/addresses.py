@@ -1,0 +1,60 @@
+"""Reply tokens, and the three places in a mail where one travels."""
+
+import re
+import secrets
+from uuid import UUID
+
+from django.conf import settings
+
+# Lower case, since mail systems fold it. Over 118 bits.
+_ALPHABET = "abcdefghjkmnpqrstuvwxyz23456789"
+TOKEN_LENGTH = 24
+_TOKEN = f"[{_ALPHABET}]{{{TOKEN_LENGTH}}}"
+
+
+def new_token() -> str:
+    return "".join(secrets.choice(_ALPHABET) for _ in range(TOKEN_LENGTH))
+
+
+def domain() -> str:
+    return settings.TURNPOST_ADDRESS.partition("@")[2]
+
+
+def reply_address(token: str) -> str:
+    return settings.TURNPOST_ADDRESS.replace("@", f"+{token}@")
+
+
+def tagged_subject(subject: str, token: str) -> str:
+    return f"{subject} [{token}]"
+
+
+def message_id(token: str) -> str:
+    return f"<turn.{token}@{domain()}>"
+
+
+def thread_id(game_uid: UUID) -> str:
+    """The one ID that all of a game's mails refer to, which makes them a thread."""
+    return f"<game.{game_uid.hex}@{domain()}>"
+
+
+def is_ours(address: str) -> bool:
+    """Whether this is the club's address, with or without a token."""
+    return re.sub(r"\+[\w-]*@", "@", address.lower(), count=1) == settings.TURNPOST_ADDRESS
+
+
+def token_in_address(address: str) -> str:
+    return address.lower().partition("@")[0].partition("+")[2] if is_ours(address) else ""
+
+
+def token_in_subject(subject: str) -> str:
+    return _last(rf"\[({_TOKEN})\]", subject)
+
+
+def token_in_message_ids(header: str) -> str:
+    """The latest of our IDs in `In-Reply-To` or `References`."""
+    return _last(rf"<turn\.({_TOKEN})@", header)
+
+
+def _last(pattern: str, text: str) -> str:
+    found: list[str] = re.findall(pattern, text.lower())
+    return found[-1] if found else ""

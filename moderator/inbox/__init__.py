@@ -1,0 +1,1 @@
+"""Receiving, identifying and reading mail."""

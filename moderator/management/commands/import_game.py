@@ -1,0 +1,89 @@
+from pathlib import Path
+from typing import Any
+
+from django.core.exceptions import ValidationError
+from django.core.management import CommandError, CommandParser
+from django.core.validators import validate_email
+from django.db import transaction
+
+from games.management.base import DatabaseCommand, record_from
+from games.models import Game, Source
+from games.rules.grammar import tidy
+from games.rules.record import Record
+from games.rules.wording import listed
+from moderator import addresses, members, referee
+from moderator.models import OutgoingMail
+from moderator.outbox import sending
+
+
+class Command(DatabaseCommand):
+    help = "Start a game from a record, mail its players, and print its id last."
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        parser.add_argument("record", type=Path, help="A header alone starts a new game.")
+        parser.add_argument(
+            "--email",
+            action="extend",
+            nargs="+",
+            default=[],
+            metavar="NAME=ADDRESS",
+            help="A player's address, which is trusted. A new address makes a new member.",
+        )
+        parser.add_argument(
+            "--bot", action="append", default=[], metavar="NAME", help="A seat for the bot."
+        )
+        parser.add_argument("--name", default="", help="What the game's mails call it.")
+
+    def handle(
+        self, *_: Any, record: Path, email: list[str], bot: list[str], name: str, **options: Any
+    ) -> None:
+        with record_from(record) as played, transaction.atomic():
+            seats = zip(played.players, _addresses(played, email, bot), strict=True)
+            players = [members.trusted(who, address) if address else None for who, address in seats]
+            people = [player for player in players if player]
+            if len(set(people)) < len(people):
+                raise CommandError("Two seats belong to one member. Give each their own address.")
+            game = referee.start_game(
+                played, players, source=Source.IMPORT, name=_name(name), practice=bool(bot)
+            )
+        sending.send_due(game.pk)  # No worker hears this process's doorbell without Redis.
+        for mail in game.mails.exclude(error=""):
+            later = " It will be tried again." * (mail.status == OutgoingMail.Status.WAITING)
+            self.stderr.write(f"The mail to {mail.holder} was not sent: {mail.error}.{later}")
+        self.stdout.write(str(game.pk))
+
+
+def _name(name: str) -> str:
+    limit = Game._meta.get_field("name").max_length or 0
+    if len(tidy(name)) > limit:
+        raise CommandError(f"--name may have {limit} characters. Shorten it.")
+    return tidy(name).replace(";", ",")  # After a semicolon, its words could read as an order.
+
+
+def _addresses(record: Record, emails: list[str], bots: list[str]) -> list[str]:
+    """Each seat's address, or "" for a bot."""
+    seats = {name.casefold(): name for name in record.players}
+    given: dict[str, str] = {}
+    for name, address in [*map(_pair, emails), *((name, "") for name in bots)]:
+        key = tidy(name).casefold()
+        if key not in seats:
+            raise CommandError(f'"{name}" is not in the record. It has {listed(record.players)}.')
+        if given.setdefault(key, address) != address:
+            raise CommandError(f"{seats[key]} is named twice. Keep one --email or --bot.")
+    if missing := [name for key, name in seats.items() if key not in given]:
+        raise CommandError(
+            f'No address for {listed(missing)}. Add --email "{missing[0]}=ADDRESS", and so on.'
+        )
+    return [given[key] for key in seats]
+
+
+def _pair(option: str) -> tuple[str, str]:
+    name, _, address = option.partition("=")
+    address = address.strip().strip("<>").lower()
+    try:
+        validate_email(address)
+    except ValidationError:
+        raise CommandError(f'"{option}" should look like Ann=ann@example.org.') from None
+    if addresses.is_ours(address):
+        raise CommandError(f"{address} is the club's own address. Give {name}'s.")
+    return name, address

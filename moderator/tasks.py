@@ -1,0 +1,26 @@
+"""The Celery tasks. Each is safe to run twice, late, or not at all."""
+
+from celery import shared_task
+
+from moderator import doorbell
+from moderator.inbox import handling
+from moderator.outbox import sending
+
+
+@shared_task
+def handle_mail(mail_id: int) -> None:
+    handling.handle(mail_id)
+
+
+@shared_task
+def send_mail(game_id: int) -> None:
+    sending.send_due(game_id)
+
+
+@shared_task
+def sweep() -> None:
+    """Pick up whatever a lost task left behind, and mail whose retry has come due."""
+    for mail_id in handling.overdue():
+        doorbell.ring("handle_mail", mail_id)
+    for game_id in sending.games_with_mail_due():
+        doorbell.ring("send_mail", game_id)

@@ -1,0 +1,47 @@
+"""The front page, and the practice games that start from it."""
+
+from django.conf import settings
+from django.core.paginator import Paginator
+from django.db.models import Prefetch
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.views.decorators.http import require_POST, require_safe
+
+from games.models import Game, Player, Source, Tenure
+from games.rules.record import Record
+from games.rules.registry import TITLES
+from moderator import referee
+from moderator.web import mailbox
+from moderator.web.access import is_moderator, moderators_only
+
+BOT_NAMES = ("Robin (bot)", "Tess (bot)", "Uma (bot)", "Vic (bot)", "Wren (bot)", "Zed (bot)")
+
+
+@require_safe
+def home(request: HttpRequest) -> HttpResponse:
+    if not is_moderator(request):
+        return render(request, "web/welcome.html")
+    holders = Prefetch("seats__tenures", Tenure.objects.filter(until_entry=None))
+    games = Game.objects.defer("position").prefetch_related(holders).order_by("-pk")
+    page = Paginator(games, 30).get_page(request.GET.get("page"))
+    return render(request, "web/home.html", {"titles": TITLES.values(), "page": page})
+
+
+@require_POST
+@moderators_only
+def practice(request: HttpRequest) -> HttpResponse:
+    player, title = request.user, TITLES.get(request.POST.get("title", ""))
+    assert isinstance(player, Player)
+    if title is None:
+        raise Http404
+    bots = [name for name in BOT_NAMES if name.casefold() != player.name.casefold()]
+    del bots[max(title.seat_counts.start, 3) - 1 :]
+    game = referee.start_game(
+        Record(title.slug, [player.name, *bots]),
+        [player, *(None for _ in bots)],
+        source=Source.WEB,
+        practice=True,
+    )
+    if settings.TURNPOST_BUILT_IN_MAILBOX:
+        return mailbox.redirect_to_next(player.email, game.pk, after=0)
+    return redirect("game", game.pk)

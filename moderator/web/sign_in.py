@@ -1,0 +1,64 @@
+"""The one-time link. Opening it only shows a button, since mail scanners open links too."""
+
+from django import forms
+from django.conf import settings
+from django.contrib import auth
+from django.db import transaction
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_POST
+
+from games.models import Player
+from games.rules import record
+from games.rules.grammar import tidy
+from games.rules.registry import TITLES
+from moderator import addresses, members
+
+
+class IntroductionForm(forms.Form):
+    name = forms.CharField(label="Your name", max_length=record.MAX_NAME)
+    address = forms.EmailField(label="Your mail address", max_length=254)
+
+    def clean_name(self) -> str:
+        name = tidy(self.cleaned_data["name"])
+        if problem := record.name_problem(name):
+            raise forms.ValidationError(problem)
+        if any(title.grammar.understands(name) for title in TITLES.values()):
+            raise forms.ValidationError("That would read as an order in a game. Add an initial.")
+        return name
+
+    def clean_address(self) -> str:
+        address: str = self.cleaned_data["address"]
+        if addresses.is_ours(address):
+            raise forms.ValidationError("That is the club's address. Give your own.")
+        return address
+
+
+@never_cache
+@transaction.atomic
+def sign_in(request: HttpRequest, player_id: int, token: str) -> HttpResponse:
+    player = Player.objects.select_for_update().filter(pk=player_id, is_active=True).first()
+    if player is None or not members.SignInTokens().check_token(player, token):
+        return render(request, "web/welcome.html", {"link_is_spent": True}, status=403)
+
+    form = None
+    if player.last_login is None:
+        # The built-in mailbox takes mail for any address, so there the form can be left as it is.
+        known = {"name": player.name, "address": player.email}
+        form = IntroductionForm(
+            request.POST if request.method == "POST" else None,
+            initial=known if settings.TURNPOST_BUILT_IN_MAILBOX else None,
+        )
+    if request.method != "POST" or (form and not form.is_valid()):
+        return render(request, "web/sign_in.html", {"form": form, "player": player})
+    if form:
+        player = members.introduce(player, **form.cleaned_data)
+    auth.login(request, player)
+    return redirect("home")
+
+
+@require_POST
+def sign_out(request: HttpRequest) -> HttpResponse:
+    auth.logout(request)
+    return redirect("home")
