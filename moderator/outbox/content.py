@@ -2,14 +2,16 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from urllib.parse import quote, urlencode
 
 from django.conf import settings
 from django.urls import reverse
 
 from games import log
+from games.rules.contract import AnyTitle, Move
 from games.rules.match import Match
-from games.rules.view import Picture
+from games.rules.view import Picture, View
 from games.rules.wording import listed
 from moderator import addresses
 from moderator.models import OutgoingMail
@@ -44,7 +46,7 @@ class Content:
 
         latest = log.latest_batch(game, mail.head_number)
         self.head = latest[-1]
-        self.view = self._match.view(log.highlights(latest))
+        self.view = _view(game.rules, mail.position, tuple(names), tuple(log.highlights(latest)))
 
         told = max(mail.news_after, mail.head_number - MAX_NEWS)
         self.untold = told - mail.news_after
@@ -113,6 +115,12 @@ class Content:
         }
         address = quote(addresses.reply_address(token), safe="@")
         return f"mailto:{address}?{urlencode(fields, quote_via=quote)}"
+
+
+@lru_cache(maxsize=32)
+def _view(title: AnyTitle, position: str, names: tuple[str, ...], latest: tuple[Move, ...]) -> View:
+    """Made once for the whole table."""
+    return title.view(title.load(position), names, latest)
 
 
 def _echo(lines: Sequence[str]) -> str:

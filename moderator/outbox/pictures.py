@@ -3,12 +3,14 @@
 import io
 import threading
 from functools import lru_cache
+from pathlib import Path
 
 from font_source_sans_pro import font_files_ttf
 from PIL import Image
 from resvg import render, usvg
 
-_FONTS = ("SourceSansPro", "SourceSansProBold")
+_FONTS = [Path(font_files_ttf[name]).read_bytes() for name in ("SourceSansPro", "SourceSansProBold")]
+_SCALE = 0.9  # To 720 pixels, two for each point of a phone's width. Time goes by area.
 _LAST_LETTER_IN_FONT = "\u052f"  # The end of Cyrillic.
 
 _drawing = threading.Lock()
@@ -23,12 +25,14 @@ def png(svg: str) -> bytes:
 def _rendered(svg: str) -> bytes:
     options = usvg.Options.default()  # These cannot be shared between threads.
     for font in _FONTS:
-        options.load_font_file(font_files_ttf[font])
+        options.load_font_data(font)  # Given a path, resvg opens it again for every word.
     if not svg.isascii() and any(c > _LAST_LETTER_IN_FONT and c.isalpha() for c in svg):
         options.load_system_fonts()
-    full_colour = render(usvg.Tree.from_str(svg, options), (1, 0, 0, 0, 1, 0))
+    tree = usvg.Tree.from_str(svg, options)
+    width, height = (round(side * _SCALE) for side in tree.int_size())
+    full_colour = render(tree, (_SCALE, 0, 0, 0, _SCALE, 0), bg_size=(width, height))
     # A palette makes the file about a third of the size.
     image = Image.open(io.BytesIO(full_colour)).convert("RGB")
     file = io.BytesIO()
-    image.quantize(256, Image.Quantize.FASTOCTREE).save(file, "PNG", compress_level=4)
+    image.quantize(256, Image.Quantize.FASTOCTREE).save(file, "PNG", compress_level=3)
     return file.getvalue()

@@ -5,6 +5,7 @@ Some apps quote with no ">" marks. Our own words must not then be played as the 
 
 import re
 import textwrap
+from functools import lru_cache
 
 from games.rules.contract import AnyTitle
 
@@ -31,6 +32,7 @@ def _wrapped(paragraph: str) -> list[str]:
     return [line.replace(_GLUE, " ") for line in lines] or [""]
 
 
+@lru_cache(maxsize=1000)  # Most lines are the same in everyone's mail.
 def _defused(line: str, title: AnyTitle) -> str:
     """Mark as a quote a line that a name, or the fall of a line break, makes look like an order."""
     return f"> {line.strip()}" if title.grammar.resembles_order(line) else line

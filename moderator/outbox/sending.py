@@ -8,7 +8,7 @@ from datetime import timedelta
 from django.core.mail import get_connection
 from django.core.mail.backends.base import BaseEmailBackend
 from django.db import InterfaceError, OperationalError
-from django.db.models import Exists, F, OuterRef, QuerySet
+from django.db.models import F
 from django.utils import timezone
 
 from moderator.models import OutgoingMail
@@ -25,7 +25,8 @@ logger = logging.getLogger(__name__)
 
 
 def games_with_mail_due() -> list[int]:
-    return list(_due().values_list("game_id", flat=True).distinct())
+    due = OutgoingMail.objects.filter(status=Status.WAITING, due_at__lte=timezone.now())
+    return list(due.values_list("game_id", flat=True).distinct())
 
 
 def send_due(game_id: int) -> None:
@@ -37,21 +38,17 @@ def send_due(game_id: int) -> None:
         _hang_up(connection)
 
 
-def _due() -> QuerySet[OutgoingMail]:
-    """No mail overtakes an earlier one to the same holder: the newest is the one to answer."""
-    waiting = OutgoingMail.objects.filter(status=Status.WAITING)
-    earlier = waiting.filter(
-        game=OuterRef("game"), holder=OuterRef("holder"), pk__lt=OuterRef("pk")
-    )
-    return waiting.filter(~Exists(earlier), due_at__lte=timezone.now())
-
-
 def _lease_next(game_id: int) -> OutgoingMail | None:
-    due = _due().filter(game_id=game_id).select_related("game", "holder__player", "holder__seat")
-    for mail in due.order_by("pk"):
-        untaken = OutgoingMail.objects.filter(pk=mail.pk, attempts=mail.attempts)
-        if untaken.update(due_at=timezone.now() + LEASE, attempts=F("attempts") + 1):
-            return mail
+    """No mail overtakes an earlier one to the same holder, so the newest is the one to answer."""
+    waiting = OutgoingMail.objects.filter(status=Status.WAITING)
+    queue = waiting.filter(game_id=game_id).order_by("pk")
+    now, holders = timezone.now(), set()
+    for mail_id, holder, due_at in list(queue.values_list("pk", "holder", "due_at")):
+        untaken = waiting.filter(pk=mail_id, due_at=due_at)
+        is_next = holder not in holders and due_at <= now
+        if is_next and untaken.update(due_at=now + LEASE, attempts=F("attempts") + 1):
+            return queue.select_related("game", "holder__player", "holder__seat").get(pk=mail_id)
+        holders.add(holder)
     return None
 
 
@@ -72,7 +69,7 @@ def _send(mail: OutgoingMail, connection: BaseEmailBackend) -> None:
         else:
             ours = not isinstance(error, OSError)
             logger.warning("Will try %s again: %r", mail, error, exc_info=ours)
-            wait = min(FIRST_RETRY * 2 ** min(mail.attempts, 10), LONGEST_RETRY)
+            wait = min(FIRST_RETRY * 2 ** min(mail.attempts - 1, 10), LONGEST_RETRY)
             row.update(due_at=now + wait, error=ascii(error))
     else:
         row.update(status=Status.SENT, sent_at=timezone.now(), position="", answer=None, error="")
