@@ -83,7 +83,9 @@ class Grammar(Generic[Order]):
         """
         text = _plain(line[:MAX_LINE])
         words = [word for word in re.findall(r"[^\W\d_]+", text) if word not in _SMALL_WORDS]
-        if not words or " ".join(words) in _FAREWELLS:
+        if not words:  # The tail of a path, perhaps, that was broken over two lines.
+            return bool(re.fullmatch(r"[0-9]{0,2}(?:-[0-9]{1,2})+", text))
+        if " ".join(words) in _FAREWELLS:
             return False
         figures = re.findall(r"[0-9]+", text)
         on_a_board = any(len(figure) <= 2 for figure in figures)

@@ -9,7 +9,9 @@ from font_source_sans_pro import font_files_ttf
 from PIL import Image
 from resvg import render, usvg
 
-_FONTS = [Path(font_files_ttf[name]).read_bytes() for name in ("SourceSansPro", "SourceSansProBold")]
+_FONTS = [
+    Path(font_files_ttf[name]).read_bytes() for name in ("SourceSansPro", "SourceSansProBold")
+]
 _SCALE = 0.9  # To 720 pixels, two for each point of a phone's width. Time goes by area.
 _LAST_LETTER_IN_FONT = "\u052f"  # The end of Cyrillic.
 

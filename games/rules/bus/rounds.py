@@ -125,8 +125,7 @@ def enter_buildings(position: Position) -> list[str]:
         position.inside[crossing] = min(here, buildings.count(position.clock))
         position.waiting[crossing] = here - position.inside[crossing]
     walked = sum(position.inside.values())
-    needs = "needs" if walked == 1 else "need"
-    return [f"{count(walked, 'passenger')} walked in, and {needs} no bus."] if walked else []
+    return [f"With no need of a bus, {count(walked, 'passenger')} walked in."] if walked else []
 
 
 def _next_round(position: Position) -> list[str]:

@@ -1,0 +1,89 @@
+import os
+import shutil
+
+import hypothesis
+import pytest
+from django.db import connection
+
+import moderator.tasks  # noqa: F401  Eager tasks must be registered.
+from tests.support.club import Club
+from tests.support.post import PostOffice
+from tests.support.records import SHARED
+from tests.support.service import Service
+from tests.support.tampering import drop_triggers
+
+hypothesis.settings.register_profile(
+    "seeded", derandomize=True, database=None, deadline=None, max_examples=200
+)
+hypothesis.settings.load_profile("seeded")
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport():
+    report = yield
+    if report.skipped and os.environ.get("CI") and not hasattr(report, "wasxfail"):
+        report.outcome, report.longrepr = "failed", f"CI skips nothing: {report.longrepr}"
+    return report
+
+
+@pytest.fixture(scope="session")
+def django_db_setup(django_db_setup):
+    """Let the flush between tests past the ledger's triggers. `post_migrate` puts them back."""
+    operations = type(connection.ops)
+    flush = operations.execute_sql_flush
+
+    def flush_past_triggers(self, statements):
+        drop_triggers()
+        flush(self, statements)
+
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(operations, "execute_sql_flush", flush_past_triggers)
+        yield
+
+
+@pytest.fixture
+def shared():
+    if not SHARED.is_dir():
+        pytest.skip("the recorded games and mail samples are not in ../shared")
+    return SHARED
+
+
+@pytest.fixture
+def post():
+    with PostOffice() as office:
+        yield office
+
+
+@pytest.fixture
+def club(transactional_db, settings, post):
+    settings.EMAIL_BACKEND = "django.core.mail.backends.smtp.EmailBackend"
+    settings.EMAIL_HOST, settings.EMAIL_PORT = "127.0.0.1", post.port
+    return Club(post)
+
+
+@pytest.fixture
+def service(tmp_path):
+    """A whole Turnpost in a process of its own, not yet started."""
+    with Service(tmp_path) as turnpost:
+        yield turnpost
+
+
+@pytest.fixture
+def phone():
+    """A page in Chromium at a phone's size. A console error fails the test."""
+    from playwright.sync_api import sync_playwright
+
+    names = (os.environ.get("CHROMIUM"), "chromium", "chromium-browser", "google-chrome")
+    chromium = next(filter(None, (shutil.which(name) for name in names if name)), None)
+    if chromium is None:
+        pytest.skip("Chromium is not on PATH, and CHROMIUM does not name it")
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=chromium)
+        page = browser.new_page(viewport={"width": 360, "height": 740})
+        errors = []
+        page.on("console", lambda entry: entry.type == "error" and errors.append(entry.text))
+        page.on("pageerror", errors.append)
+        yield page
+        browser.close()
+    # Playwright's own scripts trip the sandbox of the frame that shows a mail.
+    assert [error for error in errors if "about:srcdoc" not in str(error)] == []

@@ -1,0 +1,213 @@
+from datetime import timedelta
+from functools import partial
+
+import pytest
+from allauth.account.models import EmailAddress
+from django.db import OperationalError
+from django.utils import timezone
+
+from games.models import Player
+from moderator import addresses, referee, tasks
+from moderator.inbox import handling
+from moderator.models import IncomingMail
+from tests.support.club import at_once
+from tests.support.post import kind, prose_of, reply_to, text_of
+from tests.support.records import BUS, CARDS
+
+CLUB = "turns@turnpost.localhost"
+
+
+@pytest.fixture(autouse=True)
+def game(club):
+    return club.start(BUS)
+
+
+def token(mail):
+    return addresses.token_in_message_ids(mail["Message-ID"])
+
+
+def outcomes():
+    return list(IncomingMail.objects.order_by("pk").values_list("outcome", flat=True))
+
+
+def stored(reply, **fields):
+    """An inbox row whose task was lost."""
+    recipient = reply["To"].addresses[0].addr_spec
+    return IncomingMail.objects.create(
+        return_path="ann@example.org", recipient=recipient, raw=reply.as_bytes(), **fields
+    )
+
+
+def test_a_reply_is_played_and_everyone_gets_one_mail(club, game):
+    mails = club.reply("Ann", "Hello all!\n\nbuild pub 15\nbuild house 16\n\nAnn")
+
+    assert club.orders == ["build pub 15", "build home 16"]
+    assert game.entries.last().source == "mail"
+    assert [(m["To"].addresses[0].display_name, kind(m)) for m in mails] == [
+        ("Ben", "turn"),
+        ("Ann", "update"),
+        ("Cy", "update"),
+    ]
+    assert 'Ignored, as chat: "Hello all!"' in prose_of(club.latest("Ann"))
+    assert "Hello" not in prose_of(club.latest("Cy"))
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "expected"),
+    [
+        ("Ann", "build pub 15\nbuild pub 3", 'This would work: "build pub 15, then build pub 10"'),
+        ("Ann", "build pub 15\nbiuld pub 16", 'You wrote "biuld pub 16"'),
+        ("Ann", "", "No order was found"),
+        ("Ann", "What do I do?", 'Ignored, as chat: "What do I do?"'),
+        ("Ben", "build pub 15", "It is Ann's turn, not Ben's"),
+    ],
+)
+def test_a_bad_reply_is_helped_and_changes_nothing(club, name, text, expected):
+    (answer,) = club.reply(name, text)
+
+    assert kind(answer) == "refused"
+    assert answer["To"].addresses[0].display_name == name
+    assert text_of(answer).startswith("Nothing was played.")
+    assert expected in prose_of(answer)
+    assert club.orders == []
+
+
+def test_a_refusal_can_be_answered_and_so_can_the_mail_before_it(club):
+    first = club.latest("Ann")
+    club.reply("Ann", "build pub 3")
+    club.receive(reply_to(first, "build pub 15"))
+    club.reply("Ann", "build pub 3")
+    club.reply("Ann", "build pub 16")
+
+    assert club.orders == ["build pub 15", "build pub 16"]
+
+
+def test_a_stale_reply_is_refused_with_the_current_position(club):
+    old = club.latest("Ann")
+    club.reply("Ann", "build pub 15")
+
+    (answer,) = club.receive(reply_to(old, "build pub 16"))
+
+    assert "The game has moved on" in prose_of(answer)
+    assert "There are pubs at 15." in prose_of(answer)
+    assert answer["X-Turnpost-Orders"] == "1"
+    assert club.orders == ["build pub 15"]
+
+
+@pytest.mark.parametrize("text", ["build pub 15", "build pub 3"])
+@pytest.mark.parametrize("headers", [{}, {"Message_ID": None}])
+def test_a_duplicate_gets_no_answer(club, text, headers):
+    reply = reply_to(club.latest("Ann"), text, **headers)
+    club.receive(reply)
+    reply["Received"] = "from another.relay.example"
+
+    assert club.receive(reply) == []
+    assert outcomes()[-1] == "duplicate"
+
+
+def test_a_reused_message_id_does_not_lose_new_orders(club):
+    for site in (15, 16):
+        club.reply("Ann", f"build pub {site}", Message_ID="<same@example.org>")
+
+    assert len(club.orders) == 2
+
+
+def test_two_racing_replies_give_one_move_and_one_refusal(club):
+    replies = [reply_to(club.latest("Ann"), f"build pub {site}") for site in (15, 16)]
+
+    at_once(*(partial(club.receive, reply) for reply in replies))
+
+    assert sorted(outcomes()) == ["played", "refused"]
+    assert [kind(mail) for mail in club.post.to("Ann")] == ["turn", "turn", "refused"]
+    assert len(club.orders) == 1
+
+
+def test_two_workers_with_one_mail_or_its_copy_play_it_once(club):
+    reply = reply_to(club.latest("Ann"), "build pub 15")
+    ids = [stored(reply).pk, stored(reply).pk] * 2
+
+    assert at_once(*(partial(handling.handle, pk) for pk in ids)) == [None] * 4
+
+    assert sorted(outcomes()) == ["duplicate", "played"]
+    assert len(club.post.to("Ann")) == 2
+
+
+@pytest.mark.parametrize(
+    ("headers", "outcome"),
+    [
+        ({"From": "ben@example.org"}, "unknown sender"),
+        ({"From": '"ann@example.org" <eve@example.org>'}, "unknown sender"),
+        ({"From": "ann@example.org, eve@example.org"}, "unknown sender"),
+        ({"From": None}, "unknown sender"),
+        ({"To": addresses.reply_address("a" * 24)}, "unknown token"),
+        ({"To": CLUB, "In_Reply_To": None, "References": None}, "unknown token"),
+        ({"Auto_Submitted": "auto-replied (vacation)"}, "automatic"),
+        ({"Precedence": "bulk"}, "automatic"),
+    ],
+)
+def test_a_stranger_or_a_robot_plays_nothing_and_learns_nothing(club, headers, outcome):
+    assert club.reply("Ann", "build pub 15", **headers) == []
+    assert (club.orders, outcomes()) == ([], [outcome])
+
+
+def test_a_bounce_is_never_answered(club):
+    assert club.receive(reply_to(club.latest("Ann"), "build pub 15"), return_path="") == []
+    assert club.orders == []
+
+
+def test_any_verified_address_plays_and_the_answer_goes_to_the_main_one(club):
+    other = EmailAddress.objects.create(user=Player.objects.get(name="Ann"), email="a@example.net")
+    assert club.reply("Ann", "build pub 15", From="a@example.net") == []
+
+    other.verified = True
+    other.save()
+    club.reply("Ann", "build pub 16", From="A@Example.NET")
+
+    assert club.orders == ["build pub 16"]
+    assert len(club.post.to("Ann")) == 2
+
+
+@pytest.mark.parametrize("rank", range(4))
+def test_the_highest_ranking_token_decides(club, game, rank):
+    mine = club.latest("Ann")
+    club.start(CARDS)
+    club.game, other = game, club.latest("Ann")
+    places = {
+        "To": lambda mail: mail["Reply-To"].upper() if mail else CLUB,
+        "Subject": lambda mail: f"Ré: Bus [{token(mail)}]" if mail else "Bus",
+        "In_Reply_To": lambda mail: mail and mail["Message-ID"],
+        "References": lambda mail: f"{other['Message-ID']} {mail['Message-ID']}",
+    }
+    carried = [None] * rank + [mine] + [other] * (3 - rank)
+    headers = {name: write(m) for (name, write), m in zip(places.items(), carried, strict=True)}
+
+    club.receive(reply_to(mine, "build pub 15", **headers))
+
+    assert club.orders == ["build pub 15"]
+
+
+def test_the_sweep_finds_mail_whose_task_was_lost(club):
+    stored(
+        reply_to(club.latest("Ann"), "build pub 15"),
+        received_at=timezone.now() - timedelta(minutes=1),
+    )
+
+    tasks.sweep()
+
+    assert club.orders == ["build pub 15"]
+
+
+@pytest.mark.parametrize(
+    ("error", "outcome"), [(KeyError, "failed"), (OperationalError, "waiting")]
+)
+def test_a_fault_after_the_move_undoes_it_and_keeps_the_mail(club, monkeypatch, error, outcome):
+    def fail(*_):
+        raise error
+
+    with monkeypatch.context() as patch:
+        patch.setattr(referee.notices, "tell_table", fail)
+        club.reply("Ann", "build pub 15")
+    club.reply("Ann", "build pub 16")
+
+    assert outcomes() == [outcome, "played"]
+    assert club.orders == ["build pub 16"]

@@ -1,0 +1,153 @@
+import hashlib
+import io
+import re
+from email.message import EmailMessage
+from random import Random
+from urllib.parse import parse_qs, unquote, urlsplit
+
+import pytest
+from PIL import Image
+from selectolax.lexbor import LexborHTMLParser
+
+from games.rules.match import read_setup
+from games.rules.record import Record, RecordedOrder
+from games.rules.registry import TITLES
+from moderator.inbox import reading
+from moderator.outbox import pictures
+from tests.support.games import random_game
+from tests.support.post import html_of, kind, prose_of, text_of
+from tests.support.records import BUS, CARDS, NAMES
+
+
+def taps(mail):
+    return [a.attrs["href"] for a in LexborHTMLParser(html_of(mail)).css('a[href^="mailto:"]')]
+
+
+def test_the_first_line_of_both_parts_says_whose_turn_it_is(club):
+    club.start(BUS)
+
+    for name, headline in (("Ann", "Your turn, Ann."), ("Ben", "It is Ann's turn.")):
+        mail = club.latest(name)
+        assert text_of(mail).splitlines()[0] == headline
+        assert LexborHTMLParser(html_of(mail)).body.text().strip().startswith(headline)
+
+
+def test_a_mail_has_its_headers_the_latest_hash_and_a_picture_that_the_html_shows(club):
+    game = club.start(BUS + "Ann: build pub 15")
+    mail = club.latest("Ann")
+    (image,) = [part for part in mail.walk() if part.get_content_maintype() == "image"]
+
+    assert [mail[f"X-Turnpost-{name}"] for name in ("Game", "Orders")] == [str(game.pk), "1"]
+    assert mail["Auto-Submitted"] == "auto-generated"
+    assert game.head_hash in text_of(mail)
+    assert f"cid:{image['Content-ID'].strip('<>')}" in html_of(mail)
+    assert Image.open(io.BytesIO(image.get_content())).width == 720
+    assert "Turnpost is unofficial" in prose_of(mail)
+
+
+def test_lettering_reaches_the_png():
+    def inked(words):
+        svg = (
+            '<svg xmlns="http://www.w3.org/2000/svg" width="100" height="40">'
+            '<rect width="100" height="40" fill="white"/>'
+            f'<text y="30" font-size="30" font-family="Source Sans Pro">{words}</text></svg>'
+        )
+        return Image.open(io.BytesIO(pictures.png(svg))).convert("L").getextrema()[0] < 100
+
+    assert inked("Żółć")
+    assert not inked("")
+
+
+def test_a_game_is_one_thread_and_an_answer_refers_to_its_question(club):
+    club.start(BUS)
+    mails = club.post.mails[:] + club.reply("Ann", "build pub 15", Message_ID="<q@example.org>")
+    answer = club.latest("Ann")
+
+    assert len({(mail["Subject"], mail["References"].split()[0]) for mail in mails}) == 1
+    assert len({mail["Message-ID"] for mail in mails}) == len(mails)
+    assert (answer["In-Reply-To"], answer["Auto-Submitted"]) == ("<q@example.org>", "auto-replied")
+    assert "q@example.org" not in club.latest("Ben").as_string()
+
+
+def test_each_mail_tells_only_what_happened_since_the_last(club):
+    club.start(BUS)
+    club.reply("Ann", "build pub 15 16")
+    club.reply("Ben", "build home 21 22")
+
+    news = prose_of(club.latest("Cy"))
+    assert "Ben built a home at 21. Ben built a home at 22." in news
+    assert "Ann built" not in news
+
+
+def test_only_the_player_to_move_is_offered_orders_and_a_tap_plays_one(club):
+    club.start(CARDS)
+    link = urlsplit(taps(club.latest("Ann"))[1])
+    fields = parse_qs(link.query)
+    tapped = EmailMessage()
+    # As if the club's provider had dropped the tag from the address.
+    tapped["From"], tapped["To"] = "ann@example.org", re.sub(r"\+\w+", "", unquote(link.path))
+    tapped["Subject"] = fields["subject"][0]
+    tapped.set_content(fields["body"][0])
+
+    assert taps(club.latest("Ben")) == []
+    assert 'Write "start 7"' in text_of(club.latest("Ann"))
+    club.receive(tapped)
+    assert club.orders == ["start 7"]
+
+
+@pytest.mark.parametrize("title", TITLES.values(), ids=TITLES)
+def test_no_line_of_our_mail_reads_as_an_order_when_quoted_bare(club, title):
+    moves = [move for _, (move,) in random_game(title, 3, 0)[1:]]
+    settings = read_setup(Record(title.slug, NAMES[:3]), Random(0))[1].settings
+    for length in [0, *Random(0).sample(range(len(moves)), 5), len(moves)]:
+        orders = [RecordedOrder(move.seat, move.order) for move in moves[:length]]
+        game = club.start(str(Record(title.slug, NAMES[:3], settings, orders)))
+        wrong = f"{'x' * 43}\n{moves[-1].order}; {moves[0].order}; pass 7"
+        club.reply(NAMES[game.to_move or 0], wrong)
+
+    for mail in club.post.mails:
+        for subtype, body in (("plain", text_of(mail)), ("html", html_of(mail))):
+            bare = EmailMessage()
+            bare.set_content(body, subtype)
+            read = reading.read(bare, title)
+            assert read.ignored
+            assert read.orders == []
+
+
+def test_a_name_that_looks_like_an_order_is_marked_as_a_quote(club):
+    club.start(BUS.replace("Ann", "Line") + "Line: build pub 15")
+
+    assert "> Line built a pub at 15." in text_of(club.latest("Ben"))
+
+
+def test_names_stay_text(club):
+    club.start(BUS.replace("Cy", 'Cy <b>"Żółć"</b>'), name="<i>Fridays</i>")
+
+    assert LexborHTMLParser(html_of(club.latest("Ann"))).css("i, td b") == []
+    assert 'Cy <b>"Żółć"</b>' in text_of(club.latest("Ann"))
+    assert club.latest("Cy")["To"].addresses[0].display_name == 'Cy <b>"Żółć"</b>'
+
+
+def test_the_shuffle_is_sealed_in_the_first_mail_and_opened_in_the_last(club):
+    game = club.start("title: bus-cards\nplayers: Ann, Ben", bots=["Ben"])
+    deal = game.sealed_deals.get()
+    while game.to_move is not None:
+        assert deal.salt not in club.latest("Ann").as_string()
+        club.reply("Ann", str(game.rules.bot(game.match().position)))
+        game.refresh_from_db()
+
+    first, *_, last = club.post.to("Ann")
+    (opened,) = [line for line in text_of(last).splitlines() if "deck:" in line]
+    assert kind(last) == "result"
+    assert text_of(last).startswith("Game over: ")
+    assert hashlib.sha256(opened.encode()).hexdigest() in text_of(first)
+    assert "reconstruction" in prose_of(first)
+
+
+def test_a_club_with_no_public_site_gets_no_web_links(club, settings):
+    club.start(BUS)
+    assert "http://127.0.0.1:8000/games/" in text_of(club.latest("Ann"))
+
+    settings.TURNPOST_LINKS_IN_MAIL = False
+    club.start(BUS)
+    assert "http" not in text_of(club.latest("Ann")) + html_of(club.latest("Ann"))

@@ -1,0 +1,73 @@
+from functools import partial
+
+from django.utils import timezone
+
+from moderator import tasks
+from moderator.models import OutgoingMail
+from moderator.outbox import sending
+from tests.support.club import at_once
+from tests.support.post import free_port, kind, prose_of
+from tests.support.records import BUS
+
+
+def time_passes():
+    OutgoingMail.objects.update(due_at=timezone.now())
+    tasks.sweep()
+
+
+def test_mail_waits_out_an_outage_and_is_not_retried_early(club, settings):
+    settings.EMAIL_PORT = free_port()
+    club.start(BUS)
+    settings.EMAIL_PORT = club.post.port
+
+    tasks.sweep()
+    assert club.post.mails == []
+    time_passes()
+    assert len(club.post.mails) == 3
+
+
+def test_a_deferred_recipient_blocks_nobody_and_then_gets_each_mail_in_order(club):
+    club.post.refusals["ben@example.org"] = "451 Try later"
+    club.start(BUS)
+    club.reply("Ann", "build pub 15 16")
+    assert [len(club.post.to(name)) for name in ("Ann", "Ben", "Cy")] == [2, 0, 2]
+
+    club.post.refusals.clear()
+    time_passes()
+
+    early, late = club.post.to("Ben")
+    assert (kind(early), kind(late)) == ("update", "turn")
+    assert "There are pubs" not in prose_of(early)
+
+
+def test_news_from_a_mail_that_was_refused_for_good_is_in_the_next(club):
+    club.start(BUS)
+    club.post.refusals["cy@example.org"] = "550 No such user"
+    club.reply("Ann", "build pub 15")
+    club.post.refusals.clear()
+    club.reply("Ann", "build pub 16")
+
+    assert "550" in OutgoingMail.objects.get(status="failed").error
+    assert "Ann built a pub at 15. Ann built a pub at 16." in prose_of(club.latest("Cy"))
+
+
+def test_a_sender_that_dies_after_sending_repeats_the_same_message_id(club):
+    game = club.start(BUS)
+    game.mails.filter(kind="turn").update(status="waiting", position=game.position)
+
+    time_passes()
+
+    first, second = club.post.to("Ann")
+    assert (first["Message-ID"], first["Date"]) == (second["Message-ID"], second["Date"])
+
+
+def test_racing_senders_send_each_mail_once(club, settings):
+    settings.EMAIL_PORT = free_port()
+    game = club.start(BUS)
+    settings.EMAIL_PORT = club.post.port
+    OutgoingMail.objects.update(due_at=timezone.now())
+
+    assert at_once(*[partial(sending.send_due, game.pk)] * 4) == [None] * 4
+
+    assert len(club.post.mails) == 3
+    assert set(game.mails.values_list("status", "position")) == {("sent", "")}

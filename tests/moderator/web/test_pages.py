@@ -1,0 +1,116 @@
+import pytest
+from django.test import Client
+from selectolax.lexbor import LexborHTMLParser
+
+from games.models import Game, Player
+from games.rules.registry import TITLES
+from moderator import members
+from moderator.models import MailboxMail
+from tests.support.post import free_port
+from tests.support.records import BUS, CARDS
+
+ME = {"name": "Sam", "address": "Sam@example.org"}
+
+
+@pytest.fixture
+def link(transactional_db):
+    return members.sign_in_link(members.first_moderator())
+
+
+@pytest.fixture
+def moderator(client, link, settings):
+    settings.EMAIL_BACKEND = "moderator.outbox.mailbox.Backend"
+    client.post(link, ME)
+    return client
+
+
+def test_opening_the_sign_in_link_changes_nothing_and_using_it_works_once(client, link):
+    assert client.get(link).status_code == client.get(link).status_code == 200
+    assert client.get("/mailbox/").status_code == 403
+
+    client.post(link, ME)
+
+    assert client.get("/mailbox/").status_code == 200
+    assert Player.objects.get().owns("sam@example.org")
+    assert Client().post(link, ME).status_code == 403
+    assert Client().post(members.sign_in_link(members.first_moderator())).status_code == 302
+
+
+def test_a_wrong_link_signs_nobody_in(client, link):
+    assert client.post(link[:-5] + "0000/", ME).status_code == 403
+
+
+@pytest.mark.parametrize("name", ["", "Smith, Sam", "Pass"])
+def test_a_name_that_no_game_could_use_is_sent_back(client, link, name):
+    assert "errorlist" in client.post(link, ME | {"name": name}).text
+    assert client.post(link, ME).status_code == 302
+
+
+def test_a_moderator_who_already_plays_stays_one_member(client, link):
+    member = members.trusted("Sam", "sam@example.org")
+
+    client.post(link, ME)
+
+    assert Player.objects.get() == members.first_moderator() == member
+
+
+@pytest.mark.parametrize("slug", TITLES)
+def test_one_click_starts_a_practice_game_and_opens_its_first_mail(moderator, slug):
+    page = moderator.post("/practice/", {"title": slug}, follow=True)
+
+    assert "Your turn, Sam." in page.text
+    assert [holder.is_bot for holder in Game.objects.get().holders()] == [False, True, True]
+    assert Game.objects.get().practice
+    assert "to move" in moderator.get("/").text
+
+
+def test_the_mailbox_and_practice_are_for_moderators_only(moderator):
+    moderator.post("/practice/", {"title": "bus"})
+    mail = f"/mailbox/{MailboxMail.objects.get().pk}/"
+    stranger, member = Client(), Client()
+    member.force_login(members.trusted("Ann", "ann@example.org"))
+
+    for visitor in (stranger, member):
+        assert {
+            visitor.get(path).status_code for path in ("/mailbox/", "/mailbox/next/", mail)
+        } == {403}
+        assert {visitor.post(path).status_code for path in (mail, "/practice/")} == {403}
+        assert "game 1" not in visitor.get("/").text
+
+
+def test_the_mailbox_is_off_once_real_mail_is_set_up(moderator, settings):
+    settings.TURNPOST_BUILT_IN_MAILBOX = False
+
+    assert moderator.get("/mailbox/").status_code == 404
+
+
+def test_a_reply_that_the_listener_misses_is_kept_in_the_form(moderator, settings):
+    settings.TURNPOST_SMTP = settings.TURNPOST_SMTP._replace(port=free_port())
+    moderator.post("/practice/", {"title": "bus"})
+
+    page = moderator.post(f"/mailbox/{MailboxMail.objects.get().pk}/", {"text": "build pub 27"})
+
+    assert "did not take it" in page.text
+    assert "build pub 27" in LexborHTMLParser(page.text).css_first("textarea").text()
+
+
+def test_a_games_page_has_its_board_and_log_with_names_as_text(club, client):
+    game = club.start(BUS.replace("Cy", "Cy <script>x</script>") + "Ann: build pub 15")
+
+    page = LexborHTMLParser(client.get(f"/games/{game.pk}/").text)
+
+    assert page.css(".board svg")
+    assert "Ann built a pub at 15." in page.css_first(".log").text()
+    assert page.css("script") == []
+    assert client.get(f"/games/{game.pk + 1}/").status_code == 404
+
+
+def test_a_games_page_keeps_secrets(club, client):
+    game = club.start(CARDS)
+    deal = game.sealed_deals.get()
+
+    page = client.get(f"/games/{game.pk}/").text
+
+    secrets = [deal.salt, "example.org", *game.match().position.deck]
+    assert deal.commitment in page
+    assert not any(secret in page for secret in secrets + [m.token for m in game.mails.all()])

@@ -1,0 +1,22 @@
+"""The real settings, kept away from any real club. DATABASE_URL and REDIS_URL still apply."""
+
+import atexit
+import os
+import shutil
+import tempfile
+
+for name in [name for name in os.environ if name.startswith("TURNPOST_") or name == "EMAIL_URL"]:
+    del os.environ[name]
+os.environ["TURNPOST_DATA_DIR"] = _folder = tempfile.mkdtemp(prefix="turnpost-tests-")
+atexit.register(shutil.rmtree, _folder, ignore_errors=True)
+
+from config.settings import *  # noqa: E402, F403
+from config.settings import DATABASES  # noqa: E402
+
+if DATABASES["default"]["ENGINE"].endswith("sqlite3"):
+    # A file, since threads lock an in-memory database differently.
+    DATABASES["default"]["TEST"] = {"NAME": f"{_folder}/test.sqlite3"}
+DATABASES["default"]["CONN_MAX_AGE"] = 0
+
+# Tests of the whole service start real workers. The rest want a task's effect at once.
+CELERY_TASK_ALWAYS_EAGER = CELERY_TASK_EAGER_PROPAGATES = True

@@ -1,0 +1,61 @@
+from concurrent.futures import ThreadPoolExecutor
+from email.utils import parseaddr
+from threading import Barrier
+
+from django.db import connection
+
+from games import ledger
+from games.models import Source
+from games.rules import record
+from moderator import members, referee
+from moderator.inbox import handling
+from tests.support.post import address, reply_to
+
+
+class Club:
+    """Turnpost in this process, with its mail going to a real SMTP server."""
+
+    def __init__(self, post):
+        self.post = post
+
+    def start(self, text, bots=(), **options):
+        parsed = record.parse(text)
+        players = [
+            None if name in bots else members.trusted(name, address(name.split()[0]))
+            for name in parsed.players
+        ]
+        self.game = referee.start_game(parsed, players, source=Source.IMPORT, **options)
+        return self.game
+
+    def latest(self, name):
+        return self.post.to(name)[-1]
+
+    def receive(self, message, return_path="someone@example.org"):
+        """Deliver a mail to the club. Gives the mails that it set off."""
+        before = len(self.post.mails)
+        handling.receive(return_path, [parseaddr(message["To"])[1]], message.as_bytes())
+        return self.post.mails[before:]
+
+    def reply(self, name, text, **headers):
+        return self.receive(reply_to(self.latest(name), text, **headers))
+
+    @property
+    def orders(self):
+        return [order.text for order in ledger.record(self.game).orders]
+
+
+def at_once(*jobs):
+    """Run jobs in threads that start together. Gives each one's result or exception."""
+    barrier = Barrier(len(jobs))
+
+    def run(job):
+        barrier.wait()
+        try:
+            return job()
+        except Exception as error:
+            return error
+        finally:
+            connection.close()
+
+    with ThreadPoolExecutor(len(jobs)) as pool:
+        return list(pool.map(run, jobs))

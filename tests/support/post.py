@@ -1,0 +1,91 @@
+"""The players' side of the mail: a real SMTP server that keeps what it gets, and their replies."""
+
+import socket
+import time
+from email import message_from_bytes, policy
+from email.message import EmailMessage
+from email.utils import formatdate, make_msgid
+
+from aiosmtpd.controller import Controller
+
+
+def free_port():
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        return probe.getsockname()[1]
+
+
+def address(name):
+    return f"{name.lower()}@example.org"
+
+
+def text_of(mail):
+    return mail.get_body(("plain",)).get_content().replace("\r\n", "\n")
+
+
+def prose_of(mail):
+    """The text with its line breaks undone."""
+    return " ".join(text_of(mail).split())
+
+
+def html_of(mail):
+    return mail.get_body(("html",)).get_content()
+
+
+def kind(mail):
+    return mail["X-Turnpost-Kind"]
+
+
+def reply_to(mail, text, **headers):
+    """A reply as a mail app writes it. A header given as None is left out."""
+    reply = EmailMessage()
+    usual = {
+        "From": mail["To"],
+        "To": mail["Reply-To"],
+        "Subject": f"Re: {mail['Subject']}",
+        "Date": formatdate(),
+        "Message-ID": make_msgid(domain="example.org"),
+        "In-Reply-To": mail["Message-ID"],
+        "References": f"{mail['References']} {mail['Message-ID']}",
+    }
+    for name, value in (usual | {k.replace("_", "-"): v for k, v in headers.items()}).items():
+        if value is not None:
+            reply[name] = value
+    quoted = "".join(f"> {line}\n" for line in text_of(mail).splitlines())
+    reply.set_content(f"{text}\n\nOn Monday, {mail['From']} wrote:\n{quoted}")
+    return reply
+
+
+def eventually(find, seconds=30):
+    deadline = time.monotonic() + seconds
+    while not (found := find()):
+        assert time.monotonic() < deadline, "waited in vain"
+        time.sleep(0.02)
+    return found
+
+
+class PostOffice:
+    def __init__(self):
+        self.port = free_port()
+        self.mails = []
+        self.refusals = {}  # The SMTP answer for an address.
+        self._server = Controller(self, "127.0.0.1", self.port, server_hostname="example.org")
+
+    def __enter__(self):
+        self._server.start()
+        return self
+
+    def __exit__(self, *_):
+        self._server.stop()
+
+    async def handle_RCPT(self, server, session, envelope, recipient, options):  # noqa: N802
+        if recipient in self.refusals:
+            return self.refusals[recipient]
+        envelope.rcpt_tos.append(recipient)
+        return "250 OK"
+
+    async def handle_DATA(self, server, session, envelope):  # noqa: N802
+        self.mails.append(message_from_bytes(envelope.content, policy=policy.default))
+        return "250 OK"
+
+    def to(self, name):
+        return [m for m in self.mails if m["To"].addresses[0].addr_spec == address(name)]
