@@ -56,6 +56,7 @@ class View:
 class Choice:
     order: str
     meaning: str = ""  # Reads on from the order: "to stop time".
+    heading: str = ""  # Stands once above the choices in a row that share it.
 
 
 @dataclass(frozen=True)
@@ -64,3 +65,4 @@ class Prompt:
     choices: Sequence[Choice]  # Each is legal as it stands.
     complete: bool = True  # False if the choices are only examples.
     notes: Sequence[str] = ()
+    pictures: Sequence[Picture] = ()

@@ -31,7 +31,7 @@ def compose(mail: OutgoingMail) -> EmailMultiAlternatives:
     inlined = css_inline.inline(html, keep_at_rules=True, load_remote_stylesheets=False)
     message.attach_alternative(inlined, "text/html")
     message.mixed_subtype = 'related; type="multipart/alternative"'
-    for content_id, picture in content.pictures:
+    for content_id, picture in content.pictures + content.prompt_pictures:
         image = MIMEImage(pictures.png(picture.svg), "png")
         image["Content-ID"] = f"<{content_id}>"
         image.add_header("Content-Disposition", "inline", filename=f"{picture.name}.png")
@@ -42,12 +42,13 @@ def compose(mail: OutgoingMail) -> EmailMultiAlternatives:
 def _headers(mail: OutgoingMail, content: Content) -> dict[str, str]:
     thread = addresses.thread_id(mail.game.uid)
     answered = content.answer.message_id if content.answer else ""
+    is_reply = content.answer and (answered or content.answer.orders or content.refusal)
     return {
         "Message-ID": addresses.message_id(mail.token),
         "Date": format_datetime(mail.created_at),
         "In-Reply-To": answered or thread,
         "References": f"{thread} {answered}".strip(),
-        "Auto-Submitted": "auto-replied" if content.answer else "auto-generated",
+        "Auto-Submitted": "auto-replied" if is_reply else "auto-generated",
         "X-Auto-Response-Suppress": "OOF, AutoReply",  # Exchange's word for the same.
         "X-Turnpost-Game": str(mail.game_id),
         "X-Turnpost-Orders": str(mail.order_count),

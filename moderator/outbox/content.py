@@ -28,6 +28,7 @@ class Tap:
     order: str
     meaning: str
     link: str
+    heading: str = ""
 
 
 class Content:
@@ -74,7 +75,7 @@ class Content:
     @property
     def taps(self) -> list[Tap]:
         choices = self.prompt.choices if self.prompt else ()
-        return [Tap(choice.order, choice.meaning, self._link([choice.order])) for choice in choices]
+        return [Tap(c.order, c.meaning, self._link([c.order]), c.heading) for c in choices]
 
     @property
     def remedy(self) -> Tap | None:
@@ -96,15 +97,22 @@ class Content:
 
     @property
     def pictures(self) -> list[tuple[str, Picture]]:
-        """Each with a Content-ID of its own, or apps show a thread's first picture in them all."""
-        suffix = f"{self.game.pk}.{self._mail.head_number}@{addresses.domain()}"
-        return [(f"{picture.name}.{suffix}", picture) for picture in self.view.pictures]
+        return self._with_content_ids(self.view.pictures)
+
+    @property
+    def prompt_pictures(self) -> list[tuple[str, Picture]]:
+        return self._with_content_ids(self.prompt.pictures if self.prompt else ())
 
     @property
     def page(self) -> str:
         if not settings.TURNPOST_LINKS_IN_MAIL:
             return ""
         return f"{settings.TURNPOST_URL}{reverse('game', args=[self.game.pk])}"
+
+    def _with_content_ids(self, pictures: Sequence[Picture]) -> list[tuple[str, Picture]]:
+        """New IDs for each position, or apps show a thread's first picture in all its mails."""
+        suffix = f"{self.game.pk}.{self._mail.head_number}@{addresses.domain()}"
+        return [(f"{picture.name}.{suffix}", picture) for picture in pictures]
 
     def _link(self, orders: Sequence[str]) -> str:
         """A mailto link (RFC 6068). Its mail has no `In-Reply-To`, so the subject has the token."""

@@ -15,12 +15,13 @@ Kind = OutgoingMail.Kind
 
 @dataclass(frozen=True)
 class Answer:
-    """What a mail says about the reply that it answers."""
+    """What a mail says to its recipient alone, about orders that they sent."""
 
     message_id: str = ""
     orders: Sequence[str] = ()
     ignored: Sequence[str] = ()
     refusal: Refusal | None = None
+    remarks: Sequence[str] = ()
 
 
 def tell_table(game: Game, holders: Sequence[Tenure], answers: Mapping[Tenure, Answer]) -> None:

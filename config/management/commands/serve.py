@@ -32,12 +32,12 @@ class Command(BaseCommand):
             welcome = self._welcome()
 
         parts = {}
+        parts["The SMTP listener"] = service.smtp_listener()
         if settings.TURNPOST_EMBEDDED:
             parts["Celery"] = service.embedded_celery()
         elif not no_celery:
             parts["celery worker"] = service.celery_process("worker", f"-c{service.WORKERS}")
             parts["celery beat"] = service.celery_process("beat")
-        parts["The SMTP listener"] = service.smtp_listener()
         parts["The web server"] = service.web_server()  # Last, so /healthz speaks for the rest.
 
         with ExitStack() as running:

@@ -13,22 +13,24 @@ def task(position: Position) -> str:
     if not position.duties:
         may_pass = Pass() in rounds.legal(position)
         left = position.players[position.mover].markers
-        return f"You place an action marker{' or pass' * may_pass}. You have {left} for the game."
+        return f"You are to place an action marker{' or pass' * may_pass}, and have {left} left."
     duty = position.duties[0]
     owed = duty.left or 0
     match duty.action:
         case Action.LINES:
             ends = position.players[position.mover].ends
             where = f"from an end of your line ({listed(ends, 'or')})" if ends else "on any street"
-            return f"You lay {count(owed, 'line marker')}, {where}."
+            return f"You are to lay {count(owed, 'line marker')}, {where}."
         case Action.PASSENGERS:
-            return f"You add {count(min(owed, position.supply), 'passenger')} at the stations."
+            return (
+                f"You are to add {count(min(owed, position.supply), 'passenger')} at the stations."
+            )
         case Action.BUILDINGS:
-            return f"You put up {count(owed, 'building')}."
+            return f"You are to put up {count(owed, 'building')}."
         case Action.CLOCK:
             return "You hold the clock, and may let it advance or stop it."
         case _:
-            return f"You carry up to {count(owed, 'passenger')}, each to a free {position.clock}."
+            return f"You are to carry up to {count(owed, 'passenger')}, to a free {position.clock}."
 
 
 def prompt(position: Position) -> Prompt:

@@ -12,9 +12,9 @@ from games.rules.refusal import Refusal
 from games.rules.wording import count, dashed, listed, who
 
 TASKS = {
-    Step.START: "You put your bus on a stop, and then take a card.",
-    Step.FIRST_TAKE: "You take your first passenger card.",
-    Step.DRIVE: "You drive your bus.",
+    Step.START: "You are to put your bus on a stop, and then take a card.",
+    Step.FIRST_TAKE: "You are to take your first passenger card.",
+    Step.DRIVE: "You are to drive your bus.",
     Step.TAKE: "You are on a stop, and may take a passenger card.",
     Step.SWAP: "You are at the works, and may swap two streets, once in the game.",
 }

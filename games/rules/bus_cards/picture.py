@@ -105,26 +105,31 @@ def _roads() -> Iterator[str]:
         yield stroke(map(_corner, ends), "#aab0b6", 3, stroke_dasharray="10 14")
 
 
+def _stretch(street: int, **style: object) -> str:
+    size = (_BLOCK - _ROAD + 10, _ROAD - 12)
+    width, height = size if _runs_across(street) else size[::-1]
+    return box(_middle(street), width, height, 12, **style)
+
+
 def _kerbs(position: Position) -> Iterator[str]:
     """Each street's stretch of road, as the card that it is."""
     for street, kind in position.streets.items():
-        size = (_BLOCK - _ROAD + 10, _ROAD - 12)
-        width, height = size if _runs_across(street) else size[::-1]
-        yield box(_middle(street), width, height, 12, fill="#8b939b")
+        yield _stretch(street, fill="#8b939b")
         if kind in COLOURS:
-            yield box(_middle(street), width, height, 12, fill=_PAINT[kind][0], fill_opacity=0.55)
+            yield _stretch(street, fill=_PAINT[kind][0], fill_opacity=0.55)
 
 
 def _highlights(position: Position, latest: Sequence[Move]) -> Iterator[str]:
+    outline = {"fill": "none", "stroke": HIGHLIGHT, "stroke_width": 10}
     last_drives: dict[int, Drive] = {}
     for move in latest:
         match GRAMMAR.parse(move.order)[0]:
             case Drive() as drive:
                 last_drives[move.seat] = drive
             case Swap(one, other):
-                yield from (box(_sign_at(s), 140, 76, 18, fill=HIGHLIGHT) for s in (one, other))
+                yield from (_stretch(s, **outline) for s in (one, other))
             case Start(street):
-                yield box(_sign_at(street), 140, 76, 18, fill=HIGHLIGHT)
+                yield _stretch(street, **outline)
     for seat, drive in last_drives.items():
         origin = position.players[seat].left_from
         assert origin

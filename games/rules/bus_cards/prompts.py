@@ -2,7 +2,7 @@
 
 from games.rules.bus_cards import driving, moves
 from games.rules.bus_cards.orders import DECK, Done, Drive, Order, Take
-from games.rules.bus_cards.position import Position, Step
+from games.rules.bus_cards.position import Position, Step, colours
 from games.rules.view import FEW, Choice, Prompt
 from games.rules.wording import count, listed
 
@@ -31,7 +31,7 @@ def prompt(position: Position) -> Prompt:
 def _drive_prompt(position: Position, task: str) -> Prompt:
     player = position.player
     drives = [Drive(route) for route in driving.distinct_routes(position)]
-    drives.sort(key=lambda drive: -len(driving.alighting(position, drive.route)))
+    drives.sort(key=lambda drive: _interest(position, drive), reverse=True)
     notes = [
         f"You are on {player.at}, and may drive up to {count(position.speed(player), 'street')}. "
         "Any other way within that will do too.",
@@ -42,6 +42,11 @@ def _drive_prompt(position: Position, task: str) -> Prompt:
         notes.append('To let nobody off, add "keep" after the streets.')
     choices = [Choice(str(drive), _meaning(position, drive)) for drive in drives[:FEW]]
     return Prompt(task, choices, notes=notes)
+
+
+def _interest(position: Position, drive: Drive) -> tuple[int, bool]:
+    waits = moves.step_after(position, drive.route[-1]) is not None
+    return len(driving.alighting(position, drive.route)), waits
 
 
 def _meaning(position: Position, order: Order) -> str:
@@ -57,8 +62,9 @@ def _meaning(position: Position, order: Order) -> str:
             off = driving.alighting(position, route)
             delivered = [c for c, riding in position.player.aboard.items() if {*riding} <= {*off}]
             step = moves.step_after(position, route[-1])
+            others = [c for c in off if not any(c in colours(card) for card in delivered)]
             deeds = [
-                f"let off {listed(off)}" if off else "",
+                f"let off {listed(others)}" if others else "",
                 f"deliver {listed(delivered)}" if delivered else "",
                 f"end at the {position.streets[route[-1]]}" if step else "",
             ]

@@ -7,7 +7,7 @@ from games.rules.bus_cards import picture
 from games.rules.bus_cards.position import Player, Position
 from games.rules.contract import Move
 from games.rules.view import Picture, Section, Table, View
-from games.rules.wording import count, listed
+from games.rules.wording import count
 
 
 def view(position: Position, names: Sequence[str], latest: Sequence[Move]) -> View:
@@ -60,7 +60,8 @@ def _card(position: Position, name: str) -> str:
 
 def _bus(position: Position, name: str, player: Player) -> list[str]:
     lines = [
-        f"{name} carries {listed(riding)} of {_card(position, card)}."
+        f"{name} carries {_card(position, card)}"
+        + ("." if len(riding) > 1 else f", with only {riding[0]} left.")
         for card, riding in player.aboard.items()
     ]
     lines = lines or [f"{name} carries nobody."]
