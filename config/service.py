@@ -53,7 +53,7 @@ def smtp_listener() -> Iterator[IsAlive]:
 def embedded_celery() -> Iterator[IsAlive]:
     """A worker and beat in threads, as the memory broker reaches no other process."""
     worker = _in_thread(app.WorkController(pool_cls="threads", concurrency=WORKERS).start)
-    beat = _in_thread(BeatService(app).start)
+    beat = _in_thread(BeatService(app, scheduler_cls=settings.CELERY_BEAT_SCHEDULER).start)
     try:
         yield lambda: worker.is_alive() and beat.is_alive()
     finally:

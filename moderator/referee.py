@@ -5,6 +5,7 @@ need nobody, and write the mail that everyone is owed. So a crash loses either a
 """
 
 from collections.abc import Sequence
+from dataclasses import replace
 from random import SystemRandom
 
 from django.db import transaction
@@ -14,7 +15,7 @@ from games.models import Game, LedgerEntry, Player, Source, Tenure
 from games.rules.match import Match, read_setup
 from games.rules.record import Record
 from games.rules.refusal import Refusal
-from moderator import autoplay
+from moderator.autoplay import Autoplay
 from moderator.outbox import notices
 
 
@@ -45,7 +46,7 @@ def start_game(
     batch.start(setup, source=source, uploaded=uploaded)
     for move in match.replay(record.orders):
         batch.order(move, Source.IMPORT)
-    _conclude(batch, match)
+    _conclude(batch, Autoplay(match, game.holders()), {})
     return game
 
 
@@ -68,7 +69,8 @@ def submit(
     game, seat = lock(holder.seat.game_id), holder.seat.number
     if key and (earlier := game.entries.filter(seat=seat, key=ledger.key_digest(key)).first()):
         return list(game.entries.filter(number__gte=earlier.number, cause=earlier.number))
-    if holder not in game.holders():
+    holders = game.holders()
+    if holder not in holders:
         raise Refusal("Only a seat's holder moves", "This seat has passed to someone else.")
     if seen != game.position_number and game.to_move is not None:
         raise Refusal(
@@ -76,11 +78,14 @@ def submit(
             "You answered an earlier position, and your orders might not suit this one.",
         )
 
-    match = game.match()
+    match = game.match(holders)
     batch = ledger.Batch(game, key)
-    for move in match.submit(seat, lines):
+    submission = match.submit(seat, lines)
+    for move in submission.moves:
         batch.order(move, source)
-    _conclude(batch, match, {holder: answer} if answer else {})
+    table = Autoplay(match, holders)
+    table.take_note(seat, submission)
+    _conclude(batch, table, {holder: answer} if answer else {})
     return batch.entries
 
 
@@ -89,11 +94,10 @@ def lock(game_id: int) -> Game:
     return Game.objects.select_for_update().get(pk=game_id)
 
 
-def _conclude(
-    batch: ledger.Batch, match: Match, answers: dict[Tenure, notices.Answer] | None = None
-) -> None:
-    holders = batch.game.holders()
-    for move, source in autoplay.moves(match, holders):
+def _conclude(batch: ledger.Batch, table: Autoplay, answers: dict[Tenure, notices.Answer]) -> None:
+    for move, source in table.moves():
         batch.order(move, source)
-    batch.save(match)
-    notices.tell_table(batch.game, holders, answers or {})
+    batch.save(table.match)
+    for holder, remarks in table.remarks.items():
+        answers[holder] = replace(answers.get(holder, notices.Answer()), remarks=remarks)
+    notices.tell_table(batch.game, table.holders, answers)

@@ -10,7 +10,7 @@ from django.core.management import BaseCommand, CommandError, call_command
 from django.db import OperationalError, connection
 from django.db.migrations.executor import MigrationExecutor
 
-from games.rules import record
+from games.rules import loading, record
 
 
 @contextmanager
@@ -22,7 +22,7 @@ def record_from(path: Path) -> Iterator[record.Record]:
     except OSError as error:
         raise CommandError(f"Cannot read {path}: {error.strerror}.") from None
     try:
-        yield record.parse(record.decode(data))
+        yield loading.load(data)
     except record.BadRecord as fault:
         print(fault, file=sys.stderr)
         raise SystemExit(1) from None

@@ -172,6 +172,10 @@ class Migration(migrations.Migration):
                         auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
                     ),
                 ),
+                (
+                    "kept_orders",
+                    models.JSONField(default=list, help_text="To follow their offer, if accepted."),
+                ),
                 ("is_bot", models.BooleanField(default=False)),
                 (
                     "name",

@@ -1,5 +1,6 @@
 import hashlib
 import uuid
+from collections.abc import Sequence
 
 from django.db import models
 from django.utils import timezone
@@ -40,9 +41,9 @@ class Game(models.Model):
         current = Tenure.objects.filter(seat__game=self, until_entry=None)
         return list(current.select_related("seat", "player").order_by("seat__number"))
 
-    def match(self) -> Match:
+    def match(self, holders: Sequence["Tenure"] = ()) -> Match:
         """The stored position, ready to be played on or shown."""
-        names = [holder.shown_name for holder in self.holders()]
+        names = [holder.shown_name for holder in holders or self.holders()]
         return Match(self.rules, self.rules.load(self.position), names)
 
 
@@ -74,6 +75,7 @@ class Tenure(models.Model):
     name = models.CharField(max_length=MAX_NAME, blank=True, help_text="As known at this table.")
     from_entry = models.PositiveIntegerField(default=1)
     until_entry = models.PositiveIntegerField(null=True, help_text="The handover that ended it.")
+    kept_orders = models.JSONField(default=list, help_text="To follow their offer, if accepted.")
 
     class Meta:
         constraints = [

@@ -1,20 +1,24 @@
 """What a title must provide. The rest of Turnpost knows a game only through `Title`."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
+from importlib.resources import files
 from random import Random
 from typing import Any, Generic, TypeVar
 
 import msgspec
 
 from games.rules.grammar import Grammar
+from games.rules.record import Record, Settings
 from games.rules.view import Prompt, View
+from games.rules.wording import without_markdown
 
 Position = TypeVar("Position")
 Order = TypeVar("Order")
 
-Settings = Mapping[str, str]
+# Orders that mean the same in every title that has them.
+DONE, ACCEPT, WITHDRAW = "done", "accept", "withdraw"
 
 
 @dataclass(frozen=True)
@@ -112,6 +116,32 @@ class Title(ABC, Generic[Position, Order]):
     @abstractmethod
     def state(self, position: Position, names: Sequence[str]) -> dict[str, Any]:
         """The public facts for programs, as `replay --trace` prints them."""
+
+    # A simple title can leave the rest as it is.
+
+    def turn(self, position: Position) -> object:
+        """Anything that changes when a new turn begins, even one of the same seat's."""
+        return self.to_move(position)
+
+    def check_run_on(self, position: Position, order: Order) -> None:
+        """Raise `Refusal` if a submission may not carry on into this new turn with this order."""
+
+    def offered_by(self, position: Position) -> int | None:
+        """The seat whose offer waits for `accept` or `decline`. It may `withdraw` out of turn."""
+        return None
+
+    def advice(self, position: Position, order: Order) -> str | None:
+        """A private word about an order that is legal but poor. Replays never ask for it."""
+        return None
+
+    def read_export(self, export: dict[str, Any]) -> Record | None:
+        """The record of a game that another site saved as JSON. None if it is of another title."""
+        return None
+
+    @property
+    def rules_text(self) -> str:
+        """The `rules.md` of the title's folder, as plain paragraphs."""
+        return without_markdown(files(self.__module__).joinpath("rules.md").read_text("utf-8"))
 
     def dump(self, position: Position) -> str:
         """The whole position as JSON, secrets included."""

@@ -5,6 +5,7 @@ import unicodedata
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from difflib import get_close_matches
+from functools import lru_cache
 from typing import Generic, TypeVar
 
 from games.rules.refusal import Refusal
@@ -12,7 +13,7 @@ from games.rules.wording import listed
 
 Order = TypeVar("Order")
 
-MAX_LINE = 300
+MAX_LINE = 500
 
 # Pieces for a form's pattern.
 NUMBER = r"[0-9]{1,3}"
@@ -22,14 +23,18 @@ PATH = rf"{NUMBER}(?:{LINK}{NUMBER})*"
 _DASHES = dict.fromkeys([*range(0x2010, 0x2016), 0x2212], "-") | {0xD7: "x"}
 _QUOTES = "\"'`\u2018\u2019\u201c\u201d\u201e\u00ab\u00bb"
 _SMALL_WORDS = frozenset({"a", "an", "and", "at", "from", "on", "or", "the", "then", "to", "x"})
+_PREAMBLE = re.compile(r"\A(?:(?:and|then|please),? )+")
+_AFTER_VERB = re.compile(r"(?![a-z]):? ?")
 _FAREWELLS = frozenset({"take care"})
 
 
 def tidy(text: str) -> str:
     """Undo what keyboards and autocorrect do to a line: odd dashes, spaces and invisible marks."""
-    text = unicodedata.normalize("NFKC", text).translate(_DASHES)
-    words = ("".join(filter(str.isprintable, word)) for word in text.split())
-    return " ".join(filter(None, words))
+    if not text.isascii():
+        text = unicodedata.normalize("NFKC", text).translate(_DASHES)
+    if not text.isprintable():
+        text = "".join(letter for letter in text if letter.isprintable() or letter.isspace())
+    return " ".join(text.split())
 
 
 def numbers(text: str) -> list[int]:
@@ -52,12 +57,20 @@ class Form(Generic[Order]):
 
 
 class Grammar(Generic[Order]):
-    def __init__(self, forms: Sequence[Form[Order]], vocabulary: Iterable[str]) -> None:
+    def __init__(
+        self, forms: Sequence[Form[Order]], vocabulary: Iterable[str], names: Iterable[str] = ()
+    ) -> None:
+        """A line of nothing but `vocabulary` is taken for a slip. `names` alone are just chat."""
         self.forms = forms
-        self._verbs = {verb for form in forms for verb in form.verbs}
-        self._lone_verbs = {form.verbs[0] for form in forms if re.fullmatch(form.pattern, "")}
-        self._words = self._verbs | set(vocabulary)
-        self._joint = re.compile(rf"(?:[,.]| and| then)+ (?={one_of(self._verbs)}\b)")
+        self._by_verb: dict[str, list[tuple[re.Pattern[str], Form[Order]]]] = {}
+        for form in forms:
+            for verb in form.verbs:
+                self._by_verb.setdefault(verb, []).append((re.compile(form.pattern), form))
+        self._verbs = frozenset(self._by_verb)
+        self._lone_verbs = frozenset(f.verbs[0] for f in forms if re.fullmatch(f.pattern, ""))
+        self._order_words = self._verbs.union(vocabulary)
+        self._words = self._order_words.union(names)
+        self._joint = re.compile(rf"(?:[,.]| and| then)+ (?={self._opening()})")
 
     def parse(self, line: str) -> list[Order]:
         """The orders in a line. Raises `Refusal` unless all of it is understood."""
@@ -66,7 +79,7 @@ class Grammar(Generic[Order]):
                 "Writing orders",
                 f"A line may have {MAX_LINE} characters. Put each order on a line of its own.",
             )
-        clauses = self._joint.split(_plain(line))
+        clauses = self._joint.split(self._plain(line))
         return [order for clause in clauses for order in self._parse_clause(clause)]
 
     def understands(self, line: str) -> bool:
@@ -81,40 +94,53 @@ class Grammar(Generic[Order]):
 
         Skipping a mistyped order would play a turn that nobody meant, so doubt counts as yes.
         """
-        text = _plain(line[:MAX_LINE])
+        return self.understands(line) or self._is_slip(self._plain(line[:MAX_LINE]))
+
+    def _is_slip(self, text: str) -> bool:
         words = [word for word in re.findall(r"[^\W\d_]+", text) if word not in _SMALL_WORDS]
+        figures = re.findall(r"[0-9]+", text)
         if not words:  # The tail of a path, perhaps, that was broken over two lines.
             return bool(re.fullmatch(r"[0-9]{0,2}(?:-[0-9]{1,2})+", text))
-        if " ".join(words) in _FAREWELLS:
+        if " ".join(words) in _FAREWELLS or any(len(figure) > 4 for figure in figures):
             return False
-        figures = re.findall(r"[0-9]+", text)
-        on_a_board = any(len(figure) <= 2 for figure in figures)
-        if words[0] in self._verbs:
-            return on_a_board or len(words) <= 2 or _near(words[1], self._words)
-        if any(len(figure) > 2 for figure in figures):  # "Office: 555 0123" in a signature.
-            return False
-        if len(words) == 1 and not figures:
-            return words[0] in self._words or _near(words[0], self._lone_verbs)
-        return all(_near(word, self._words) for word in words)
+        verb, rest = words[0], words[1:]
+        strange = sum(not _near(word, self._words) for word in rest)
+        if verb in self._verbs:  # "Pass my regards on" is a sentence, and "sell PRR now" is not.
+            return strange <= 1 or 2 * strange <= len(rest) + len(figures)
+        if not rest and not figures:
+            return verb in self._order_words or _near(verb, self._lone_verbs)
+        if _near(verb, self._verbs):
+            return not strange
+        is_phone_number = any(len(figure) > 2 for figure in figures)  # "Office: 555 0123"
+        telling = bool(figures) or not self._order_words.isdisjoint(words)
+        return telling and not strange and not is_phone_number and _near(verb, self._words)
+
+    def _opening(self) -> str:
+        """A pattern for how an order begins."""
+        return rf"{one_of(self._verbs)}\b"
+
+    def _plain(self, line: str) -> str:
+        """Drop case, wrapping quotes, a closing stop and politeness. A question mark stays."""
+        text = tidy(line).casefold().rstrip(".!, ").strip(_QUOTES).rstrip(".!, ")
+        return _PREAMBLE.sub("", text).removesuffix(" please").rstrip(",")
 
     def _parse_clause(self, clause: str) -> Sequence[Order]:
-        verb, rest = re.split(r"(?![a-z]):? ?", clause, maxsplit=1)
-        forms = [form for form in self.forms if verb in form.verbs]
-        for form in forms:
-            if match := re.fullmatch(form.pattern, rest):
+        verb, rest = _AFTER_VERB.split(clause, maxsplit=1)
+        forms = self._by_verb.get(verb, [])
+        for pattern, form in forms:
+            if match := pattern.fullmatch(rest):
                 return form.read(match)
         if forms:
-            examples = listed((f'"{form.example}"' for form in forms), "or")
+            examples = listed(dict.fromkeys(f'"{form.example}"' for _, form in forms), "or")
             raise Refusal("Writing orders", f"That kind of order is written like {examples}.")
         verbs = listed(dict.fromkeys(f'"{form.verbs[0]}"' for form in self.forms), "or")
         raise Refusal("Writing orders", f"In this game an order begins with {verbs}.")
 
 
-def _plain(line: str) -> str:
-    """Drop case, wrapping quotes, a closing stop and mere politeness. A question mark stays."""
-    text = tidy(line).casefold().rstrip(".!, ").strip(_QUOTES).rstrip(".!, ")
-    return re.sub(r"^(?:(?:and|then|please),? )+|,? please$", "", text)
-
-
-def _near(word: str, known: set[str]) -> bool:
-    return word in known or bool(get_close_matches(word, known, n=1, cutoff=0.75))
+@lru_cache(maxsize=4096)
+def _near(word: str, known: frozenset[str]) -> bool:
+    """Whether a word is known, or a slip of the thumb away from one that is."""
+    if word in known or len(word) < 3:
+        return word in known
+    swaps = (word[:i] + word[i + 1] + word[i] + word[i + 2 :] for i in range(len(word) - 1))
+    return not known.isdisjoint(swaps) or bool(get_close_matches(word, known, n=1, cutoff=0.75))

@@ -1,12 +1,12 @@
 """A game in memory: a title's rules at work on one position, with the players' names."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from difflib import SequenceMatcher
 from random import Random
 from typing import Any, Self
 
-from games.rules.contract import AnyTitle, Move, Setup, Standing
+from games.rules.contract import ACCEPT, DONE, WITHDRAW, AnyTitle, Move, Setup, Standing
 from games.rules.record import BadRecord, Record, RecordedOrder
 from games.rules.refusal import BadSetting, Refusal
 from games.rules.registry import TITLES
@@ -47,6 +47,13 @@ def read_setup(record: Record, chance: Random | None = None) -> tuple[AnyTitle, 
 
 
 @dataclass
+class Submission:
+    moves: list[Move] = field(default_factory=list)
+    kept: list[str] = field(default_factory=list)  # To be played if the offer is accepted.
+    remarks: list[str] = field(default_factory=list)  # For the sender alone.
+
+
+@dataclass
 class Match:
     title: AnyTitle
     position: Any
@@ -80,60 +87,103 @@ class Match:
     def dump(self) -> str:
         return self.title.dump(self.position)
 
-    def submit(self, seat: int, lines: Sequence[str]) -> list[Move]:
-        """Play every order in these lines, or raise `Refusal` and play none."""
-        trial = replace(self, position=self.title.load(self.dump()))
-        moves: list[Move] = []
-        line = ""
+    def copy(self) -> Self:
+        return replace(self, position=self.title.load(self.dump()))
+
+    def submit(self, seat: int, lines: Sequence[str]) -> Submission:
+        """Play every order in these lines, or raise `Refusal` and play none.
+
+        Orders that follow an offer are tried as if it had been accepted, and handed back as `kept`.
+        """
+        title, trial, submission = self.title, self.copy(), Submission()
+        outcome = trial.position
+        good: list[str] = []
+        line, turn = "", title.turn(trial.position)
         try:
-            self._check_turn(seat)
-            for index, line in enumerate(_within_limits(lines), start=1):
-                for order, last in _marking_last(self.title.grammar.parse(line)):
-                    if moves and last and index == len(lines) and trial._needless(seat, order):
-                        break
-                    trial._check_turn(seat, after=moves)
-                    moves.append(self.title.apply(trial.position, order))
+            if title.offered_by(trial.position) != seat:
+                self._check_turn(seat)
+            for number, line in enumerate(_within_limits(lines), start=1):
+                orders = title.grammar.parse(line)
+                for index, order in enumerate(orders, start=1):
+                    if good and title.offered_by(trial.position) == seat:
+                        trial = trial.copy()
+                        title.apply(trial.position, *title.grammar.parse(ACCEPT))
+                    turn_is_over = trial.to_move != seat or title.turn(trial.position) != turn
+                    is_last = (number, index) == (len(lines), len(orders))
+                    if good and is_last and turn_is_over and str(order) == DONE:
+                        break  # People sign off with it whether or not the game has a use for it.
+                    trial._check_turn(seat, order, after=good)
+                    if good and turn_is_over:
+                        title.check_run_on(trial.position, order)
+                    turn = title.turn(trial.position)
+                    advice = title.advice(trial.position, order)
+                    move = title.apply(trial.position, order)
+                    good.append(str(order))
+                    if trial.position is outcome:
+                        submission.moves.append(move)
+                        submission.remarks += [advice] if advice else []
+                    else:
+                        submission.kept.append(str(order))
         except Refusal as refusal:
-            raise trial._explained(refusal, seat, line, moves) from None
-        self.position = trial.position
-        return moves
+            raise trial._explained(refusal, seat, line, good) from None
+        self.position = outcome
+        return submission
+
+    def preview(self, seat: int, lines: Sequence[str]) -> list[str]:
+        """What these orders would do, as far as that can be told without giving a secret away."""
+        submission = self.copy().submit(seat, lines)
+        told: list[str] = []
+        for move in submission.moves:
+            if move.revealed:
+                return [*told, f'Then "{move.order}" would be played, and show what is hidden.']
+            told += [with_names(sentence, self.names) for sentence in move.report]
+        return told + submission.remarks
 
     def replay(self, orders: Sequence[RecordedOrder]) -> Iterator[Move]:
         """Play a record's orders, pausing after each. Raises `BadRecord` at an illegal one."""
         for recorded in orders:
             try:
                 for order in self.title.grammar.parse(recorded.text):
-                    self._check_turn(recorded.seat)
+                    self._check_turn(recorded.seat, order)
                     yield self.title.apply(self.position, order)
             except Refusal as refusal:
                 explained = self._explained(refusal, recorded.seat, recorded.text, [])
                 raise BadRecord(recorded.line, str(explained)) from None
 
-    def _check_turn(self, seat: int, after: Sequence[Move] = ()) -> None:
-        mover = self.to_move
-        if mover == seat:
-            return
-        if after:
-            outcome = "the game ends" if mover is None else f"the turn passes to {who(mover)}"
-            raise Refusal(
-                "Orders left over", f'After "{after[-1].order}" {outcome}, and more was ordered.'
-            )
-        if mover is None:
-            raise Refusal("Game over", "The game has ended, so there is nothing left to order.")
-        raise Refusal("Turn order", f"It is {who(mover)}'s turn, not {who(seat)}'s.")
+    def _check_turn(self, seat: int, order: object = None, after: Sequence[str] = ()) -> None:
+        mover, offerer = self.to_move, self.title.offered_by(self.position)
+        if offerer is not None and str(order) == WITHDRAW:
+            if seat != offerer:
+                raise Refusal("Offers", f"Only {who(offerer)} can withdraw this offer.")
+        elif mover != seat:
+            raise _out_of_turn(seat, mover, offerer, after)
 
-    def _needless(self, seat: int, order: object) -> bool:
-        """People sign off with `done` whether or not the game has a use for it."""
-        return str(order) == "done" and (self.to_move != seat or "done" not in self.legal())
-
-    def _explained(self, refusal: Refusal, seat: int, line: str, before: list[Move]) -> Refusal:
+    def _explained(self, refusal: Refusal, seat: int, line: str, before: list[str]) -> Refusal:
         """Complete a refusal with names, the line, and a whole submission that would work."""
         instead = refusal.instead
-        if not instead and self.to_move == seat and line:
+        if not instead and line and (prompt := self.prompt(seat)):
             typed = line.casefold()[:80]
-            instead = (max(self.legal(), key=lambda o: SequenceMatcher(None, typed, o).ratio()),)
+            instead = (
+                max(
+                    self.legal() or [choice.order for choice in prompt.choices],
+                    key=lambda order: SequenceMatcher(None, typed, order.casefold()).ratio(),
+                ),
+            )
         problem = with_names(refusal.problem, self.names)
-        return Refusal(refusal.rule, problem, (*(m.order for m in before), *instead), line[:120])
+        return Refusal(refusal.rule, problem, (*before, *instead), line[:120])
+
+
+def _out_of_turn(
+    seat: int, mover: int | None, offerer: int | None, after: Sequence[str]
+) -> Refusal:
+    if after:
+        outcome = "the game ends" if mover is None else f"the turn passes to {who(mover)}"
+        return Refusal("Orders left over", f'After "{after[-1]}" {outcome}, and more was ordered.')
+    if mover is None:
+        return Refusal("Game over", "The game has ended, so there is nothing left to order.")
+    if offerer == seat:
+        return Refusal("Offers", f"Your offer waits for {who(mover)}'s answer.", (WITHDRAW,))
+    return Refusal("Turn order", f"It is {who(mover)}'s turn, not {who(seat)}'s.")
 
 
 def _within_limits(lines: Sequence[str]) -> Sequence[str]:
@@ -142,7 +192,3 @@ def _within_limits(lines: Sequence[str]) -> Sequence[str]:
     if len(lines) > MAX_ORDERS:
         raise Refusal("Too many orders", f"Send at most {MAX_ORDERS} orders at a time.")
     return lines
-
-
-def _marking_last(orders: Sequence[object]) -> Iterator[tuple[object, bool]]:
-    return ((order, index == len(orders)) for index, order in enumerate(orders, start=1))

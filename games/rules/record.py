@@ -5,10 +5,11 @@ import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
-from games.rules.contract import Settings
 from games.rules.grammar import tidy
 
-MAX_BYTES = 1_000_000
+Settings = Mapping[str, str]
+
+MAX_BYTES = 5_000_000
 MAX_NAME = 40
 
 

@@ -29,3 +29,19 @@ def listed(items: Iterable[object], conjunction: str = "and") -> str:
 def dashed(items: Iterable[object]) -> str:
     """Such as "15-16-22"."""
     return "-".join(map(str, items))
+
+
+def without_markdown(page: str) -> str:
+    """A manual page as plain text: a line for each paragraph, list item and table row."""
+    page = re.sub(r"(?m)^#+ |\*\*", "", page).replace("`", '"')
+    return "\n\n".join(map(_plain_block, page.strip().split("\n\n")))
+
+
+def _plain_block(block: str) -> str:
+    if not block.startswith("|"):
+        return re.sub(r"\n(?!- |[0-9]\. ) *", " ", block)
+    table = [[cell.strip() for cell in row.split("|")[1:-1]] for row in block.splitlines()]
+    return "\n".join(
+        ". ".join(f"{name}: {cell}" for name, cell in zip(table[0], row, strict=True) if cell) + "."
+        for row in table[2:]
+    )

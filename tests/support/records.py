@@ -54,7 +54,7 @@ class Table:
         played = []
         for line in filter(str.strip, script.splitlines()):
             name, _, orders = line.strip().partition(": ")
-            played += self.match.submit(self.match.names.index(name), orders.split("; "))
+            played += self.match.submit(self.match.names.index(name), orders.split("; ")).moves
         self.moves += played
         return [move.order for move in played]
 

@@ -6,7 +6,6 @@ from django.core.management import BaseCommand, CommandParser
 
 from games.management.base import record_from
 from games.rules.match import Match, read_setup
-from games.rules.wording import count
 
 
 class Command(BaseCommand):
@@ -47,7 +46,7 @@ def _trace_line(match: Match) -> str:
 def _for_a_person(match: Match) -> str:
     view = match.view()
     if match.to_move is None:
-        places = [f"  {s.place}. {name}, {count(s.score, 'point')}" for name, s in match.ranking()]
+        places = [f"  {s.place}. {name}, with {s.score}" for name, s in match.ranking()]
         ending = "\n".join(["Result:", *places])
     else:
         ending = f"{match.names[match.to_move]} is to move."

@@ -1,4 +1,4 @@
-"""Bus, by Jeroen Doumen and Joris Wiersinga. The rules as enforced are in docs/bus.md."""
+"""Bus, by Jeroen Doumen and Joris Wiersinga. The rules as enforced are in rules.md."""
 
 from games.rules.bus import bot, moves, prompts, rounds, views
 from games.rules.bus.orders import GRAMMAR, Order
@@ -28,6 +28,9 @@ class Bus(Title[Position, Order]):
 
     def to_move(self, position: Position) -> int | None:
         return position.to_move
+
+    def turn(self, position: Position) -> object:
+        return position.round, len(position.duties), sum(map(len, position.spaces.values()))
 
     def forced(self, position: Position) -> Order | None:
         legal = rounds.legal(position)  # No order in Bus has a free amount, so this is all of them.

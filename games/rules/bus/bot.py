@@ -29,6 +29,7 @@ def _rating(position: Position, order: Order) -> float:
         case Build(kind, crossing):
             have = sum(position.buildings[c].count(kind) for c in served or CROSSINGS)
             need = 1 / (1 + have) + 0.2 * (kind is position.clock.following)
+            need -= 0.02 * sum(kinds.count(kind) for kinds in position.buildings.values())
             walks_in = min(position.passengers(crossing), 1)
             return need + 2 * (crossing in served) - _rivals_at(position, crossing) - walks_in / 2
         case Passenger(station):

@@ -1,4 +1,4 @@
-"""BUS, the card game by Chris Handy. The rules as enforced are in docs/bus-cards.md."""
+"""BUS, the card game by Chris Handy. The rules as enforced are in rules.md."""
 
 from games.rules.bus_cards import bot, dealing, moves, prompts, views
 from games.rules.bus_cards.orders import GRAMMAR, Order

@@ -25,8 +25,8 @@ from games.rules.bus_cards.position import (
     colours,
 )
 from games.rules.bus_cards.town import ENDS
-from games.rules.contract import Settings, Setup
-from games.rules.record import items
+from games.rules.contract import Setup
+from games.rules.record import Settings, items
 from games.rules.refusal import BadSetting
 from games.rules.wording import listed
 

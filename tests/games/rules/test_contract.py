@@ -10,7 +10,6 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from games.rules.match import Match
 from games.rules.refusal import Refusal
 from games.rules.registry import TITLES
 from tests.support.games import random_game
@@ -32,11 +31,7 @@ def some_positions(title, seats, seed, most):
     """Copies of positions from all along a game, but for the last."""
     steps = random_game(title, seats, seed)[:-1]
     for match, latest in Random(seed).sample(steps, min(most, len(steps))):
-        yield copy(match), latest
-
-
-def copy(match):
-    return Match(match.title, match.title.load(match.dump()), match.names)
+        yield match.copy(), latest
 
 
 @cache
@@ -60,7 +55,7 @@ def test_every_listed_order_applies_as_it_is_written(title, seats, seed):
     for match, _ in some_positions(title, seats, seed, 40):
         assert len(set(match.legal())) == len(match.legal()) > 0
         for order in match.legal():
-            (move,) = copy(match).submit(match.to_move, [order])
+            (move,) = match.copy().submit(match.to_move, [order]).moves
             assert move.order.startswith(order)
             assert move.seat == match.to_move
             assert move.report
@@ -71,7 +66,7 @@ def test_a_refused_order_changes_nothing_and_names_one_that_works(title, seats, 
     rng, refused = Random(seed), 0
     for match, _ in some_positions(title, seats, seed, 30):
         for text in rng.sample(orders_seen(title), 12):
-            trial = copy(match)
+            trial = match.copy()
             try:
                 title.apply(trial.position, title.grammar.parse(text)[0])
             except Refusal:
@@ -91,7 +86,7 @@ def test_a_position_survives_serialising(title, seats, seed):
     steps = random_game(title, seats, seed)
     match = new_match(title, seats, seed)
     for expected, (move,) in steps[1:]:
-        assert match.submit(move.seat, [move.order]) == [move]  # Each submission dumps and loads.
+        assert match.submit(move.seat, [move.order]).moves == [move]  # This dumps and loads.
         assert title.load(match.dump()) == match.position == expected.position
 
 
@@ -112,7 +107,7 @@ def test_prompts_and_the_bot_offer_only_what_can_be_played(title, seats, seed):
         assert match.dump() == before
         assert match.prompt((match.to_move + 1) % seats) is None
         for order in offered:
-            assert copy(match).submit(match.to_move, [order])
+            assert match.copy().submit(match.to_move, [order])
 
 
 @every_game
@@ -161,7 +156,7 @@ def test_any_text_is_played_or_refused(title, data):
     pieces = st.sampled_from([*words, "0", "99", "999", "to", "x2", "keep", ",", "and"]) | st.text()
     line = data.draw(st.lists(st.tuples(pieces, st.sampled_from(" -")), max_size=5))
     steps = random_game(title, title.seat_counts[-1], 0)[:-1]
-    match = copy(steps[data.draw(st.integers(0, len(steps) - 1))][0])
+    match = steps[data.draw(st.integers(0, len(steps) - 1))][0].copy()
     text, before = "".join(word + gap for word, gap in line).rstrip("-"), match.dump()
 
     assert title.grammar.resembles_order(text) in (True, False)

@@ -55,7 +55,7 @@ def test_a_refusal_does_not_tell_what_a_refused_order_would_have_drawn():
     ("record", "line", "played"),
     [
         (BUS, "Ann: build pub 15 16; done", 2),
-        (BUS, "Ann: build pub 15; Done.", 1),
+        (BUS + "Ann: build pub 15", "Ann: build pub 15; Done.", 1),
         (CARDS, "Ann: start 1; take 1; done", 2),
         (CARDS, "Ann: start 1, take 1 and done", 2),
     ],
@@ -64,8 +64,9 @@ def test_a_needless_last_done_is_dropped(record, line, played):
     assert len(Table(record).play(line)) == played
 
 
-def test_done_is_only_forgiven_last_and_after_an_order():
+def test_done_is_only_forgiven_last_and_after_a_whole_turn():
     assert Table(BUS).refusal("Ann: done").rule == "Order of play"
+    assert Table(BUS).refusal("Ann: build pub 15; done").rule == "Order of play"
     assert Table(BUS).refusal("Ann: build pub 15; done; build pub 16").line == "done"
 
 
@@ -74,6 +75,16 @@ def test_an_order_out_of_turn_is_told_whose_turn_it_is():
 
     assert refusal.problem == "It is Ann's turn, not Cy's."
     assert refusal.instead == ()
+
+
+def test_a_preview_plays_nothing_and_shows_no_hidden_card():
+    table = Table(CARDS)
+
+    assert table.match.preview(0, ["start 1", "take deck"]) == [
+        "Ann started at the stop on 1.",
+        'Then "take deck" would be played, and show what is hidden.',
+    ]
+    assert table.position == Table(CARDS).position
 
 
 @pytest.mark.parametrize(

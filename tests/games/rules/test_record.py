@@ -63,7 +63,7 @@ def test_a_fault_names_its_line_and_its_fix(text, message):
 
 @pytest.mark.parametrize(
     ("data", "message"),
-    [(b"PK\3\4\0\0", "not a text file"), (b"#" * 1_000_001, "may have")],
+    [(b"PK\3\4\0\0", "not a text file"), (b"#" * 5_000_001, "may have")],
     ids=["binary", "huge"],
 )
 def test_another_kind_of_file_is_refused(data, message):

@@ -1,0 +1,28 @@
+"""Reading a file that a user brings: a record, or another site's export of a game."""
+
+import json
+
+from games.rules import record
+from games.rules.record import BadRecord, Record
+from games.rules.registry import TITLES
+
+
+def load(data: bytes) -> Record:
+    text = record.decode(data)
+    if not text.lstrip().startswith(("{", "[")):
+        return record.parse(text)
+    try:
+        export = json.loads(text)
+    except json.JSONDecodeError as error:
+        problem = f"This JSON is broken or cut short ({error.msg}). Download the game again."
+        raise BadRecord(error.lineno, problem) from None
+    except (RecursionError, ValueError):
+        export = None
+    if not isinstance(export, dict) or not isinstance(export.get("title"), str):
+        raise BadRecord(None, 'This JSON is not the export of a game, as it has no "title".')
+    for title in TITLES.values():
+        if found := title.read_export(export):
+            return found
+    raise BadRecord(
+        None, f'This export is of "{export["title"][:80]}", which Turnpost cannot play.'
+    )
