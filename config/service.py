@@ -7,6 +7,7 @@ import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
+from celery.beat import Scheduler
 from celery.beat import Service as BeatService
 from celery.worker import state as worker_state
 from django.conf import settings
@@ -53,7 +54,7 @@ def smtp_listener() -> Iterator[IsAlive]:
 def embedded_celery() -> Iterator[IsAlive]:
     """A worker and beat in threads, as the memory broker reaches no other process."""
     worker = _in_thread(app.WorkController(pool_cls="threads", concurrency=WORKERS).start)
-    beat = _in_thread(BeatService(app, scheduler_cls=settings.CELERY_BEAT_SCHEDULER).start)
+    beat = _in_thread(BeatService(app, scheduler_cls=Scheduler).start)
     try:
         yield lambda: worker.is_alive() and beat.is_alive()
     finally:

@@ -134,6 +134,10 @@ class Title(ABC, Generic[Position, Order]):
         """A private word about an order that is legal but poor. Replays never ask for it."""
         return None
 
+    def hints(self, position: Position) -> dict[str, Any]:
+        """What the rules can work out for the seat to move, as further keys of a trace line."""
+        return {}
+
     def read_export(self, export: dict[str, Any]) -> Record | None:
         """The record of a game that another site saved as JSON. None if it is of another title."""
         return None

@@ -57,8 +57,10 @@ def text(
     fill: str = INK,
     anchor: str = "start",
     bold: bool = False,
+    halo: str = "",
 ) -> str:
-    """A line of text, centred vertically on `at`."""
+    """A line of text, centred vertically on `at`. A halo keeps it legible over lines."""
+    outline = {"stroke": halo, "stroke_width": 4, "paint_order": "stroke"} if halo else {}
     return tag(
         "text",
         escape(str(words)),
@@ -68,6 +70,7 @@ def text(
         fill=fill,
         text_anchor=anchor,
         font_weight=700 if bold else 400,
+        **outline,
     )
 
 
@@ -134,15 +137,15 @@ def banner(stage: str, mover: str | None) -> str:
     )
 
 
-def document(height: float, description: str, *children: str) -> str:
+def document(height: float, description: str, *children: str, width: int = WIDTH) -> str:
     return tag(
         "svg",
         tag("title", escape(description)),
-        tag("rect", width=WIDTH, height=height, fill=PAPER),
+        tag("rect", width=width, height=height, fill=PAPER),
         *children,
         xmlns="http://www.w3.org/2000/svg",
-        viewBox=f"0 0 {WIDTH} {height:g}",
-        width=WIDTH,
+        viewBox=f"0 0 {width} {height:g}",
+        width=width,
         height=height,
         role="img",
         font_family=f"'{FONT}', sans-serif",

@@ -2,7 +2,7 @@
 
 import codecs
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from games.rules.grammar import tidy
@@ -62,6 +62,17 @@ def name_problem(name: str) -> str | None:
     if re.search(r"[,:;]|^[#!]", name):
         return "A name has no comma, colon or semicolon, and does not begin with # or !."
     return None
+
+
+def usable_names(names: Sequence[str], is_order: Callable[[str], bool]) -> list[str]:
+    """Names from elsewhere, changed no more than a record needs."""
+    usable: list[str] = []
+    for seat, name in enumerate(names, start=1):
+        name = tidy(tidy(re.sub(r"[,:;]", " ", tidy(name))).lstrip("#! ")[: MAX_NAME - 4])
+        if not name or is_order(name) or name.casefold() in map(str.casefold, usable):
+            name = f"{name or 'Player'} ({seat})"
+        usable.append(name)
+    return usable
 
 
 def decode(data: bytes) -> str:

@@ -22,6 +22,7 @@ class Autoplay:
         """Carry on from orders that a seat has just played."""
         holder = self.holders[seat]
         self._last_order = submission.moves[-1].order
+        self._drop_kept(holder)  # They have withdrawn the offer that those waited for.
         self._tell(holder, *submission.remarks)
         if submission.kept:
             self._keep(holder, submission.kept)
@@ -46,12 +47,12 @@ class Autoplay:
         raise RuntimeError(f"{title.name} made {MAX_MOVES} moves without needing a person")
 
     def _after_offer(self, holder: Tenure) -> list[Move]:
-        """The turn is back with a seat whose offer has been answered or withdrawn."""
+        """The turn is back with a seat whose offer has been answered."""
+        if self._last_order != ACCEPT:
+            self._drop_kept(holder)
+            return []
         kept, seat = holder.kept_orders, holder.seat.number
         self._keep(holder, [])
-        if self._last_order != ACCEPT:
-            self._tell(holder, f"With no sale, your later orders were dropped: {_quoted(kept)}.")
-            return []
         try:
             submission = self.match.submit(seat, kept)
         except Refusal as refusal:
@@ -59,6 +60,11 @@ class Autoplay:
             return []
         self.take_note(seat, submission)
         return submission.moves
+
+    def _drop_kept(self, holder: Tenure) -> None:
+        if kept := holder.kept_orders:
+            self._keep(holder, [])
+            self._tell(holder, f"With no sale, your later orders were dropped: {_quoted(kept)}.")
 
     def _keep(self, holder: Tenure, orders: list[str]) -> None:
         holder.kept_orders = orders

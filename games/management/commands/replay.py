@@ -37,6 +37,7 @@ def _trace_line(match: Match) -> str:
             "to_move": None if match.to_move is None else match.names[match.to_move],
             "state": match.title.state(match.position, match.names),
             "legal": match.legal(),
+            **match.title.hints(match.position),
             "result": {name: standing.score for name, standing in result.items()} or None,
             "places": {name: standing.place for name, standing in result.items()} or None,
         }

@@ -1,0 +1,46 @@
+"""18Chesapeake, by Scott Petersen. The rules as enforced are in rules.md.
+
+Each chapter of the rules has its file: `auction`, `stock_round` and `shares`, `operating_round`
+with `track`, `stations`, `running`, `buying_trains` and `emergency`, then `trains`, `privates` and
+`rounds`. The map, routes and market that any 18xx title would need are in `games.rules.rails`.
+"""
+
+from games.rules.chesapeake import bot, moves, prompts, rounds, site_export, trace, views
+from games.rules.chesapeake.grammar import GRAMMAR
+from games.rules.chesapeake.orders import Order
+from games.rules.chesapeake.position import Position
+from games.rules.contract import Title
+
+
+class Chesapeake(Title[Position, Order]):
+    slug = "18chesapeake"
+    name = "18Chesapeake"
+    pitch = "Start railways, trade their shares and race for better trains. A classic first 18xx."
+    credit = "This game is by Scott Petersen, published by All-Aboard Games."
+    seat_counts = range(2, 7)
+    rules_version = 1
+    setting_names = ("vanderbilt", "selling")
+    position_type = Position
+    grammar = GRAMMAR
+
+    deal = staticmethod(rounds.deal)
+    set_up = staticmethod(rounds.set_up)
+    legal = staticmethod(moves.legal)
+    apply = staticmethod(moves.apply)
+    forced = staticmethod(moves.forced)
+    bot = staticmethod(bot.choose)
+    result = staticmethod(rounds.result)
+    view = staticmethod(views.view)
+    prompt = staticmethod(prompts.prompt)
+    state = staticmethod(trace.state)
+    hints = staticmethod(trace.hints)
+    check_run_on = staticmethod(moves.check_run_on)
+    offered_by = staticmethod(moves.offered_by)
+    advice = staticmethod(moves.advice)
+    read_export = staticmethod(site_export.read)
+
+    def to_move(self, position: Position) -> int | None:
+        return position.to_move
+
+    def turn(self, position: Position) -> object:
+        return position.turns

@@ -56,7 +56,7 @@ def test_every_listed_order_applies_as_it_is_written(title, seats, seed):
         assert len(set(match.legal())) == len(match.legal()) > 0
         for order in match.legal():
             (move,) = match.copy().submit(match.to_move, [order]).moves
-            assert move.order.startswith(order)
+            assert move.order.startswith(order)  # A bare "run" gains its routes.
             assert move.seat == match.to_move
             assert move.report
 

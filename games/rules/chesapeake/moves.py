@@ -1,0 +1,90 @@
+"""Hands each order to the round that is being played."""
+
+from collections.abc import Iterable
+from copy import deepcopy
+from itertools import islice
+
+from games.rules.chesapeake import auction, operating_round, running, stock_round, trains
+from games.rules.chesapeake.orders import Discard, For, Order, RunTrains, Word
+from games.rules.chesapeake.position import Position, Round
+from games.rules.contract import Move
+from games.rules.refusal import Refusal
+
+_ROUNDS = {
+    Round.AUCTION: (auction.legal, auction.apply),
+    Round.STOCK: (stock_round.legal, stock_round.apply),
+    Round.OPERATING: (operating_round.legal, operating_round.apply),
+}
+
+
+def _legal(position: Position) -> Iterable[Order]:
+    if position.over_limit:
+        return trains.discards(position)
+    return _ROUNDS[position.round][0](position)
+
+
+def legal(position: Position) -> list[Order]:
+    return list(_legal(position))
+
+
+def apply(position: Position, order: Order) -> Move:
+    order = _unwrapped(position, order)
+    offerer = offered_by(position) if order is Word.WITHDRAW else None
+    seat = position.mover if offerer is None else offerer
+    if order in (Word.ACCEPT, Word.DECLINE, Word.WITHDRAW) and offered_by(position) is None:
+        raise Refusal("Offers", "No offer is waiting for an answer.")
+    play = trains.discard if position.over_limit else _ROUNDS[position.round][1]
+    order, report = play(position, order)
+    return Move(seat, str(order), tuple(report))
+
+
+def forced(position: Position) -> Order | None:
+    orders = list(islice(_legal(position), 2))
+    if len(orders) != 1 or orders[0] is Word.BANKRUPT:
+        return None
+    if position.over_limit or position.round is Round.STOCK:
+        return orders[0]
+    if position.round is Round.AUCTION:
+        return None if auction.biddable(position) else orders[0]
+    if orders[0] == RunTrains() and not running.has_one_route(position, position.operating[1]):
+        return None
+    return None if operating_round.has_offer_to_make(position) else orders[0]
+
+
+def offered_by(position: Position) -> int | None:
+    return position.operating[1].president if position.turn and position.turn.offer else None
+
+
+def check_run_on(position: Position, order: Order) -> None:
+    if position.turn and not isinstance(order, For | Discard):
+        name = position.turn.company
+        raise Refusal(
+            "Name the company",
+            f'Your orders would run on into {name}\'s turn. If you mean that, put "{name}:" '
+            "before the first order for it.",
+            (str(For(name, order if _works(position, order) else legal(position)[-1])),),
+        )
+
+
+def _works(position: Position, order: Order) -> bool:
+    try:
+        apply(deepcopy(position), order)
+    except Refusal:
+        return False
+    return True
+
+
+def advice(position: Position, order: Order) -> str | None:
+    order = _unwrapped(position, order)
+    is_running = position.turn and not position.turn.offer and not position.over_limit
+    return running.advice(position, order) if is_running and isinstance(order, RunTrains) else None
+
+
+def _unwrapped(position: Position, order: Order) -> Order:
+    if not isinstance(order, For):
+        return order
+    acting = position.over_limit[:1] or ([position.turn.company] if position.turn else [])
+    if order.company not in acting:
+        now = f"{acting[0]} is" if acting else "no company is"
+        raise Refusal("Whose turn", f"That order is for {order.company}, but {now} operating.")
+    return order.order

@@ -1,0 +1,42 @@
+"""A position for programs, as `replay --trace` prints it."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from games.rules.chesapeake import running
+from games.rules.chesapeake.position import Position
+
+
+def state(position: Position, names: Sequence[str]) -> dict[str, Any]:
+    companies = position.companies.values()
+    return {
+        "phase": position.phase,
+        "bank": position.bank,
+        "players": {
+            names[seat]: {
+                "cash": player.cash,
+                "shares": {c.name: c.holdings[seat] for c in companies if c.holdings[seat]},
+                "privates": list(player.privates),
+            }
+            for seat, player in enumerate(position.players)
+        },
+        "companies": {
+            company.name: {
+                "president": names[company.president],
+                "cash": company.cash,
+                "price": company.price,
+                "trains": list(company.trains),
+                "stations": [at.name for at, _ in position.network.cities_of(company.name)],
+                "privates": list(company.privates),
+                "pool": company.pool,
+            }
+            for company in companies
+            if company.par
+        },
+    }
+
+
+def hints(position: Position) -> dict[str, Any]:
+    if position.turn is None or not running.must_run(position):
+        return {}
+    return {"best_revenue": running.revenue(running.best(position, position.operating[1]))}

@@ -1,0 +1,166 @@
+"""The best set of routes for a company's trains, found exactly.
+
+A route is packed into one integer: a bit for each border and stop that it uses, and its revenue
+above those. So adding a leg is an addition, sorting is by revenue, and a whole list of routes is
+extended or filtered by one comprehension, which is what makes 100,000 of them affordable.
+
+First every route is listed. Then each train takes its best, and wherever two of them clash on a
+border the search divides: one train keeps off that border, or it uses it and all others keep off.
+"""
+
+from bisect import bisect_left
+from collections import defaultdict
+from collections.abc import Sequence
+from itertools import combinations
+
+from games.rules.rails.routes import Leg, Node, Route, Surveyor, bit
+
+Step = tuple[Node, int, int]  # Where a leg ends, the bits that it takes, and what it adds.
+
+_IDLE = 0
+
+
+def best_routes(surveyor: Surveyor, lengths: Sequence[int]) -> list[Route | None]:
+    """A route for each train, given the most stops that it may visit. None leaves it idle."""
+    if not lengths:
+        return []
+    catalogue = Catalogue(surveyor, max(lengths))
+    choices = {length: catalogue.sorted(length) for length in set(lengths)}
+    search = _Search(surveyor.network.atlas.borders, catalogue.shift, len(lengths))
+    search.divide([choices[length] for length in lengths])
+    return [catalogue.unpacked(packed) if packed else None for packed in search.best]
+
+
+class Catalogue:
+    """Every route of up to so many stops, each listed once."""
+
+    def __init__(self, surveyor: Surveyor, longest: int) -> None:
+        self.shift = surveyor.network.atlas.bit_count
+        self._surveyor, self._longest = surveyor, longest
+        self._legs: dict[Node, list[Leg]] = {}
+        self._by_stops: dict[int, list[int]] = defaultdict(list)
+        self._done = 0  # Stations whose routes are all listed, and which later ones must avoid.
+        for station in surveyor.network.cities_of(surveyor.company):
+            self._done |= bit(station)
+            self._list_through(station)
+
+    def __len__(self) -> int:
+        return sum(map(len, self._by_stops.values()))
+
+    def sorted(self, length: int) -> list[int]:
+        """The routes that a train could run, the best last."""
+        routes = [_IDLE]
+        for stops, some in self._by_stops.items():
+            if stops <= length:
+                routes += some
+        routes.sort()
+        return routes
+
+    def _list_through(self, station: Node) -> None:
+        """Grow one arm by each leg from the station, and a second arm by each later leg."""
+        steps: dict[Node, list[Step]] = {}
+        first_steps = self._steps(station)
+        start = bit(station) + self._revenue(station)
+        for index, step in enumerate(first_steps):
+            one_armed = self._grow({1: [start]}, [step], steps)
+            if self._may_pass(station):
+                self._grow(one_armed, first_steps[index + 1 :], steps)
+
+    def _grow(
+        self, seeds: dict[int, list[int]], first: list[Step], steps: dict[Node, list[Step]]
+    ) -> dict[int, list[int]]:
+        """List all that grows from the seeds, by number of stops, beginning with these steps."""
+        grown: dict[int, list[int]] = {}
+        tips: dict[Node, list[int]] = {}
+        for stops in range(1, self._longest):
+            growing = [(routes, steps[node]) for node, routes in tips.items()]
+            growing.append((seeds.get(stops, []), first))
+            tips = {}
+            for routes, onward in growing:
+                for end, takes, adds in onward:
+                    if longer := [route + adds for route in routes if not route & takes]:
+                        tips.setdefault(end, []).extend(longer)
+            for node, routes in tips.items():
+                grown.setdefault(stops + 1, []).extend(routes)
+                if node not in steps:
+                    steps[node] = self._steps(node) if self._may_pass(node) else []
+            if not tips and stops >= max(seeds, default=0):
+                break
+        for stops, routes in grown.items():
+            self._by_stops[stops] += routes
+        return grown
+
+    def _steps(self, node: Node) -> list[Step]:
+        return [
+            (leg.end, takes := leg.borders | bit(leg.end), takes + self._revenue(leg.end))
+            for leg in self._legs_from(node)
+            if not bit(leg.end) & self._done
+        ]
+
+    def _legs_from(self, node: Node) -> list[Leg]:
+        if node not in self._legs:
+            self._legs[node] = self._surveyor.legs(node)
+        return self._legs[node]
+
+    def _revenue(self, node: Node) -> int:
+        stop = self._surveyor.network.face(node[0]).stops[node[1]]
+        return stop.pays(self._surveyor.colour) << self.shift
+
+    def _may_pass(self, node: Node) -> bool:
+        network, (at, stop) = self._surveyor.network, node
+        return network.may_pass(at, network.face(at), stop, self._surveyor.company)
+
+    def unpacked(self, packed: int) -> Route:
+        def walk(node: Node, hexes: tuple[str, ...], left: int) -> tuple[str, ...] | None:
+            if not left:
+                return hexes
+            for leg in self._legs_from(node) if len(hexes) == 1 or self._may_pass(node) else ():
+                takes = leg.borders | bit(leg.end)
+                if left & takes == takes and (
+                    found := walk(leg.end, hexes + leg.hexes, left - takes)
+                ):
+                    return found
+            return None
+
+        bits = packed & ((1 << self.shift) - 1)
+        hexes = self._surveyor.network.atlas.hexes.values()
+        faces = [(at, self._surveyor.network.face(at)) for at in hexes if at.stop_bits]
+        nodes = [(at, stop) for at, face in faces for stop in range(len(face.stops))]
+        walks = (walk(n, (n[0].name,), bits - bit(n)) for n in nodes if bits & bit(n))
+        return self._surveyor.checked(next(filter(None, walks)))
+
+
+class _Search:
+    def __init__(self, borders: int, shift: int, trains: int) -> None:
+        self._borders, self._shift = borders, shift
+        self.best = [_IDLE] * trains
+        self._best_total = 0
+
+    def divide(self, choices: Sequence[list[int]]) -> None:
+        """Find the best that takes one route from each list, if it beats the best so far."""
+        if not all(choices):
+            return
+        tops = [routes[-1] for routes in choices]
+        slack = sum(top >> self._shift for top in tops) - self._best_total
+        if slack <= 0:
+            return
+        for one, other in combinations(range(len(tops)), 2):
+            if clash := tops[one] & tops[other] & self._borders:
+                break
+        else:
+            self.best, self._best_total = tops, self._best_total + slack
+            return
+        border = clash & -clash
+        alike = choices[one] is choices[other]
+        # A route that falls short of its list's best by all the slack cannot be in a better set.
+        floors = [((top >> self._shift) - slack + 1) << self._shift for top in tops]
+        useful = [r[bisect_left(r, floor) :] for r, floor in zip(choices, floors, strict=True)]
+        off = [route for route in useful[one] if not route & border]
+        self.divide([*useful[:one], off, *useful[one + 1 :]])
+        if not alike:  # Two trains with the same choices could swap, so that case is covered.
+            self.divide(
+                [
+                    [route for route in routes if bool(route & border) == (train == one)]
+                    for train, routes in enumerate(useful)
+                ]
+            )

@@ -1,0 +1,50 @@
+"""The stock market, with each cell's markers listed from the top of the stack."""
+
+from collections.abc import Collection, Mapping, Sequence
+
+from games.rules import drawing
+from games.rules.drawing import HIGHLIGHT, INK, MUTED, RULE, WHITE, WIDTH, box, text
+from games.rules.rails.market import Cell, Market
+from games.rules.rails.tile_picture import Badge
+
+_FEWEST_COLUMNS = 10
+_MARKER = 27
+
+
+def draw(
+    market: Market,
+    stacks: Mapping[Cell, Sequence[Badge]],
+    highlighted: Collection[str],
+    description: str,
+) -> str:
+    """Columns that nobody is near are left out, so that the rest are large enough to read."""
+    widest = max(map(len, market.rows))
+    columns = min(max([_FEWEST_COLUMNS, *(column + 3 for _, column in stacks)]), widest)
+    width = (WIDTH - 24) / columns
+    size = min(23, width * 0.42)
+    parts, top = [text((14, 26), "Stock market", 26, bold=True)], 50.0
+    for row, prices in enumerate(market.rows):
+        deepest = max((len(stack) for cell, stack in stacks.items() if cell[0] == row), default=0)
+        height = 36 + _MARKER * deepest
+        for column, price in enumerate(prices[:columns]):
+            cell, x = (row, column), 12 + (column + 0.5) * width
+            is_par = cell in market.par_cells.values()
+            fill = "#fbe56b" if cell in market.yellow else "#d5e8fa" if is_par else WHITE
+            parts.append(
+                box((x, top + height / 2), width, height, 0, fill=fill, stroke=RULE, stroke_width=2)
+            )
+            parts.append(text((x, top + 17), price, size, anchor="middle", bold=is_par))
+            for depth, mark in enumerate(stacks.get(cell, ())):
+                at, lit = (x, top + 45 + _MARKER * depth), mark.name in highlighted
+                edge = {"stroke": HIGHLIGHT if lit else INK, "stroke_width": 4 if lit else 1}
+                parts.append(box(at, width - 6, _MARKER - 3, 10, fill=mark.colour, **edge))
+                parts.append(
+                    text(at, mark.name, size * 0.9, fill=mark.lettering, anchor="middle", bold=True)
+                )
+        top += height
+    keys = (("#d5e8fa", "par values"), ("#fbe56b", "outside the certificate limit"))
+    for index, (fill, meaning) in enumerate(keys):
+        y = top - 52 + 32 * index
+        parts.append(box((490, y), 24, 22, 3, fill=fill, stroke=RULE, stroke_width=2))
+        parts.append(text((510, y), meaning, 22, fill=MUTED))
+    return drawing.document(top + 14, description, *parts)

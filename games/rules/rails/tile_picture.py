@@ -1,0 +1,175 @@
+"""One hex, drawn about its own centre: ground, track, stops and stations."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cache
+from itertools import product
+
+from games.rules.drawing import INK, WHITE, Point, box, disc, stroke, tag, text
+from games.rules.rails.tiles import Face, StopKind
+
+RADIUS = 62.0  # To a corner.
+APOTHEM = RADIUS * math.sqrt(3) / 2  # To a side.
+SLOT = 17.5
+
+GROUNDS = {
+    "white": "#eef0e0",
+    "yellow": "#fbe56b",
+    "green": "#72c49a",
+    "brown": "#c98f5e",
+    "gray": "#bfc4c9",
+    "red": "#e9867a",
+}
+# How far a curve's handles reach towards the centre, by how many sides it turns through.
+_HANDLES = {1: 0.444, 2: 0.619, 3: 0.66}
+# By number of slots: how far out they lie, in slots, and the bearing of the first.
+_SLOT_RINGS = {2: (1, 90), 3: (1.16, 180), 4: (1.42, 45)}
+
+
+@dataclass(frozen=True)
+class Badge:
+    """A company's mark. Its name is always written on it."""
+
+    name: str
+    colour: str
+    lettering: str = WHITE
+    placed: bool = True  # Or else a slot that is kept for it.
+
+
+def polar(degrees: float, distance: float) -> Point:
+    """Clockwise from south, as the sides are counted."""
+    angle = math.radians(degrees)
+    return -math.sin(angle) * distance, math.cos(angle) * distance
+
+
+def outline(scale: float = 1, **style: object) -> str:
+    corners = (polar(30 + 60 * index, RADIUS * scale) for index in range(6))
+    return tag("polygon", points=" ".join(f"{x:.1f},{y:.1f}" for x, y in corners), **style)
+
+
+def _controls(one: int, other: int) -> list[Point]:
+    handle = APOTHEM * (1 - _HANDLES[min((one - other) % 6, (other - one) % 6)])
+    reaches = ((one, APOTHEM), (one, handle), (other, handle), (other, APOTHEM))
+    return [polar(60 * side, reach) for side, reach in reaches]
+
+
+def _along(one: int, other: int, t: float) -> Point:
+    weights = ((1 - t) ** 3, 3 * t * (1 - t) ** 2, 3 * t**2 * (1 - t), t**3)
+    terms = [(w * x, w * y) for w, (x, y) in zip(weights, _controls(one, other), strict=True)]
+    return sum(x for x, _ in terms), sum(y for _, y in terms)
+
+
+@cache
+def stop_points(face: Face) -> list[Point]:
+    """Where each stop goes: on its track, and as far from the other stop's as looks natural."""
+    if len(face.stops) == 2 and not face.exits:
+        return [(-15, 4), (15, -4)]
+    if len(face.stops) == 2 and len(face.exits) == 2:
+        return [polar(60 * stop.sides[0], APOTHEM * 0.53) for stop in face.stops]
+    if len(face.stops) == 2:
+        (a, b), (c, d) = (stop.sides for stop in face.stops)
+        steps = [n / 20 for n in range(4, 17)]
+
+        def merit(pair: tuple[float, float]) -> float:
+            one, other = _along(a, b, pair[0]), _along(c, d, pair[1])
+            clear = [math.dist(one, _along(c, d, t)) for t in steps]
+            clear += [math.dist(other, _along(a, b, t)) for t in steps]
+            room = min(*clear, math.dist(one, other) * 0.6, 24)
+            return room - 4 * (abs(pair[0] - 0.5) + abs(pair[1] - 0.5))
+
+        first, second = max(product(steps, steps), key=merit)
+        return [_along(a, b, first), _along(c, d, second)]
+    return [
+        _along(stop.sides[0], stop.sides[1], 0.5)
+        if stop.kind is StopKind.TOWN and len(stop.sides) == 2
+        else (0, 0)
+        for stop in face.stops
+    ]
+
+
+@cache
+def slot_points(face: Face) -> list[list[Point]]:
+    """For each stop, the centres of its station slots."""
+    points = []
+    for stop, (x, y) in zip(face.stops, stop_points(face), strict=True):
+        reach, first = _SLOT_RINGS.get(stop.slots, (0, 0))
+        offsets = (polar(first + 360 * n / stop.slots, reach * SLOT) for n in range(stop.slots))
+        points.append([(x + dx, y + dy) for dx, dy in offsets])
+    return points
+
+
+def _curve(one: int, other: int) -> str:
+    start, *rest = (f"{x:.1f} {y:.1f}" for x, y in _controls(one, other))
+    return f"M{start}C{' '.join(rest)}"
+
+
+def _spoke(face: Face, side: int) -> str:
+    index = face.stop_at[side] or 0
+    offboard = face.stops[index].kind is StopKind.OFFBOARD
+    end = polar(60 * side, APOTHEM * 0.62) if offboard else stop_points(face)[index]
+    return "M{:.1f} {:.1f}L{:.1f} {:.1f}".format(*polar(60 * side, APOTHEM), *end)
+
+
+def _lies_on_a_curve(face: Face, index: int) -> bool:
+    stop = face.stops[index]
+    return len(stop.sides) == 2 and (stop.kind is StopKind.TOWN or len(face.stops) == 2)
+
+
+def path_through(face: Face, sides: Sequence[int]) -> str:
+    """SVG path data for a route that passes between two sides, or ends after one."""
+    index = face.stop_at[sides[0]]
+    if len(sides) == 2 and (index is None or _lies_on_a_curve(face, index)):
+        return _curve(*sides)
+    if index is None or not _lies_on_a_curve(face, index):
+        return "".join(_spoke(face, side) for side in sides)
+    (far,) = set(face.stops[index].sides) - {sides[0]}
+    points = [_along(sides[0], far, n / 20) for n in range(21)]
+    last = min(range(21), key=lambda n: math.dist(points[n], stop_points(face)[index]))
+    return "M" + "L".join(f"{x:.1f} {y:.1f}" for x, y in points[: last + 1])
+
+
+@cache
+def track(face: Face) -> str:
+    paths = [_curve(*each) for each in sorted(face.track)]
+    paths += [path_through(face, stop.sides) for stop in face.stops if len(stop.sides) == 2]
+    paths += [_spoke(face, side) for s in face.stops if len(s.sides) != 2 for side in s.sides]
+    if not paths:
+        return ""
+    # Tracks that cross without joining are parted by a white edge.
+    groups = paths if len(face.exits) == 2 * len(paths) else ["".join(paths)]
+    return "".join(
+        tag("path", d=d, fill="none", stroke=colour, stroke_width=width, stroke_linecap="butt")
+        for d in groups
+        for colour, width in ((WHITE, 11), (INK, 7.5))
+    )
+
+
+def stops(face: Face, badges: Sequence[Sequence[Badge]] = ()) -> str:
+    """Towns and cities, with the badges of each stop in its slots."""
+    parts = []
+    for index, (stop, (x, y)) in enumerate(zip(face.stops, stop_points(face), strict=True)):
+        if stop.kind is StopKind.TOWN:
+            parts.append(disc((x, y), 8.5, fill=INK, stroke=WHITE, stroke_width=2.5))
+        slots = slot_points(face)[index]
+        if len(slots) > 1:
+            parts.append(stroke([*slots, slots[0]], INK, 2 * SLOT + 3))
+            parts.append(stroke([*slots, slots[0]], WHITE, 2 * SLOT - 1))
+        parts += [disc(slot, SLOT, fill=WHITE, stroke=INK, stroke_width=2) for slot in slots]
+        here = badges[index] if badges else ()
+        parts += [badge(slot, each) for slot, each in zip(slots, here, strict=False)]
+    return "".join(parts)
+
+
+def badge(at: Point, mark: Badge, radius: float = SLOT) -> str:
+    size = radius * (0.8 if "W" in mark.name else 0.92)
+    if not mark.placed:
+        return text(at, mark.name, size, fill="#4d5661", anchor="middle")
+    circle = disc(at, radius, fill=mark.colour, stroke=INK, stroke_width=1.5)
+    return circle + text(at, mark.name, size, fill=mark.lettering, anchor="middle", bold=True)
+
+
+def value(at: Point, amount: int, size: float = 17) -> str:
+    width = size * (0.45 + 0.52 * len(str(amount)))
+    plate = box(at, width, size * 1.15, size / 2, fill=WHITE, stroke=INK)
+    return plate + text(at, amount, size, anchor="middle", bold=True)
