@@ -123,7 +123,7 @@ def _bank(position: Position, names: Sequence[str]) -> list[str]:
     ]
     lines = [
         f"It has ${position.bank}" + (", and is broken." if position.bank_is_broken else "."),
-        f"This is phase {position.phase}, with {rules.colour} tiles and a train limit of {rules.limit}.",
+        f"This is phase {position.phase}: {rules.colour} tiles, {rules.limit} trains at most.",
         f"On sale: {listed(on_sale)}.",
     ]
     if position.pool_trains:

@@ -99,6 +99,19 @@ def slot_points(face: Face) -> list[list[Point]]:
     return points
 
 
+def track_points(face: Face) -> list[Point]:
+    """Points all along its track."""
+    curves, points = list(face.track), []
+    for index, (stop, (x, y)) in enumerate(zip(face.stops, stop_points(face), strict=True)):
+        if _lies_on_a_curve(face, index):
+            curves.append((stop.sides[0], stop.sides[1]))
+            continue
+        steps = range(4 if stop.kind is StopKind.OFFBOARD else 10)
+        for ex, ey in (polar(60 * side, APOTHEM) for side in stop.sides):
+            points += [(ex + (x - ex) * n / 10, ey + (y - ey) * n / 10) for n in steps]
+    return points + [_along(a, b, n / 16) for a, b in curves for n in range(17)]
+
+
 def _curve(one: int, other: int) -> str:
     start, *rest = (f"{x:.1f} {y:.1f}" for x, y in _controls(one, other))
     return f"M{start}C{' '.join(rest)}"

@@ -1,0 +1,98 @@
+"""The writing on a hex. Each piece goes wherever it hides least of the track and the stops."""
+
+import textwrap
+from collections.abc import Sequence
+from functools import cache
+
+from games.rules.drawing import WHITE, Point, placed, tag, text
+from games.rules.rails import tile_picture
+from games.rules.rails.atlas import Hex
+from games.rules.rails.tile_picture import APOTHEM, GROUNDS, RADIUS, SLOT, polar
+from games.rules.rails.tiles import Face, StopKind
+
+_TOP, _SIDE = APOTHEM - 12, RADIUS - 17
+# The places to try, the favourite first. The top left corner is for the hex's own name.
+_CORNERS: list[Point] = [(23, -_TOP), (-_SIDE, 0), (_SIDE, 0), (22, _TOP), (-22, _TOP)]
+_ROWS: list[Point] = [(0, 29), (0, 36), (0, _TOP), (0, 18), (0, -22), (0, 0), (0, -12)]
+
+_TERRAIN = {
+    "mountain": tag("path", d="M-10 6 -3 -7 1 0 4 -4 10 6Z", fill="#8a6a4a"),
+    "water": tag(
+        "path",
+        d="M-10 -3q2.5 -4 5 0t5 0t5 0t5 0M-10 4q2.5 -4 5 0t5 0t5 0t5 0",
+        fill="none",
+        stroke="#1f6fd0",
+        stroke_width=2,
+    ),
+}
+
+
+class _Room:
+    """Points that should stay in sight, each with the price of hiding it."""
+
+    def __init__(self, face: Face) -> None:
+        # Where track meets a side matters most, since that is what shows a connection.
+        self._points = [(point, 1.0) for point in tile_picture.track_points(face)]
+        self._points += [(polar(60 * side, APOTHEM - 5), 6) for side in face.exits]
+        stops = zip(face.stops, tile_picture.stop_points(face), strict=True)
+        for stop, centre in stops:
+            if stop.kind is StopKind.TOWN:
+                self.reserve(centre, 10, 10)
+        for slots in tile_picture.slot_points(face):
+            for x, y in slots:
+                rim = (polar(angle, SLOT - 4) for angle in range(0, 360, 30))
+                self._points += [((x + dx, y + dy), 10) for dx, dy in [(0, 0), *rim]]
+
+    def reserve(self, centre: Point, width: float, height: float) -> None:
+        across = [step / 10 for step in range(-5, 6)]
+        self._points += [
+            ((centre[0] + dx * width, centre[1] + dy * height), 10)
+            for dx in across
+            for dy in (-0.4, 0, 0.4)
+        ]
+
+    def price(self, centre: Point, width: float, height: float) -> float:
+        return sum(
+            price
+            for (x, y), price in self._points
+            if abs(x - centre[0]) < width / 2 + 2 and abs(y - centre[1]) < height / 2 + 2
+        )
+
+    def claim(self, places: Sequence[Point], width: float, height: float) -> Point:
+        best = min(places, key=lambda place: self.price(place, width, height))
+        self.reserve(best, width, height)
+        return best
+
+
+@cache
+def lettering(at: Hex, face: Face, colour: str, note: str) -> str:
+    """`colour` is the phase's, by which red areas pay."""
+    room, halo = _Room(face), GROUNDS[face.colour] if face.exits else ""
+    size = 18 if len(at.name) < 3 else 16
+    parts = [text((-32, -_TOP), at.name, size, fill="#39434d", bold=True, halo=halo)]
+    room.reserve((-20, -_TOP), 26, 14)
+    pays = max((stop.pays(colour) for stop in face.stops), default=0)
+    if pays and face.stops[0].kind is StopKind.OFFBOARD:
+        parts.append(tile_picture.value(room.claim([(0, -8)], 44, 26), pays, 24))
+        pays = 0
+    if lines := textwrap.wrap(at.place, 15):
+        rows = [(x, y) for x, y in _ROWS if len(lines) == 1 or y < _TOP]
+        x, y = room.claim(rows, 6.6 * max(map(len, lines)), 14 * len(lines) - 2)
+        for index, line in enumerate(lines):
+            spot = (x, y + 14 * index - 7 * (len(lines) - 1))
+            parts.append(text(spot, line, 15, anchor="middle", halo=halo and WHITE))
+    if pays:
+        parts.append(tile_picture.value(room.claim(_CORNERS, 26, 18), pays))
+    if at.cost and not face.tile:
+        x, y = room.claim([(0, 6), (40, 0), (-40, 0), (19, 36), (-19, -18)], 26, 30)
+        parts.append(placed((x, y - 9), _TERRAIN[at.terrain]))
+        parts.append(text((x, y + 8), f"${at.cost}", 16, anchor="middle"))
+    if note:
+        spot = room.claim(_CORNERS[1:], 20, 16)
+        parts.append(text(spot, note, 19, fill="#9c2f24", anchor="middle", bold=True))
+    for words, bold in ((face.label, True), (face.tile, False)):
+        width = 8 * len(words)
+        # These two can be done without, where the hex is crowded.
+        if words and (free := [c for c in _CORNERS[::-1] if not room.price(c, width, 10)]):
+            parts.append(text(room.claim(free, width, 10), words, 14, anchor="middle", bold=bold))
+    return "".join(parts)
