@@ -71,8 +71,9 @@ class Grammar(Generic[Order]):
         self._order_words = self._verbs.union(vocabulary)
         self._words = self._order_words.union(names)
         self._joint = re.compile(rf"(?:[,.]| and| then)+ (?={self._opening()})")
+        self.parse = lru_cache(maxsize=512)(self._parse)  # Half of a game is the same few lines.
 
-    def parse(self, line: str) -> list[Order]:
+    def _parse(self, line: str) -> Sequence[Order]:
         """The orders in a line. Raises `Refusal` unless all of it is understood."""
         if len(line) > MAX_LINE:
             raise Refusal(
@@ -80,7 +81,7 @@ class Grammar(Generic[Order]):
                 f"A line may have {MAX_LINE} characters. Put each order on a line of its own.",
             )
         clauses = self._joint.split(self._plain(line))
-        return [order for clause in clauses for order in self._parse_clause(clause)]
+        return tuple([order for clause in clauses for order in self._parse_clause(clause)])
 
     def understands(self, line: str) -> bool:
         try:

@@ -26,7 +26,7 @@ class Autoplay:
         self._tell(holder, *submission.remarks)
         if submission.kept:
             self._keep(holder, submission.kept)
-            self._tell(holder, f"Kept until your offer is accepted: {_quoted(submission.kept)}.")
+            self._tell(holder, f"Kept until they accept: {_quoted(submission.kept)}.")
 
     def moves(self) -> Iterator[tuple[Move, Source]]:
         """Play on until a person has a choice to make, or the game ends."""
@@ -64,7 +64,7 @@ class Autoplay:
     def _drop_kept(self, holder: Tenure) -> None:
         if kept := holder.kept_orders:
             self._keep(holder, [])
-            self._tell(holder, f"With no sale, your later orders were dropped: {_quoted(kept)}.")
+            self._tell(holder, f"Dropped, with no sale: {_quoted(kept)}.")
 
     def _keep(self, holder: Tenure, orders: list[str]) -> None:
         holder.kept_orders = orders

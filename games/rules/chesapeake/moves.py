@@ -29,10 +29,11 @@ def legal(position: Position) -> list[Order]:
 
 def apply(position: Position, order: Order) -> Move:
     order = _unwrapped(position, order)
-    offerer = offered_by(position) if order is Word.WITHDRAW else None
-    seat = position.mover if offerer is None else offerer
-    if order in (Word.ACCEPT, Word.DECLINE, Word.WITHDRAW) and offered_by(position) is None:
-        raise Refusal("Offers", "No offer is waiting for an answer.")
+    seat = position.mover
+    if isinstance(order, Word) and order in operating_round.ANSWERS:
+        if (offerer := offered_by(position)) is None:
+            raise Refusal("Offers", "No offer is waiting for an answer.")
+        seat = offerer if order is Word.WITHDRAW else seat
     play = trains.discard if position.over_limit else _ROUNDS[position.round][1]
     order, report = play(position, order)
     return Move(seat, str(order), tuple(report))

@@ -28,6 +28,8 @@ from games.rules.chesapeake.position import Offer, Position, Step
 from games.rules.refusal import Refusal
 from games.rules.wording import who
 
+ANSWERS = (Word.ACCEPT, Word.DECLINE, Word.WITHDRAW)
+
 
 def legal(position: Position) -> Iterator[Order]:
     """An order of a later step passes over the optional steps before it, so those are here too."""
@@ -180,7 +182,7 @@ def goods(offer: Offer) -> str:
 
 def _answer(position: Position, offer: Offer, order: Order) -> list[str]:
     turn, company = position.operating
-    if order not in (Word.ACCEPT, Word.DECLINE, Word.WITHDRAW):
+    if order not in ANSWERS:
         problem = f"{company.name} offers ${offer.price} for {goods(offer)}. Accept or decline."
         raise Refusal("Offers", problem)
     turn.offer = None

@@ -44,10 +44,10 @@ def has_one_route(position: Position, company: Company) -> bool:
 
 def run(position: Position, order: RunTrains) -> tuple[RunTrains, list[str]]:
     turn, company = position.operating
-    if not must_run(position):
+    runs = as_written(position, company, order) if order.routes else best(position, company)
+    if not runs:
         lack = "a route" if company.trains else "a train"
         raise Refusal("Nothing to run", f"{company.name} does not have {lack}.")
-    runs = as_written(position, company, order) if order.routes else best(position, company)
     turn.step, turn.power = Step.DIVIDEND, ""
     company.revenue = revenue(runs)
     position.last_run = Run(company.name, [route.hexes for _, route in runs])
@@ -78,7 +78,7 @@ def as_written(position: Position, company: Company, order: RunTrains) -> Runs:
             raise Refusal("No track twice", "Two of those routes would share a piece of track.")
         return list(zip(_trains_for(company, order, routes), routes, strict=True))
     except Refusal as refusal:
-        refusal.instead = (str(RunTrains()),)
+        refusal.instead = (str(RunTrains()),) if must_run(position) else ()
         raise
 
 
@@ -145,7 +145,9 @@ def _trains_for(company: Company, order: RunTrains, routes: Sequence[Route]) -> 
 
 
 def _wrong_trains(company: Company) -> Refusal:
-    return Refusal("One route to a train", f"{company.name} has {listed(company.trains)}.")
+    return Refusal(
+        "One route to a train", f"{company.name} has {listed(company.trains) or 'none'}."
+    )
 
 
 def dividends(company: Company, earned: int) -> tuple[list[int], int]:

@@ -59,10 +59,10 @@ def by_sides(position: Position, at: Hex, face: Face, private: str = "") -> Lay:
 
 def lay(position: Position, order: Lay) -> tuple[Lay, list[str]]:
     turn, company = position.operating
+    if owes_second_tile(position) and not order.private:
+        order = replace(order, private=turn.power)
     at, private = hex_named(order.hex), order.private
-    if owes_second_tile(position):
-        private = private or turn.power
-    face = _face_meant(position, at, replace(order, private=private))
+    face = _face_meant(position, at, order)
 
     price, sides = cost(position, at, private), by_sides(position, at, face).joins
     position.pay_in(company, price)
@@ -186,8 +186,9 @@ def _is_connected(position: Position, at: Hex, face: Face, known: Reached) -> bo
     if any(station.company == company for station in position.stations.get(at.name, ())):
         return True
     # Each is a side to come in by, and a border that must be left free to go out by.
-    ways = [(side, 0) for side in face.exits if face.stops]
-    for one, other in face.track - network.face(at).track:
+    old = network.face(at)
+    ways = [(side, 0) for side in (*old.exits, *face.exits) if face.stops]  # Likeliest first.
+    for one, other in face.track - old.track:
         ways += [(one, at.border_bits[other]), (other, at.border_bits[one])]
     for way in ways:
         if way not in known:

@@ -13,7 +13,8 @@ from games.rules.rails.tiles import Face, StopKind
 _TOP, _SIDE = APOTHEM - 12, RADIUS - 17
 # The places to try, the favourite first. The top left corner is for the hex's own name.
 _CORNERS: list[Point] = [(23, -_TOP), (-_SIDE, 0), (_SIDE, 0), (22, _TOP), (-22, _TOP)]
-_ROWS: list[Point] = [(0, 29), (0, 36), (0, _TOP), (0, 18), (0, -22), (0, 0), (0, -12)]
+_MARGINS: list[Point] = [(_SIDE, 0), (-_SIDE, 0), (22, _TOP), (-22, _TOP)]
+_ROWS: list[Point] = [(0, 29), (0, 36), (0, _TOP), (0, 18), (0, -26), (0, 0), (0, -12)]
 
 _TERRAIN = {
     "mountain": tag("path", d="M-10 6 -3 -7 1 0 4 -4 10 6Z", fill="#8a6a4a"),
@@ -40,7 +41,7 @@ class _Room:
                 self.reserve(centre, 10, 10)
         for slots in tile_picture.slot_points(face):
             for x, y in slots:
-                rim = (polar(angle, SLOT - 4) for angle in range(0, 360, 30))
+                rim = (polar(angle, SLOT - 1) for angle in range(0, 360, 30))
                 self._points += [((x + dx, y + dy), 10) for dx, dy in [(0, 0), *rim]]
 
     def reserve(self, centre: Point, width: float, height: float) -> None:
@@ -73,16 +74,17 @@ def lettering(at: Hex, face: Face, colour: str, note: str) -> str:
     room.reserve((-20, -_TOP), 26, 14)
     pays = max((stop.pays(colour) for stop in face.stops), default=0)
     if pays and face.stops[0].kind is StopKind.OFFBOARD:
-        parts.append(tile_picture.value(room.claim([(0, -8)], 44, 26), pays, 24))
+        parts.append(tile_picture.value(room.claim([(0, -10)], 44, 26), pays, 24))
         pays = 0
     if lines := textwrap.wrap(at.place, 15):
         rows = [(x, y) for x, y in _ROWS if len(lines) == 1 or y < _TOP]
+        rows = [(0, 15), *rows] if face.colour == "red" and len(lines) == 1 else rows
         x, y = room.claim(rows, 6.6 * max(map(len, lines)), 14 * len(lines) - 2)
         for index, line in enumerate(lines):
             spot = (x, y + 14 * index - 7 * (len(lines) - 1))
             parts.append(text(spot, line, 15, anchor="middle", halo=halo and WHITE))
     if pays:
-        parts.append(tile_picture.value(room.claim(_CORNERS, 26, 18), pays))
+        parts.append(tile_picture.value(room.claim([*_CORNERS, (0, -_TOP)], 26, 18), pays))
     if at.cost and not face.tile:
         x, y = room.claim([(0, 6), (40, 0), (-40, 0), (19, 36), (-19, -18)], 26, 30)
         parts.append(placed((x, y - 9), _TERRAIN[at.terrain]))
@@ -93,6 +95,6 @@ def lettering(at: Hex, face: Face, colour: str, note: str) -> str:
     for words, bold in ((face.label, True), (face.tile, False)):
         width = 8 * len(words)
         # These two can be done without, where the hex is crowded.
-        if words and (free := [c for c in _CORNERS[::-1] if not room.price(c, width, 10)]):
+        if words and (free := [c for c in _MARGINS if not room.price(c, width, 10)]):
             parts.append(text(room.claim(free, width, 10), words, 14, anchor="middle", bold=bold))
     return "".join(parts)

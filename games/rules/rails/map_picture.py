@@ -55,7 +55,7 @@ def layers(
     for at, face in faces:
         marks = [badges(at, face, index) for index in range(len(face.stops))]
         writing = lettering(at, face, colour, notes.get(at.name, ""))
-        yield placed(centre(at), writing, tile_picture.stops(face, marks))
+        yield placed(centre(at), tile_picture.stops(face, marks), writing)
 
 
 @cache

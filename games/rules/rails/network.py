@@ -92,7 +92,7 @@ class Network:
         if stop is None:
             return [(there, way, there.border_bits[way]) for way in face.ways[entry]]
         visit = there.stop_bits[stop]
-        if company in self.occupants(there, face, stop):
+        if there.name in self.stations and company in self.occupants(there, face, stop):
             return [(there, None, visit)]
         if not self.may_pass(there, face, stop, company):
             return []

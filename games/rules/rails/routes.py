@@ -49,13 +49,12 @@ class Surveyor:
             exit_ = at.side_to.get(names[index + 1]) if index < last else None
             if index < last and exit_ is None:
                 raise Refusal("Routes follow track", f"{name} is not next to {names[index + 1]}.")
-            sides = [side for side in (entry, exit_) if side is not None]
-            stop = face.stop_at[sides[0]]
+            stop = face.stop_at[exit_ or 0] if entry is None else face.stop_at[entry]
             if stop is None:
                 if entry is None or exit_ not in face.ways[entry]:
                     raise _no_track(names, index)
             else:
-                if face.stop_at[sides[-1]] != stop:
+                if exit_ is not None and face.stop_at[exit_] != stop:
                     raise _no_track(names, index)
                 if visited & at.stop_bits[stop]:
                     raise Refusal("No stop twice", f"The route comes back to {at}.")

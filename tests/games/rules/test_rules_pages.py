@@ -1,0 +1,14 @@
+import re
+
+import pytest
+
+from games.rules.registry import TITLES
+
+
+@pytest.mark.parametrize("title", TITLES.values(), ids=TITLES)
+def test_every_order_on_a_rules_page_is_understood(title):
+    rows = [line for line in title.rules_text.splitlines() if line.startswith("Order: ")]
+    examples = [example for row in rows for example in re.findall('"(.+?)"', row)]
+
+    assert len(examples) > 10
+    assert [example for example in examples if not title.grammar.understands(example)] == []

@@ -1,0 +1,58 @@
+"""Positions of 18Chesapeake that several tests start from."""
+
+from games.rules.chesapeake.position import CompanyTurn, Round
+from games.rules.rails.network import Station
+from tests.support.records import Table
+
+HEADER = "title: 18chesapeake\nplayers: Ann, Ben, Cy\nvanderbilt: C&A\n\n"
+
+AUCTION = """\
+Ann: buy P1
+Ben: buy P2
+Cy: buy P3
+Ann: buy P4
+Ben: buy P5
+Cy: buy P6; par C&A 70
+"""
+
+# Ann floats B&O and Ben LV. B&O is then to operate.
+FIRST_STOCK_ROUND = (
+    "Ann: par B&O 95\nBen: par LV 80\nCy: pass\n"
+    + "Ann: buy B&O\nBen: buy LV\nCy: pass\n" * 3
+    + "Ann: pass\nBen: buy LV\nCy: pass\nAnn: pass\nBen: pass\n"
+)
+
+# It is phase 3, and B&O is to operate with two 2s. Ann owns P1 and P4, Ben P2 and P5, Cy P3.
+SECOND_SET = """\
+Ann: lay G7 9 NE-SW; train 2 x2; done
+Ben: lay J2 57 NE-SW; train 2 x4; done
+Cy: pass
+Ann: pass
+Ben: pass
+Ann: lay F8 X1 NE-NW; run; pay; train 3; done
+Ben: run; pay; done
+Cy: pass
+Ann: pass
+Ben: pass
+"""
+
+OPERATING = HEADER + AUCTION + FIRST_STOCK_ROUND
+PHASE_3 = OPERATING + SECOND_SET
+
+
+def operating(name, seat=0, *, cash=0, trains=(), **facts):
+    """A table at which this company is to operate, with whatever else is set on the position."""
+    table = Table(OPERATING)
+    position, company = table.position, table.position.companies[name]
+    position.round, position.turn = Round.OPERATING, CompanyTurn(name)
+    company.president, company.cash, company.trains = seat, cash, list(trains)
+    for fact, value in facts.items():
+        setattr(position, fact, value)
+    return table
+
+
+def stations(**hexes):
+    return {
+        name: [Station(company) for company in companies.split()]
+        for name, companies in hexes.items()
+    }
