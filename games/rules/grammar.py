@@ -57,10 +57,8 @@ class Form(Generic[Order]):
 
 
 class Grammar(Generic[Order]):
-    def __init__(
-        self, forms: Sequence[Form[Order]], vocabulary: Iterable[str], names: Iterable[str] = ()
-    ) -> None:
-        """A line of nothing but `vocabulary` is taken for a slip. `names` alone are just chat."""
+    def __init__(self, forms: Sequence[Form[Order]], vocabulary: Iterable[str]) -> None:
+        """`vocabulary` is the other words of orders, by which a slip is told from chat."""
         self.forms = forms
         self._by_verb: dict[str, list[tuple[re.Pattern[str], Form[Order]]]] = {}
         for form in forms:
@@ -68,8 +66,7 @@ class Grammar(Generic[Order]):
                 self._by_verb.setdefault(verb, []).append((re.compile(form.pattern), form))
         self._verbs = frozenset(self._by_verb)
         self._lone_verbs = frozenset(f.verbs[0] for f in forms if re.fullmatch(f.pattern, ""))
-        self._order_words = self._verbs.union(vocabulary)
-        self._words = self._order_words.union(names)
+        self._words = self._verbs.union(vocabulary)
         self._joint = re.compile(rf"(?:[,.]| and| then)+ (?={self._opening()})")
         self.parse = lru_cache(maxsize=512)(self._parse)  # Half of a game is the same few lines.
 
@@ -109,12 +106,15 @@ class Grammar(Generic[Order]):
         if verb in self._verbs:  # "Pass my regards on" is a sentence, and "sell PRR now" is not.
             return strange <= 1 or 2 * strange <= len(rest) + len(figures)
         if not rest and not figures:
-            return verb in self._order_words or _near(verb, self._lone_verbs)
-        if _near(verb, self._verbs):
+            return verb in self._words or _near(verb, self._lone_verbs)
+        if self._is_like_a_verb(verb):
             return not strange
         is_phone_number = any(len(figure) > 2 for figure in figures)  # "Office: 555 0123"
-        telling = bool(figures) or not self._order_words.isdisjoint(words)
+        telling = bool(figures) or not self._words.isdisjoint(words)
         return telling and not strange and not is_phone_number and _near(verb, self._words)
+
+    def _is_like_a_verb(self, word: str) -> bool:
+        return _near(word, self._verbs)
 
     def _opening(self) -> str:
         """A pattern for how an order begins."""

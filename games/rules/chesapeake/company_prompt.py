@@ -31,7 +31,8 @@ def prompt(position: Position) -> Prompt:
     turn, company = position.operating
     lays = list(track.options(position)) if turn.step is Step.TRACK else []
     shown = [pictures.tiles(position, lays)] if lays else []
-    choices, notes = _track(position, lays)
+    choices, tile_lists = _track(position, lays)
+    notes = []
     if track.owes_second_tile(position):
         return Prompt(
             f"{company.name} lays the second tile of {turn.power}.", choices, pictures=shown
@@ -56,7 +57,7 @@ def prompt(position: Position) -> Prompt:
             "A whole turn fits in one reply: a tile, a station, the run, the dividend, trains, and "
             'last "done". Leave out any step that you do not want.'
         )
-    return Prompt(task, choices, complete=False, notes=notes, pictures=shown)
+    return Prompt(task, choices, complete=False, notes=notes + tile_lists, pictures=shown)
 
 
 def _track(position: Position, lays: Sequence[Option]) -> tuple[list[Choice], list[str]]:

@@ -76,6 +76,11 @@ _HEX_IN_TEXT = re.compile(rf"\b{_HEX}")
 _ROUTE_IN_TEXT = re.compile(_ROUTE)
 _TRAIN_FIRST = re.compile(rf"{_KIND}\b")
 _NAMING = re.compile(rf"(?:for )?{_COMPANY}(?:[:,] ?| |$)")
+# Orders that lack their verb. "PRR:" alone is one, lest another company carry out what follows.
+_NO_VERB = re.compile(
+    rf"(?:{_KIND} )?[a-l][0-9]{{1,2}}(?:-[a-l][0-9]| x?[0-9]{{1,3}}(?: r[0-5]| {_SIDE}|$))"
+    rf"|(?:{one_of([*_COMPANIES, *_PRIVATES])})(?::$| (?:ipo|pool|\$?[0-9]{{1,3}})$)"
+)
 
 Match = re.Match[str]
 
@@ -231,20 +236,18 @@ class _Grammar(Grammar[Order]):
         return [For(_company(naming), o) for o in super()._parse_clause(clause[naming.end() :])]
 
     def _is_slip(self, text: str) -> bool:
-        if naming := _NAMING.match(text):
-            # "PRR:" above some orders must not be skipped, lest another company carry them out.
-            rest = text[naming.end() :]
-            verb = re.match("[a-z]*", rest)
-            if verb and verb[0] in self._verbs:
-                return super()._is_slip(rest)
-            return text.endswith(":") and not rest
-        return super()._is_slip(text)
+        if _NO_VERB.match(text):
+            return True
+        naming = _NAMING.match(text)
+        rest = text[naming.end() :] if naming else text
+        first = re.search("[a-z]+", rest)
+        return bool(first and self._is_like_a_verb(first[0])) and super()._is_slip(rest)
 
 
 GRAMMAR = _Grammar(
     _FORMS,
-    vocabulary=["ipo", "pool", "trade"],
-    names=[
+    vocabulary=[
+        *("ipo", "pool", "trade"),
         *"bcdefghijklpr",
         *(word for name in [*_COMPANIES, *_PLACES, *_SIDES] for word in re.findall("[a-z]+", name)),
         *("dr", "cp", "bs", "oc", "cv", "vanderbilt", "with", "for", "share", "shares", "diesel"),

@@ -92,7 +92,7 @@ def _stock_round(position: Position) -> Prompt:
         Choice(
             str(Sell(name, shares)),
             _sale(position, name, shares),
-            "You can sell first, up to the larger number:",
+            "You can first sell one share, or up to the most shown:",
         )
         for name, most in sales.items()
         for shares in sorted({1, most})
