@@ -241,7 +241,11 @@ class _Grammar(Grammar[Order]):
         naming = _NAMING.match(text)
         rest = text[naming.end() :] if naming else text
         first = re.search("[a-z]+", rest)
-        return bool(first and self._is_like_a_verb(first[0])) and super()._is_slip(rest)
+        if first is None or not self._is_like_a_verb(first[0]):
+            return False
+        # "PRR ran for $90" is news, and "PRR: rnu" is not.
+        is_prose = naming and ":" not in naming[0] and first[0] not in self._verbs
+        return not is_prose and super()._is_slip(rest)
 
 
 GRAMMAR = _Grammar(
