@@ -11,7 +11,9 @@ import msgspec
 
 from games.rules.grammar import Grammar
 from games.rules.record import Record, Settings
-from games.rules.view import Prompt, View
+from games.rules.refusal import Refusal
+from games.rules.standing import StandingOrder
+from games.rules.view import Choice, Prompt, View
 from games.rules.wording import without_markdown
 
 Position = TypeVar("Position")
@@ -67,6 +69,7 @@ class Title(ABC, Generic[Position, Order]):
     rules_version: int  # For new games. `set_up` must still honour every earlier one.
     setting_names: tuple[str, ...] = ()
     secret_settings: tuple[str, ...] = ()  # Kept out of the ledger, and sealed until the end.
+    standing_order_examples: tuple[str, ...] = ()
     position_type: type[Position]
     grammar: Grammar[Order]
 
@@ -133,6 +136,32 @@ class Title(ABC, Generic[Position, Order]):
     def advice(self, position: Position, order: Order) -> str | None:
         """A private word about an order that is legal but poor. Replays never ask for it."""
         return None
+
+    def stage(self, position: Position) -> object:
+        """Anything that changes when orders that were queued earlier should lapse."""
+        return None
+
+    def is_interlude(self, position: Position) -> bool:
+        """Whether the seat to move is only answering for something within another turn."""
+        return False
+
+    def facts(self, position: Position, names: Sequence[str]) -> dict[str, object]:
+        """Public things by name, on whose not changing a player can make queued orders depend."""
+        state = self.state(position, names)
+        groups = [group for group in state.values() if isinstance(group, dict)]
+        return state | {name: [g.get(name) for g in groups] for group in groups for name in group}
+
+    def read_standing_order(self, text: str) -> StandingOrder:
+        """One of the title's own, from what follows "auto". Raises `Refusal`."""
+        raise Refusal("Standing orders", 'Write "auto next", and then your orders.')
+
+    def suggest_standing_order(self, position: Position) -> Choice | None:
+        """The one that fits the seat to move, as a player would write it."""
+        return Choice("auto next", "and then orders, to have your next turn played at once")
+
+    def safe_move(self, position: Position) -> Order | None:
+        """A harmless order for a player whose time has run out, if there is one."""
+        return self.bot(position)
 
     def hints(self, position: Position) -> dict[str, Any]:
         """What the rules can work out for the seat to move, as further keys of a trace line."""

@@ -58,6 +58,7 @@ class Match:
     title: AnyTitle
     position: Any
     names: Sequence[str]
+    ended: bool = False  # By the table's agreement, before the rules would end it.
 
     @classmethod
     def begin(cls, title: AnyTitle, setup: Setup, names: Sequence[str]) -> Self:
@@ -65,7 +66,7 @@ class Match:
 
     @property
     def to_move(self) -> int | None:
-        return self.title.to_move(self.position)
+        return None if self.ended else self.title.to_move(self.position)
 
     @property
     def result(self) -> list[Standing] | None:
@@ -82,7 +83,13 @@ class Match:
         return self.title.view(self.position, self.names, latest)
 
     def prompt(self, seat: int) -> Prompt | None:
-        return self.title.prompt(self.position) if seat == self.to_move else None
+        if seat != self.to_move:
+            return None
+        prompt = self.title.prompt(self.position)
+        if tip := self.title.suggest_standing_order(self.position):
+            note = f'To keep the game moving, add the line "{tip.order}" {tip.meaning}.'
+            return replace(prompt, notes=[note, *prompt.notes])
+        return prompt
 
     def dump(self) -> str:
         return self.title.dump(self.position)
@@ -139,7 +146,7 @@ class Match:
             told += [with_names(sentence, self.names) for sentence in move.report]
         return told + submission.remarks
 
-    def replay(self, orders: Sequence[RecordedOrder]) -> Iterator[Move]:
+    def replay(self, orders: Sequence[RecordedOrder], *, then_end: bool = False) -> Iterator[Move]:
         """Play a record's orders, pausing after each. Raises `BadRecord` at an illegal one."""
         for recorded in orders:
             try:
@@ -149,9 +156,11 @@ class Match:
             except Refusal as refusal:
                 explained = self._explained(refusal, recorded.seat, recorded.text, [])
                 raise BadRecord(recorded.line, str(explained)) from None
+        self.ended = then_end and self.to_move is not None
 
     def _check_turn(self, seat: int, order: object = None, after: Sequence[str] = ()) -> None:
-        mover, offerer = self.to_move, self.title.offered_by(self.position)
+        mover = self.to_move
+        offerer = None if mover is None else self.title.offered_by(self.position)
         if offerer is not None and str(order) == WITHDRAW:
             if seat != offerer:
                 raise Refusal("Offers", f"Only {who(offerer)} can withdraw this offer.")

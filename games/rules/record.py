@@ -11,6 +11,7 @@ Settings = Mapping[str, str]
 
 MAX_BYTES = 5_000_000
 MAX_NAME = 40
+END = "! end"
 
 
 @dataclass
@@ -36,6 +37,7 @@ class Record:
     settings: Settings = field(default_factory=dict)
     orders: Sequence[RecordedOrder] = ()
     rules_version: int | None = None  # None for the title's latest.
+    ended: bool = False  # By agreement, after these orders.
     header_lines: Mapping[str, int] = field(default_factory=dict, compare=False)
 
     def __str__(self) -> str:
@@ -44,7 +46,7 @@ class Record:
             header["rules"] = str(self.rules_version)
         lines = [f"{name}: {value}" for name, value in {**header, **self.settings}.items()]
         lines += ["", *(f"{self.players[order.seat]}: {order.text}" for order in self.orders)]
-        return "\n".join(lines) + "\n"
+        return "\n".join(lines + [END] * self.ended) + "\n"
 
     def fault(self, header_name: str, problem: str) -> BadRecord:
         return BadRecord(self.header_lines.get(header_name), problem)
@@ -95,10 +97,14 @@ def parse(text: str) -> Record:
     header_lines: dict[str, int] = {}
     seats: dict[str, int] = {}
     orders: list[RecordedOrder] = []
-    after_gap = False
+    after_gap = ended = False
     for number, line in enumerate(map(tidy, re.split(r"\r\n?|\n", text)), start=1):
         after_gap |= bool(seats) and not line
         if not line or line.startswith("#"):
+            continue
+        if ended:
+            raise BadRecord(number, f'Nothing can follow "{END}". Remove one or the other.')
+        if ended := line.casefold().replace(" ", "") == END.replace(" ", ""):
             continue
         label, value = _split(line, number)
         key = label.casefold()
@@ -121,12 +127,14 @@ def parse(text: str) -> Record:
     if version is not None and not re.fullmatch(r"[0-9]{1,4}", version):
         raise BadRecord(header_lines["rules"], '"rules:" takes a version number, such as 1.')
     title, players = header.pop("title").casefold(), items(header.pop("players"))
-    return Record(title, players, header, orders, int(version) if version else None, header_lines)
+    return Record(
+        title, players, header, orders, int(version) if version else None, ended, header_lines
+    )
 
 
 def _split(line: str, number: int) -> tuple[str, str]:
     if line.startswith("!"):
-        raise BadRecord(number, 'This Turnpost cannot play a moderator\'s "!" line. Remove it.')
+        raise BadRecord(number, f'The only "!" line that this Turnpost knows is "{END}".')
     label, colon, value = line.partition(":")
     if not colon:
         raise BadRecord(

@@ -35,7 +35,7 @@ class Table:
     def __init__(self, text):
         parsed = record.parse(text)
         self.match = Match.begin(*read_setup(parsed, Random(1)), parsed.players)
-        self.moves = list(self.match.replay(parsed.orders))
+        self.moves = list(self.match.replay(parsed.orders, then_end=parsed.ended))
 
     @property
     def position(self):

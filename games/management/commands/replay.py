@@ -23,9 +23,11 @@ class Command(BaseCommand):
             match = Match.begin(*read_setup(played), played.players)
             if trace:
                 self.stdout.write(_trace_line(match))
-            for _move in match.replay(played.orders):
+            for _move in match.replay(played.orders, then_end=played.ended):
                 if trace:
                     self.stdout.write(_trace_line(match))
+        if trace and match.ended:
+            self.stdout.write(_trace_line(match))
         if not trace:
             self.stdout.write(_for_a_person(match))
 

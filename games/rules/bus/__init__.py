@@ -1,7 +1,9 @@
 """Bus, by Jeroen Doumen and Joris Wiersinga. The rules as enforced are in rules.md."""
 
+from collections.abc import Sequence
+
 from games.rules.bus import bot, moves, prompts, rounds, views
-from games.rules.bus.orders import GRAMMAR, Order
+from games.rules.bus.orders import GRAMMAR, Clock, Order, Pass
 from games.rules.bus.position import Position
 from games.rules.contract import Title
 
@@ -31,6 +33,15 @@ class Bus(Title[Position, Order]):
 
     def turn(self, position: Position) -> object:
         return position.round, len(position.duties), sum(map(len, position.spaces.values()))
+
+    def facts(self, position: Position, names: Sequence[str]) -> dict[str, object]:
+        crossings = {str(c): (position.passengers(c), b) for c, b in position.buildings.items()}
+        spaces = {f"{action} spaces": seats for action, seats in position.spaces.items()}
+        return super().facts(position, names) | crossings | spaces
+
+    def safe_move(self, position: Position) -> Order:
+        legal = rounds.legal(position)
+        return next((o for o in (Pass(), Clock(stop=False)) if o in legal), bot.choose(position))
 
     def forced(self, position: Position) -> Order | None:
         legal = rounds.legal(position)  # No order in Bus has a free amount, so this is all of them.

@@ -5,11 +5,23 @@ with `track`, `stations`, `running`, `buying_trains` and `emergency`, then `trai
 `rounds`. The map, routes and market that any 18xx title would need are in `games.rules.rails`.
 """
 
-from games.rules.chesapeake import bot, moves, prompts, rounds, site_export, trace, views
+from collections.abc import Sequence
+
+from games.rules.chesapeake import (
+    bot,
+    moves,
+    prompts,
+    rounds,
+    site_export,
+    standing_orders,
+    trace,
+    views,
+)
 from games.rules.chesapeake.grammar import GRAMMAR
 from games.rules.chesapeake.orders import Order
 from games.rules.chesapeake.position import Position
 from games.rules.contract import Title
+from games.rules.standing import StandingOrder
 
 
 class Chesapeake(Title[Position, Order]):
@@ -20,6 +32,7 @@ class Chesapeake(Title[Position, Order]):
     seat_counts = range(2, 7)
     rules_version = 1
     setting_names = ("vanderbilt", "selling")
+    standing_order_examples = standing_orders.EXAMPLES
     position_type = Position
     grammar = GRAMMAR
 
@@ -37,6 +50,9 @@ class Chesapeake(Title[Position, Order]):
     check_run_on = staticmethod(moves.check_run_on)
     offered_by = staticmethod(moves.offered_by)
     advice = staticmethod(moves.advice)
+    is_interlude = staticmethod(standing_orders.is_interlude)
+    suggest_standing_order = staticmethod(standing_orders.suggestion)
+    safe_move = staticmethod(standing_orders.safe_move)
     read_export = staticmethod(site_export.read)
 
     def to_move(self, position: Position) -> int | None:
@@ -44,3 +60,12 @@ class Chesapeake(Title[Position, Order]):
 
     def turn(self, position: Position) -> object:
         return position.turns
+
+    def stage(self, position: Position) -> object:
+        return position.round.value, position.stock_rounds
+
+    def facts(self, position: Position, names: Sequence[str]) -> dict[str, object]:
+        return trace.facts(position) | super().facts(position, names)
+
+    def read_standing_order(self, text: str) -> StandingOrder:
+        return standing_orders.read(self, text)

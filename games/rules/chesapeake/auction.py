@@ -145,6 +145,7 @@ def _pass(position: Position) -> list[str]:
     position.passes = (position.passes + 1) % len(position.players)
     if position.passes:
         return report
+    auction.stalls += 1
     if auction.unsold[0] != FIRST:
         return report + privates.pay_income(position) + trains.export(position)
     auction.discount += BID_STEP

@@ -54,28 +54,28 @@ _COMPASS = {"s": "south", "n": "north", "w": "west", "e": "east"}
 _SIDES = {side.lower(): index for index, side in enumerate(SIDES)}
 _SIDES |= {"".join(map(_COMPASS.__getitem__, side)): index for side, index in _SIDES.items()}
 
-_COMPANY = rf"(?P<company>{one_of(_COMPANIES)})"
-_PRIVATE = rf"(?:the )?(?P<private>{one_of(_PRIVATES)})"
-_MONEY = r"(?:for |at |@ ?)?\$? ?(?P<money>[0-9]{1,4})\$?"
+COMPANY = rf"(?P<company>{one_of(_COMPANIES)})"
+PRIVATE = rf"(?:the )?(?P<private>{one_of(_PRIVATES)})"
+MONEY = r"(?:for |at |@ ?)?\$? ?(?P<money>[0-9]{1,4})\$?"
 _HEX = rf"(?:[a-z][0-9]{{1,2}}|{one_of(_PLACES)})\b"
 _SIDE = rf"{one_of(_SIDES)}\b"
 _KIND = rf"(?:{one_of(kind.lower() for kind in TRAINS)}|diesel)"
-_TRAIN = rf"(?:an? )?(?P<train>{_KIND})(?:[ -]?train|t)?"
+TRAIN = rf"(?:an? )?(?P<train>{_KIND})(?:[ -]?train|t)?"
 _TILE = r"(?:tile )?#?(?P<tile>x?[0-9]{1,3})"
 _TURNED = (
     r"(?:,? (?:r|rot |rotation )(?P<rotation>[0-5]))?"
     rf"(?P<joins>(?:(?:,? | and ){_SIDE}(?:(?: ?[-/] ?| to ){_SIDE})*)*)"
 )
-_WITH = rf"(?: (?:with|using) {_PRIVATE})?"
+_WITH = rf"(?: (?:with|using) {PRIVATE})?"
 _ROUTE = rf"(?:{_KIND}(?:[ -]?train)?:? )?{_HEX}(?:(?: ?(?:-+>?|[>/\u2192]) ?| to | ){_HEX})+"
 _SHARES = r"(?:(?P<shares>[1-9])(?: shares?)?|(?P<percent>[1-9]0) ?%)"
 _ONE_SHARE = r"(?:(?:1|a|one|10 ?%) (?:share )?(?:of )?)?"
-_SOURCE = r"(?: (?:from )?(?:the )?(?P<source>ipo|pool|market))?"
+SOURCE = r"(?: (?:from )?(?:the )?(?P<source>ipo|pool|market))?"
 
 _HEX_IN_TEXT = re.compile(rf"\b{_HEX}")
 _ROUTE_IN_TEXT = re.compile(_ROUTE)
 _TRAIN_FIRST = re.compile(rf"{_KIND}\b")
-_NAMING = re.compile(rf"(?:for )?{_COMPANY}(?:[:,] ?| |$)")
+_NAMING = re.compile(rf"(?:for )?{COMPANY}(?:[:,] ?| |$)")
 # Orders that lack their verb. "PRR:" alone is one, lest another company carry out what follows.
 _NO_VERB = re.compile(
     rf"(?:{_KIND} )?[a-l][0-9]{{1,2}}(?:-[a-l][0-9]| x?[0-9]{{1,3}}(?: r[0-5]| {_SIDE}|$))"
@@ -89,21 +89,21 @@ def _hex(written: str) -> str:
     return _PLACES.get(written) or written.upper()
 
 
-def _train(written: str | None) -> str:
+def train_in(written: str | None) -> str:
     return (written or "")[:1].upper()
 
 
-def _company(match: Match) -> str:
+def company_in(match: Match) -> str:
     return _COMPANIES.get(match["company"], "")
 
 
-def _private(match: Match) -> str:
+def private_in(match: Match) -> str:
     return _PRIVATES.get(match["private"], "")
 
 
 def _sale(match: Match) -> list[Order]:
     shares = int(match["shares"] or 0) or int(match["percent"] or 0) // SHARE
-    return [Sell(_company(match), shares or None)]
+    return [Sell(company_in(match), shares or None)]
 
 
 def _lay(match: Match) -> list[Order]:
@@ -118,7 +118,7 @@ def _lay(match: Match) -> list[Order]:
             (match["tile"] or "").upper(),
             int(match["rotation"]) if match["rotation"] else None,
             tuple(frozenset(_SIDES[s] for s in re.findall(rf"\b{_SIDE}", each)) for each in joins),
-            _private(match),
+            private_in(match),
         )
     ]
 
@@ -128,7 +128,7 @@ def _run(match: Match) -> list[Order]:
     for written in _ROUTE_IN_TEXT.findall(match[0]):
         train = _TRAIN_FIRST.match(written)
         hexes = tuple(map(_hex, _HEX_IN_TEXT.findall(written)))
-        routes.append(WrittenRoute(_train(train and train[0]), hexes))
+        routes.append(WrittenRoute(train_in(train and train[0]), hexes))
     return [RunTrains(tuple(routes))]
 
 
@@ -143,15 +143,15 @@ def _train_forms(verb: str, train: str) -> list[Form[Order]]:
             rf"{train}(?: (?:from )?(?:the )?(?:(?P<pool>pool)|bank))?"
             rf"(?:,? trad(?:e|ing)(?: in)? (?:an? )?(?P<old>{_KIND}))?(?: x(?P<times>[1-4]))?",
             lambda m: (
-                [BuyTrain(_train(m["train"]), bool(m["pool"]), _train(m["old"]))]
+                [BuyTrain(train_in(m["train"]), bool(m["pool"]), train_in(m["old"]))]
                 * int(m["times"] or 1)
             ),
             "train 3",
         ),
         Form(
             (verb,),
-            rf"{train} from {_COMPANY} {_MONEY}",
-            lambda m: [BuyTrainFrom(_train(m["train"]), _company(m), int(m["money"]))],
+            rf"{train} from {COMPANY} {MONEY}",
+            lambda m: [BuyTrainFrom(train_in(m["train"]), company_in(m), int(m["money"]))],
             "train 3 from PRR 150",
         ),
     ]
@@ -160,36 +160,36 @@ def _train_forms(verb: str, train: str) -> list[Form[Order]]:
 _FORMS: list[Form[Order]] = [
     Form(
         ("bid",),
-        rf"(?:on )?{_PRIVATE} {_MONEY}",
-        lambda m: [Bid(_private(m), int(m["money"]))],
+        rf"(?:on )?{PRIVATE} {MONEY}",
+        lambda m: [Bid(private_in(m), int(m["money"]))],
         "bid P3 65",
     ),
     Form(
         ("bid",),
-        rf"{_MONEY} (?:on |for )?{_PRIVATE}",
-        lambda m: [Bid(_private(m), int(m["money"]))],
+        rf"{MONEY} (?:on |for )?{PRIVATE}",
+        lambda m: [Bid(private_in(m), int(m["money"]))],
         "bid P3 65",
     ),
     Form(
         ("buy",),
-        rf"{_ONE_SHARE}{_COMPANY}{_SOURCE}",
-        lambda m: [BuyShare(_company(m), (m["source"] or "").replace("market", "pool"))],
+        rf"{_ONE_SHARE}{COMPANY}{SOURCE}",
+        lambda m: [BuyShare(company_in(m), (m["source"] or "").replace("market", "pool"))],
         "buy PRR ipo",
     ),
     Form(
         ("buy",),
-        rf"{_PRIVATE}(?: {_MONEY})?",
-        lambda m: [BuyPrivate(_private(m), int(m["money"]) if m["money"] else None)],
+        rf"{PRIVATE}(?: {MONEY})?",
+        lambda m: [BuyPrivate(private_in(m), int(m["money"]) if m["money"] else None)],
         "buy P3 100",
     ),
     Form(
         ("par",),
-        rf"{_COMPANY} {_MONEY}",
-        lambda m: [Par(_company(m), int(m["money"]))],
+        rf"{COMPANY} {MONEY}",
+        lambda m: [Par(company_in(m), int(m["money"]))],
         "par C&O 80",
     ),
-    Form(("sell",), rf"{_COMPANY}(?: x?{_SHARES})?", _sale, "sell PRR 2"),
-    Form(("sell",), rf"{_SHARES} (?:of )?{_COMPANY}", _sale, "sell PRR 2"),
+    Form(("sell",), rf"{COMPANY}(?: x?{_SHARES})?", _sale, "sell PRR 2"),
+    Form(("sell",), rf"{_SHARES} (?:of )?{COMPANY}", _sale, "sell PRR 2"),
     _word(Word.PASS),
     Form(
         ("lay", "upgrade"),
@@ -203,20 +203,20 @@ _FORMS: list[Form[Order]] = [
     Form(
         ("token", "station"),
         rf"(?:on |at |in )?(?P<hex>{_HEX})(?: (?P<side>{_SIDE}))?{_WITH}",
-        lambda m: [Token(_hex(m["hex"]), _SIDES.get(m["side"]), _private(m))],
+        lambda m: [Token(_hex(m["hex"]), _SIDES.get(m["side"]), private_in(m))],
         "token F8",
     ),
     Form(("run",), r"(?:best|trains?)?", lambda _: [RunTrains()], "run"),
     Form(("run",), rf"{_ROUTE}(?:(?:, ?|,? and ){_ROUTE})*", _run, "run 2 F2-G3, 3 H6-G7-F8"),
     _word(Word.PAY, "payout", pattern="(?:out|dividends?)?"),
     _word(Word.WITHHOLD, "withold"),
-    *_train_forms("train", _TRAIN),
+    *_train_forms("train", TRAIN),
     Form(("train",), "", lambda _: [BuyTrain()], "train 3"),
-    *_train_forms("buy", rf"(?:train )?{_TRAIN}"),
+    *_train_forms("buy", rf"(?:train )?{TRAIN}"),
     Form(
         ("discard",),
-        rf"(?:{_COMPANY} )?{_TRAIN}",
-        lambda m: [Discard(_company(m), _train(m["train"]))],
+        rf"(?:{COMPANY} )?{TRAIN}",
+        lambda m: [Discard(company_in(m), train_in(m["train"]))],
         "discard PRR 3",
     ),
     *map(_word, (Word.DONE, Word.BANKRUPT, Word.ACCEPT, Word.DECLINE, Word.WITHDRAW)),
@@ -233,7 +233,7 @@ class _Grammar(Grammar[Order]):
         naming = _NAMING.match(clause)
         if naming is None:
             return super()._parse_clause(clause)
-        return [For(_company(naming), o) for o in super()._parse_clause(clause[naming.end() :])]
+        return [For(company_in(naming), o) for o in super()._parse_clause(clause[naming.end() :])]
 
     def _is_slip(self, text: str) -> bool:
         if _NO_VERB.match(text):

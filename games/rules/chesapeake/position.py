@@ -64,6 +64,7 @@ class Auction:
     unsold: list[str]  # The cheapest first.
     bids: dict[str, dict[int, int]]  # By private and seat.
     discount: int = 0  # On the first private.
+    stalls: int = 0  # How often everyone has passed in a row.
 
 
 @dataclass

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from games.rules.chesapeake import running
+from games.rules.chesapeake.components import ATLAS, PRIVATES
 from games.rules.chesapeake.position import Position
 
 
@@ -40,3 +41,14 @@ def hints(position: Position) -> dict[str, Any]:
     if position.turn is None or not running.must_run(position):
         return {}
     return {"best_revenue": running.revenue(running.best(position, position.operating[1]))}
+
+
+def facts(position: Position) -> dict[str, object]:
+    """What a player might want to watch, beyond what `state` has."""
+    return {
+        **dict.fromkeys(position.companies),
+        **{name: (position.tiles.get(name), position.stations.get(name)) for name in ATLAS.hexes},
+        **{code: (position.auction.bids.get(code), position.owner_of(code)) for code in PRIVATES},
+        "map": (position.tiles, position.stations),
+        "trains": (position.depot, position.pool_trains),
+    }

@@ -1,0 +1,99 @@
+"""A table's standing orders at work on a match."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from games.rules import standing
+from games.rules.contract import Move
+from games.rules.match import Match, Submission
+from games.rules.refusal import Refusal
+from games.rules.standing import Post, StandingOrder, Stopped
+from games.rules.wording import with_names
+
+MAX_FOR_A_SEAT = 20
+
+
+@dataclass(eq=False)
+class Placed:
+    seat: int
+    order: StandingOrder
+    memory: dict[str, Any] = field(default_factory=dict)
+
+    def __str__(self) -> str:
+        return f"auto {self.order}"
+
+
+@dataclass
+class OrderBook:
+    match: Match
+    placed: list[Placed] = field(default_factory=list)  # A seat's are tried in this order.
+    notices: list[tuple[int, str]] = field(default_factory=list)  # Each for one seat alone.
+
+    def of(self, seat: int) -> list[Placed]:
+        return [each for each in self.placed if each.seat == seat]
+
+    def place(self, seat: int, text: str) -> None:
+        """Raises `Refusal`."""
+        if self.match.to_move is None:
+            raise Refusal("Game over", "The game has ended.")
+        new = Placed(seat, standing.read(self.match.title, text))
+        promise = new.order.begin(self._post(new))
+        replaced = [each for each in self.of(seat) if each.order.subject == new.order.subject]
+        if len(self.of(seat)) - len(replaced) >= MAX_FOR_A_SEAT:
+            raise Refusal("Standing orders", f"You may have {MAX_FOR_A_SEAT}. Cancel one first.")
+        self.placed = [*(each for each in self.placed if each not in replaced), new]
+        self.notices.append((seat, f'You have set "{new}". {promise}'))
+
+    def stop(self, placed: Placed, why: str) -> None:
+        self.placed.remove(placed)
+        told = f'Your "{placed}" has stopped, because {with_names(why, self.match.names)}.'
+        self.notices.append((placed.seat, told))
+
+    def stop_all(self, why: str) -> None:
+        for placed in self.placed[:]:
+            self.stop(placed, why)
+
+    def review(self, moves: Sequence[Move]) -> None:
+        """Call this after every move, or every submission."""
+        if self.match.to_move is None:
+            self.stop_all("the game ended")
+        for placed in self.placed[:]:
+            try:
+                if placed in self.placed:
+                    placed.order.review(self._post(placed), moves)
+            except Stopped as stopped:
+                self._end(placed, stopped)
+
+    def play(self) -> Submission | None:
+        """Let the first standing order that has something to do for the seat to move do it."""
+        mine = [each for each in self.placed if each.seat == self.match.to_move]
+        for placed in sorted(mine, key=lambda each: each.order.is_last_resort):
+            submission, stopped = self._attempt(placed)
+            if stopped:
+                self._end(placed, stopped)
+            if submission or (stopped and stopped.is_surprise):
+                return submission
+        return None
+
+    def _attempt(self, placed: Placed) -> tuple[Submission | None, Stopped | None]:
+        ending = None
+        try:
+            try:
+                lines = placed.order.orders(self._post(placed))
+            except Stopped as stopped:
+                lines, ending = stopped.last_orders, stopped
+            return self.match.submit(placed.seat, lines) if lines else None, ending
+        except Refusal as refusal:
+            why = f"it could not be played. {refusal.rule}: {refusal.problem.removesuffix('.')}"
+            return None, Stopped(why, is_surprise=True)
+
+    def _end(self, placed: Placed, stopped: Stopped) -> None:
+        self.stop(placed, stopped.why)
+        for other in self.of(placed.seat) if stopped.is_surprise else ():
+            if other.order.kind == placed.order.kind:
+                self.stop(other, f'it counted on "{placed}"')
+
+    def _post(self, placed: Placed) -> Post:
+        match = self.match
+        return Post(match.title, match.position, match.names, placed.seat, placed.memory)
