@@ -15,7 +15,9 @@ from django.core.wsgi import get_wsgi_application
 from waitress.server import create_server
 
 from config.celery import app
+from moderator.inbox import imap
 from moderator.inbox.listener import Listener
+from moderator.mailbox_account import MailboxAccount
 
 IsAlive = Callable[[], bool]
 
@@ -39,14 +41,26 @@ def web_server() -> Iterator[IsAlive]:
 
 
 @contextmanager
-def smtp_listener() -> Iterator[IsAlive]:
-    listener = Listener(*settings.TURNPOST_SMTP)
-    with _binding("TURNPOST_SMTP"):
+def mail_listener(*, lmtp: bool = False) -> Iterator[IsAlive]:
+    setting = "TURNPOST_LMTP" if lmtp else "TURNPOST_SMTP"
+    listener = Listener(*getattr(settings, setting), lmtp=lmtp)
+    with _binding(setting):
         listener.start()
     try:
         yield listener.loop.is_running
     finally:
         listener.stop()
+
+
+@contextmanager
+def mailbox_watcher(account: MailboxAccount) -> Iterator[IsAlive]:
+    stop = threading.Event()
+    watcher = _in_thread(lambda: imap.watch(account, stop))
+    try:
+        yield watcher.is_alive
+    finally:
+        stop.set()
+        watcher.join(2)  # If it is stuck on the network it has nothing to save.
 
 
 @contextmanager

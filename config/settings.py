@@ -1,4 +1,4 @@
-"""Settings, all from the environment. docs/running.md lists the variables."""
+"""Settings, from the environment or as `setup` saved them. docs/running.md lists the variables."""
 
 from pathlib import Path
 from typing import Any
@@ -17,6 +17,9 @@ _in_checkout = (BASE_DIR / "manage.py").exists() and (BASE_DIR / "pyproject.toml
 _usual_data_dir = BASE_DIR / "data" if _in_checkout else platformdirs.user_data_path("turnpost")
 
 TURNPOST_DATA_DIR = env.read("TURNPOST_DATA_DIR", Path, str(_usual_data_dir)).expanduser().resolve()
+env.load(TURNPOST_DATA_DIR)
+TURNPOST_CLUB = env.read("TURNPOST_CLUB", env.club_name, "Turnpost", "Tuesday Gamers")
+TURNPOST_JOINING = env.read("TURNPOST_JOINING", env.switch, "on", "on, or off")
 TURNPOST_HTTP = env.read("TURNPOST_HTTP", env.endpoint, "127.0.0.1:8000")
 TURNPOST_SMTP = env.read("TURNPOST_SMTP", env.endpoint, "127.0.0.1:2525")
 TURNPOST_ADDRESS = env.read(
@@ -35,7 +38,7 @@ TURNPOST_EMBEDDED = not env.given("REDIS_URL")
 DEBUG = False
 SECRET_KEY = env.secret_key(TURNPOST_DATA_DIR)
 USE_TZ = True
-TIME_ZONE = "UTC"
+TIME_ZONE = env.read("TURNPOST_TIME_ZONE", env.time_zone, "UTC", "Europe/London")
 USE_I18N = False
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
@@ -62,6 +65,7 @@ LOGGING = {
         # These two would log addresses and paths, which hold tokens.
         "mail.log": {"level": "CRITICAL"},
         "waitress": {"level": "ERROR"},
+        "dkimpy": {"level": "CRITICAL"},  # A sender's bad key is no fault of ours.
     },
 }
 
@@ -98,7 +102,8 @@ CELERY_BEAT_SCHEDULE = {
         "task": "moderator.tasks.sweep",
         "schedule": SWEEP_SECONDS,
         "options": {"expires": SWEEP_SECONDS},
-    }
+    },
+    "digests": {"task": "moderator.tasks.write_digests", "schedule": 600},
 }
 if TURNPOST_EMBEDDED:
     CELERY_BROKER_URL = "memory://localhost/"
@@ -117,6 +122,28 @@ EMAIL_BACKEND = "moderator.outbox.mailbox.Backend"
 EMAIL_TIMEOUT = 20
 if not TURNPOST_BUILT_IN_MAILBOX:
     globals().update(env.read("EMAIL_URL", env.email_url, "", "smtp+tls://user:secret@host:587"))
+    EMAIL_BACKEND = "moderator.outbox.smtp.Backend"
+TURNPOST_DAILY_LIMIT = env.optional("TURNPOST_DAILY_LIMIT", env.count, "500")
+TURNPOST_SUBADDRESSING = env.read("TURNPOST_SUBADDRESSING", env.switch, "on", "on, or off")
+
+TURNPOST_LMTP = env.optional("TURNPOST_LMTP", env.endpoint, "127.0.0.1:2424")
+TURNPOST_IMAP = env.optional("IMAP_URL", env.imap_url, "imap+ssl://user:secret@host")
+TURNPOST_WEBHOOK_SECRET = env.optional(
+    "TURNPOST_WEBHOOK_SECRET", env.webhook_secret, "RANDOM:RANDOM, 8 or more letters on each side"
+)
+ANYMAIL = {
+    "WEBHOOK_SECRET": TURNPOST_WEBHOOK_SECRET,
+    "MAILGUN_WEBHOOK_SIGNING_KEY": env.text("MAILGUN_WEBHOOK_SIGNING_KEY"),
+}
+
+OAUTH_TOKEN_URL = env.optional("OAUTH_TOKEN_URL", env.token_url, "https://provider.example/token")
+OAUTH_CLIENT_ID = env.text("OAUTH_CLIENT_ID")
+OAUTH_CLIENT_SECRET = env.text("OAUTH_CLIENT_SECRET")
+OAUTH_REFRESH_TOKEN = env.text("OAUTH_REFRESH_TOKEN")
+
+TURNPOST_DKIM = env.read("TURNPOST_DKIM", env.switch, "on", "on, or off")
+TURNPOST_AUTHSERV_ID = env.text("TURNPOST_AUTHSERV_ID").lower()
+TURNPOST_DNS = env.read("TURNPOST_DNS", env.resolver, "system", "system, off, or 127.0.0.1:53")
 
 # Accounts
 
@@ -158,6 +185,9 @@ ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]", TURNPOST_HTTP.host]
 ALLOWED_HOSTS.append(urlsplit(TURNPOST_URL).hostname or "")
 CSRF_TRUSTED_ORIGINS = [TURNPOST_URL]
 SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = TURNPOST_URL.startswith("https:")
+
+if TURNPOST_WEBHOOK_SECRET:
+    DATA_UPLOAD_MAX_MEMORY_SIZE = 100_000_000  # A provider may post a mail twice over, as JSON.
 
 STATIC_URL = "/static/"
 STATICFILES_DIRS = [("fonts", font_source_sans_pro.font_directory)]

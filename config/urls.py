@@ -1,6 +1,7 @@
 from django.urls import path
 
-from moderator.web import games, health, home, mailbox, sign_in
+from moderator.inbox import webhooks
+from moderator.web import games, health, home, mailbox, sign_in, unsubscribe
 
 urlpatterns = [
     path("", home.home, name="home"),
@@ -9,6 +10,8 @@ urlpatterns = [
     path("sign-out/", sign_in.sign_out, name="sign-out"),
     path("practice/", home.practice, name="practice"),
     path("games/<int:game_id>/", games.game, name="game"),
+    path("unsubscribe/<str:key>/", unsubscribe.unsubscribe, name="unsubscribe"),
+    path("inbound/<str:provider>/", webhooks.inbound, name="inbound"),
     path("mailbox/", mailbox.index, name="mailbox"),
     path("mailbox/next/", mailbox.await_next, name="mailbox-next"),
     path("mailbox/<int:mail_id>/", mailbox.mail, name="mailbox-mail"),

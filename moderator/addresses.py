@@ -11,6 +11,9 @@ _ALPHABET = "abcdefghjkmnpqrstuvwxyz23456789"
 TOKEN_LENGTH = 24
 _TOKEN = f"[{_ALPHABET}]{{{TOKEN_LENGTH}}}"
 
+# The first moderator's, until they say who they are.
+PLACEHOLDER = "moderator@turnpost.localhost"
+
 
 def new_token() -> str:
     return "".join(secrets.choice(_ALPHABET) for _ in range(TOKEN_LENGTH))
@@ -21,6 +24,10 @@ def domain() -> str:
 
 
 def reply_address(token: str) -> str:
+    return tagged_address(token) if settings.TURNPOST_SUBADDRESSING else settings.TURNPOST_ADDRESS
+
+
+def tagged_address(token: str) -> str:
     return settings.TURNPOST_ADDRESS.replace("@", f"+{token}@")
 
 
@@ -30,6 +37,11 @@ def tagged_subject(subject: str, token: str) -> str:
 
 def message_id(token: str) -> str:
     return f"<turn.{token}@{domain()}>"
+
+
+def key_id(token: str) -> str:
+    """For `References`, where it outlives a provider that replaces the Message-ID."""
+    return f"<key.{token}@{domain()}>"
 
 
 def thread_id(game_uid: UUID) -> str:
@@ -52,7 +64,13 @@ def token_in_subject(subject: str) -> str:
 
 def token_in_message_ids(header: str) -> str:
     """The latest of our IDs in `In-Reply-To` or `References`."""
-    return _last(rf"<turn\.({_TOKEN})@", header)
+    return _last(rf"<(?:turn|key)\.({_TOKEN})@", header)
+
+
+def tokens_in_returned_mail(raw: bytes) -> list[str]:
+    """A bounce has our mail, or its header, somewhere within it."""
+    found = re.findall(rf"(?:turn\.|key\.|\+)({_TOKEN})@".encode(), raw)
+    return [token.decode() for token in found[:20]]
 
 
 def _last(pattern: str, text: str) -> str:

@@ -8,7 +8,7 @@ from django.db import transaction
 logger = logging.getLogger(__name__)
 
 
-def ring(task: str, row_id: int) -> None:
+def ring(task: str, row_id: int | None) -> None:
     """Queue one of `moderator.tasks` once the current transaction has committed."""
 
     def send() -> None:

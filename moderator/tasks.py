@@ -4,7 +4,7 @@ from celery import shared_task
 
 from moderator import doorbell
 from moderator.inbox import handling
-from moderator.outbox import sending
+from moderator.outbox import notices, sending
 
 
 @shared_task
@@ -13,8 +13,14 @@ def handle_mail(mail_id: int) -> None:
 
 
 @shared_task
-def send_mail(game_id: int) -> None:
+def send_mail(game_id: int | None) -> None:
+    """Send a game's mail, or with None the mail that belongs to no game."""
     sending.send_due(game_id)
+
+
+@shared_task
+def write_digests() -> None:
+    notices.write_digests()
 
 
 @shared_task

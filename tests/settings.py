@@ -5,9 +5,11 @@ import os
 import shutil
 import tempfile
 
-for name in [name for name in os.environ if name.startswith("TURNPOST_") or name == "EMAIL_URL"]:
+_MAIL = ("EMAIL_URL", "IMAP_URL", "OAUTH_TOKEN_URL")
+for name in [name for name in os.environ if name.startswith("TURNPOST_") or name.endswith(_MAIL)]:
     del os.environ[name]
 os.environ["TURNPOST_DATA_DIR"] = _folder = tempfile.mkdtemp(prefix="turnpost-tests-")
+os.environ["TURNPOST_DNS"] = "off"  # Tests that want DNS start a server of their own.
 atexit.register(shutil.rmtree, _folder, ignore_errors=True)
 
 from config.settings import *  # noqa: E402, F403

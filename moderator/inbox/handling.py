@@ -2,20 +2,19 @@
 
 import logging
 from collections.abc import Sequence
-from dataclasses import replace
 from datetime import timedelta
+from typing import Any
 
 from django.conf import settings
-from django.db import InterfaceError, OperationalError, transaction
+from django.db import IntegrityError, InterfaceError, OperationalError, transaction
 from django.utils import timezone
 
-from games.models import Game, Source
-from games.rules.refusal import Refusal
-from moderator import doorbell, referee
-from moderator.inbox import reading
+from moderator import doorbell
+from moderator.inbox import authenticity, held, in_game, loops, returned, to_club
 from moderator.inbox.letter import Letter
 from moderator.models import IncomingMail, OutgoingMail
-from moderator.outbox import notices
+from moderator.outbox import bouncing, unsubscribing
+from moderator.reader.authors import Kind
 
 Outcome = IncomingMail.Outcome
 
@@ -25,11 +24,12 @@ logger = logging.getLogger(__name__)
 
 
 @transaction.atomic
-def receive(return_path: str, recipients: Sequence[str], raw: bytes) -> None:
-    """Store a delivery. Once this returns, the mail may be acknowledged."""
-    printable_path = return_path if return_path.isprintable() else ascii(return_path)
+def receive(return_path: str, recipients: Sequence[str], raw: bytes, **fields: Any) -> None:
+    """Store a delivery, whichever way it came in. Once this returns, it may be acknowledged."""
     for recipient in dict.fromkeys(recipients):
-        mail = IncomingMail.objects.create(return_path=printable_path, recipient=recipient, raw=raw)
+        mail = IncomingMail.objects.create(
+            return_path=_printable(return_path), recipient=_printable(recipient), raw=raw, **fields
+        )
         doorbell.ring("handle_mail", mail.pk)
 
 
@@ -46,12 +46,19 @@ def handle(mail_id: int) -> None:
     if mail is None:
         return
     try:
-        # Parsing a large mail is slow, so it is done before any lock is taken.
-        letter = Letter.open(bytes(mail.raw), mail.return_path, mail.recipient)
+        # Parsing a large mail is slow, and so is DNS. Both are done before any lock is taken.
+        letter = Letter.of(mail)
+        mail.sender = letter.sender
+        mail.in_reply_to = _answered_by(letter)
+        fails_check = (
+            mail.in_reply_to is not None
+            and letter.kind == Kind.PERSONAL
+            and authenticity.fails(letter, is_verbatim=not mail.is_rebuilt)
+        )
         with transaction.atomic():
             if waiting.select_for_update().values("pk"):
-                mail.outcome = _act_on(mail, letter)
-                mail.save(update_fields=["outcome", "in_reply_to", "fingerprint"])
+                mail.outcome = _act_on(mail, letter, fails_check=fails_check)
+                mail.save(update_fields=["outcome", "sender", "in_reply_to", "reading", "error"])
     except (OperationalError, InterfaceError):
         raise  # The database's trouble, not the mail's. The sweep will try again.
     except Exception as error:
@@ -59,39 +66,64 @@ def handle(mail_id: int) -> None:
         waiting.update(outcome=Outcome.FAILED, error=ascii(error))
 
 
-def _act_on(mail: IncomingMail, letter: Letter) -> Outcome:
-    """Whoever lacks the token or the address is not answered, and so learns nothing."""
-    if letter.is_automatic:
+def _answered_by(letter: Letter) -> OutgoingMail | None:
+    if not letter.token:
+        return None
+    mails = OutgoingMail.objects.select_related("holder__player", "holder__seat")
+    ours = mails.filter(token=letter.token).first()
+    return ours if ours and (ours.game_id is None or in_game.is_live(ours)) else None
+
+
+def _act_on(mail: IncomingMail, letter: Letter, *, fails_check: bool) -> Outcome:
+    if letter.kind == Kind.BOUNCE:
+        mail.in_reply_to = returned.note(letter)
+        return Outcome.BOUNCE
+    # Mail apps send this by themselves, so it may be marked as automatic.
+    if listed := unsubscribing.mail_for(letter.subject.removeprefix("unsubscribe ")):
+        unsubscribing.unsubscribe(listed)
         return Outcome.AUTOMATIC
-    live = OutgoingMail.objects.filter(holder__until_entry=None, holder__player__is_active=True)
-    ours = live.select_related("holder__player", "holder__seat").filter(token=letter.token).first()
-    if ours is None or ours.holder.player is None:
-        return Outcome.UNKNOWN_TOKEN
-    mail.in_reply_to = ours
-    if not ours.holder.player.owns(letter.sender):
-        return Outcome.UNKNOWN_SENDER
-
-    game = referee.lock(ours.game_id)  # Two copies may be in two workers' hands.
-    if ours.replies.filter(fingerprint=letter.fingerprint).exists():
+    if letter.kind == Kind.AUTOMATIC:
+        return Outcome.AUTOMATIC
+    if letter.token and mail.in_reply_to is None:
+        return Outcome.UNKNOWN_TOKEN  # Not answered, so a guesser learns nothing.
+    if not _is_first_copy(mail, letter.fingerprint + " failing" * fails_check):
         return Outcome.DUPLICATE
-    mail.fingerprint = letter.fingerprint
-    return _play(game, ours, letter)
+
+    with transaction.atomic():
+        outcome = _dispatch(mail, letter, fails_check=fails_check)
+        if not loops.is_cut(mail, outcome):
+            return outcome
+        transaction.set_rollback(True)  # Its effects and its answer alike.
+    if outcome == Outcome.HELD:
+        return outcome
+    loops.say_so(mail)
+    return Outcome.UNANSWERED
 
 
-def _play(game: Game, ours: OutgoingMail, letter: Letter) -> Outcome:
-    answer = notices.Answer(letter.message_id)
+def _dispatch(mail: IncomingMail, letter: Letter, *, fails_check: bool) -> Outcome:
+    ours = mail.in_reply_to
+    if ours is None or ours.holder is None:
+        outcome = to_club.act(mail, letter, fails_check=fails_check)
+    elif not (ours.holder.player and ours.holder.player.owns(letter.sender)):
+        return held.hold(mail, letter, held.UNKNOWN_ADDRESS)
+    elif fails_check:
+        return held.hold(mail, letter, held.BAD_SIGNATURE)
+    else:
+        outcome = in_game.act(mail, letter)
+    if ours and outcome != Outcome.UNKNOWN_SENDER:
+        bouncing.clear(letter.sender)
+    return outcome
+
+
+def _is_first_copy(mail: IncomingMail, fingerprint: str) -> bool:
+    """The column is unique, since two copies may be in two workers' hands."""
     try:
-        read = reading.read(letter.message, game.rules, [each.name for each in game.holders()])
-        answer = replace(answer, orders=read.orders, ignored=read.ignored)
-        referee.submit(
-            ours.holder,
-            read.orders,
-            seen=ours.position_number,
-            source=Source.MAIL,
-            key=letter.fingerprint,
-            answer=answer,
-        )
-    except Refusal as refusal:
-        notices.refuse(game, ours.holder, replace(answer, refusal=refusal))
-        return Outcome.REFUSED
-    return Outcome.PLAYED
+        with transaction.atomic():
+            IncomingMail.objects.filter(pk=mail.pk).update(fingerprint=fingerprint)
+    except IntegrityError:
+        return False
+    return True
+
+
+def _printable(address: str) -> str:
+    return address if address.isprintable() else ascii(address)

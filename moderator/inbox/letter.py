@@ -2,43 +2,64 @@
 
 import hashlib
 import re
+from collections.abc import Collection
 from dataclasses import dataclass
-from email import message_from_bytes, policy
-from email.errors import HeaderParseError
-from email.header import decode_header
 from email.message import Message
-from email.utils import getaddresses
-from typing import Self
+from functools import cached_property
+from typing import Any, Self
 
+from games.rules.grammar import Grammar
+from games.rules.refusal import Refusal
 from moderator import addresses
+from moderator.models import IncomingMail
+from moderator.reader import authors, mime, reading
 
-MAX_HEADER = 10_000
+_RECIPIENT_FIELDS = ("Delivered-To", "X-Original-To", "Envelope-To", "To", "Cc")
 
 
 @dataclass(frozen=True)
 class Letter:
+    raw: bytes
     message: Message
     return_path: str
     recipient: str
-    fingerprint: str  # The same for each delivery of one mail, whatever servers add on the way.
+    is_whole: bool  # Of a mail past the limits, only the header is known.
 
     @classmethod
-    def open(cls, raw: bytes, return_path: str, recipient: str) -> Self:
-        # The older policy leaves headers as text. The newer raises on some that real apps write.
-        message = message_from_bytes(raw, policy=policy.compat32)
-        identity = [_header(message, name) for name in ("Message-ID", "From", "Date")]
-        body = re.split(rb"\r?\n\r?\n", raw, maxsplit=1)[-1].replace(b"\r", b"").strip()
-        digest = hashlib.sha256(repr(identity).encode() + body)
-        return cls(message, return_path, recipient, digest.hexdigest())
+    def open(cls, raw: bytes, return_path: str, recipient: str = "", *, cut: bool = False) -> Self:
+        try:
+            return cls(raw, mime.parse(raw), return_path, recipient, not cut)
+        except Refusal:
+            return cls(raw, mime.parse_headers(raw), return_path, recipient, False)
+
+    @classmethod
+    def of(cls, mail: IncomingMail) -> Self:
+        return cls.open(bytes(mail.raw), mail.return_path, mail.recipient, cut=mail.is_cut)
 
     def header(self, name: str) -> str:
-        return _header(self.message, name)
+        return mime.field(self.message, name)
+
+    @cached_property
+    def kind(self) -> authors.Kind:
+        return authors.classify(self.message, self.return_path)
+
+    @cached_property
+    def _author(self) -> tuple[str, str]:
+        found = [each for each in mime.mailboxes(self.message, "From") if "@" in each[1]]
+        return found[0] if len(found) == 1 and len(found[0][1]) <= 254 else ("", "")
 
     @property
     def sender(self) -> str:
-        """The author's address, or "" unless there is exactly one."""
-        authors = [address for _, address in getaddresses([self.header("From")]) if "@" in address]
-        return authors[0] if len(authors) == 1 and authors[0].isprintable() else ""
+        """The author's address in lower case, or "" unless there is exactly one."""
+        return self._author[1]
+
+    @property
+    def sender_name(self) -> str:
+        return self._author[0]
+
+    @property
+    def subject(self) -> str:
+        return mime.words(self.header("Subject"))
 
     @property
     def message_id(self) -> str:
@@ -46,37 +67,36 @@ class Letter:
         found = re.search(r"<[!-;=?-~]{3,250}>", self.header("Message-ID"))
         return found[0] if found else ""
 
-    @property
+    @cached_property
     def token(self) -> str:
         """The token that ranks highest. If that one is wrong, no lesser one makes up for it."""
+        # A mailbox has no envelope, and some servers drop the tag from it.
+        written = (to for name in _RECIPIENT_FIELDS for _, to in mime.mailboxes(self.message, name))
         return (
             addresses.token_in_address(self.recipient)
-            or addresses.token_in_subject(self._subject())
+            or next(filter(None, map(addresses.token_in_address, written)), "")
+            or addresses.token_in_subject(self.subject)
             or addresses.token_in_message_ids(self.header("In-Reply-To"))
             or addresses.token_in_message_ids(self.header("References"))
         )
 
-    @property
-    def is_automatic(self) -> bool:
-        """Whether a program sent it (RFC 3834). Such mail is never played or answered."""
-        keyword = re.sub(r"\(.*?\)|;.*", "", self.header("Auto-Submitted")).strip().lower()
-        return (
-            not self.return_path
-            or keyword not in ("", "no")
-            or self.message.get_content_type() == "multipart/report"
-            or self.header("Precedence").lower() in ("auto_reply", "bulk", "junk", "list")
-            or any(name in self.message for name in ("List-Id", "X-Autoreply", "X-Autorespond"))
-        )
+    @cached_property
+    def fingerprint(self) -> str:
+        """The same for each delivery of one mail, whatever servers add on the way."""
+        identity = [self.token, *map(self.header, ("Message-ID", "From", "Date", "Subject"))]
+        body = mime.split(self.raw)[1].replace(b"\r", b"").strip()
+        return hashlib.sha256(ascii(identity).encode() + body).hexdigest()
 
-    def _subject(self) -> str:
-        """Only its ASCII matters here, so the charset of an encoded word does not."""
-        try:
-            words = decode_header(self.header("Subject"))
-        except HeaderParseError:
-            return self.header("Subject")
-        return "".join(w.decode("latin-1") if isinstance(w, bytes) else w for w, _ in words)
+    def read(self, grammar: Grammar[Any] | None, names: Collection[str] = ()) -> reading.Reading:
+        """Raises `Refusal` past a limit."""
+        if not self.is_whole:
+            raise mime.too_large()
+        return reading.read(self.message, grammar, [*names, self.sender_name])
 
 
-def _header(message: Message, name: str) -> str:
-    values = ", ".join(map(str, message.get_all(name, [])))
-    return " ".join(values[-MAX_HEADER:].split())
+def return_path_in(raw: bytes) -> str:
+    """For a mail that comes with no envelope. "" is the null path, which programs use."""
+    header = mime.parse_headers(raw)
+    if "Return-Path" in header:
+        return mime.field(header, "Return-Path").split(",")[0].strip("<> ")
+    return next((address for _, address in mime.mailboxes(header, "From")), "unknown")

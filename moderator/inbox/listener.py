@@ -1,16 +1,18 @@
-"""The SMTP listener. It takes mail for the club's address alone, and stores before it says 250."""
+"""The SMTP and LMTP listeners. They take the club's mail alone, and store before they say 250."""
 
 import asyncio
 import logging
+from typing import AnyStr
 
 from aiosmtpd.controller import Controller
+from aiosmtpd.lmtp import LMTP
 from aiosmtpd.smtp import SMTP, Envelope, Session
 from django.db import close_old_connections
 
 from moderator import addresses
 from moderator.inbox import handling
+from moderator.reader.mime import MAX_BYTES
 
-MAX_BYTES = 36_000_000  # Gmail's 25 MB of attachments, once encoded.
 MAX_RECIPIENTS = 10
 
 logger = logging.getLogger(__name__)
@@ -18,6 +20,18 @@ logger = logging.getLogger(__name__)
 
 class _Server(SMTP):
     line_length_limit = 1_000_000  # RFC 5321 says 1,000, which some mail apps ignore in HTML.
+
+
+class _LocalServer(_Server, LMTP):
+    """After the data, LMTP wants an answer for each recipient, and aiosmtpd gives only one."""
+
+    _answers_owed = 1
+
+    async def push(self, status: AnyStr) -> None:
+        for _ in range(self._answers_owed):
+            await super().push(status)
+        begins_data = status[:3] in ("354", b"354")
+        self._answers_owed = len(self.envelope.rcpt_tos) if begins_data and self.envelope else 1
 
 
 class _Handler:
@@ -49,7 +63,8 @@ def _store(envelope: Envelope) -> None:
 
 
 class Listener(Controller):
-    def __init__(self, host: str, port: int) -> None:
+    def __init__(self, host: str, port: int, *, lmtp: bool = False) -> None:
+        self._server_class = _LocalServer if lmtp else _Server
         super().__init__(
             _Handler(),
             hostname=host,
@@ -60,4 +75,4 @@ class Listener(Controller):
         )
 
     def factory(self) -> SMTP:
-        return _Server(self.handler, **self.SMTP_kwargs)
+        return self._server_class(self.handler, **self.SMTP_kwargs)

@@ -10,9 +10,14 @@ class IncomingMail(models.Model):
     class Outcome(models.TextChoices):
         WAITING = "waiting"
         PLAYED = "played"
+        ANSWERED = "answered"  # It had commands, and no orders to play.
         REFUSED = "refused"
+        HELD = "held"
+        DISCARDED = "discarded"  # Held, and then disowned.
+        UNANSWERED = "unanswered"  # Past the limit that cuts loops.
         DUPLICATE = "duplicate"
         AUTOMATIC = "automatic"
+        BOUNCE = "bounce"
         UNKNOWN_TOKEN = "unknown token"
         UNKNOWN_SENDER = "unknown sender"
         FAILED = "failed"
@@ -21,20 +26,40 @@ class IncomingMail(models.Model):
     return_path = models.TextField(blank=True, help_text="Empty for a bounce.")
     recipient = models.TextField()
     raw = models.BinaryField()
+    is_cut = models.BooleanField(default=False, help_text="Too large: `raw` is the header alone.")
+    is_rebuilt = models.BooleanField(default=False, help_text="So no signature can be checked.")
+    copy_of = models.CharField(  # noqa: DJ001  Nulls are what a unique column lets repeat.
+        max_length=64, null=True, unique=True, help_text="The hash of a mail in the IMAP mailbox."
+    )
 
     outcome = models.CharField(max_length=20, choices=Outcome, default=Outcome.WAITING)
+    sender = models.CharField(max_length=254, blank=True)
     in_reply_to = models.ForeignKey(
         OutgoingMail, models.SET_NULL, null=True, related_name="replies"
     )
-    fingerprint = models.CharField(max_length=64, blank=True)
-    error = models.TextField(blank=True)
+    fingerprint = models.CharField(max_length=80, null=True, unique=True)  # noqa: DJ001
+    reading = models.JSONField(null=True, help_text="A `reader.reading.Reading`, notes included.")
+    error = models.TextField(blank=True, help_text="Why it was held, or set aside.")
 
     class Meta:
         indexes = [
             models.Index(
                 fields=["received_at"], condition=models.Q(outcome="waiting"), name="inbox_waiting"
-            )
+            ),
+            models.Index(fields=["sender", "received_at"], name="inbox_by_sender"),
         ]
 
     def __str__(self) -> str:
         return f"incoming mail {self.pk}"
+
+
+class MailboxCursor(models.Model):
+    """How far an IMAP folder has been read."""
+
+    folder = models.TextField(unique=True)
+    since = models.DateField(help_text="Older mail was there before Turnpost, and is left alone.")
+    uid_validity = models.PositiveBigIntegerField(default=0)
+    last_uid = models.PositiveBigIntegerField(default=0)
+
+    def __str__(self) -> str:
+        return self.folder

@@ -3,40 +3,59 @@ from django.utils import timezone
 
 from games.models import Game, Tenure
 from moderator import addresses
+from moderator.models.question import Question
 
 
 class OutgoingMail(models.Model):
-    """A mail that a seat's holder is owed. Once sent, it stays as the key to its reply token."""
+    """A mail that someone is owed. Once sent, it stays as the key to its reply token.
+
+    A game mail goes to a seat's holder and shows a position. A memo goes to an address.
+    """
 
     class Kind(models.TextChoices):
         TURN = "turn"
         UPDATE = "update"
         REFUSED = "refused"
         RESULT = "result"
+        ANSWER = "answer"
+        TALK = "talk"
+        DIGEST = "digest"
+        # Memos.
+        CLUB = "club"
+        CONFIRM = "confirm"
+        INVITATION = "invitation"
+        MODERATOR = "moderator"
 
     class Status(models.TextChoices):
         WAITING = "waiting"
         SENT = "sent"
         FAILED = "failed"
+        SKIPPED = "skipped"  # To save the day's budget. Its news is in the next mail.
 
-    game = models.ForeignKey(Game, models.PROTECT, related_name="mails")
-    holder = models.ForeignKey(Tenure, models.CASCADE, related_name="mails")
     kind = models.CharField(max_length=20, choices=Kind)
     token = models.CharField(max_length=40, unique=True, default=addresses.new_token)
     created_at = models.DateTimeField(default=timezone.now)
+    address = models.EmailField(blank=True, help_text="For a game mail, filled in once it is sent.")
 
+    memo = models.JSONField(null=True, help_text="An `outbox.memos.Memo`. Null once sent.")
+    question = models.ForeignKey(Question, models.SET_NULL, null=True, related_name="mails")
+
+    game = models.ForeignKey(Game, models.PROTECT, null=True, related_name="mails")
+    holder = models.ForeignKey(Tenure, models.CASCADE, null=True, related_name="mails")
     # The game when the mail was written. It may have moved on before the mail is sent.
-    position_number = models.PositiveIntegerField()
-    order_count = models.PositiveIntegerField()
-    news_after = models.PositiveIntegerField(help_text="The last entry that they had been told of.")
-    head_number = models.PositiveIntegerField()
+    position_number = models.PositiveIntegerField(default=0)
+    order_count = models.PositiveIntegerField(default=0)
+    news_after = models.PositiveIntegerField(default=0, help_text="The last entry already told.")
+    head_number = models.PositiveIntegerField(default=0)
+    talk_after = models.PositiveBigIntegerField(default=0, help_text="The last talk already told.")
+    talk_head = models.PositiveBigIntegerField(default=0)
     position = models.TextField(blank=True, help_text="Emptied once sent.")
     answer = models.JSONField(null=True, help_text="An `outbox.notices.Answer`. Null once sent.")
 
     status = models.CharField(max_length=10, choices=Status, default=Status.WAITING)
     due_at = models.DateTimeField(default=timezone.now, help_text="Also a sender's lease.")
     attempts = models.PositiveSmallIntegerField(default=0)
-    sent_at = models.DateTimeField(null=True)
+    sent_at = models.DateTimeField(null=True, db_index=True)
     error = models.TextField(blank=True)
 
     class Meta:
@@ -50,3 +69,14 @@ class OutgoingMail(models.Model):
 
     def __str__(self) -> str:
         return f"outgoing mail {self.pk}"
+
+    @property
+    def recipient(self) -> str:
+        """A game mail that is still waiting follows its player to a new address."""
+        player = self.holder.player if self.holder else None
+        return player.email if player and self.status == self.Status.WAITING else self.address
+
+    @property
+    def is_list_mail(self) -> bool:
+        """Whether it is of a kind that a player can do without."""
+        return self.kind in (self.Kind.UPDATE, self.Kind.TALK, self.Kind.DIGEST)

@@ -2,34 +2,38 @@
 
 from email.mime.image import MIMEImage
 from email.utils import format_datetime, formataddr
+from typing import Any
 
 import css_inline
 from django.conf import settings
 from django.core.mail import EmailMultiAlternatives
 from django.template.loader import render_to_string
 
+from games.rules.contract import AnyTitle
 from moderator import addresses
 from moderator.models import OutgoingMail
-from moderator.outbox import pictures, plain_text
+from moderator.outbox import defusing, memos, pictures, plain_text, taps, unsubscribing
 from moderator.outbox.content import Content
 
 
 def compose(mail: OutgoingMail) -> EmailMultiAlternatives:
+    return _game_mail(mail) if mail.holder else _memo(mail)
+
+
+def _game_mail(mail: OutgoingMail) -> EmailMultiAlternatives:
     content = Content(mail)
-    context = {"mail": content}
-    player = mail.holder.player
-    assert player, "mail is written only to members"
-    message = EmailMultiAlternatives(
-        subject=content.subject,
-        body=plain_text.laid_out(render_to_string("mail/game.txt", context), mail.game.rules),
-        from_email=formataddr(("Turnpost", settings.TURNPOST_ADDRESS)),
-        to=[formataddr((mail.holder.name, player.email))],
-        reply_to=[formataddr(("Turnpost", addresses.reply_address(mail.token)))],
-        headers=_headers(mail, content),
-    )
-    html = render_to_string("mail/game.html", context)
-    inlined = css_inline.inline(html, keep_at_rules=True, load_remote_stylesheets=False)
-    message.attach_alternative(inlined, "text/html")
+    game, answer = content.game, content.answer
+    answered = answer.message_id if answer else ""
+    message = _message(mail, "game", {"mail": content}, game.rules)
+    message.subject = content.subject
+    message.to = [formataddr((content.holder.name, mail.recipient))]
+    message.extra_headers |= {
+        **_threading(mail, addresses.thread_id(game.uid), answered),
+        "X-Turnpost-Game": str(game.pk),
+        "X-Turnpost-Orders": str(mail.order_count),
+    }
+    if answer and (answer.orders or answer.refusal or answer.sections):
+        message.extra_headers["Auto-Submitted"] = "auto-replied"
     message.mixed_subtype = 'related; type="multipart/alternative"'
     for content_id, picture in content.pictures + content.prompt_pictures:
         image = MIMEImage(pictures.png(picture.svg), "png")
@@ -39,18 +43,51 @@ def compose(mail: OutgoingMail) -> EmailMultiAlternatives:
     return message
 
 
-def _headers(mail: OutgoingMail, content: Content) -> dict[str, str]:
-    thread = addresses.thread_id(mail.game.uid)
-    answered = content.answer.message_id if content.answer else ""
-    is_reply = content.answer and (answered or content.answer.orders or content.refusal)
-    return {
-        "Message-ID": addresses.message_id(mail.token),
-        "Date": format_datetime(mail.created_at),
-        "In-Reply-To": answered or thread,
-        "References": f"{thread} {answered}".strip(),
-        "Auto-Submitted": "auto-replied" if is_reply else "auto-generated",
-        "X-Auto-Response-Suppress": "OOF, AutoReply",  # Exchange's word for the same.
-        "X-Turnpost-Game": str(mail.game_id),
-        "X-Turnpost-Orders": str(mail.order_count),
-        "X-Turnpost-Kind": mail.kind,
+def _memo(mail: OutgoingMail) -> EmailMultiAlternatives:
+    memo = memos.memo_in(mail)
+    context = {
+        "headline": defusing.paragraphs([memo.headline], None)[0],
+        "blocks": [
+            defusing.Block("", defusing.paragraphs(memo.paragraphs, None)),
+            *defusing.blocks(memo.sections, None),
+        ],
+        "taps": taps.taps(memo.choices, memo.headline, mail.token),
+        "club": settings.TURNPOST_CLUB,
     }
+    message = _message(mail, "memo", context, None)
+    message.subject, message.to = memo.headline, [mail.address]
+    message.extra_headers |= _threading(mail, "", memo.message_id)
+    return message
+
+
+def _message(
+    mail: OutgoingMail, template: str, context: dict[str, Any], title: AnyTitle | None
+) -> EmailMultiAlternatives:
+    context = context | {"unsubscribe": unsubscribing.link(mail)}
+    message = EmailMultiAlternatives(
+        body=plain_text.laid_out(render_to_string(f"mail/{template}.txt", context), title),
+        from_email=formataddr((settings.TURNPOST_CLUB, settings.TURNPOST_ADDRESS)),
+        reply_to=[formataddr((settings.TURNPOST_CLUB, addresses.reply_address(mail.token)))],
+        headers={
+            "Message-ID": addresses.message_id(mail.token),
+            "Date": format_datetime(mail.created_at),
+            "X-Auto-Response-Suppress": "OOF, AutoReply",  # Exchange's word for Auto-Submitted.
+            "X-Turnpost-Kind": mail.kind,
+            **unsubscribing.headers(mail),
+        },
+    )
+    html = render_to_string(f"mail/{template}.html", context)
+    inlined = css_inline.inline(html, keep_at_rules=True, load_remote_stylesheets=False)
+    message.attach_alternative(inlined, "text/html")
+    return message
+
+
+def _threading(mail: OutgoingMail, thread: str, answered: str) -> dict[str, str]:
+    # With no tag in the address, the token must survive a provider that replaces the Message-ID.
+    key = "" if settings.TURNPOST_SUBADDRESSING else addresses.key_id(mail.token)
+    headers = {
+        "In-Reply-To": answered or thread,
+        "References": " ".join(filter(None, (thread, key, answered))),
+        "Auto-Submitted": "auto-replied" if answered else "auto-generated",
+    }
+    return {name: value for name, value in headers.items() if value}

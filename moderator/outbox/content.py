@@ -1,9 +1,7 @@
 """What a game mail says. The text and HTML templates both read it from here."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from functools import lru_cache
-from urllib.parse import quote, urlencode
 
 from django.conf import settings
 from django.urls import reverse
@@ -11,29 +9,23 @@ from django.urls import reverse
 from games import log
 from games.rules.contract import AnyTitle, Move
 from games.rules.match import Match
-from games.rules.view import Picture, View
+from games.rules.view import Picture, Section, View
 from games.rules.wording import listed
 from moderator import addresses
 from moderator.models import OutgoingMail
-from moderator.outbox import notices
+from moderator.outbox import defusing, notices, taps
+from moderator.outbox.taps import Tap
 
 MAX_NEWS = 60  # Entries. Only the first mail of an imported game should have more.
+MAX_TALK = 20
 MAX_ECHO = 5
-
-
-@dataclass(frozen=True)
-class Tap:
-    """Orders, and a link that opens a reply with them written in."""
-
-    order: str
-    meaning: str
-    link: str
-    heading: str = ""
 
 
 class Content:
     def __init__(self, mail: OutgoingMail) -> None:
-        self._mail = mail
+        assert mail.game
+        assert mail.holder
+        self._mail, self.holder = mail, mail.holder
         self.game = game = mail.game
         self.subject = str(game)  # Always the same, or Gmail would start a new thread.
         self.answer = notices.answer_in(mail)
@@ -54,6 +46,7 @@ class Content:
         news = game.entries.filter(number__gt=told, number__lte=mail.head_number)
         self.news = [line for event in log.events(game, list(news)) for line in event.lines]
 
+        self.talk = self._talk()
         self.seal = (
             log.seal(game, over=bool(self.ranking)) if self.is_first or self.ranking else None
         )
@@ -70,19 +63,43 @@ class Content:
             state = f"Your turn, {self._match.names[mover]}."
         else:
             state = f"It is {self._match.names[mover]}'s turn."
-        return f"Nothing was played. {state}" if self.refusal else state
+        is_trial = (
+            self._mail.kind == OutgoingMail.Kind.ANSWER and self.answer and self.answer.orders
+        )
+        if self.refusal or is_trial:
+            return f"Nothing was played. {state}"
+        if self._mail.kind == OutgoingMail.Kind.TALK:
+            return f"There is table talk. {state}"
+        return state
+
+    @property
+    def blocks(self) -> list[defusing.Block]:
+        """The answers to commands, and table talk."""
+        sections = [*(self.answer.sections if self.answer else ())]
+        if self.talk:
+            sections.append(Section("At the table", self.talk))
+        return defusing.blocks(sections, self.game.rules)
+
+    @property
+    def notes(self) -> list[defusing.Block]:
+        notes = self.holder.notes.all() if self._mail.kind == OutgoingMail.Kind.TURN else ()
+        lines = [f'You noted "{note.text}"' for note in notes]
+        return defusing.blocks(
+            [Section("Your private notes", lines)] * bool(lines), self.game.rules
+        )
 
     @property
     def taps(self) -> list[Tap]:
         choices = self.prompt.choices if self.prompt else ()
-        return [Tap(c.order, c.meaning, self._link([c.order]), c.heading) for c in choices]
+        return taps.taps(choices, self.subject, self._mail.token)
 
     @property
     def remedy(self) -> Tap | None:
         """What would have worked in place of the refused orders."""
         if not (self.refusal and self.refusal.instead):
             return None
-        return Tap(", then ".join(self.refusal.instead), "", self._link(self.refusal.instead))
+        link = taps.link(self.refusal.instead, self.subject, self._mail.token)
+        return Tap(", then ".join(self.refusal.instead), "", link)
 
     @property
     def unplayed(self) -> str:
@@ -109,20 +126,18 @@ class Content:
             return ""
         return f"{settings.TURNPOST_URL}{reverse('game', args=[self.game.pk])}"
 
+    def _talk(self) -> list[str]:
+        mail = self._mail
+        if mail.talk_head == mail.talk_after:
+            return []
+        untold = self.game.talk.filter(pk__gt=mail.talk_after, pk__lte=mail.talk_head)
+        latest = untold.exclude(speaker=self.holder).select_related("speaker").order_by("-pk")
+        return [str(talk) for talk in latest[:MAX_TALK]][::-1]
+
     def _with_content_ids(self, pictures: Sequence[Picture]) -> list[tuple[str, Picture]]:
         """New IDs for each position, or apps show a thread's first picture in all its mails."""
         suffix = f"{self.game.pk}.{self._mail.head_number}@{addresses.domain()}"
         return [(f"{picture.name}.{suffix}", picture) for picture in pictures]
-
-    def _link(self, orders: Sequence[str]) -> str:
-        """A mailto link (RFC 6068). Its mail has no `In-Reply-To`, so the subject has the token."""
-        token = self._mail.token
-        fields = {
-            "subject": addresses.tagged_subject(f"Re: {self.subject}", token),
-            "body": "".join(f"{order}\r\n" for order in orders),
-        }
-        address = quote(addresses.reply_address(token), safe="@")
-        return f"mailto:{address}?{urlencode(fields, quote_via=quote)}"
 
 
 @lru_cache(maxsize=32)

@@ -1,60 +1,143 @@
-"""Who is owed which mail. These rows commit with the move, so a crash loses no notice."""
+"""Who is owed which game mail. These rows commit with the move, so a crash loses no notice."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from datetime import time, timedelta
 
 import msgspec
+from django.db import transaction
+from django.utils import timezone
 
-from games.models import Game, Tenure
+from games.models import Game, Player, Tenure
 from games.rules.refusal import Refusal
+from games.rules.view import Section
 from moderator import doorbell
 from moderator.models import OutgoingMail
 
 Kind = OutgoingMail.Kind
+Status = OutgoingMail.Status
+
+DIGEST_TIME = time(7)  # By the player's clock.
 
 
 @dataclass(frozen=True)
 class Answer:
-    """What a mail says to its recipient alone, about orders that they sent."""
+    """What a mail says to its recipient alone, about a mail that they sent."""
 
     message_id: str = ""
     orders: Sequence[str] = ()
     ignored: Sequence[str] = ()
     refusal: Refusal | None = None
-    remarks: Sequence[str] = ()
+    remarks: Sequence[str] = ()  # The referee's, about the orders.
+    sections: Sequence[Section] = ()  # One for each command.
+
+    @property
+    def has_news(self) -> bool:
+        """Whether it says more than that the orders were played as written."""
+        return bool(self.ignored or self.refusal or self.remarks or self.sections)
 
 
 def tell_table(game: Game, holders: Sequence[Tenure], answers: Mapping[Tenure, Answer]) -> None:
     """One mail for each person. The player to move comes first, as the game waits for them."""
-    people = [holder for holder in holders if holder.player]
-    for holder in sorted(people, key=lambda each: each.seat.number != game.to_move):
+    talk_head = _talk_head(game)
+    for holder in sorted(holders, key=lambda each: each.seat.number != game.to_move):
         if game.to_move is None:
             kind = Kind.RESULT
         else:
             kind = Kind.TURN if holder.seat.number == game.to_move else Kind.UPDATE
-        _write(game, holder, kind, answers.get(holder))
+        answer = answers.get(holder)
+        if holder.player and (kind != Kind.UPDATE or _wants_update(holder, answer)):
+            _write(game, holder, kind, answer, talk_head)
     doorbell.ring("send_mail", game.pk)
 
 
-def refuse(game: Game, holder: Tenure, answer: Answer) -> None:
-    _write(game, holder, Kind.REFUSED, answer)
+def answer(game: Game, holder: Tenure, content: Answer) -> None:
+    """Reply to a mail that played nothing."""
+    _write(
+        game, holder, Kind.REFUSED if content.refusal else Kind.ANSWER, content, _talk_head(game)
+    )
     doorbell.ring("send_mail", game.pk)
+
+
+def resend(game: Game, holder: Tenure) -> None:
+    """A fresh mail, for someone who has lost theirs."""
+    kind = Kind.TURN if holder.seat.number == game.to_move else Kind.ANSWER
+    _write(game, holder, kind, None, _talk_head(game))
+    doorbell.ring("send_mail", game.pk)
+
+
+def pass_on_talk(game: Game, speaker: Tenure) -> None:
+    """Those who want less mail hear it with their next."""
+    for holder in game.holders():
+        if holder != speaker and holder.player and holder.player.mail == Player.Mail.EVERY:
+            _write(game, holder, Kind.TALK, None, _talk_head(game))
+    doorbell.ring("send_mail", game.pk)
+
+
+def write_digests() -> None:
+    """A mail of each game in which a daily reader has not heard all that was so this morning."""
+    readers = Tenure.objects.filter(
+        until_entry=None,
+        player__mail=Player.Mail.DAILY,
+        player__is_active=True,
+        seat__game__to_move__isnull=False,
+    )
+    for holder in readers.select_related("player", "seat"):
+        assert holder.player
+        now = timezone.now().astimezone(holder.player.zone)
+        morning = now.combine(now.date(), DIGEST_TIME, now.tzinfo)
+        morning -= timedelta(days=morning > now)
+        with transaction.atomic():
+            game = Game.objects.select_for_update().get(pk=holder.seat.game_id)
+            news_after, talk_after = _told(holder)
+            entries = game.entries.filter(number__gt=news_after, at__lt=morning)
+            talk = game.talk.filter(pk__gt=talk_after, at__lt=morning).exclude(speaker=holder)
+            todays = holder.mails.filter(kind=Kind.DIGEST, created_at__gte=morning)
+            if (entries.exists() or talk.exists()) and not todays.exists():
+                _write(game, holder, Kind.DIGEST, None, _talk_head(game))
+                doorbell.ring("send_mail", game.pk)
 
 
 def answer_in(mail: OutgoingMail) -> Answer | None:
     return msgspec.convert(mail.answer, Answer) if mail.answer else None
 
 
-def _write(game: Game, holder: Tenure, kind: Kind, answer: Answer | None) -> None:
-    earlier = holder.mails.exclude(status=OutgoingMail.Status.FAILED).order_by("-pk")
+def hand_on_news(mail: OutgoingMail) -> None:
+    """This mail will never go, so the holder's next one must tell what it would have told."""
+    later = OutgoingMail.objects.filter(holder=mail.holder, pk__gt=mail.pk, status=Status.WAITING)
+    if mail.holder and (following := later.order_by("pk").first()):
+        later.filter(pk=following.pk).update(news_after=mail.news_after, talk_after=mail.talk_after)
+
+
+def _wants_update(holder: Tenure, answer: Answer | None) -> bool:
+    assert holder.player
+    wants_all = holder.player.mail == Player.Mail.EVERY
+    # Everyone gets a game's first mail, which has the seal on the shuffle.
+    return wants_all or bool(answer and answer.has_news) or not holder.mails.exists()
+
+
+def _talk_head(game: Game) -> int:
+    return game.talk.order_by("-pk").values_list("pk", flat=True).first() or 0
+
+
+def _told(holder: Tenure) -> tuple[int, int]:
+    """The last entry and the last talk that a holder's mails have had."""
+    mails = holder.mails.filter(status__in=(Status.WAITING, Status.SENT)).order_by("-pk")
+    return mails.values_list("head_number", "talk_head").first() or (0, 0)
+
+
+def _write(game: Game, holder: Tenure, kind: Kind, answer: Answer | None, talk_head: int) -> None:
+    news_after, talk_after = _told(holder)
     OutgoingMail.objects.create(
         game=game,
         holder=holder,
         kind=kind,
         position_number=game.position_number,
         order_count=game.order_count,
-        news_after=earlier.values_list("head_number", flat=True).first() or 0,
+        news_after=news_after,
         head_number=game.head_number,
+        talk_after=talk_after,
+        talk_head=talk_head,
         position=game.position,
         answer=msgspec.to_builtins(answer),
     )

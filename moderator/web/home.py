@@ -10,11 +10,9 @@ from django.views.decorators.http import require_POST, require_safe
 from games.models import Game, Player, Source, Tenure
 from games.rules.record import Record
 from games.rules.registry import TITLES
-from moderator import referee
+from moderator import members, referee
 from moderator.web import mailbox
 from moderator.web.access import is_moderator, moderators_only
-
-BOT_NAMES = ("Robin (bot)", "Tess (bot)", "Uma (bot)", "Vic (bot)", "Wren (bot)", "Zed (bot)")
 
 
 @require_safe
@@ -34,7 +32,7 @@ def practice(request: HttpRequest) -> HttpResponse:
     assert isinstance(player, Player)
     if title is None:
         raise Http404
-    bots = [name for name in BOT_NAMES if name.casefold() != player.name.casefold()]
+    bots = [name for name in members.BOT_NAMES if name.casefold() != player.name.casefold()]
     del bots[max(title.seat_counts.start, 3) - 1 :]
     game = referee.start_game(
         Record(title.slug, [player.name, *bots]),

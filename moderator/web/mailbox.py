@@ -7,6 +7,7 @@ from typing import Any
 from django import forms
 from django.conf import settings
 from django.core.paginator import Paginator
+from django.db.models import Q
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
@@ -65,7 +66,7 @@ def mail(request: HttpRequest, mail_id: int) -> HttpResponse:
         except (OSError, smtplib.SMTPException) as error:
             form.add_error(None, f"The SMTP listener did not take it ({error}). Try again.")
         else:
-            return redirect_to_next(stored.recipient, stored.game_id or 0, after=newest)
+            return redirect_to_next(stored.recipient, stored.game_id, after=newest)
     thread = MailboxMail.objects.filter(recipient=stored.recipient, game_id=stored.game_id)
     context = {
         "mail": stored,
@@ -77,8 +78,8 @@ def mail(request: HttpRequest, mail_id: int) -> HttpResponse:
     return render(request, "web/mail.html", context)
 
 
-def redirect_to_next(recipient: str, game_id: int, *, after: int) -> HttpResponse:
-    query = {"to": recipient, "game": game_id, "after": after}
+def redirect_to_next(recipient: str, game_id: int | None, *, after: int) -> HttpResponse:
+    query = {"to": recipient, "game": game_id or 0, "after": after}
     return redirect(reverse("mailbox-next", query=query))
 
 
@@ -90,7 +91,9 @@ def await_next(request: HttpRequest) -> HttpResponse:
     if not form.is_valid():
         raise Http404
     wanted = form.cleaned_data
-    mails = MailboxMail.objects.filter(recipient=wanted["to"], game_id=wanted["game"])
+    mails = MailboxMail.objects.filter(recipient=wanted["to"])
+    if wanted["game"]:
+        mails = mails.filter(Q(game_id=wanted["game"]) | Q(game_id=None))
     if arrived := mails.filter(pk__gt=wanted["after"]).defer("raw").order_by("pk").first():
         return redirect("mailbox-mail", arrived.pk)
     waits = (wanted["waits"] or 0) + 1

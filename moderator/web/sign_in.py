@@ -12,7 +12,6 @@ from django.views.decorators.http import require_POST
 from games.models import Player
 from games.rules import record
 from games.rules.grammar import tidy
-from games.rules.registry import TITLES
 from moderator import addresses, members
 
 
@@ -22,10 +21,8 @@ class IntroductionForm(forms.Form):
 
     def clean_name(self) -> str:
         name = tidy(self.cleaned_data["name"])
-        if problem := record.name_problem(name):
+        if problem := members.name_problem(name):
             raise forms.ValidationError(problem)
-        if any(title.grammar.understands(name) for title in TITLES.values()):
-            raise forms.ValidationError("That would read as an order in a game. Add an initial.")
         return name
 
     def clean_address(self) -> str:
@@ -43,7 +40,7 @@ def sign_in(request: HttpRequest, player_id: int, token: str) -> HttpResponse:
         return render(request, "web/welcome.html", {"link_is_spent": True}, status=403)
 
     form = None
-    if player.last_login is None:
+    if player.email == addresses.PLACEHOLDER and player.last_login is None:
         # The built-in mailbox takes mail for any address, so there the form can be left as it is.
         known = {"name": player.name, "address": player.email}
         form = IntroductionForm(

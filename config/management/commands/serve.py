@@ -8,11 +8,12 @@ from django.core.management import BaseCommand, CommandError, CommandParser, cal
 
 from config import service
 from games.management.base import database_errors
+from games.rules.wording import listed
 from moderator import members
 
 
 class Command(BaseCommand):
-    help = "Migrate, then serve web, SMTP, a Celery worker and beat until SIGINT or SIGTERM."
+    help = "Migrate, then serve web, mail, a Celery worker and beat until SIGINT or SIGTERM."
 
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument(
@@ -32,7 +33,11 @@ class Command(BaseCommand):
             welcome = self._welcome()
 
         parts = {}
-        parts["The SMTP listener"] = service.smtp_listener()
+        parts["The SMTP listener"] = service.mail_listener()
+        if settings.TURNPOST_LMTP:
+            parts["The LMTP listener"] = service.mail_listener(lmtp=True)
+        if settings.TURNPOST_IMAP:
+            parts["The mailbox watcher"] = service.mailbox_watcher(settings.TURNPOST_IMAP)
         if settings.TURNPOST_EMBEDDED:
             parts["Celery"] = service.embedded_celery()
         elif not no_celery:
@@ -59,11 +64,15 @@ class Command(BaseCommand):
             sign_in = "For a new sign-in link, run the sign_in_link command."
         outgoing = f"through {settings.EMAIL_HOST}:{settings.EMAIL_PORT}"
         if settings.TURNPOST_BUILT_IN_MAILBOX:
-            outgoing = "to the built-in mailbox (set EMAIL_URL to send real mail)"
+            outgoing = "to the built-in mailbox (run the setup command for real mail)"
+        ways_in = [f"SMTP on {settings.TURNPOST_SMTP}"]
+        ways_in += [f"LMTP on {settings.TURNPOST_LMTP}"] if settings.TURNPOST_LMTP else []
+        ways_in += [f"IMAP from {settings.TURNPOST_IMAP.host}"] if settings.TURNPOST_IMAP else []
+        ways_in += ["webhook"] if settings.TURNPOST_WEBHOOK_SECRET else []
         return (
             "Turnpost is running. Press Ctrl+C to stop it.\n\n"
             f"  Web       {settings.TURNPOST_URL}\n"
-            f"  Mail in   {settings.TURNPOST_ADDRESS}, by SMTP on {settings.TURNPOST_SMTP}\n"
+            f"  Mail in   {settings.TURNPOST_ADDRESS}, by {listed(ways_in)}\n"
             f"  Mail out  {outgoing}\n"
             f"  Data      {settings.TURNPOST_DATA_DIR}\n\n"
             f"{sign_in}\n\n"

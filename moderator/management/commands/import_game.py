@@ -1,9 +1,7 @@
 from pathlib import Path
 from typing import Any
 
-from django.core.exceptions import ValidationError
 from django.core.management import CommandError, CommandParser
-from django.core.validators import validate_email
 from django.db import transaction
 
 from games.management.base import DatabaseCommand, record_from
@@ -11,7 +9,7 @@ from games.models import Game, Source
 from games.rules.grammar import tidy
 from games.rules.record import Record
 from games.rules.wording import listed
-from moderator import addresses, members, referee
+from moderator import members, referee
 from moderator.models import OutgoingMail
 from moderator.outbox import sending
 
@@ -47,6 +45,7 @@ class Command(DatabaseCommand):
                 played, players, source=Source.IMPORT, name=_name(name), practice=bool(bot)
             )
         sending.send_due(game.pk)  # No worker hears this process's doorbell without Redis.
+        sending.send_due(None)
         for mail in game.mails.exclude(error=""):
             later = " It will be tried again." * (mail.status == OutgoingMail.Status.WAITING)
             self.stderr.write(f"The mail to {mail.holder} was not sent: {mail.error}.{later}")
@@ -80,10 +79,6 @@ def _addresses(record: Record, emails: list[str], bots: list[str]) -> list[str]:
 def _pair(option: str) -> tuple[str, str]:
     name, _, address = option.partition("=")
     address = address.strip().strip("<>").lower()
-    try:
-        validate_email(address)
-    except ValidationError:
-        raise CommandError(f'"{option}" should look like Ann=ann@example.org.') from None
-    if addresses.is_ours(address):
-        raise CommandError(f"{address} is the club's own address. Give {name}'s.")
+    if problem := members.address_problem(address):
+        raise CommandError(f'"{option}" should look like Ann=ann@example.org. {problem}')
     return name, address

@@ -1,0 +1,140 @@
+"""A mail from the club to itself, out through EMAIL_URL and in by whichever way is set up."""
+
+import smtplib
+import socket
+import ssl
+import time
+from collections.abc import Iterator
+from contextlib import ExitStack
+
+from django.conf import settings
+from django.core.mail import EmailMessage
+from django.db.models import Max
+from imapclient.exceptions import IMAPClientError, LoginError
+
+from moderator import addresses, oauth
+from moderator.checkup.findings import Finding, Level
+from moderator.inbox import imap
+from moderator.inbox.letter import Letter
+from moderator.models import IncomingMail
+
+TAG_PATIENCE = 20  # Seconds for the tagged mail, once the plain one is in.
+
+
+class RoundTrip:
+    def __init__(self) -> None:
+        self.arrived: Letter | None = None
+        self.loses_tags = False
+        self._nonce = addresses.new_token()
+        self._seen = IncomingMail.objects.aggregate(last=Max("pk"))["last"] or 0
+        self._back: dict[str, Letter] = {}
+
+    def run(self, seconds: int) -> Iterator[Finding]:
+        account, client = settings.TURNPOST_IMAP, None
+        with ExitStack() as open_mailbox:
+            try:
+                if account:
+                    client = open_mailbox.enter_context(imap.connected(account))
+                    imap.collect(client, account)
+                    yield Finding(Level.OK, f"Signed in to the mailbox at {account.host}.")
+            except (OSError, IMAPClientError) as error:
+                client = None
+                yield _trouble(f"read the mailbox at {account and account.host}", error)
+            try:
+                awaited = self._send()
+            except OSError as error:
+                yield _trouble(f"send through {settings.EMAIL_HOST}:{settings.EMAIL_PORT}", error)
+                return
+            yield Finding(Level.OK, f"{settings.EMAIL_HOST} took a test mail.")
+            if account and client is None:
+                return
+
+            deadline = time.monotonic() + seconds
+            while awaited - set(self._back) and time.monotonic() < deadline:
+                time.sleep(0.5)
+                try:
+                    if account:
+                        imap.collect(client, account)
+                except (OSError, IMAPClientError) as error:
+                    yield _trouble(
+                        f"go on reading the mailbox at {account and account.host}", error
+                    )
+                    return
+                self._look()
+                if self._back:
+                    deadline = min(deadline, time.monotonic() + TAG_PATIENCE)
+
+        self.arrived = self._back.get("plain")
+        if self.arrived:
+            self.loses_tags = settings.TURNPOST_SUBADDRESSING and "tagged" not in self._back
+            yield Finding(Level.OK, "The test mail came back in.")
+        else:
+            yield Finding(Level.FIX, f"The test mail did not come back. {_where_to_look()}")
+
+    def _send(self) -> set[str]:
+        """Gives the probes that are on their way."""
+        self._probe("plain", settings.TURNPOST_ADDRESS)
+        if not settings.TURNPOST_SUBADDRESSING:
+            return {"plain"}
+        try:
+            self._probe("tagged", addresses.tagged_address(self._nonce))
+        except smtplib.SMTPRecipientsRefused:
+            return {"plain"}
+        return {"plain", "tagged"}
+
+    def _probe(self, name: str, to: str) -> None:
+        EmailMessage(
+            subject=f"Turnpost test {self._nonce} {name}",
+            body="The check_mail command sent this. It can be deleted.\n",
+            from_email=settings.TURNPOST_ADDRESS,
+            to=[to],
+            headers={
+                "Auto-Submitted": "auto-generated",
+                "Message-ID": f"<test.{name}.{self._nonce}@{addresses.domain()}>",
+            },
+        ).send()
+
+    def _look(self) -> None:
+        for mail in IncomingMail.objects.filter(pk__gt=self._seen).order_by("pk"):
+            self._seen, letter = mail.pk, Letter.of(mail)
+            _, is_ours, name = letter.subject.partition(f"Turnpost test {self._nonce} ")
+            if is_ours and letter.sender == settings.TURNPOST_ADDRESS:  # And so not a bounce.
+                self._back[name] = letter
+
+
+def _trouble(doing: str, error: Exception) -> Finding:
+    if isinstance(error, oauth.OAuthError):
+        advice = "Run setup again, to sign in afresh."
+    elif isinstance(error, LoginError | smtplib.SMTPAuthenticationError):
+        advice = (
+            "It refused the sign-in. Most providers want an app password, not the account's own, "
+            "and Microsoft takes only OAuth. Run setup again."
+        )
+    elif isinstance(error, socket.gaierror):
+        advice = "There is no server of that name. Check its spelling, and the network."
+    elif isinstance(error, ssl.SSLError | smtplib.SMTPNotSupportedError):
+        advice = "No secure connection could be made. Check the server's name and port."
+    elif isinstance(error, smtplib.SMTPRecipientsRefused | smtplib.SMTPResponseException):
+        advice = f"Check that this account may send as {settings.TURNPOST_ADDRESS}, and to it."
+    elif isinstance(error, IMAPClientError):
+        advice = "Check that IMAP is turned on for this mailbox, and that the folder exists."
+    else:
+        advice = "Nothing answers there. Check the name and port, and that no firewall blocks it."
+    return Finding(Level.FIX, f"Could not {doing}. {advice} (The error was: {error})")
+
+
+def _where_to_look() -> str:
+    if settings.TURNPOST_IMAP:
+        return (
+            f"Check that {settings.TURNPOST_ADDRESS} delivers to this mailbox. If the mail is in "
+            "its spam folder, add a filter that keeps all mail out of spam."
+        )
+    if settings.TURNPOST_WEBHOOK_SECRET:
+        return (
+            "Check the domain's MX record, and that the service posts inbound mail to "
+            f"{settings.TURNPOST_URL}/inbound/ with its name and the secret. Its log may say why."
+        )
+    return (
+        f"Have the mail server pass mail for {settings.TURNPOST_ADDRESS} to "
+        f"{settings.TURNPOST_LMTP or settings.TURNPOST_SMTP}. Its log may say why it did not."
+    )

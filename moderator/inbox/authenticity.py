@@ -1,0 +1,89 @@
+"""Whether a mail's signature shows that its From line is false.
+
+Much honest mail is unsigned, and DNS has bad days. So only a definite failure counts.
+"""
+
+import re
+
+import authres
+import dkim
+from django.conf import settings
+
+from moderator import dns_records
+from moderator.inbox.letter import Letter
+
+MAX_SIGNATURES = 5
+
+
+def fails(letter: Letter, *, is_verbatim: bool = True) -> bool:
+    """May wait for DNS, so call it with no lock held."""
+    passes = _servers_verdict(letter)
+    if passes is None and settings.TURNPOST_DKIM and is_verbatim and letter.is_whole:
+        passes = _own_verdict(letter)
+    return passes is False
+
+
+def _servers_verdict(letter: Letter) -> bool | None:
+    """What the club's own server found (RFC 8601). It writes above any copy that a forger wrote."""
+    if not settings.TURNPOST_AUTHSERV_ID:
+        return None
+    verdicts: dict[str, set[str]] = {}
+    for field in letter.message.get_all("Authentication-Results", [])[:10]:
+        try:
+            header = authres.AuthenticationResultsHeader.parse_value(" ".join(str(field).split()))
+        except (authres.AuthResError, RecursionError):
+            break  # It may be our server's, and then a lower one must not take its place.
+        if header.authserv_id != settings.TURNPOST_AUTHSERV_ID:
+            continue
+        found: dict[str, set[str]] = {}
+        for result in header.results:
+            signers = [p.value for p in getattr(result, "properties", []) if p.name in ("d", "i")]
+            if result.method == "dmarc" or any(is_aligned(each, letter) for each in signers):
+                found.setdefault(result.method, set()).add(result.result)
+        verdicts = found | verdicts  # Some servers write a field for each method.
+    dmarc, signatures = verdicts.get("dmarc", set()), verdicts.get("dkim", set())
+    if "fail" in dmarc:
+        return False
+    if "pass" in dmarc | signatures:
+        return True
+    return False if "fail" in signatures else None
+
+
+def _own_verdict(letter: Letter) -> bool | None:
+    fields = letter.message.get_all("DKIM-Signature", [])[:MAX_SIGNATURES]
+    verdicts = {_verify(letter, index, tags(str(field))) for index, field in enumerate(fields)}
+    return True if True in verdicts else False if False in verdicts else None
+
+
+def _verify(letter: Letter, index: int, signature: dict[str, str]) -> bool | None:
+    """None if this signature proves nothing either way."""
+    if not is_aligned(signature.get("d", ""), letter):
+        return None
+    try:
+        records = dns_records.txt(f"{signature.get('s')}._domainkey.{signature['d']}")
+        key = next(record.encode() for record in records if tags(record).get("p"))
+        dkim.evaluate_pk(b"", key)
+        verifier = dkim.DKIM(letter.raw)
+        verifier.verify_headerprep(index)
+    except Exception:  # No key, or a malformed signature, on which dkimpy raises all kinds.
+        return None
+    try:
+        is_valid = verifier.verify(index, dnsfunc=lambda *_, **__: key)
+    except dkim.ValidationError:  # The body is not the one that was signed.
+        return False
+    except Exception:
+        return None
+    # With "l=", anyone can add orders below the part that is signed.
+    return None if is_valid and "l" in signature else bool(is_valid)
+
+
+def tags(text: str) -> dict[str, str]:
+    """A DKIM tag list (RFC 6376, section 3.2)."""
+    pairs = (tag.partition("=") for tag in re.sub(r"\s", "", text).split(";"))
+    return {name: value for name, _, value in pairs}
+
+
+def is_aligned(signer: str, letter: Letter) -> bool:
+    """Whether the signer speaks for the author's domain, as a mailing list does not."""
+    ours, theirs = (f".{each.rpartition('@')[2].lower()}" for each in (signer, letter.sender))
+    return ours.count(".") > 1 and (theirs.endswith(ours) or ours.endswith(theirs))

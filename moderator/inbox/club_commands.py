@@ -1,0 +1,187 @@
+"""The commands of the club's plain address. `reader.commands.TO_THE_CLUB` has their syntax."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import partial
+
+from django.conf import settings
+
+from games.models import Player, Tenure
+from games.rules.refusal import Refusal
+from games.rules.registry import TITLES
+from games.rules.wording import listed
+from moderator import members, proposals, questions, referee
+from moderator.inbox import guest_list, preferences
+from moderator.models import AddressFlag, Proposal
+from moderator.outbox import memos, notices, unsubscribing
+from moderator.reader.commands import TO_THE_CLUB, Command, distinct
+
+# These change nothing, and answer only to a member's own mailbox. So they need no confirming.
+HARMLESS = ("help", "games", "status")
+
+MAX_LISTED = 30
+
+
+@dataclass
+class Caller:
+    """Whoever reads the mail at an address. They may be no member yet."""
+
+    address: str
+    name: str
+
+    @property
+    def member(self) -> Player:
+        player = members.with_address(self.address)
+        if player is None or not player.is_active:
+            advice = 'Write "join" to become one.' if settings.TURNPOST_JOINING else _BY_INVITATION
+            raise Refusal("Members", f"{self.address} is no member's address. {advice}")
+        return player
+
+    def enrolled(self, *, is_invited: bool = False) -> Player:
+        if members.with_address(self.address) is None and (is_invited or settings.TURNPOST_JOINING):
+            player = members.trusted(members.name_from(self.name, self.address), self.address)
+            if not is_invited:
+                news = f"They wrote to the club from {self.address}, and confirmed it."
+                memos.tell_moderators(memos.Memo(f"{player} has joined the club", [news]))
+        return self.member
+
+
+_BY_INVITATION = "To join, ask a member to invite you to a game."
+
+
+def carry_out(caller: Caller, commands: Sequence[Command]) -> list[str]:
+    """Raises `Refusal`, after which the caller must roll back."""
+    lines: list[str] = []
+    for command in distinct(commands):
+        try:
+            lines += _HANDLERS[command.verb](caller, command.argument)
+        except Refusal as refusal:
+            raise Refusal(refusal.rule, refusal.problem, line=str(command)[:200]) from None
+    return lines
+
+
+def help_text() -> list[str]:
+    return [
+        "To make a move, reply to a mail of that game. This address is for everything else.",
+        'Write "join" to become a member.' if settings.TURNPOST_JOINING else _BY_INVITATION,
+        *TO_THE_CLUB.explained(),
+        f"The titles are {listed(f'{slug} ({t.name})' for slug, t in TITLES.items())}.",
+    ]
+
+
+def _games(caller: Caller, _: str) -> list[str]:
+    player = caller.member
+    seats = player.tenures.filter(until_entry=None).select_related("seat__game")
+    running = seats.filter(seat__game__to_move__isnull=False).order_by("-seat__game")
+    finished = seats.filter(seat__game__to_move=None).order_by("-seat__game")
+    lines = [_state_of(holder) for holder in (*running, *finished[:5])]
+    lines += ['For a fresh mail of one, write "status" and its number.'] * bool(lines)
+    waiting = Proposal.objects.filter(closed_at=None).order_by("-pk")
+    tables = [*waiting.filter(players=player)[:MAX_LISTED]]
+    tables += filter(
+        proposals.free_seats, waiting.filter(is_open=True).exclude(players=player)[:MAX_LISTED]
+    )
+    return (lines or ["You are in no game yet."]) + [proposals.standing(each) for each in tables]
+
+
+def _state_of(holder: Tenure) -> str:
+    game = holder.seat.game
+    if game.to_move is None:
+        return f"In {game} you finished in place {holder.seat.place}."
+    whose = "your" if game.to_move == holder.seat.number else f"{game.holders()[game.to_move]}'s"
+    return f"In {game} it is {whose} turn."
+
+
+def _status(caller: Caller, game_id: str) -> list[str]:
+    player = caller.member
+    holder = player.tenures.filter(until_entry=None, seat__game=int(game_id)).first()
+    if holder is None:
+        raise Refusal("Games", f'You have no seat in game {game_id}. Write "games" for yours.')
+    game = referee.lock(int(game_id))
+    notices.resend(game, holder)
+    return [f"A fresh mail of {game} is on its way to {player.email}."]
+
+
+def _start(caller: Caller, argument: str) -> list[str]:
+    plan = guest_list.plan(argument)
+    host = caller.enrolled()
+    guests = [address for address in plan.guests if not host.owns(address)]
+    return [proposals.propose(host, plan.title, guests, plan.bots, plan.seats, plan.name)]
+
+
+def _invite(caller: Caller, argument: str) -> list[str]:
+    people, _, table = argument.lower().replace(" to table ", " to ").rpartition(" to ")
+    return [proposals.invite(caller.member, int(table), *guest_list.guests(people))]
+
+
+def _join(caller: Caller, table: str) -> list[str]:
+    player = caller.enrolled()
+    flags = AddressFlag.objects.filter(address__in=members.addresses_of(player))
+    flags.filter(kind=AddressFlag.Kind.NO_INVITATIONS).delete()
+    if table:
+        return [proposals.join(player, int(table))]
+    return [welcome(player), *_games(caller, "")]
+
+
+def welcome(player: Player) -> str:
+    return (
+        f"You are a member of {settings.TURNPOST_CLUB}, known as {player}. "
+        'To change that, reply "name" and another name.'
+    )
+
+
+def _cancel(caller: Caller, table: str) -> list[str]:
+    return [proposals.cancel(caller.member, int(table))]
+
+
+def _new_address(caller: Caller, argument: str, *, as_main: bool) -> list[str]:
+    player, address = caller.member, guest_list.one_address(argument)
+    if not player.owns(address):
+        questions.about_address(player, address, as_main=as_main)
+        return [f'A mail has gone to {address}. To finish, reply "yes" to it from there.']
+    if as_main:
+        members.set_address(player, address)
+    return [your_addresses(player)]
+
+
+def _remove_address(caller: Caller, argument: str) -> list[str]:
+    player, address = caller.member, guest_list.one_address(argument)
+    if address == player.email:
+        raise Refusal(
+            "Addresses", 'Your mail goes there. First write "change address" and another.'
+        )
+    members.remove_address(player, address)
+    return [your_addresses(player)]
+
+
+def your_addresses(player: Player) -> str:
+    known = listed(members.addresses_of(player), "or")
+    return f"Your mail goes to {player.email}, and you can play from {known}."
+
+
+def _unsubscribe(caller: Caller, _: str) -> list[str]:
+    if members.with_address(caller.address):
+        return _preference("unsubscribe", caller, "")
+    unsubscribing.stop_invitations(caller.address)
+    return ["You will get no more invitations."]
+
+
+def _preference(verb: str, caller: Caller, argument: str) -> list[str]:
+    return [preferences.SETTERS[verb](caller.member, argument)]
+
+
+_HANDLERS: dict[str, Callable[[Caller, str], list[str]]] = {
+    **{verb: partial(_preference, verb) for verb in preferences.SETTERS},
+    "help": lambda *_: help_text(),
+    "games": _games,
+    "status": _status,
+    "start": _start,
+    "invite": _invite,
+    "join": _join,
+    "cancel": _cancel,
+    "add address": partial(_new_address, as_main=False),
+    "change address": partial(_new_address, as_main=True),
+    "remove address": _remove_address,
+    "moderator": lambda caller, text: [questions.to_moderators(caller.member, text)],
+    "unsubscribe": _unsubscribe,
+}

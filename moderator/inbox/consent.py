@@ -1,0 +1,145 @@
+"""A reply to a mail that asked for a yes or a no."""
+
+import msgspec
+from django.conf import settings
+
+from games.rules.refusal import Refusal
+from games.rules.view import Choice
+from moderator import members, proposals, questions
+from moderator.inbox import club_commands, held
+from moderator.inbox.club_commands import Caller
+from moderator.inbox.letter import Letter
+from moderator.models import IncomingMail, OutgoingMail, Question
+from moderator.outbox import memos
+from moderator.outbox.memos import Memo
+from moderator.reader.commands import Command
+from moderator.reader.reading import Reading
+
+Kind = Question.Kind
+Outcome = IncomingMail.Outcome
+
+ANSWER = f"An answer from {settings.TURNPOST_CLUB}"
+
+_WORDS = ("yes", "no", "mine")
+
+
+def act(
+    question: Question, read: Reading, caller: Caller, letter: Letter, is_addressee: bool
+) -> Outcome | None:
+    """None if the mail is about something else. Raises `Refusal`."""
+    word = _word(question, read)
+    others = other_commands(read)
+    if not is_addressee and word != "mine":
+        # The address that was asked may be an alias, which its owner cannot send from.
+        if word != "yes" or not _is_open(question):
+            return None
+        why = f"An answer came from {letter.sender}, but this was asked of {caller.address}."
+        choices = [Choice("mine", "if both addresses are yours, and your answer is yes")]
+        return _ask_again(question, caller, why, choices)
+    if word is None:
+        if others or not _is_open(question):
+            return None
+        why = "Your reply was not a clear yes or no, so nothing has been done yet."
+        return _ask_again(question, caller, why, [Choice("yes", "to go ahead"), Choice("no")])
+    if not question.settle():
+        raise Refusal("Questions", "That question has been answered already, or has expired.")
+
+    if question.kind == Kind.HELD and word != "no":
+        outcome, lines = _release(question)
+    else:
+        outcome = Outcome.ANSWERED
+        lines = _refuse(question, caller) if word == "no" else _grant(question, caller, others)
+    if word == "mine":
+        lines += _claim(caller, question.mail.sender if question.mail else "", letter.sender)
+    lines += club_commands.carry_out(caller, others)
+    if lines:
+        memos.send(caller.address, Memo(ANSWER, lines, message_id=letter.message_id))
+    return outcome
+
+
+def other_commands(read: Reading) -> list[Command]:
+    return [command for command in read.commands if command.verb not in _WORDS]
+
+
+def _word(question: Question, read: Reading) -> str | None:
+    words = {command.verb for command in read.commands if command.verb in _WORDS}
+    is_blank = not (read.commands or read.ignored)
+    if question.kind == Kind.INVITATION and (is_blank or Command("join") in read.commands):
+        words.add("yes")
+        read.commands[:] = [command for command in read.commands if command != Command("join")]
+    if words == {"yes", "mine"}:
+        return "mine"
+    return words.pop() if len(words) == 1 else None
+
+
+def _is_open(question: Question) -> bool:
+    return Question.objects.open().filter(pk=question.pk).exists()
+
+
+def _ask_again(question: Question, caller: Caller, why: str, choices: list[Choice]) -> Outcome:
+    about = str(question.proposal or "the question before this one")
+    memo = Memo(f"Please answer again about {about}", [why], choices=choices)
+    memos.send(caller.address, memo, OutgoingMail.Kind.CONFIRM, question)
+    return Outcome.REFUSED
+
+
+def _release(question: Question) -> tuple[Outcome, list[str]]:
+    """The game's own mail tells what came of it."""
+    assert question.mail
+    outcome = held.release(question.mail)
+    if outcome is None:
+        raise Refusal("Held mail", "That mail can no longer be played.")
+    return outcome, []
+
+
+def _grant(question: Question, caller: Caller, others: list[Command]) -> list[str]:
+    if question.kind == Kind.REQUEST:
+        assert question.mail
+        asked = other_commands(msgspec.convert(question.mail.reading, Reading))
+        return club_commands.carry_out(caller, asked)
+    if question.kind == Kind.INVITATION:
+        assert question.proposal_id
+        is_new = members.with_address(caller.address) is None
+        caller.enrolled(is_invited=True)
+        # A name must be in place before the game begins.
+        names = [command for command in others if command.verb == "name"]
+        lines = club_commands.carry_out(caller, names)
+        others[:] = [command for command in others if command not in names]
+        lines += [club_commands.welcome(caller.member)] * (is_new and not names)
+        return [proposals.join(caller.member, question.proposal_id, is_invited=True), *lines]
+    return [_add_address(question)]
+
+
+def _add_address(question: Question) -> str:
+    player, address = question.player, question.address
+    assert player
+    if members.with_address(address) not in (None, player):
+        raise Refusal("Addresses", "This address is another member's. Ask a moderator for help.")
+    before = player.email
+    if question.kind == Kind.MAIN_ADDRESS:
+        members.set_address(player, address)
+    else:
+        members.add_address(player, address)
+    summary = club_commands.your_addresses(player)
+    undo = f'If this is wrong, reply "change address {before}" and "remove address {address}".'
+    memos.send(before, Memo(f"Your addresses now include {address}", [summary, undo]))
+    return summary
+
+
+def _refuse(question: Question, caller: Caller) -> list[str]:
+    if question.proposal:
+        return [proposals.decline(question.proposal, caller.address)]
+    if question.kind == Kind.HELD and question.mail:
+        held.discard(question.mail)
+    return ["Thank you. It has been dropped, and nothing has changed."]
+
+
+def _claim(caller: Caller, *senders: str) -> list[str]:
+    """Even an address that a member calls theirs must answer for itself."""
+    player = members.with_address(caller.address)
+    lines = []
+    for address in dict.fromkeys(senders):
+        if player and not player.owns(address) and not members.address_problem(address):
+            questions.about_address(player, address, as_main=False)
+            lines.append(f'To play from {address}, reply "yes" to the mail that has gone there.')
+    return lines

@@ -1,0 +1,77 @@
+"""The words after `start` and `invite`. A word that cannot be placed raises `Refusal`."""
+
+import re
+from dataclasses import dataclass
+
+from games.rules.contract import AnyTitle
+from games.rules.refusal import Refusal
+from games.rules.registry import TITLES
+from games.rules.wording import listed
+from moderator.proposals import RULE
+
+_NUMBERS = {"a": 1, "one": 1, "two": 2, "three": 3, "four": 4, "five": 5, "six": 6}
+_NUMBER = rf"([0-9]|{'|'.join(_NUMBERS)})"
+_ADDRESS = re.compile(r"[^\s<>()\[\],:\"]+@[^\s<>()\[\],:\"]*[^\s<>()\[\],:\".!]")
+# What a mail app's address book adds: the name in "Ann Lee <ann@example.org>".
+_DISPLAY_NAME = re.compile(r"(^|,| and )(?:(?! and )[^,<>@]){1,60}<")
+
+
+@dataclass(frozen=True)
+class Plan:
+    title: AnyTitle
+    guests: list[str]
+    bots: int
+    seats: int | None
+    name: str
+
+
+def plan(text: str) -> Plan:
+    """Such as "TITLE for 4 with ben@example.org and a bot called Fridays"."""
+    name, seats = "", None
+    if called := re.search(r"(?i),? (?:called|named) (.+?)(?= with \S*(?:@|bot)| for \d|$)", text):
+        name, text = called[1].strip(' ."\u201c\u201d'), text.replace(called[0], "")
+    text = text.lower()
+    if size := re.search(rf",? for {_NUMBER}\b(?: players| people)?", text):
+        seats, text = _number(size[1]), text.replace(size[0], "")
+    title, _, people = f"{text} ".partition(" with ")
+    return Plan(_title(title), *guests(people), seats, name)
+
+
+def guests(text: str) -> tuple[list[str], int]:
+    """The addresses, and how many bots."""
+    text = _DISPLAY_NAME.sub(r"\1 <", text.lower())
+    found, rest = _ADDRESS.findall(text), _ADDRESS.sub(" ", text)
+    bots = rf"\b(?:{_NUMBER} )?bots?\b"
+    if strays := set(re.findall(r"\w+", re.sub(bots, "", rest))) - {
+        "and",
+        "mailto",
+        "me",
+        "please",
+    }:
+        raise Refusal(
+            RULE, f'"{min(strays)[:40]}" is no address. Name people like ben@example.org, or "bot".'
+        )
+    return list(dict.fromkeys(found)), sum(_number(n or "1") for n in re.findall(bots, rest))
+
+
+def one_address(text: str) -> str:
+    found: set[str] = set(_ADDRESS.findall(text.lower()))
+    if len(found) != 1:
+        raise Refusal("Addresses", "Give one address on the same line, like ann@example.org.")
+    return found.pop()
+
+
+def _title(text: str) -> AnyTitle:
+    def key(name: str) -> str:
+        return re.sub(r"[\W_]", "", name.lower())
+
+    known = {key(title.name): title for title in TITLES.values()}
+    known |= {key(slug): title for slug, title in TITLES.items()}
+    if title := known.get(key(text)) or known.get(key(text).removesuffix("game")):
+        return title
+    example = f"start {next(iter(TITLES))} with ben@example.org, cy@example.org"
+    raise Refusal(RULE, f'The titles are {listed(TITLES)}. Write it like "{example}".')
+
+
+def _number(word: str) -> int:
+    return _NUMBERS.get(word) or int(word)

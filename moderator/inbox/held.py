@@ -1,0 +1,67 @@
+"""Mail with a good token and a doubtful sender. It waits until the seat's holder speaks for it."""
+
+from games.rules.refusal import Refusal
+from games.rules.view import Choice
+from games.rules.wording import listed
+from moderator.inbox import in_game
+from moderator.inbox.letter import Letter
+from moderator.models import IncomingMail, OutgoingMail, Question
+from moderator.outbox import memos
+
+Outcome = IncomingMail.Outcome
+
+UNKNOWN_ADDRESS = "the club does not know that address as yours"
+BAD_SIGNATURE = "it failed a signature check, so it may be forged or altered"
+
+MAX_SHOWN = 2_000
+
+
+def hold(mail: IncomingMail, letter: Letter, why: str) -> Outcome:
+    """Ask the holder, at the address that the club knows. The sender is told nothing."""
+    ours = mail.in_reply_to
+    assert ours and ours.game and ours.holder and ours.holder.player  # noqa: PT018
+    player = ours.holder.player
+    mail.error = why
+    try:
+        reading = letter.read(ours.game.rules.grammar)
+        asked = [f'"{each}"' for each in (*map(str, reading.commands), *reading.orders)]
+    except Refusal:
+        asked = []
+    if len(listed(asked)) > MAX_SHOWN:
+        return Outcome.HELD  # Nobody should confirm what they cannot be shown.
+    choices = [Choice("yes", "if you sent it, and want it played"), Choice("no", "to discard it")]
+    if why == UNKNOWN_ADDRESS and letter.sender:
+        choices.insert(1, Choice("mine", "to play it, and add that address to yours"))
+    memo = memos.Memo(
+        f"Did you send this to {ours.game}?",
+        [
+            f"A reply for your seat came from {letter.sender or 'no clear address'}, but {why}. "
+            "Nothing was played.",
+            f"It asks for {listed(asked)}." if asked else "It has no orders.",
+            "If it was not you, someone may have seen one of your mails. They cannot move for "
+            "you unless you agree.",
+        ],
+        choices=choices,
+    )
+    question = Question.objects.create(
+        kind=Question.Kind.HELD, address=player.email, player=player, mail=mail
+    )
+    memos.send(player.email, memo, OutgoingMail.Kind.CONFIRM, question)
+    return Outcome.HELD
+
+
+def release(mail: IncomingMail) -> Outcome | None:
+    """Treat it as the holder's own. Its orders are still refused if the game has moved on.
+
+    None if it is no longer held, or the seat is no longer theirs.
+    """
+    still_held = IncomingMail.objects.select_for_update().filter(pk=mail.pk, outcome=Outcome.HELD)
+    if not (still_held.values("pk") and mail.in_reply_to and in_game.is_live(mail.in_reply_to)):
+        return None
+    mail.outcome = outcome = in_game.act(mail, Letter.of(mail))
+    mail.save(update_fields=["outcome", "reading"])
+    return outcome
+
+
+def discard(mail: IncomingMail) -> None:
+    IncomingMail.objects.filter(pk=mail.pk, outcome=Outcome.HELD).update(outcome=Outcome.DISCARDED)

@@ -1,0 +1,82 @@
+"""Cutting loops with robots that do not own up to being robots.
+
+Only mail that plays nothing is counted, and a move starts the count again. So however fast
+someone plays, this never slows them.
+"""
+
+from datetime import timedelta
+
+from django.db.models import QuerySet
+from django.utils import timezone
+
+from moderator import members
+from moderator.models import IncomingMail
+from moderator.outbox import memos
+
+Outcome = IncomingMail.Outcome
+
+HOUR, DAY, WEEK = timedelta(hours=1), timedelta(days=1), timedelta(days=7)
+
+# How many such mails from one sender are answered. The long span is for slow robots.
+LIMITS = {
+    Outcome.REFUSED: {HOUR: 10, WEEK: 30},
+    Outcome.ANSWERED: {HOUR: 60, WEEK: 200},
+}
+MAX_REPEATS = 10  # Of the very same commands, in an hour.
+MAX_HELD = 5  # Unconfirmed, for one seat in a day.
+MAX_STRANGERS = 30  # In an hour, from all together. Spam has forged senders.
+
+
+def is_cut(mail: IncomingMail, outcome: Outcome) -> bool:
+    """Whether this mail, which came to this, should go unanswered."""
+    if outcome == Outcome.HELD:
+        assert mail.in_reply_to
+        held = _within(DAY).filter(outcome=outcome, in_reply_to__holder=mail.in_reply_to.holder)
+        return held.count() >= MAX_HELD
+    if outcome not in LIMITS:
+        return False
+    alike = _since_last_move(mail).filter(outcome=outcome)
+    if mail.in_reply_to is None and members.with_address(mail.sender) is None:
+        if outcome == Outcome.REFUSED and (alike & _within(DAY)).exists():
+            return True
+        tokenless = _within(HOUR).filter(outcome__in=LIMITS, in_reply_to=None)
+        if tokenless.count() >= MAX_STRANGERS:
+            return True
+    if any((alike & _within(span)).count() >= most for span, most in LIMITS[outcome].items()):
+        return True
+    readings = (alike & _within(HOUR)).values_list("reading", flat=True)
+    return sum(_gist(each) == _gist(mail.reading) for each in readings) >= MAX_REPEATS
+
+
+def say_so(mail: IncomingMail) -> None:
+    """Once a day, lest it be a person who wonders at the silence."""
+    cut_before = _from_sender(mail).filter(outcome=Outcome.UNANSWERED) & _within(DAY)
+    player = members.with_address(mail.sender)
+    if player and mail.in_reply_to and not cut_before.exists():
+        paragraphs = [
+            "Many mails in a row have come from you that played nothing, as they do from an "
+            "automatic responder. So your last one was not acted on, and others like it may "
+            "get no answer for a while.",
+            "Orders that can be played are still played at once, and a move ends the pause.",
+        ]
+        memos.send(player.email, memos.Memo("Answers to your mails are paused", paragraphs))
+
+
+def _within(span: timedelta) -> QuerySet[IncomingMail]:
+    return IncomingMail.objects.filter(received_at__gt=timezone.now() - span)
+
+
+def _from_sender(mail: IncomingMail) -> QuerySet[IncomingMail]:
+    """Anyone can forge mail with no token, so that is counted apart."""
+    has_no_token = mail.in_reply_to is None
+    return _within(WEEK).filter(sender=mail.sender, in_reply_to__isnull=has_no_token)
+
+
+def _since_last_move(mail: IncomingMail) -> QuerySet[IncomingMail]:
+    mails = _from_sender(mail)
+    moves = mails.filter(outcome=Outcome.PLAYED).order_by("-pk")
+    return mails.filter(pk__gt=moves.values_list("pk", flat=True).first() or 0)
+
+
+def _gist(reading: dict[str, object] | None) -> object:
+    return reading and (reading["orders"], reading["commands"])

@@ -1,0 +1,58 @@
+"""What a member can set from any mail. Each raises `Refusal`, or gives what to tell them."""
+
+from collections.abc import Callable
+
+from django.utils import timezone
+
+from games.models import Player, Tenure
+from games.rules.refusal import Refusal
+from moderator import members, time_zones
+from moderator.models import Talk
+
+
+def _name(player: Player, argument: str) -> str:
+    name = argument.strip('"\u201c\u201d')
+    name = name if name[-2:-1].isupper() else name.removesuffix(".")  # But "Ann B." keeps its stop.
+    if problem := members.name_problem(name):
+        raise Refusal("Names", problem)
+    seated = Tenure.objects.filter(until_entry=None, seat__game__to_move__isnull=False)
+    own = list(seated.filter(player=player).select_related("seat"))
+    others = seated.filter(seat__game__in=[each.seat.game_id for each in own]).exclude(
+        player=player
+    )
+    if name.casefold() in (other.name.casefold() for other in others):
+        raise Refusal("Names", "Someone in one of your games has that name. Add an initial.")
+    for holder in own:
+        if holder.name != name:
+            news = f"I was called {holder.name} until now."
+            Talk.objects.create(game_id=holder.seat.game_id, speaker=holder, text=news)
+    seated.filter(player=player).update(name=name)
+    player.name = name
+    player.save(update_fields=["name"])
+    return f"You are now called {name}, in the games that you are playing too."
+
+
+def _time_zone(player: Player, argument: str) -> str:
+    if argument:
+        zone = time_zones.find(argument)
+        if zone is None:
+            raise Refusal("Time zones", time_zones.advice(argument))
+        player.time_zone = zone
+        player.save(update_fields=["time_zone"])
+    now = timezone.now().astimezone(player.zone)
+    return f"Your time zone is {player.zone}, where it is now {now:%H:%M}."
+
+
+def _mail(player: Player, argument: str) -> str:
+    choice = Player.Mail(argument.lower())
+    player.mail = choice
+    player.save(update_fields=["mail"])
+    return f"In all your games, you now get {choice.label}."
+
+
+SETTERS: dict[str, Callable[[Player, str], str]] = {
+    "name": _name,
+    "timezone": _time_zone,
+    "mail": _mail,
+    "unsubscribe": lambda player, _: _mail(player, Player.Mail.TURN),
+}

@@ -1,0 +1,114 @@
+"""Mail to the club's plain address, and replies to memos.
+
+A From line proves nothing. A reply to a memo does: its token went to that address alone.
+"""
+
+from collections.abc import Sequence
+
+import msgspec
+from django.db import transaction
+from django.utils import timezone
+
+from games.rules.refusal import Refusal
+from games.rules.view import Choice, Section
+from games.rules.wording import listed
+from moderator import members, questions
+from moderator.inbox import club_commands, consent
+from moderator.inbox.club_commands import Caller
+from moderator.inbox.letter import Letter
+from moderator.models import IncomingMail, OutgoingMail, Question
+from moderator.models.question import LIFE
+from moderator.outbox import memos
+from moderator.outbox.memos import Memo
+from moderator.reader import reading
+from moderator.reader.commands import TO_THE_CLUB, Command
+
+Outcome = IncomingMail.Outcome
+
+
+def act(mail: IncomingMail, letter: Letter, *, fails_check: bool) -> Outcome:
+    ours = mail.in_reply_to
+    caller = Caller(ours.address if ours else letter.sender, letter.sender_name)
+    member = members.with_address(caller.address)
+    if members.address_problem(letter.sender) or (member and not member.is_active):
+        return Outcome.UNKNOWN_SENDER
+    is_addressee = letter.sender == caller.address or bool(member and member.owns(letter.sender))
+    try:
+        with transaction.atomic():
+            read = _read(letter)
+            mail.reading = msgspec.to_builtins(read)
+            question = ours.question if ours else None
+            if question and question.kind == Question.Kind.HELP:
+                is_trusted = is_addressee and not fails_check
+                return _pass_on(question, caller, letter) if is_trusted else Outcome.UNKNOWN_SENDER
+            if question and (outcome := consent.act(question, read, caller, letter, is_addressee)):
+                return outcome
+            if not is_addressee:
+                return Outcome.UNKNOWN_SENDER
+            is_fresh = ours is not None and timezone.now() - ours.created_at < LIFE
+            return _obey(mail, letter, caller, read, is_proven=is_fresh and not fails_check)
+    except Refusal as refusal:
+        if not is_addressee:
+            return Outcome.UNKNOWN_SENDER
+        about = [f'You wrote "{refusal.line}".'] if refusal.line else []
+        paragraphs = [*about, refusal.problem]
+        memo = Memo("Nothing was done", paragraphs, message_id=letter.message_id)
+        memos.send(caller.address, memo)
+        return Outcome.REFUSED
+
+
+def _read(letter: Letter) -> reading.Reading:
+    """Some people put the command in the subject."""
+    read = letter.read(None)
+    if not read.commands and not letter.token and (command := TO_THE_CLUB.parse(letter.subject)):
+        read.commands.append(command)
+    return read
+
+
+def _obey(
+    mail: IncomingMail, letter: Letter, caller: Caller, read: reading.Reading, *, is_proven: bool
+) -> Outcome:
+    commands = consent.other_commands(read)
+    if not commands:
+        what = Section("What you can write", club_commands.help_text())
+        apology = "This mailbox is read by a program, which found nothing to do in your mail."
+        memo = Memo("Nothing was done", [apology], [what], message_id=letter.message_id)
+        memos.send(caller.address, memo)
+        return Outcome.REFUSED
+    if is_proven or all(command.verb in club_commands.HARMLESS for command in commands):
+        lines = club_commands.carry_out(caller, commands)
+        headline = "Your games" if commands[0].verb == "games" else consent.ANSWER
+        memos.send(caller.address, Memo(headline, lines, message_id=letter.message_id))
+    else:
+        _ask_first(mail, letter, caller, commands)
+    return Outcome.ANSWERED
+
+
+def _ask_first(
+    mail: IncomingMail, letter: Letter, caller: Caller, commands: Sequence[Command]
+) -> None:
+    with transaction.atomic():  # A rehearsal, so that nobody confirms what would then be refused.
+        club_commands.carry_out(caller, commands)
+        transaction.set_rollback(True)
+    asked = listed(f'"{command}"' for command in commands)
+    memo = Memo(
+        "Please confirm that this was you",
+        [
+            f"A mail in your name asks for {asked}.",
+            "Anyone can put your address on a mail, so nothing is done until you confirm it.",
+        ],
+        choices=[Choice("yes", "to go ahead"), Choice("no", "if it was not you")],
+        message_id=letter.message_id,
+    )
+    question = Question.objects.create(
+        kind=Question.Kind.REQUEST, address=caller.address, mail=mail
+    )
+    memos.send(caller.address, memo, OutgoingMail.Kind.CONFIRM, question)
+
+
+def _pass_on(question: Question, caller: Caller, letter: Letter) -> Outcome:
+    lines = reading.own_words(letter.message)
+    if not (lines and caller.member.is_moderator):
+        raise Refusal("Questions", "A moderator answers by writing above the quoted question.")
+    questions.pass_on_answer(question, caller.member, lines)
+    return Outcome.ANSWERED

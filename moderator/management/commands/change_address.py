@@ -1,0 +1,35 @@
+from typing import Any
+
+from django.core.management import CommandError, CommandParser
+from django.db import transaction
+
+from games.management.base import DatabaseCommand
+from moderator import members, referee
+from moderator.outbox import bouncing, notices, sending
+
+
+class Command(DatabaseCommand):
+    help = "Move a member who can no longer read their old address, and mail them their games."
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        parser.add_argument("old", type=str.lower)
+        parser.add_argument("new", type=str.lower, help="It is trusted.")
+
+    def handle(self, *_: Any, old: str, new: str, **options: Any) -> None:
+        player = members.with_address(old)
+        if player is None:
+            raise CommandError(f"No member has the address {old}. Check its spelling.")
+        if problem := members.address_problem(new):
+            raise CommandError(problem)
+        if (other := members.with_address(new)) and other != player:
+            raise CommandError(f"{new} is {other}'s address. Give another.")
+        seats = player.tenures.filter(until_entry=None, seat__game__to_move__isnull=False)
+        with transaction.atomic():
+            members.remove_address(player, old)
+            members.set_address(player, new)
+            bouncing.clear(old)
+            for holder in seats.order_by("seat__game"):
+                notices.resend(referee.lock(holder.seat.game_id), holder)
+        for holder in seats:
+            sending.send_due(holder.seat.game_id)
+        self.stdout.write(f"{player}'s mail now goes to {new}.")

@@ -1,0 +1,21 @@
+from django.db import models
+from django.utils import timezone
+
+
+class AddressFlag(models.Model):
+    """Something to know before writing to an address, which may be no member's."""
+
+    class Kind(models.TextChoices):
+        BOUNCING = "bouncing"
+        NO_INVITATIONS = "no invitations"
+
+    address = models.EmailField()
+    kind = models.CharField(max_length=20, choices=Kind)
+    reason = models.TextField(blank=True)
+    since = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["address", "kind"], name="one_flag_a_kind")]
+
+    def __str__(self) -> str:
+        return f"{self.address}: {self.kind}"

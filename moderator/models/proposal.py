@@ -1,0 +1,28 @@
+from django.db import models
+from django.utils import timezone
+
+from games.models import Game, Player
+from games.rules.contract import AnyTitle
+from games.rules.registry import TITLES
+
+
+class Proposal(models.Model):
+    """A game that waits for its players, who know it as a table."""
+
+    title = models.CharField(max_length=40)
+    name = models.CharField(max_length=80, blank=True)
+    host = models.ForeignKey(Player, models.CASCADE, related_name="hosted")
+    seats = models.PositiveSmallIntegerField()
+    bots = models.PositiveSmallIntegerField(default=0)
+    players = models.ManyToManyField(Player, related_name="proposals", help_text="The host too.")
+    is_open = models.BooleanField(default=False, help_text="Any member may take a free seat.")
+    created_at = models.DateTimeField(default=timezone.now)
+    closed_at = models.DateTimeField(null=True, help_text="When it began, or was called off.")
+    game = models.OneToOneField(Game, models.PROTECT, null=True)
+
+    def __str__(self) -> str:
+        return f"{self.name or self.rules.name} (table {self.pk})"
+
+    @property
+    def rules(self) -> AnyTitle:
+        return TITLES[self.title]

@@ -1,0 +1,44 @@
+from datetime import timedelta
+
+from django.db import models
+from django.utils import timezone
+
+from games.models import Player
+from moderator.models.proposal import Proposal
+
+LIFE = timedelta(days=14)
+
+
+class QuestionQuerySet(models.QuerySet["Question"]):
+    def open(self) -> "QuestionQuerySet":
+        return self.filter(settled_at=None, asked_at__gt=timezone.now() - LIFE)
+
+
+class Question(models.Model):
+    """Something that waits for a person's word. The mails that ask it point here."""
+
+    class Kind(models.TextChoices):
+        HELD = "held"  # Did you send this mail of a game?
+        REQUEST = "request"  # Did you send this mail to the club?
+        NEW_ADDRESS = "new address"
+        MAIN_ADDRESS = "main address"
+        INVITATION = "invitation"
+        HELP = "help"  # From a player to the moderators.
+
+    kind = models.CharField(max_length=20, choices=Kind)
+    address = models.EmailField(help_text="Of whoever is asked. For help, of whoever asks.")
+    player = models.ForeignKey(Player, models.CASCADE, null=True, help_text="Whom it is about.")
+    mail = models.ForeignKey("IncomingMail", models.CASCADE, null=True, related_name="questions")
+    proposal = models.ForeignKey(Proposal, models.CASCADE, null=True, related_name="invitations")
+    text = models.TextField(blank=True)
+    asked_at = models.DateTimeField(default=timezone.now)
+    settled_at = models.DateTimeField(null=True)
+
+    objects = QuestionQuerySet.as_manager()
+
+    def __str__(self) -> str:
+        return f"question {self.pk}"
+
+    def settle(self) -> bool:
+        """Whether it was still open. Of two answers at once, only one gets True."""
+        return bool(Question.objects.open().filter(pk=self.pk).update(settled_at=timezone.now()))

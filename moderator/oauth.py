@@ -1,0 +1,80 @@
+"""Signing in to the club's mailbox with OAuth 2 (RFC 6749), for IMAP and SMTP alike."""
+
+import hashlib
+import tempfile
+import threading
+import time
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+import requests
+from django.conf import settings
+
+TIMEOUT = 20
+MARGIN = 120  # Seconds before its end at which an access token is replaced.
+
+_lock = threading.Lock()
+_access: dict[str, tuple[str, float]] = {}  # By the configured refresh token.
+
+
+class OAuthError(OSError):
+    """As with any trouble in reaching a server, trying again may help."""
+
+
+def is_configured() -> bool:
+    return bool(settings.OAUTH_TOKEN_URL)
+
+
+def access_token() -> str:
+    with _lock:
+        token, expires = _access.get(settings.OAUTH_REFRESH_TOKEN, ("", 0))
+        if time.time() < expires:
+            return token
+        granted = request_token(
+            str(settings.OAUTH_TOKEN_URL),
+            grant_type="refresh_token",
+            refresh_token=_refresh_token(),
+            client_id=settings.OAUTH_CLIENT_ID,
+            client_secret=settings.OAUTH_CLIENT_SECRET,
+        )
+        if "refresh_token" in granted:
+            _keep(granted["refresh_token"])
+        token, life = str(granted["access_token"]), float(granted.get("expires_in", 0))
+        _access[settings.OAUTH_REFRESH_TOKEN] = token, time.time() + life - MARGIN
+        return token
+
+
+def forget() -> None:
+    """A server refused the access token, so get another next time."""
+    _access.clear()
+
+
+def request_token(url: str, **fields: str) -> dict[str, Any]:
+    try:
+        response = requests.post(url, {k: v for k, v in fields.items() if v}, timeout=TIMEOUT)
+        granted: dict[str, Any] = response.json()
+    except requests.RequestException as error:
+        raise OAuthError(f"{url} gave no usable answer ({type(error).__name__})") from None
+    if "access_token" not in granted:
+        why = granted.get("error_description") or granted.get("error") or response.status_code
+        raise OAuthError(f"the provider refused the OAuth sign-in ({why})")
+    return granted
+
+
+def _successor() -> Path:
+    """Microsoft replaces a refresh token at each use, and the configured one expires in time."""
+    name = hashlib.sha256(settings.OAUTH_REFRESH_TOKEN.encode()).hexdigest()[:16]
+    return settings.TURNPOST_DATA_DIR / f"refresh_token.{name}"
+
+
+def _refresh_token() -> str:
+    with suppress(FileNotFoundError):
+        return _successor().read_text()
+    return settings.OAUTH_REFRESH_TOKEN
+
+
+def _keep(token: str) -> None:
+    with tempfile.NamedTemporaryFile("w", dir=_successor().parent, delete=False) as draft:
+        draft.write(token)
+    Path(draft.name).replace(_successor())

@@ -1,0 +1,47 @@
+"""Addresses that mail does not reach."""
+
+import logging
+
+from django.conf import settings
+from django.db import transaction
+
+from games.models import Player
+from moderator.models import AddressFlag, OutgoingMail
+from moderator.outbox import memos
+
+BOUNCING = AddressFlag.Kind.BOUNCING
+
+logger = logging.getLogger(__name__)
+
+
+@transaction.atomic
+def flag(mail: OutgoingMail, address: str, reason: str) -> None:
+    """Note that a mail bounced for good. A moderator is told once, so their own bounce ends it."""
+    player = Player.objects.filter(email=address).first()
+    proposal = mail.question.proposal if mail.question else None
+    if player is None and proposal is None:
+        return  # An answer to a stranger, whose address may well have been forged.
+    why = f'The mail server said "{reason}".'
+    if proposal and mail.question and mail.question.settle():
+        advice = f'Check the spelling, and reply "invite ADDRESS to {proposal.pk}".'
+        lost = f"Your invitation to {address} was not delivered"
+        memos.send(proposal.host.email, memos.Memo(lost, [why, advice]))
+    _, is_new = AddressFlag.objects.get_or_create(
+        address=address, kind=BOUNCING, defaults={"reason": reason}
+    )
+    if not is_new:
+        return
+    logger.warning("%s bounced, and its address is flagged", mail)
+    advice = (
+        "Please reach them in another way. The flag goes when they next write from that address. "
+        f'To move, they write "change address NEW" from it to {settings.TURNPOST_ADDRESS}, or you '
+        "run the change_address command."
+    )
+    about = f"A mail to {address} came back" + (f", in {mail.game}." if mail.game else ".")
+    paragraphs = [about, why, advice] if player else [about, why, "It was an invitation."]
+    memos.tell_moderators(memos.Memo(f"Mail is not reaching {player or address}", paragraphs))
+
+
+def clear(address: str) -> None:
+    """Someone has answered from this address, so it works."""
+    AddressFlag.objects.filter(address=address, kind=BOUNCING).delete()

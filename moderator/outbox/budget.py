@@ -1,0 +1,48 @@
+"""Making a provider's daily cap last for the mail that games wait on."""
+
+from datetime import timedelta
+from enum import Enum, auto
+
+from django.conf import settings
+from django.utils import timezone
+
+from moderator.models import OutgoingMail
+from moderator.outbox import notices
+
+Kind = OutgoingMail.Kind
+Status = OutgoingMail.Status
+
+# How much of the cap may have been used when a mail goes. Turn mails may use it all.
+LIST_MAIL_SHARE, OTHER_SHARE = 0.6, 0.9
+
+
+class Verdict(Enum):
+    SEND = auto()
+    WAIT = auto()
+    SKIP = auto()
+
+
+def used() -> int:
+    """Providers count over the last 24 hours, not from midnight."""
+    return OutgoingMail.objects.filter(sent_at__gt=timezone.now() - timedelta(days=1)).count()
+
+
+def judge(mail: OutgoingMail) -> Verdict:
+    if settings.TURNPOST_DAILY_LIMIT is None:
+        return Verdict.SEND
+    share = used() / settings.TURNPOST_DAILY_LIMIT
+    if share < LIST_MAIL_SHARE:
+        return Verdict.SEND
+    answer = notices.answer_in(mail)
+    if mail.is_list_mail and not (answer and answer.has_news):
+        return Verdict.SKIP
+    if share < OTHER_SHARE or (share < 1 and _leads_to_a_turn(mail)):
+        return Verdict.SEND
+    return Verdict.WAIT
+
+
+def _leads_to_a_turn(mail: OutgoingMail) -> bool:
+    """A holder's mails go in order, so one that stands before a turn mail is as urgent."""
+    if mail.holder is None:
+        return False
+    return mail.holder.mails.filter(status=Status.WAITING, kind=Kind.TURN).exists()

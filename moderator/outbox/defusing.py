@@ -1,0 +1,43 @@
+"""Making sure that no line of our mail can be taken for an order or a command.
+
+Some apps quote with no ">" marks. Our own words must not then be played as the player's.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+
+from games.rules.contract import AnyTitle
+from games.rules.view import Section
+from moderator.reader import reading
+
+
+@dataclass(frozen=True)
+class Paragraph:
+    text: str
+    is_risky: bool  # To be shown as a quote, which a reply's reader drops.
+
+
+@dataclass(frozen=True)
+class Block:
+    caption: str
+    paragraphs: Sequence[Paragraph]
+
+
+@lru_cache(maxsize=2000)  # Most lines are the same in everyone's mail.
+def is_risky(line: str, title: AnyTitle | None) -> bool:
+    """Whether a name, a player's own words or the fall of a line break make it look meant."""
+    return reading.is_meant(line, title.grammar if title else None)
+
+
+def without_semicolons(text: str) -> str:
+    """What follows one would be read as a line of its own. So would the Greek question mark's."""
+    return text.translate(dict.fromkeys(map(ord, ";\u037e\ufe14\ufe54\uff1b"), ","))
+
+
+def blocks(sections: Sequence[Section], title: AnyTitle | None) -> list[Block]:
+    return [Block(section.caption, paragraphs(section.lines, title)) for section in sections]
+
+
+def paragraphs(lines: Sequence[str], title: AnyTitle | None) -> list[Paragraph]:
+    return [Paragraph(line, is_risky(line, title)) for line in map(without_semicolons, lines)]

@@ -1,0 +1,43 @@
+"""Mail that shows no position: questions, invitations, and answers from the club."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import msgspec
+
+from games.models import Player
+from games.rules.view import Choice, Section
+from moderator import addresses, doorbell
+from moderator.models import OutgoingMail, Question
+
+Kind = OutgoingMail.Kind
+
+
+@dataclass(frozen=True)
+class Memo:
+    headline: str  # Also the subject.
+    paragraphs: Sequence[str] = ()
+    sections: Sequence[Section] = ()
+    choices: Sequence[Choice] = ()
+    message_id: str = ""  # Of the mail that it answers.
+
+
+def send(
+    address: str, memo: Memo, kind: Kind = Kind.CLUB, question: Question | None = None
+) -> None:
+    content = msgspec.to_builtins(memo)
+    OutgoingMail.objects.create(address=address, kind=kind, memo=content, question=question)
+    doorbell.ring("send_mail", None)
+
+
+def tell_moderators(memo: Memo, question: Question | None = None) -> bool:
+    """Whether there was any moderator with a real address."""
+    moderators = Player.objects.filter(is_moderator=True, is_active=True)
+    reachable = list(moderators.exclude(email=addresses.PLACEHOLDER))
+    for moderator in reachable:
+        send(moderator.email, memo, Kind.MODERATOR, question)
+    return bool(reachable)
+
+
+def memo_in(mail: OutgoingMail) -> Memo:
+    return msgspec.convert(mail.memo, Memo)

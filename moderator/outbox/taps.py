@@ -1,0 +1,32 @@
+"""Tap-to-reply links."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from urllib.parse import quote, urlencode
+
+from games.rules.view import Choice
+from moderator import addresses
+
+
+@dataclass(frozen=True)
+class Tap:
+    """Orders, and a link that opens a reply with them written in."""
+
+    order: str
+    meaning: str
+    link: str
+    heading: str = ""
+
+
+def taps(choices: Sequence[Choice], subject: str, token: str) -> list[Tap]:
+    return [Tap(c.order, c.meaning, link([c.order], subject, token), c.heading) for c in choices]
+
+
+def link(lines: Sequence[str], subject: str, token: str) -> str:
+    """A mailto link (RFC 6068). Its mail has no `In-Reply-To`, so the subject has the token."""
+    fields = {
+        "subject": addresses.tagged_subject(f"Re: {subject}", token),
+        "body": "".join(f"{line}\r\n" for line in lines),
+    }
+    address = quote(addresses.reply_address(token), safe="@")
+    return f"mailto:{address}?{urlencode(fields, quote_via=quote)}"

@@ -1,0 +1,180 @@
+"""Gathering the players for a game, which begins when its last seat is taken.
+
+Each function wants a transaction, raises `Refusal`, and gives what to tell the member who asked.
+"""
+
+from collections.abc import Sequence
+from datetime import timedelta
+from itertools import count as counting
+from random import SystemRandom
+
+from django.conf import settings
+from django.utils import timezone
+
+from games.models import Player, Source
+from games.rules.contract import AnyTitle
+from games.rules.record import MAX_NAME, Record
+from games.rules.refusal import Refusal
+from games.rules.view import Choice
+from games.rules.wording import count, listed
+from moderator import members, referee
+from moderator.models import AddressFlag, OutgoingMail, Proposal, Question
+from moderator.outbox import memos
+from moderator.outbox.memos import Memo
+
+MAX_INVITATIONS = 20  # From one member in a day.
+MAX_NAME_OF_GAME = 80
+
+RULE = "Starting a game"
+
+
+def propose(
+    host: Player, title: AnyTitle, guests: Sequence[str], bots: int, seats: int | None, name: str
+) -> str:
+    named = 1 + len(guests) + bots
+    seats = seats or max(named, title.seat_counts.start)
+    if seats not in title.seat_counts or named > seats:
+        counts = listed(title.seat_counts, "or")
+        problem = f"{title.name} takes {counts} players, and with you that makes {named}"
+        raise Refusal(RULE, f"{problem} for {count(seats, 'seat')}.")
+    if len(name) > MAX_NAME_OF_GAME:
+        raise Refusal(RULE, f"A game's name may have {MAX_NAME_OF_GAME} characters.")
+    proposal = Proposal.objects.create(
+        title=title.slug, name=name, host=host, seats=seats, is_open=named < seats
+    )
+    proposal.players.add(host)
+    return invite(host, proposal.pk, guests, bots)
+
+
+def invite(host: Player, table: int, guests: Sequence[str], bots: int) -> str:
+    proposal = _lock(table)
+    if proposal.host != host:
+        raise Refusal(RULE, f"Only {proposal.host} can invite people to table {table}.")
+    if len(guests) + bots > (free := free_seats(proposal)):
+        raise Refusal(RULE, f"Table {table} has {count(free, 'free seat')}.")
+    invitations = Question.objects.filter(kind=Question.Kind.INVITATION, proposal__host=host)
+    todays = invitations.filter(asked_at__gt=timezone.now() - timedelta(days=1))
+    if todays.count() + len(guests) > MAX_INVITATIONS:
+        raise Refusal(RULE, f"You can invite {MAX_INVITATIONS} people a day. Try again tomorrow.")
+    for address in guests:
+        _send_invitation(proposal, address)
+    proposal.bots += bots
+    proposal.save()
+    return _progress(proposal)
+
+
+def join(player: Player, table: int, *, is_invited: bool = False) -> str:
+    proposal = _lock(table)
+    if proposal.players.contains(player):
+        return standing(proposal)
+    theirs = proposal.invitations.open().filter(address__in=members.addresses_of(player))
+    is_invited |= bool(theirs.update(settled_at=timezone.now()))
+    if not (is_invited or proposal.is_open) or not free_seats(proposal):
+        raise Refusal(RULE, f'Table {table} has no open seat. Write "games" for those that do.')
+    proposal.players.add(player)
+    progress = _progress(proposal)
+    if proposal.game is None:
+        memos.send(proposal.host.email, Memo(f"{player} has joined table {table}", [progress]))
+    return progress
+
+
+def decline(proposal: Proposal, who: str) -> str:
+    table = proposal.pk
+    if proposal.closed_at is None:
+        advice = f'Reply "invite ADDRESS to {table}", "invite bot to {table}" or "cancel {table}".'
+        memos.send(proposal.host.email, Memo(f"{who} will not play at table {table}", [advice]))
+    return f"You have no seat at table {table}, and {proposal.host} has been told."
+
+
+def cancel(player: Player, table: int) -> str:
+    """The host calls it off. Anyone else only leaves."""
+    proposal = _lock(table)
+    if not proposal.players.contains(player):
+        raise Refusal(RULE, f"You have no seat at table {table}.")
+    if player != proposal.host:
+        proposal.players.remove(player)
+        return decline(proposal, player.name)
+    proposal.closed_at = timezone.now()
+    proposal.save()
+    for other in proposal.players.exclude(pk=player.pk):
+        memos.send(other.email, Memo(f"{player} has called off {proposal}"))
+    return f"You have called off {proposal}."
+
+
+def free_seats(proposal: Proposal) -> int:
+    taken = proposal.bots + proposal.players.count() + proposal.invitations.open().count()
+    return proposal.seats - taken
+
+
+def standing(proposal: Proposal) -> str:
+    seated = [*map(str, proposal.players.order_by("pk"))]
+    seated += [count(proposal.bots, "bot")] if proposal.bots else []
+    sentences = [f"At {proposal} so far: {listed(seated)}."]
+    if invited := proposal.invitations.open().count():
+        sentences.append(f"It waits for the answer to {count(invited, 'invitation')}.")
+    if free := free_seats(proposal):
+        how = f'any member can take with "join {proposal.pk}"' if proposal.is_open else ""
+        sentences.append(f"It has {count(free, 'free seat')}, which {how or 'the host can fill'}.")
+    return " ".join(sentences)
+
+
+def _lock(table: int) -> Proposal:
+    proposal = Proposal.objects.select_for_update().filter(pk=table, closed_at=None).first()
+    if proposal is None:
+        raise Refusal(RULE, f"Table {table} is not gathering players. It began or was called off.")
+    return proposal
+
+
+def _send_invitation(proposal: Proposal, address: str) -> None:
+    if problem := members.address_problem(address):
+        raise Refusal(RULE, problem)
+    member = members.with_address(address)
+    is_asked = proposal.invitations.open().filter(address=address).exists()
+    if is_asked or (member and proposal.players.contains(member)):
+        raise Refusal(RULE, f"{address} is at this table already. Leave that address out.")
+    if AddressFlag.objects.filter(address=address, kind=AddressFlag.Kind.NO_INVITATIONS).exists():
+        raise Refusal(RULE, f'{address} wants no invitations. They can write "join" to the club.')
+    question = Question.objects.create(
+        kind=Question.Kind.INVITATION, address=address, proposal=proposal
+    )
+    title = proposal.rules
+    paragraphs = [
+        f"There is a seat for you at {proposal}, a game for {proposal.seats} at "
+        f"{settings.TURNPOST_CLUB}. {title.pitch}",
+        "It is played by mail. When it is your turn you get a picture of the board, and reply "
+        "with your move. You need no password, and nothing to install.",
+        f"The invitation is from {proposal.host.email}, and stands for two weeks.",
+    ]
+    choices = [Choice("yes", "to take the seat"), Choice("no", "to decline")]
+    memo = Memo(f"{proposal.host} invites you to play {title.name}", paragraphs, choices=choices)
+    memos.send(address, memo, OutgoingMail.Kind.INVITATION, question)
+
+
+def _progress(proposal: Proposal) -> str:
+    """Begin the game if it can begin."""
+    people = list(proposal.players.all())
+    if len(people) + proposal.bots < proposal.seats:
+        return f"{standing(proposal)} The game begins when every seat is taken."
+    seats: list[tuple[str, Player | None]] = [(player.name, player) for player in people]
+    seats += [(name, None) for name in members.BOT_NAMES[: proposal.bots]]
+    SystemRandom().shuffle(seats)
+    proposal.game = referee.start_game(
+        Record(proposal.title, _distinct([name for name, _ in seats])),
+        [player for _, player in seats],
+        source=Source.MAIL,
+        name=proposal.name,
+        practice=bool(proposal.bots),
+    )
+    proposal.closed_at = timezone.now()
+    proposal.save()
+    return f"Every seat is taken, so {proposal.game} has begun. Its first mail is on its way."
+
+
+def _distinct(names: list[str]) -> list[str]:
+    """A second Ann is "Ann 2"."""
+    taken: dict[str, str] = {}
+    for name in names:
+        tries = (f"{name[: MAX_NAME - 2].strip()} {n}" if n > 1 else name for n in counting(1))
+        free = next(each for each in tries if each.casefold() not in taken)
+        taken[free.casefold()] = free
+    return list(taken.values())

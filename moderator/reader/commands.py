@@ -1,0 +1,151 @@
+"""What can be asked of Turnpost itself, as people type it. Syntax alone.
+
+The verbs are everyday words, so each pattern is as narrow as it can be: the rest is chat.
+"""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from games.rules.refusal import Refusal
+
+MAX_COMMANDS = 10
+
+
+@dataclass(frozen=True)
+class Command:
+    verb: str
+    argument: str = ""
+
+    def __str__(self) -> str:
+        return f"{self.verb} {self.argument}".strip()
+
+
+@dataclass(frozen=True)
+class Form:
+    verb: str
+    pattern: str  # Its one group, if it has any, is the argument.
+    example: str = ""  # Without one, `help` leaves it out.
+    meaning: str = ""  # Reads on from the example.
+
+
+class Commands:
+    def __init__(self, *forms: Form) -> None:
+        self.forms = forms
+        self._patterns = [(form.verb, re.compile(form.pattern, re.IGNORECASE)) for form in forms]
+
+    def parse(self, line: str) -> Command | None:
+        if line[:1] in _QUOTES:
+            line = line.rstrip(".").strip(_QUOTES)
+        for verb, pattern in self._patterns:
+            if match := pattern.fullmatch(line):
+                return Command(verb, "".join(match.groups("")).strip())
+        return None
+
+    def explained(self) -> list[str]:
+        return [f'Write "{form.example}" {form.meaning}.' for form in self.forms if form.example]
+
+
+def distinct(commands: Sequence[Command]) -> list[Command]:
+    """Raises `Refusal` past the limit."""
+    if len(set(commands)) > MAX_COMMANDS:
+        raise Refusal("Too many commands", f"Send at most {MAX_COMMANDS} commands at a time.")
+    return list(dict.fromkeys(commands))
+
+
+FREE_TEXT = ("say", "note", "moderator")  # These take the rest of their line, semicolons too.
+
+_QUOTES = "\"'`\u2018\u2019\u201c\u201d"
+_END = r"(?:,? please)?[.!?]*"
+_TABLE = r"(?:table |game )?#?([0-9]{1,9})"
+_NOT_A_NAME = r"(?!(?:your|the|a|an|it|of|that|one|and|is)\b)"
+
+_HELP = Form("help", rf"(?:help|commands){_END}|\?")
+_MODERATOR = Form(
+    "moderator", r"moderator:? (.+)", "moderator I am stuck", "to put a question to a person"
+)
+_PREFERENCES = (
+    Form(
+        "name", rf"name {_NOT_A_NAME}(\S+(?: \S+){{0,3}})(?<![!?])", "name Ann B", "to be renamed"
+    ),
+    Form(
+        "timezone",
+        r"time ?zone:?( \S+(?: \S+){0,2}?)?\.?",
+        "timezone Europe/Paris",
+        "to see times by your own clock",
+    ),
+    Form("mail", rf"mail:? (every)(?: move)?{_END}", "mail every", "for a mail after every move"),
+    Form("mail", rf"mail:? (turn)s?{_END}", "mail turn", "for a mail only when it is your turn"),
+    Form("mail", rf"mail:? (daily){_END}", "mail daily", "for your turns, and a digest each day"),
+    Form("unsubscribe", rf"unsubscribe(?: me)?{_END}"),
+)
+
+IN_A_GAME = Commands(
+    _HELP,
+    Form("status", rf"status{_END}", "status", "for the position as it is now"),
+    Form("options", rf"options{_END}", "options", "for what you can order"),
+    Form("history", rf"history( [0-9]{{1,4}}| all)?{_END}", "history", "for the moves so far"),
+    Form("rules", rf"rules{_END}", "rules", "for the rules of this game"),
+    Form(
+        "try",
+        r"try(?: (?:this|these))?[:.]?( .+)?",
+        "try",
+        "before your orders to see what they would do, with nothing played",
+    ),
+    Form("say", r"say:? (.+)", "say Good luck", "to talk to the table"),
+    Form("clear notes", rf"(?:clear notes?|notes? clear){_END}"),
+    Form("notes", rf"notes?{_END}"),
+    Form(
+        "note",
+        r"note:? (?!that |this (?:e-?mail|message)|the information)(.+)",
+        "note Watch Ben",
+        'for a private note in your turn mails, until you write "clear notes"',
+    ),
+    _MODERATOR,
+    *_PREFERENCES,
+)
+
+TO_THE_CLUB = Commands(
+    _HELP,
+    Form("games", rf"(?:list|(?:list )?(?:my )?games){_END}", "games", "for a list of your games"),
+    Form("status", rf"status {_TABLE}{_END}", "status 12", "for a fresh mail of game 12"),
+    Form(
+        "start",
+        r"(?:start|new game)(?: a)?(?: new)?(?: game)?(?: of)?:?( .+)?",
+        "start TITLE with ben@example.org, bot",
+        'to invite people to a game. Add "for 4" to leave seats open, or "called Fridays"',
+    ),
+    Form("join", rf"join(?: the club| {_TABLE})?{_END}", "join 3", "for an open seat at table 3"),
+    Form(
+        "invite",
+        r"invite (.+ to (?:table )?[0-9]{1,9})\.?",
+        "invite cy@example.org to 3",
+        "to fill a seat at your table",
+    ),
+    Form("cancel", rf"cancel {_TABLE}{_END}", "cancel 3", "to call off or leave table 3"),
+    Form(
+        "add address",
+        r"add (?:my )?(?:e-?mail )?address:?( .+)?",
+        "add address me@example.net",
+        "to play from there as well",
+    ),
+    Form(
+        "change address",
+        r"change (?:my )?(?:e-?mail )?address(?: to)?:?( .+)?",
+        "change address me@example.net",
+        "to get your mail there",
+    ),
+    Form(
+        "remove address",
+        r"remove (?:my )?(?:e-?mail )?address:?( .+)?",
+        "remove address me@example.net",
+        "when it is no longer yours",
+    ),
+    _MODERATOR,
+    *_PREFERENCES,
+    # Answers to a question. A "but" or a question mark makes one unclear.
+    Form("yes", r"(?:yes|yeah|yep|sure)\b(?!.*(?:\?|\b(?:but|not|if)\b|n.t\b)).{0,60}"),
+    Form("yes", rf"(?:y|ok|okay|(?:i )?(?:accept|confirm)(?:ed)?|count me in|i.m in){_END}"),
+    Form("no", r"(?:n|no|nope|(?:i )?decline)(?:,? thanks?(?: you)?|, .{0,60})?[.!]*"),
+    Form("mine", rf"mine{_END}"),
+)

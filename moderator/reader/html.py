@@ -1,0 +1,94 @@
+"""HTML as the lines that its writer saw, with ">" before those that are quoted."""
+
+import re
+
+from selectolax.lexbor import LexborHTMLParser, LexborNode
+
+from moderator.reader import mime
+
+MAX_TAGS = 20_000
+
+_BLOCK = re.compile(r"address|article|blockquote|br|center|d[dlt]|div|h[1-6r]|li|p|pre|section|tr")
+# Struck-out text is an order that was taken back.
+_UNSEEN = frozenset({"head", "title", "style", "script", "template", "s", "strike", "del"})
+_UNSEEN_STYLE = re.compile(r"display: ?none|line-through|mso-list: ?ignore")
+_SIGNATURE = re.compile(r"\b(gmail_signature|moz-signature|protonmail_signature_block)\b")
+# Gmail's own wrapper is not among these, as it holds inline answers too.
+_QUOTE = re.compile(
+    r"yahoo_quoted|moz-forward-container|zmail_extra|ntes-mailmaster-quote|^(quote|quoted-content)$"
+    r"|mail-editor-reference-message-container|olk_src_body_section|tutanota_quote"
+)
+# Outlook puts the earlier mail after one of these, and not inside it.
+_START_OF_HISTORY = re.compile(r"^(x_)*(divrplyfwdmsg|stopspelling|zwchr)$")
+
+_END_OF_BLOCK = None
+
+
+def to_text(html: str) -> str:
+    """Raises `Refusal` past a limit."""
+    if html.count("<") > MAX_TAGS:
+        raise mime.too_long()
+    lines, quoted = [[""]], [False]
+    in_history = False
+    # A stack and not recursion, since the sender chooses how deep the tree is.
+    stack: list[tuple[LexborNode | None, bool, bool]] = [
+        (LexborHTMLParser(html).body, False, False)
+    ]
+
+    def new_line(*, even_if_empty: bool = False) -> None:
+        if even_if_empty or any(map(str.strip, lines[-1])):
+            lines.append([""])
+            quoted.append(False)
+
+    while stack:
+        node, in_quote, keeps_breaks = stack.pop()
+        if node is _END_OF_BLOCK:
+            new_line()
+        elif node.tag == "-text":
+            text = node.text_content or ""
+            for index, piece in enumerate(text.split("\n") if keeps_breaks else [text]):
+                if index:
+                    new_line(even_if_empty=True)
+                lines[-1].append(piece)
+                quoted[-1] |= (in_quote or in_history) and bool(piece.strip())
+        elif not _is_unseen(node):
+            in_history |= any(map(_START_OF_HISTORY.search, _labels(node)))
+            if _BLOCK.fullmatch(node.tag or ""):
+                new_line(even_if_empty=node.tag == "br")
+                stack.append((_END_OF_BLOCK, False, False))
+            elif node.tag in ("td", "th"):
+                lines[-1].append(" ")
+            inside = (in_quote or _is_quote(node), keeps_breaks or _keeps_breaks(node))
+            stack += [(child, *inside) for child in list(node.iter(include_text=True))[::-1]]
+    return "\n".join(
+        "> " * is_quoted + " ".join("".join(pieces).split())
+        for pieces, is_quoted in zip(lines, quoted, strict=True)
+    )
+
+
+def _attribute(node: LexborNode, name: str) -> str:
+    return (node.attributes.get(name) or "").lower()
+
+
+def _labels(node: LexborNode) -> list[str]:
+    return [_attribute(node, name) for name in ("id", "class", "name")]
+
+
+def _is_unseen(node: LexborNode) -> bool:
+    return (
+        not node.is_element_node
+        or node.tag in _UNSEEN
+        or bool(_UNSEEN_STYLE.search(_attribute(node, "style")))
+        or bool(_SIGNATURE.search(_attribute(node, "class")))
+    )
+
+
+def _is_quote(node: LexborNode) -> bool:
+    if node.tag == "blockquote":  # The indent button of Gmail and Apple Mail makes these too.
+        is_indent = re.search(r"margin: ?0(px)? 0(px)? 0(px)? 40px", _attribute(node, "style"))
+        return not is_indent or _attribute(node, "type") == "cite"
+    return any(map(_QUOTE.search, _labels(node)))
+
+
+def _keeps_breaks(node: LexborNode) -> bool:
+    return node.tag == "pre" or bool(re.search(r"white-space: ?pre", _attribute(node, "style")))

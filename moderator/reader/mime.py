@@ -1,0 +1,193 @@
+"""From bytes to a message, and from its parts to text, within limits."""
+
+import codecs
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+from email import message_from_bytes
+from email.errors import HeaderParseError
+from email.header import decode_header
+from email.message import Message
+from email.utils import getaddresses
+from typing import Any
+
+from games.rules.refusal import Refusal
+
+MAX_BYTES = 36_000_000  # Gmail's 25 MB of attachments, once encoded.
+MAX_RAW_LINES = 600_000  # More than that many bytes make in base64.
+MAX_PARTS = 100
+MAX_NESTING = 12
+MAX_TEXT = 500_000  # Bytes of text or of HTML, quotes included.
+MAX_HEADERS = 200_000
+MAX_FIELD = 2_000
+
+# What senders mean by these labels is a larger charset than the one that they name.
+_CHARSETS = {
+    "ascii": "cp1252",
+    "iso8859-1": "cp1252",
+    "gb2312": "gb18030",
+    "gbk": "gb18030",
+    "shift_jis": "cp932",
+    "euc_kr": "cp949",
+}
+_NOT_CHARSETS = ("idna", "punycode", "unicode-escape", "raw-unicode-escape", "undefined")
+
+
+def too_large() -> Refusal:
+    return Refusal(
+        "Mail too large",
+        f"A mail may have {MAX_BYTES // 10**6} MB, in {MAX_PARTS} parts nested {MAX_NESTING} deep. "
+        "Send yours again without attachments.",
+    )
+
+
+def too_long() -> Refusal:
+    return Refusal("Mail too long", "Send your orders again, without the quoted mails.")
+
+
+class _Part(Message):
+    """Stops the parser at a limit, before the work is done."""
+
+    depth = 0
+    root: "_Part | None" = None
+    parts = 0
+
+    def attach(self, payload: Any) -> None:
+        root = self if self.root is None else self.root
+        payload.root, payload.depth = root, self.depth + 1
+        root.parts += 1
+        if root.parts > MAX_PARTS or payload.depth > MAX_NESTING:
+            raise too_large()
+        super().attach(payload)
+
+    def set_raw(self, name: str, value: str) -> None:
+        newest_last = name.lower() == "references"
+        super().set_raw(name, value[-MAX_FIELD:] if newest_last else value[:MAX_FIELD])
+
+    def get_param(self, param: str, failobj: Any = None, *rest: Any, **options: Any) -> Any:
+        """The library raises on some broken RFC 2231 parameters, or trusts their charset."""
+        try:
+            value = super().get_param(param, failobj, *rest, **options)
+        except (TypeError, ValueError):
+            return failobj
+        if isinstance(value, tuple) and value is not failobj:
+            return value[2]
+        return value
+
+
+def parse(raw: bytes) -> Message:
+    """Raises `Refusal` past a limit."""
+    lines = max(raw.count(b"\n"), raw.count(b"\r"))
+    if len(raw) > MAX_BYTES or lines > MAX_RAW_LINES or len(split(raw)[0]) > MAX_HEADERS:
+        raise too_large()
+    # The older policy leaves headers as text. The newer raises on some that real apps write.
+    return message_from_bytes(raw.removeprefix(codecs.BOM_UTF8).lstrip(), _Part)
+
+
+def parse_headers(raw: bytes) -> Message:
+    """As much as can be known of a mail that is past a limit."""
+    return message_from_bytes(split(raw)[0][:MAX_HEADERS], _Part)
+
+
+def split(raw: bytes) -> tuple[bytes, bytes]:
+    """The header section and the body."""
+    head, *body = re.split(rb"\n\r?\n", raw, maxsplit=1)
+    return head, b"".join(body)
+
+
+def field(message: Message, name: str) -> str:
+    """A header field on one line, still encoded. Raw UTF-8 (RFC 6532) is understood."""
+    values = [value for key, value in message.raw_items() if key.lower() == name.lower()]
+    text = ", ".join(map(str, values[:10]))[: 2 * MAX_FIELD]
+    return " ".join(decode(text.encode("utf-8", "surrogateescape"), "utf-8").split())
+
+
+def words(text: str) -> str:
+    """Undo encoded words (RFC 2047)."""
+
+    def decoded(word: re.Match[str]) -> str:
+        with suppress(HeaderParseError, ValueError):
+            data, charset = decode_header(word[0])[0]
+            return decode(data, charset) if isinstance(data, bytes) else data
+        return word[0]
+
+    return re.sub(r"=\?[!->@-~]+\?[bqBQ]\?[ ->@-~]*\?=", decoded, text.replace("?= =?", "?==?"))
+
+
+def mailboxes(message: Message, name: str) -> list[tuple[str, str]]:
+    """The display names and lower-case addresses in a header field."""
+    with suppress(RecursionError):  # Comments within comments.
+        found = getaddresses([field(message, name)])
+        return [(words(shown), to.lower()) for shown, to in found if to and to.isprintable()]
+    return []
+
+
+def body(message: Message, subtype: str) -> list[str]:
+    """The inline parts of one kind of text. A photo between two lines makes them two parts."""
+    parts = [p for p in _inline_parts(message) if p.get_content_type() == f"text/{subtype}"]
+    if sum(len(payload(part)) for part in parts) > MAX_TEXT:
+        raise too_long()
+    return [_unflowed(part, decode(payload(part), part.get_content_charset())) for part in parts]
+
+
+def payload(part: Message) -> bytes:
+    data = part.get_payload(decode=True)
+    return data if isinstance(data, bytes) else b""
+
+
+def decode(data: bytes, label: str | None) -> str:
+    """Believe the bytes before the label, which is often wrong."""
+    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        return data.decode("utf-16", "replace")
+    if data.count(0) > len(data) / 4:
+        return data.decode("utf-16-le" if data[0] else "utf-16-be", "replace")
+    guesses = [_codec(label), "utf-8"] if data.isascii() else ["utf-8", _codec(label)]
+    for codec in guesses:
+        with suppress(LookupError, ValueError):
+            return data.decode(codec)
+    # UTF-8 with strays from Windows, which is what pasting between programs gives.
+    text = data.decode("utf-8", "surrogateescape")
+    return re.sub(
+        "[\udc80-\udcff]+",
+        lambda stray: stray[0].encode("utf-8", "surrogateescape").decode("cp1252", "replace"),
+        text,
+    )
+
+
+def _codec(label: str | None) -> str:
+    try:
+        name = codecs.lookup((label or "utf-8").removesuffix("-i")).name
+    except (LookupError, ValueError):
+        return "utf-8"
+    is_wide = name.startswith(("utf-16", "utf-32"))  # Without the zeros, it is mislabelled.
+    return "utf-8" if is_wide or name in _NOT_CHARSETS else _CHARSETS.get(name, name)
+
+
+def _inline_parts(part: Message) -> Iterator[Message]:
+    """Not attachments, and so not the parts of an attached mail either."""
+    if part.get_content_disposition() == "attachment" or part.get_filename():
+        return
+    if part.get_content_maintype() == "multipart" and part.is_multipart():
+        for child in part.get_payload():
+            if isinstance(child, Message):
+                yield from _inline_parts(child)
+    else:
+        yield part
+
+
+def _unflowed(part: Message, text: str) -> str:
+    """Rejoin the lines that the sender's app broke (RFC 3676)."""
+    if str(part.get_param("format")).lower() != "flowed":
+        return text
+    delete_space = str(part.get_param("delsp")).lower() == "yes"
+    pieces: list[str] = []
+    flowing = False
+    for line in text.splitlines():
+        special = line.startswith(">") or line == "-- "
+        if flowing and line and not special:
+            pieces[-1] = pieces[-1][: -1 if delete_space else None]
+        else:
+            pieces.append("\n")
+        pieces.append(line.removeprefix(" "))
+        flowing = pieces[-1].endswith(" ") and not special
+    return "".join(pieces[1:])

@@ -1,0 +1,135 @@
+"""Leaving only what the sender wrote: no quotes, attributions or signatures.
+
+Quotes are told by their shape and not their words, so the app's language does not matter.
+"""
+
+import re
+from dataclasses import dataclass
+
+from games.rules.grammar import tidy
+from games.rules.refusal import Refusal
+
+MAX_LINES = 200  # That the sender wrote.
+MAX_LINE = 2_000
+
+_ADDRESS = re.compile(r"[\w.+-]@[\w-]+\.?\w")
+_TIME = re.compile(r"\b\d{1,2}[:.h]\d\d\b|\d:\d\d")
+_DATE = re.compile(r"(?<!\d)20\d\d(?!\d)|\b\d\d?([/.])\d\d?\1\d\d\b")
+_WROTE = re.compile(
+    r"\b(wrote|writes|schrieb|écrit|escribió|escreveu|scritto|schreef|geschreven|skrev|kirjoitti"
+    r"|napisał|pisze|napsal|írta|yazd.|scris|έγραψε|писал|написал|пишет|quoting)|写道|寫道|書き|작성",
+    re.IGNORECASE,
+)
+# "Von: ...". Not a link, a time, or one of the commands that may be written with a colon.
+_FIELD = re.compile(r"\*?(?!say|note|try|moderator)[^\s\d:][^\d:]{0,24}:\*?(?!//|$)", re.IGNORECASE)
+_BANNER = re.compile(r"[-_=]{2,} ?[^-_= ].{2,60}?[-_=]{2,}")
+_START_OF_HISTORY = re.compile(
+    r"[-_= ]{2,}(original|forwarded|reply) (message|mail)|begin forwarded message|from: .*@",
+    re.IGNORECASE,
+)
+_STOCK_SIGNATURE = re.compile(
+    r"(sent (from|with|via|using)|get outlook for|von meinem|envoyé (de|depuis)|enviado (desde|do)"
+    r"|inviato da|verzonden (met|vanaf)|verstuurd vanaf|skickat från|sendt fra|wysłane z) .{1,70}",
+    re.IGNORECASE,
+)
+
+
+@dataclass(frozen=True)
+class Line:
+    text: str
+    above: str  # The line just before it, quoted or not, from which it may have been wrapped.
+
+
+def own_lines(text: str) -> list[Line]:
+    """Raises `Refusal` past a limit."""
+    lines = _tidied(text)
+    own: list[Line] = []
+    in_signature = False
+    for index, line in enumerate(lines):
+        above = lines[index - 1] if index else ""
+        if _is_quoted(line):
+            in_signature = False  # Inline answers may follow a signature.
+            continue
+        if not line:
+            continue
+        below = [later for later in lines[index + 1 : index + 8] if later]
+        if _starts_history(line, [earlier.text for earlier in own[-2:]], below):
+            break
+        if length := _attribution(lines[max(index - 2, 0) : index + 1]):
+            if not in_signature:
+                del own[max(len(own) - length + 1, 0) :]
+            if below and not any(map(_is_quoted, below[: 1 if line.endswith(":") else 2])):
+                break  # What it introduces has no marks, so nothing tells where that ends.
+        elif line == "--":
+            in_signature = True
+        elif not (in_signature or _STOCK_SIGNATURE.fullmatch(line)):
+            own.append(Line(line, above))
+        if len(own) > MAX_LINES or len(line) > MAX_LINE:
+            raise too_many_lines()
+    return own
+
+
+def too_many_lines() -> Refusal:
+    return Refusal(
+        "Mail too long",
+        f"Write at most {MAX_LINES} lines of your own, of up to {MAX_LINE:,} characters each.",
+    )
+
+
+def _tidied(text: str) -> list[str]:
+    """Quoted lines are the bulk of a mail and are never read, so they are only trimmed."""
+    lines = (line.strip()[: MAX_LINE + 1] for line in text.splitlines())
+    kept: list[str] = []
+    for line in lines:
+        if line or (kept and kept[-1]):
+            kept.append(line if _is_quoted(line) else tidy(line))
+    return kept
+
+
+def _is_quoted(line: str) -> bool:
+    return line.startswith((">", "|"))
+
+
+def _starts_history(line: str, above: list[str], below: list[str]) -> bool:
+    """Whether this is in the block of header fields that Outlook and others put above a quote."""
+    if _START_OF_HISTORY.match(line):
+        return True
+    if _BANNER.fullmatch(line[:100]):
+        return len(below) > 1 and all(map(_is_field, below[:2])) and _has_particulars(below[:4])
+    if not _is_field(line):
+        return False
+    neighbours = sum(map(_is_field, [*above, *below[:2]]))
+    if _ADDRESS.search(line):
+        return neighbours >= 1
+    return neighbours >= 2 and bool(_TIME.search(line) or _DATE.search(line))
+
+
+def _is_field(line: str) -> bool:
+    return not _is_quoted(line) and bool(_FIELD.match(line))
+
+
+def _has_particulars(lines: list[str]) -> bool:
+    return any(clue.search(line) for line in lines for clue in (_ADDRESS, _TIME, _DATE))
+
+
+def _attribution(lines: list[str]) -> int:
+    """How many of these lines, counted from the last, make "On Monday, Ann wrote:"."""
+    for length in range(1, len(lines) + 1):
+        first = lines[-length]
+        if not first or _is_quoted(first) or (length > 1 and len(first) < 40):
+            break  # Only a long line is wrapped.
+        text = " ".join(lines[-length:])
+        clues = [bool(clue.search(text)) for clue in (_ADDRESS, _WROTE, _DATE, _TIME)]
+        if sum(clues) >= (2 if text.endswith(":") else 3) and (clues[0] or clues[1]):
+            return length + _is_start_of(lines[:-length], text)
+        if text.endswith(":") and clues[2] and clues[3]:
+            return length
+    last = lines[-1]
+    is_short_form = _WROTE.search(last[-20:]) or _ADDRESS.search(last)
+    return int(last.endswith(":") and bool(is_short_form))
+
+
+def _is_start_of(above: list[str], rest: str) -> bool:
+    """Whether the date that the rest of an attribution lacks is in the line above."""
+    has_date = above and not _is_quoted(above[-1]) and _DATE.search(above[-1])
+    return bool(has_date and not _DATE.search(rest))
