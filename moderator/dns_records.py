@@ -6,8 +6,6 @@ from django.conf import settings
 
 TIMEOUT = 3  # Seconds.
 
-_cache = dns.resolver.LRUCache(1000)
-
 
 class Unavailable(Exception):
     """DNS gave no answer, which says nothing about whether the record exists."""
@@ -31,5 +29,4 @@ def _resolver() -> dns.resolver.Resolver:
     resolver = dns.resolver.Resolver(configure=isinstance(server, str))
     if not isinstance(server, str):
         resolver.nameservers, resolver.port = [server.host], server.port
-    resolver.cache = _cache
     return resolver

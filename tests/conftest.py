@@ -7,6 +7,8 @@ from django.db import connection
 
 import moderator.tasks  # noqa: F401  Eager tasks must be registered.
 from tests.support.club import Club
+from tests.support.mail_servers import Dovecot
+from tests.support.name_server import NameServer
 from tests.support.post import PostOffice
 from tests.support.records import SHARED
 from tests.support.service import Service
@@ -56,9 +58,22 @@ def post():
 
 @pytest.fixture
 def club(transactional_db, settings, post):
-    settings.EMAIL_BACKEND = "django.core.mail.backends.smtp.EmailBackend"
+    settings.EMAIL_BACKEND = "moderator.outbox.smtp.Backend"
     settings.EMAIL_HOST, settings.EMAIL_PORT = "127.0.0.1", post.port
     return Club(post)
+
+
+@pytest.fixture
+def dovecot():
+    with Dovecot() as server:
+        yield server
+
+
+@pytest.fixture
+def dns(settings):
+    with NameServer() as server:
+        settings.TURNPOST_DNS = server.endpoint
+        yield server
 
 
 @pytest.fixture

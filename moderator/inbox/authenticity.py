@@ -4,6 +4,7 @@ Much honest mail is unsigned, and DNS has bad days. So only a definite failure c
 """
 
 import re
+from typing import Any
 
 import authres
 import dkim
@@ -27,26 +28,27 @@ def _servers_verdict(letter: Letter) -> bool | None:
     """What the club's own server found (RFC 8601). It writes above any copy that a forger wrote."""
     if not settings.TURNPOST_AUTHSERV_ID:
         return None
-    verdicts: dict[str, set[str]] = {}
+    # Some servers write a field for each method.
     for field in letter.message.get_all("Authentication-Results", [])[:10]:
         try:
             header = authres.AuthenticationResultsHeader.parse_value(" ".join(str(field).split()))
         except (authres.AuthResError, RecursionError):
-            break  # It may be our server's, and then a lower one must not take its place.
+            return None  # It may be our server's, and then a lower one must not take its place.
         if header.authserv_id != settings.TURNPOST_AUTHSERV_ID:
             continue
-        found: dict[str, set[str]] = {}
-        for result in header.results:
-            signers = [p.value for p in getattr(result, "properties", []) if p.name in ("d", "i")]
-            if result.method == "dmarc" or any(is_aligned(each, letter) for each in signers):
-                found.setdefault(result.method, set()).add(result.result)
-        verdicts = found | verdicts  # Some servers write a field for each method.
-    dmarc, signatures = verdicts.get("dmarc", set()), verdicts.get("dkim", set())
-    if "fail" in dmarc:
-        return False
-    if "pass" in dmarc | signatures:
-        return True
-    return False if "fail" in signatures else None
+        found = {(each.method, each.result) for each in header.results if _counts(each, letter)}
+        if ("dmarc", "fail") in found:
+            return False
+        if results := {result for _, result in found} & {"pass", "fail"}:
+            return "pass" in results
+    return None
+
+
+def _counts(result: Any, letter: Letter) -> bool:
+    method = getattr(result, "method", "")  # A bare "none" has no method.
+    if method != "dkim":
+        return method == "dmarc"
+    return any(is_aligned(p.value, letter) for p in result.properties if p.name in ("d", "i"))
 
 
 def _own_verdict(letter: Letter) -> bool | None:

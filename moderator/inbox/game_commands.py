@@ -105,7 +105,7 @@ def _try(visit: Visit, _: str) -> list[str]:
     if not visit.reading.orders:
         return ['Write your orders after "try", to see what they would do.']
     try:
-        told = visit.game.match().preview(visit.holder.seat.number, visit.reading.orders)
+        told = visit.game.match().preview(visit.holder.seat.number, visit.reading.submission)
     except Refusal as refusal:
         return [f"These orders would not be played. {refusal}"]
     return [*told, 'To play these orders, send them again without "try".']

@@ -28,7 +28,9 @@ class Plan:
 def plan(text: str) -> Plan:
     """Such as "TITLE for 4 with ben@example.org and a bot called Fridays"."""
     name, seats = "", None
-    if called := re.search(r"(?i),? (?:called|named) (.+?)(?= with \S*(?:@|bot)| for \d|$)", text):
+    if called := re.search(
+        r"(?i),? (?:called|named) (.+?)(?= with (?!.* with ).*(?:@|\bbots?\b)| for \d|$)", text
+    ):
         name, text = called[1].strip(' ."\u201c\u201d'), text.replace(called[0], "")
     text = text.lower()
     if size := re.search(rf",? for {_NUMBER}\b(?: players| people)?", text):

@@ -24,7 +24,7 @@ def hold(mail: IncomingMail, letter: Letter, why: str) -> Outcome:
     mail.error = why
     try:
         reading = letter.read(ours.game.rules.grammar)
-        asked = [f'"{each}"' for each in (*map(str, reading.commands), *reading.orders)]
+        asked = [f'"{each}"' for each in (*map(str, reading.commands), *reading.submission)]
     except Refusal:
         asked = []
     if len(listed(asked)) > MAX_SHOWN:

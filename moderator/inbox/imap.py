@@ -23,7 +23,7 @@ from moderator.models import IncomingMail, MailboxCursor
 from moderator.reader import mime
 
 TIMEOUT = 60
-POLL_SECONDS = 15  # Without IDLE. With it, in case a notice was missed.
+POLL_SECONDS = 10  # Without IDLE. With it, in case a notice was missed.
 LONGEST_RETRY = 120
 
 logger = logging.getLogger(__name__)

@@ -38,7 +38,7 @@ def act(mail: IncomingMail, letter: Letter) -> Outcome:
             _check_clear(reading)
             referee.submit(
                 holder,
-                reading.orders,
+                reading.submission,
                 seen=ours.position_number,
                 source=Source.MAIL,
                 key=letter.fingerprint,
@@ -57,6 +57,7 @@ def _check_clear(reading: Reading) -> None:
     if reading.unclear:
         raise Refusal(
             "Writing orders",
-            "Is that an order, or the end of the sentence above it? Send your orders alone.",
+            "Is that an order, or part of a sentence? Put each order on a line of its own, with "
+            "an empty line after any chat.",
             line=reading.unclear[0][:120],
         )

@@ -24,7 +24,6 @@ def _sparkpost(event: Any) -> str | bytes:
 
 # Anymail's name for each, and where the mail is as it was sent. Anymail's parsed copy differs.
 PROVIDERS: dict[str, tuple[str, Callable[[Any], str | bytes | None]]] = {
-    "brevo": ("Brevo", lambda _: None),
     "mailgun": ("Mailgun", lambda request: request.POST.get("body-mime")),
     "mailjet": ("Mailjet", lambda _: None),
     "postmark": ("Postmark", lambda event: event.get("RawEmail")),
@@ -60,7 +59,7 @@ def inbound(request: HttpRequest, provider: str) -> HttpResponse:
 
 
 def _store(message: Any, original: str | bytes | None) -> None:
-    raw = original or message.as_bytes()
+    raw = original or _rebuilt(message)
     data = raw.encode("utf-8", "replace") if isinstance(raw, str) else raw
     # A mail that was posted as text has been through the provider's charset, unless it is ASCII.
     is_verbatim = bool(original) and (isinstance(original, bytes) or data.isascii())
@@ -71,6 +70,14 @@ def _store(message: Any, original: str | bytes | None) -> None:
         data,
         is_rebuilt=not is_verbatim,
     )
+
+
+def _rebuilt(message: Any) -> bytes:
+    """The same bytes each time that it is posted, or a repeat would not be known as one."""
+    for number, part in enumerate(message.walk()):
+        if part.get_content_maintype() == "multipart":
+            part.set_boundary(f"=_turnpost_{number}_")
+    return bytes(message.as_bytes())
 
 
 def _refusal(status: int, why: str) -> HttpResponse:

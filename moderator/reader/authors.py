@@ -23,7 +23,7 @@ _REPLY = re.compile(
     re.IGNORECASE,
 )
 _DAEMON = _any_of(r"mail(er)?[-_. ]?d(ae|ea|e)mon", r"mail delivery (sub)?system", r"^mailer$")
-_POSTMASTER = _any_of(r"post[-_.]?master", r"^(mail-?)?(admin(istrator)?|system)$", r"^bounces?\b")
+_POSTMASTER = _any_of(r"post[-_.]?master", r"^mail[-_.]?(admin|system|delivery)", r"^bounces?\b")
 _ROBOT = _any_of(r"^owner-|-(request|bounces|owner)$", r"^(no|do[-_.]?not)[-_.]?reply")
 _BOUNCE_SUBJECT = _any_of(
     r"undeliver|non[- ]?deliver|returned (e-?)?mail|returned to sender|failure notice",
@@ -32,6 +32,7 @@ _BOUNCE_SUBJECT = _any_of(
     r"(mail|message|transmission) (system )?(error|failure|failed|rejected|delayed|bounced)",
     r"delayed mail|could not send|warning: message|error sending|invalid e-?mail address",
     r"permanent (delivery )?(error|failure)|user unknown|unknown (user|recipient)",
+    r"failure delivery|message frozen|postmaster (notif|warning)|loop alert|^warning ?:|blocked by",
     r"unzustellbar|nicht zu(ge)?stell|non remis|non distribu|échec de (la )?(remise|distribution)",
     r"no se (puede|pudo) entregar|no entregado|non recapitabile|mancato recapito|onbestelbaar",
     r"não (é possível|foi possível) entregar|não entregue|olevererbar|kan ikke leveres",
@@ -41,9 +42,10 @@ _BOUNCE_SUBJECT = _any_of(
 )
 _AUTOMATIC_SUBJECT = _any_of(
     r"^auto ?:|auto(matic|mated)?[- _]?(reply|respon|answer)|out of (the )?office|^ooo\b",
-    r"^(on )?vacation|^away\b|away from (the office|my)|^(not )?read ?:|read receipt",
-    r"automatische?s? ?antwo|abwesen|^gelesen ?:|afwezig|réponse automatique|^absen|^lu ?:",
-    r"respuesta automática|fuera de la oficina|resposta automática|^ausen|^leído ?:",
+    r"^(on )?(vacation|holiday|away|absen|ausen)[\w ]{0,15}:|away from (the office|my)",
+    r"^(not )?read ?:|read receipt|abuse report|feedback report|^complaint about message",
+    r"automatische?s? ?antwo|abwesen|^gelesen ?:|afwezig|réponse automatique|^lu ?:",
+    r"respuesta automática|fuera de la oficina|resposta automática|^leído ?:",
     r"risposta automatica|fuori (sede|ufficio)|autosvar|automatisk[t ]+svar|frånvaro|fravær",
     r"automaattinen vastaus|odpowiedź automatyczna|automatyczna odpowiedź|autoodpowied",
     r"automatická odpově|automatikus válasz|răspuns automat|otomatik yan.t|αυτόματη απάντηση",
@@ -60,52 +62,56 @@ _AUTOMATIC_FIELDS = (
     "X-AutoReply-From",
     "X-Mail-Autoreply",
     "X-Vacation",
+    "X-MLServer",
 )
 _AUTOMATIC_TYPES = {
-    "multipart/report",
     "message/disposition-notification",
     "message/feedback-report",
     "text/vnd.google.email-reaction+json",
 }
 _STATUS_TYPES = {"message/delivery-status", "message/global-delivery-status"}
+_STATUS_CODE = re.compile(r"\b[45]\d\d[ -]+#?[45]\.\d\.\d{1,3}\b|\(#[45]\.\d\.\d+\)")
+_TRACE = re.compile(r"^[ \t]*(received|message-id|final-recipient):", re.IGNORECASE | re.MULTILINE)
 _FAILURE_TEXT = _any_of(
-    r"\b[45]\d\d[ -]+#?[45]\.\d{1,3}\.\d{1,3}\b|\(#[45]\.\d\.\d+\)|^(final|original)-recipient:",
     r"(could|can) ?not be delivered|(unable|failed) to deliver|delivery (has )?failed",
     r"user unknown|unknown user|no such user|mailbox (is )?(full|unavailable)|undeliverable",
-    r"permanent (fatal )?(error|failure)|did not reach the following|bounceType",
+    r"permanent (fatal )?(error|failure)|did not reach the following|bounceType|smtp error",
+    r"(not|n.t) (be |been )?delivered|送信できません|配信できません|unzustellbar|nicht zugestellt",
 )
 _TEXT_SAMPLE = 4_000
 
 
 def classify(message: Message, return_path: str) -> Kind:
     """Programs are told by RFC 3834's marks where they use them, and else by their habits."""
+    types = _types(message)
+    report = str(message.get_param("report-type", "")).lower()
+    if types & _STATUS_TYPES or "delivery-status" in report or "X-Failed-Recipients" in message:
+        return Kind.BOUNCE
+    if types & _AUTOMATIC_TYPES:
+        return Kind.AUTOMATIC
+    if _DAEMON.search(mime.words(mime.field(message, "From"))):
+        return Kind.BOUNCE
+
     # After "Re:" come our own words, and a game may be called anything.
     subject = mime.words(mime.field(message, "Subject"))
     is_reply = bool(_REPLY.match(subject))
-    own_subject = "" if is_reply else subject
-    author = mime.words(mime.field(message, "From"))
-    local_parts = [to.partition("@")[0] for _, to in mime.mailboxes(message, "From")]
-    types = _types(message)
+    if not is_reply and (kind := _kind_of_subject(subject)):
+        return kind
 
-    if types & _STATUS_TYPES or _report_type(message).endswith("delivery-status"):
+    senders = [to.partition("@")[0] for _, to in mime.mailboxes(message, "From")]
+    is_program = (
+        not return_path
+        or _is_marked(message)
+        or "multipart/report" in types
+        or any(map(_ROBOT.search, senders))
+        or bool(_DAEMON.search(return_path))
+    )
+    if (is_program or not is_reply) and _tells_of_failure(message, is_program=is_program):
         return Kind.BOUNCE
-    if "X-Failed-Recipients" in message:
+    # A person may have such an address, but would reply as people do.
+    if any(map(_POSTMASTER.search, senders)) and not (is_reply and return_path):
         return Kind.BOUNCE
-    if types & _AUTOMATIC_TYPES - {"multipart/report"} or _says_away(own_subject):
-        return Kind.AUTOMATIC
-    if _DAEMON.search(author) or _BOUNCE_SUBJECT.search(own_subject):
-        return Kind.BOUNCE
-
-    is_marked = not return_path or _is_marked(message) or "multipart/report" in types
-    is_robot = any(map(_ROBOT.search, local_parts)) or bool(_DAEMON.search(return_path))
-    is_postmaster = any(map(_POSTMASTER.search, local_parts)) or not local_parts
-    # A person may have such an address, so it takes the text as well, or the lack of a "Re:".
-    if is_marked or is_robot or (is_postmaster and not is_reply):
-        if _FAILURE_TEXT.search(sample(message)) or (is_postmaster and not return_path):
-            return Kind.BOUNCE
-        if not is_reply and any(map(re.compile("post.?master").search, local_parts)):
-            return Kind.BOUNCE
-    return Kind.AUTOMATIC if is_marked or is_robot else Kind.PERSONAL
+    return Kind.AUTOMATIC if is_program else Kind.PERSONAL
 
 
 def sample(message: Message) -> str:
@@ -116,8 +122,20 @@ def sample(message: Message) -> str:
     return mime.decode(mime.payload(message)[:_TEXT_SAMPLE], None)
 
 
-def _says_away(subject: str) -> bool:
-    return bool(_AUTOMATIC_SUBJECT.search(subject))
+def _kind_of_subject(subject: str) -> Kind | None:
+    """A program puts its own words before those of the mail that it answers."""
+    patterns = {Kind.BOUNCE: _BOUNCE_SUBJECT, Kind.AUTOMATIC: _AUTOMATIC_SUBJECT}
+    found = [(m.start(), kind) for kind, words in patterns.items() if (m := words.search(subject))]
+    return min(found)[1] if found else None
+
+
+def _tells_of_failure(message: Message, *, is_program: bool) -> bool:
+    """People use such words too, but do not go on to return a mail or quote a status code."""
+    text, types = sample(message), {part.get_content_type() for part in message.walk()}
+    if types & _STATUS_TYPES or _STATUS_CODE.search(text):
+        return True
+    returns_mail = types & {"message/rfc822", "text/rfc822-headers"} or _TRACE.search(text)
+    return bool(_FAILURE_TEXT.search(text) and (is_program or returns_mail))
 
 
 def _is_marked(message: Message) -> bool:
@@ -135,10 +153,6 @@ def _is_marked(message: Message) -> bool:
         or mime.field(message, "X-Apple-Action").lower() == "vacation"
         or "reaction" in mime.field(message, "X-MS-Exchange-Generated-Message-Source").lower()
     )
-
-
-def _report_type(message: Message) -> str:
-    return str(message.get_param("report-type", "")).lower()
 
 
 def _types(part: Message) -> set[str]:

@@ -6,7 +6,8 @@ from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from moderator.reader import mime
 
-MAX_TAGS = 20_000
+MAX_TAGS = 10_000
+MAX_WORDS = 5_000  # From one tag to the next. The parser is slow on a tag of many attributes.
 
 _BLOCK = re.compile(r"address|article|blockquote|br|center|d[dlt]|div|h[1-6r]|li|p|pre|section|tr")
 # Struck-out text is an order that was taken back.
@@ -26,7 +27,8 @@ _END_OF_BLOCK = None
 
 def to_text(html: str) -> str:
     """Raises `Refusal` past a limit."""
-    if html.count("<") > MAX_TAGS:
+    pieces = html.split("<", MAX_TAGS)
+    if len(pieces) > MAX_TAGS or any(len(piece.split()) > MAX_WORDS for piece in pieces):
         raise mime.too_long()
     lines, quoted = [[""]], [False]
     in_history = False
@@ -61,8 +63,8 @@ def to_text(html: str) -> str:
             inside = (in_quote or _is_quote(node), keeps_breaks or _keeps_breaks(node))
             stack += [(child, *inside) for child in list(node.iter(include_text=True))[::-1]]
     return "\n".join(
-        "> " * is_quoted + " ".join("".join(pieces).split())
-        for pieces, is_quoted in zip(lines, quoted, strict=True)
+        "> " * is_quoted + " ".join("".join(line).split())
+        for line, is_quoted in zip(lines, quoted, strict=True)
     )
 
 

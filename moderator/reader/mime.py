@@ -91,7 +91,7 @@ def parse_headers(raw: bytes) -> Message:
 
 def split(raw: bytes) -> tuple[bytes, bytes]:
     """The header section and the body."""
-    head, *body = re.split(rb"\n\r?\n", raw, maxsplit=1)
+    head, *body = re.split(rb"\n\r?\n|\r\r", raw, maxsplit=1)
     return head, b"".join(body)
 
 

@@ -11,6 +11,7 @@ from games.rules.refusal import Refusal
 
 MAX_LINES = 200  # That the sender wrote.
 MAX_LINE = 2_000
+MAX_WRITTEN = 20_000
 
 _ADDRESS = re.compile(r"[\w.+-]@[\w-]+\.?\w")
 _TIME = re.compile(r"\b\d{1,2}[:.h]\d\d\b|\d:\d\d")
@@ -44,7 +45,7 @@ def own_lines(text: str) -> list[Line]:
     """Raises `Refusal` past a limit."""
     lines = _tidied(text)
     own: list[Line] = []
-    in_signature = False
+    in_signature, written = False, 0
     for index, line in enumerate(lines):
         above = lines[index - 1] if index else ""
         if _is_quoted(line):
@@ -64,15 +65,17 @@ def own_lines(text: str) -> list[Line]:
             in_signature = True
         elif not (in_signature or _STOCK_SIGNATURE.fullmatch(line)):
             own.append(Line(line, above))
-        if len(own) > MAX_LINES or len(line) > MAX_LINE:
-            raise too_many_lines()
+            written += len(line)
+            if len(own) > MAX_LINES or len(line) > MAX_LINE or written > MAX_WRITTEN:
+                raise too_many_lines()
     return own
 
 
 def too_many_lines() -> Refusal:
     return Refusal(
         "Mail too long",
-        f"Write at most {MAX_LINES} lines of your own, of up to {MAX_LINE:,} characters each.",
+        f"Write at most {MAX_LINES} lines of your own, with up to {MAX_LINE:,} characters in one "
+        f"and {MAX_WRITTEN:,} in all.",
     )
 
 
@@ -82,7 +85,7 @@ def _tidied(text: str) -> list[str]:
     kept: list[str] = []
     for line in lines:
         if line or (kept and kept[-1]):
-            kept.append(line if _is_quoted(line) else tidy(line))
+            kept.append(line if _is_quoted(line) or len(line) > MAX_LINE else tidy(line))
     return kept
 
 

@@ -19,6 +19,11 @@ _BULLET = re.compile(
     r"|[0-9]{1,2}[.)](?=[a-zA-Z])|\(?[a-h]\) )"
 )
 _BOLD = re.compile(r"^([*_]{1,2})(\S.*)\1$")
+_PREAMBLE = re.compile(
+    r"^(?:(?:hi|hello|thanks|ok|okay|so|now|also|next|first|finally|just|let.s|(?:i|we)(?:.ll)?"
+    r"|will|want to|i.d like to|i.m going to)[,.!:]? )+",
+    re.IGNORECASE,
+)
 _MISTYPED_TRY = re.compile(r"(?:tyr|rty|tr|ty|ry|tri|trt|tru|trry|tryy|test|preview):?( .+)?", re.I)
 
 
@@ -27,7 +32,15 @@ class Reading:
     orders: list[str] = field(default_factory=list)  # And slips, which the referee will refuse.
     commands: list[Command] = field(default_factory=list)
     ignored: list[str] = field(default_factory=list)
-    unclear: list[str] = field(default_factory=list)  # Orders that may be the end of a sentence.
+    unclear: list[str] = field(default_factory=list)  # May be orders, or parts of sentences.
+    headings: dict[int, str] = field(default_factory=dict)  # By the order that each is part of.
+
+    @property
+    def submission(self) -> list[str]:
+        """The orders, with any heading that says who gives them, for the rules to check."""
+        return [
+            f"{self.headings.get(n, '')} {order}".strip() for n, order in enumerate(self.orders)
+        ]
 
     def has(self, verb: str) -> bool:
         return any(command.verb == verb for command in self.commands)
@@ -87,22 +100,24 @@ class _Sorter:
         self._names = {word for name in folded for word in (name, *name.split())}
 
     def sort(self, lines: list[Line]) -> Reading:
-        reading = Reading()
+        if sum(1 + line.text.count(";") for line in lines) > 2 * quotes.MAX_LINES:
+            raise quotes.too_many_lines()
+        reading, previous = Reading(), ""
         for line in self._rejoined(lines):
             before = len(reading.orders)
             self._sort_line(line.text, reading)
+            first = reading.orders[before : before + 1]
+            if first and self._is_heading_of(first[0], previous):
+                reading.headings[before] = previous
+                reading.ignored = [chat for chat in reading.ignored if chat != previous]
+            previous = line.text
             if _runs_on(line) and not self._is_order(_last_clause(line.above)):
-                reading.unclear += reading.orders[before : before + 1]
+                reading.unclear += first
         return reading
 
     def _sort_line(self, line: str, reading: Reading) -> None:
         rest = line
         while rest := _without_bullet(rest.strip()):
-            if (
-                len(reading.orders) + len(reading.commands) + len(reading.ignored)
-                > quotes.MAX_LINES
-            ):
-                raise quotes.too_many_lines()
             command = self._commands.parse(rest)
             if command and command.verb in FREE_TEXT:
                 reading.commands.append(command)
@@ -126,6 +141,8 @@ class _Sorter:
             reading.commands.append(command)
         elif self._is_order(order) or self._is_mistyped_try(order):
             reading.orders.append(order)
+        elif self._is_order_in_a_sentence(order):
+            reading.unclear.append(clause)
         elif any(map(str.isalnum, clause)):
             reading.ignored.append(clause)
 
@@ -167,7 +184,23 @@ class _Sorter:
         if self._grammar is None or not text or text.startswith(">"):
             return False
         is_name = text.casefold().strip("-/~,. ") in self._names
-        return self._understands(text) if is_name else self._grammar.resembles_order(text)
+        is_heading = text.endswith(":") and not self._grammar.resembles_order(
+            text.split()[0].removesuffix(":")
+        )
+        if is_name or is_heading:
+            return self._understands(text)
+        return self._grammar.resembles_order(text)
+
+    def _is_heading_of(self, order: str, line: str) -> bool:
+        return (
+            line.endswith(":") and not self._is_order(line) and self._understands(f"{line} {order}")
+        )
+
+    def _is_order_in_a_sentence(self, text: str) -> bool:
+        """Such as "I will pass". It may be chat, but the other orders are not played without it."""
+        name, colon, rest = text.partition(": ")
+        bare = _PREAMBLE.sub("", rest if colon and name.casefold() in self._names else text)
+        return bare != text and self._understands(bare)
 
     def _is_mistyped_try(self, text: str) -> bool:
         """Were it skipped as chat, the orders after it would be played in earnest."""

@@ -9,7 +9,8 @@ from games.models import Source
 from games.rules import record
 from moderator import members, referee
 from moderator.inbox import handling
-from tests.support.post import address, reply_to
+from moderator.models import IncomingMail
+from tests.support.post import address, letter, reply_to
 
 
 class Club:
@@ -38,6 +39,17 @@ class Club:
 
     def reply(self, name, text, **headers):
         return self.receive(reply_to(self.latest(name), text, **headers))
+
+    def write(self, name, text, **headers):
+        """Mail the club's plain address."""
+        return self.receive(letter(f"{name} <{address(name)}>", text, **headers))
+
+    def appoint(self, name):
+        return members.introduce(members.first_moderator(), name, address(name))
+
+    @property
+    def outcomes(self):
+        return list(IncomingMail.objects.order_by("pk").values_list("outcome", flat=True))
 
     @property
     def orders(self):

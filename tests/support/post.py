@@ -8,6 +8,8 @@ from email.utils import formatdate, make_msgid
 
 from aiosmtpd.controller import Controller
 
+CLUB = "turns@turnpost.localhost"
+
 
 def free_port():
     with socket.create_server(("127.0.0.1", 0)) as probe:
@@ -45,7 +47,7 @@ def reply_to(mail, text, **headers):
         "Date": formatdate(),
         "Message-ID": make_msgid(domain="example.org"),
         "In-Reply-To": mail["Message-ID"],
-        "References": f"{mail['References']} {mail['Message-ID']}",
+        "References": f"{mail.get('References', '')} {mail['Message-ID']}".strip(),
     }
     for name, value in (usual | {k.replace("_", "-"): v for k, v in headers.items()}).items():
         if value is not None:
@@ -53,6 +55,21 @@ def reply_to(mail, text, **headers):
     quoted = "".join(f"> {line}\n" for line in text_of(mail).splitlines())
     reply.set_content(f"{text}\n\nOn Monday, {mail['From']} wrote:\n{quoted}")
     return reply
+
+
+def letter(sender, text, subject="Hello", **headers):
+    """A new mail to the club's plain address."""
+    mail = EmailMessage()
+    mail["From"], mail["To"], mail["Subject"] = sender, CLUB, subject
+    mail["Date"], mail["Message-ID"] = formatdate(), make_msgid(domain="example.org")
+    for name, value in headers.items():
+        mail[name.replace("_", "-")] = value
+    mail.set_content(text)
+    return mail
+
+
+def recipient(mail):
+    return mail["To"].addresses[0].addr_spec
 
 
 def eventually(find, seconds=30):
@@ -64,11 +81,14 @@ def eventually(find, seconds=30):
 
 
 class PostOffice:
-    def __init__(self):
+    def __init__(self, **server_options):
         self.port = free_port()
+        self.forwards = {}  # What else takes the mail of an address, given it raw.
         self.mails = []
         self.refusals = {}  # The SMTP answer for an address.
-        self._server = Controller(self, "127.0.0.1", self.port, server_hostname="example.org")
+        self._server = Controller(
+            self, "127.0.0.1", self.port, server_hostname="example.org", **server_options
+        )
 
     def __enter__(self):
         self._server.start()
@@ -84,8 +104,10 @@ class PostOffice:
         return "250 OK"
 
     async def handle_DATA(self, server, session, envelope):  # noqa: N802
+        for recipient in set(envelope.rcpt_tos) & set(self.forwards):
+            self.forwards[recipient](envelope.content)
         self.mails.append(message_from_bytes(envelope.content, policy=policy.default))
         return "250 OK"
 
     def to(self, name):
-        return [m for m in self.mails if m["To"].addresses[0].addr_spec == address(name)]
+        return [m for m in self.mails if recipient(m) == address(name)]

@@ -89,10 +89,16 @@ class Service:
         with direct.open(self.url + path, timeout=10) as response:
             return response.read().decode()
 
-    def run(self, *arguments):
+    def run(self, *arguments, typed=""):
         command = [*self.command, *map(str, arguments)]
         return subprocess.run(
-            command, env=self.env, cwd=self.folder, capture_output=True, text=True, timeout=60
+            command,
+            env=self.env,
+            cwd=self.folder,
+            input=typed,
+            capture_output=True,
+            text=True,
+            timeout=60,
         )
 
     def import_game(self, text, *names, bots=()):

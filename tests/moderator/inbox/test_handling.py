@@ -11,10 +11,8 @@ from moderator import addresses, referee, tasks
 from moderator.inbox import handling
 from moderator.models import IncomingMail
 from tests.support.club import at_once
-from tests.support.post import kind, prose_of, reply_to, text_of
+from tests.support.post import CLUB, kind, prose_of, reply_to, text_of
 from tests.support.records import BUS, CARDS
-
-CLUB = "turns@turnpost.localhost"
 
 
 @pytest.fixture(autouse=True)
@@ -24,10 +22,6 @@ def game(club):
 
 def token(mail):
     return addresses.token_in_message_ids(mail["Message-ID"])
-
-
-def outcomes():
-    return list(IncomingMail.objects.order_by("pk").values_list("outcome", flat=True))
 
 
 def stored(reply, **fields):
@@ -102,7 +96,7 @@ def test_a_duplicate_gets_no_answer(club, text, headers):
     reply["Received"] = "from another.relay.example"
 
     assert club.receive(reply) == []
-    assert outcomes()[-1] == "duplicate"
+    assert club.outcomes[-1] == "duplicate"
 
 
 def test_a_reused_message_id_does_not_lose_new_orders(club):
@@ -117,7 +111,7 @@ def test_two_racing_replies_give_one_move_and_one_refusal(club):
 
     at_once(*(partial(club.receive, reply) for reply in replies))
 
-    assert sorted(outcomes()) == ["played", "refused"]
+    assert sorted(club.outcomes) == ["played", "refused"]
     assert [kind(mail) for mail in club.post.to("Ann")] == ["turn", "turn", "refused"]
     assert len(club.orders) == 1
 
@@ -128,26 +122,21 @@ def test_two_workers_with_one_mail_or_its_copy_play_it_once(club):
 
     assert at_once(*(partial(handling.handle, pk) for pk in ids)) == [None] * 4
 
-    assert sorted(outcomes()) == ["duplicate", "played"]
+    assert sorted(club.outcomes) == ["duplicate", "played"]
     assert len(club.post.to("Ann")) == 2
 
 
 @pytest.mark.parametrize(
     ("headers", "outcome"),
     [
-        ({"From": "ben@example.org"}, "unknown sender"),
-        ({"From": '"ann@example.org" <eve@example.org>'}, "unknown sender"),
-        ({"From": "ann@example.org, eve@example.org"}, "unknown sender"),
-        ({"From": None}, "unknown sender"),
         ({"To": addresses.reply_address("a" * 24)}, "unknown token"),
-        ({"To": CLUB, "In_Reply_To": None, "References": None}, "unknown token"),
         ({"Auto_Submitted": "auto-replied (vacation)"}, "automatic"),
         ({"Precedence": "bulk"}, "automatic"),
     ],
 )
 def test_a_stranger_or_a_robot_plays_nothing_and_learns_nothing(club, headers, outcome):
     assert club.reply("Ann", "build pub 15", **headers) == []
-    assert (club.orders, outcomes()) == ([], [outcome])
+    assert (club.orders, club.outcomes) == ([], [outcome])
 
 
 def test_a_bounce_is_never_answered(club):
@@ -157,14 +146,15 @@ def test_a_bounce_is_never_answered(club):
 
 def test_any_verified_address_plays_and_the_answer_goes_to_the_main_one(club):
     other = EmailAddress.objects.create(user=Player.objects.get(name="Ann"), email="a@example.net")
-    assert club.reply("Ann", "build pub 15", From="a@example.net") == []
+    turn = club.latest("Ann")
+    club.receive(reply_to(turn, "build pub 15", From="a@example.net"))
 
     other.verified = True
     other.save()
-    club.reply("Ann", "build pub 16", From="A@Example.NET")
+    club.receive(reply_to(turn, "build pub 16", From="A@Example.NET"))
 
     assert club.orders == ["build pub 16"]
-    assert len(club.post.to("Ann")) == 2
+    assert [kind(mail) for mail in club.post.to("Ann")] == ["turn", "confirm", "turn"]
 
 
 @pytest.mark.parametrize("rank", range(4))
@@ -209,5 +199,44 @@ def test_a_fault_after_the_move_undoes_it_and_keeps_the_mail(club, monkeypatch, 
         club.reply("Ann", "build pub 15")
     club.reply("Ann", "build pub 16")
 
-    assert outcomes() == [outcome, "played"]
+    assert club.outcomes == [outcome, "played"]
     assert club.orders == ["build pub 16"]
+
+
+def test_where_tags_do_not_work_a_reply_is_known_even_if_the_message_id_was_replaced(
+    club, settings
+):
+    settings.TURNPOST_SUBADDRESSING = False
+    club.start(BUS)
+    turn = club.latest("Ann")
+    turn.replace_header("Message-ID", "<replaced@provider.example>")
+
+    club.receive(reply_to(turn, "build pub 15"))
+
+    assert turn["Reply-To"].addresses[0].addr_spec == CLUB
+    assert club.orders == ["build pub 15"]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "build pub 15\nI will build pub 16",
+        "I thought about this for a long time and decided that I ought not to\nbuild pub 15",
+    ],
+)
+def test_what_may_or_may_not_be_an_order_is_asked_about(club, text):
+    (answer,) = club.reply("Ann", text)
+
+    assert "Is that an order, or part of a sentence?" in prose_of(answer)
+    assert club.orders == []
+
+
+def test_a_mail_past_the_limits_is_told_them(club):
+    reply = reply_to(club.latest("Ann"), "build pub 15")
+    for _ in range(101):
+        reply.add_attachment(b"x", "image", "png")
+
+    (answer,) = club.receive(reply)
+
+    assert "in 100 parts" in prose_of(answer)
+    assert club.orders == []

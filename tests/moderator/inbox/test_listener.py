@@ -5,10 +5,8 @@ from django.db import connection
 
 from moderator.inbox.listener import MAX_BYTES, Listener
 from moderator.models import IncomingMail
-from tests.support.post import free_port, reply_to
+from tests.support.post import CLUB, free_port, reply_to
 from tests.support.records import BUS
-
-CLUB = "turns@turnpost.localhost"
 
 
 @pytest.fixture
@@ -79,3 +77,17 @@ def test_mail_that_cannot_be_stored_is_deferred_and_then_taken(smtp):
 
     assert refused.value.smtp_code == 451
     assert IncomingMail.objects.count() == 1
+
+
+def test_lmtp_answers_for_each_recipient(club):
+    listener = Listener("127.0.0.1", free_port(), lmtp=True)
+    listener.start()
+    try:
+        with smtplib.LMTP(listener.hostname, listener.port, "example.org", timeout=10) as lmtp:
+            lmtp.sendmail("ann@example.org", [CLUB, CLUB.replace("@", "+tag@")], b"hello")
+            assert lmtp.getreply()[0] == 250
+            assert lmtp.verify("anyone")[0] == 252
+    finally:
+        listener.stop()
+
+    assert IncomingMail.objects.count() == 2

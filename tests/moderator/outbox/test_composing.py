@@ -12,8 +12,8 @@ from selectolax.lexbor import LexborHTMLParser
 from games.rules.match import read_setup
 from games.rules.record import Record, RecordedOrder
 from games.rules.registry import TITLES
-from moderator.inbox import reading
 from moderator.outbox import pictures
+from moderator.reader import html, reading
 from tests.support.games import random_game
 from tests.support.post import html_of, kind, prose_of, text_of
 from tests.support.records import BUS, CARDS, NAMES
@@ -104,14 +104,18 @@ def test_no_line_of_our_mail_reads_as_an_order_when_quoted_bare(club, title):
         game = club.start(str(Record(title.slug, NAMES[:3], settings, orders)))
         wrong = f"{'x' * 43}\n{moves[-1].order}; {moves[0].order}; pass 7"
         club.reply(NAMES[game.to_move or 0], wrong)
+        talk = f"say {moves[0].order}; {moves[-1].order}; status\nnote x; {moves[0].order}"
+        asks = "rules\nhelp\n" * (length == 0) + f"options\nhistory\n{talk}\ntry {moves[0].order}"
+        club.reply(NAMES[game.to_move or 0], asks)
 
     for mail in club.post.mails:
         for subtype, body in (("plain", text_of(mail)), ("html", html_of(mail))):
-            bare = EmailMessage()
-            bare.set_content(body, subtype)
-            read = reading.read(bare, title)
-            assert read.ignored
-            assert read.orders == []
+            lines = (body if subtype == "plain" else html.to_text(body)).splitlines()
+            for start in range(0, len(lines), 40):  # Within the limit on a sender's own lines.
+                bare = EmailMessage()
+                bare.set_content("\n".join(lines[start : start + 40]))
+                read = reading.read(bare, title.grammar)
+                assert (read.orders, read.commands, read.unclear) == ([], [], [])
 
 
 def test_a_name_that_looks_like_an_order_is_marked_as_a_quote(club):

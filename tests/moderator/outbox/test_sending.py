@@ -1,13 +1,17 @@
+from base64 import b64decode
 from functools import partial
 
+import pytest
+from aiosmtpd.smtp import AuthResult
 from django.utils import timezone
 
 from moderator import tasks
 from moderator.models import OutgoingMail
 from moderator.outbox import sending
 from tests.support.club import at_once
-from tests.support.post import free_port, kind, prose_of
+from tests.support.post import PostOffice, free_port, kind, prose_of
 from tests.support.records import BUS
+from tests.support.token_server import TokenServer
 
 
 def time_passes():
@@ -71,3 +75,29 @@ def test_racing_senders_send_each_mail_once(club, settings):
 
     assert len(club.post.mails) == 3
     assert set(game.mails.values_list("status", "position")) == {("sent", "")}
+
+
+def test_a_refusal_that_is_about_the_clubs_account_loses_no_mail(club):
+    club.post.refusals["ann@example.org"] = "550 5.4.5 Daily user sending limit exceeded"
+    club.start(BUS)
+    club.post.refusals.clear()
+
+    time_passes()
+
+    assert kind(club.latest("Ann")) == "turn"
+
+
+class OAuthPostOffice(PostOffice):
+    async def auth_XOAUTH2(self, server, arguments):  # noqa: N802
+        return AuthResult(success=b64decode(arguments[1]) == b"user=club\1auth=Bearer good\1\1")
+
+
+@pytest.mark.filterwarnings("ignore:Requiring AUTH")
+def test_mail_is_sent_with_oauth(club, settings):
+    office = OAuthPostOffice(auth_required=True, auth_require_tls=False)
+    with office, TokenServer("good") as provider:
+        provider.configure(settings)
+        settings.EMAIL_PORT, settings.EMAIL_HOST_USER = office.port, "club"
+        club.start(BUS)
+
+    assert len(office.mails) == 3

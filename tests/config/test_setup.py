@@ -1,0 +1,136 @@
+"""A secretary goes live alone."""
+
+import base64
+import hashlib
+import io
+import re
+import stat
+from urllib.parse import parse_qsl
+
+import pytest
+from aiosmtpd.smtp import AuthResult
+
+from config import environment, interview, providers
+from moderator.checkup import domain
+from moderator.inbox.letter import Letter
+from tests.support.post import CLUB, PostOffice, eventually, free_port, letter, prose_of
+from tests.support.token_server import TokenServer
+
+
+def answers(dovecot, smtp_port, password):
+    club = [
+        "Tuesday Gamers",
+        "Lundon",
+        "london",
+        "none",
+        "turns",
+        CLUB,
+        "Mo",
+        CLUB,
+        "mo@example.org",
+    ]
+    servers = [f"127.0.0.1:{dovecot.port}", f"127.0.0.1:{smtp_port}"]
+    return "\n".join([*club, "1", "1", *servers, "turns", password, "200", ""])
+
+
+@pytest.fixture
+def provider(dovecot):
+    """An outgoing server that wants a password, delivers to Dovecot, and knows no tags."""
+
+    class Provider(PostOffice):
+        async def handle_RCPT(self, server, session, envelope, to, options):  # noqa: N802
+            if "+" in to:
+                return "550 No such user"
+            return await super().handle_RCPT(server, session, envelope, to, options)
+
+    def check(server, session, envelope, mechanism, login):
+        return AuthResult(success=login.password.decode() == dovecot.password, handled=False)
+
+    with Provider(authenticator=check, auth_require_tls=False) as office:
+        office.forwards[CLUB] = dovecot.deliver
+        yield office
+
+
+@pytest.mark.filterwarnings("ignore:Session.login_data")
+def test_setup_saves_the_answers_checks_them_and_the_club_is_live(service, dovecot, provider):
+    done = service.run("setup", typed=answers(dovecot, provider.port, dovecot.password))
+    print(done.stdout, done.stderr)
+
+    assert done.returncode == 0
+    for said in ("such as Europe/London", "Write it like turns@", "do without tags", "Mail works."):
+        assert said in " ".join(done.stdout.split())
+    assert dovecot.password not in done.stdout
+    assert stat.S_IMODE((service.folder / "data" / "settings.env").stat().st_mode) == 0o600
+
+    service.start()
+    assert "Welcome back, Mo" in service.get(re.search(r"/sign-in/\S+", done.stdout)[0])
+    dovecot.deliver(letter("mo@example.org", "games").as_bytes())
+    (answer,) = eventually(lambda: provider.to("Mo"))
+    assert answer["Reply-To"] == f"Tuesday Gamers <{CLUB}>"
+    assert "You are in no game yet." in prose_of(answer)
+
+
+def test_wrong_answers_are_kept_and_what_to_fix_is_said(service, dovecot):
+    done = service.run("setup", typed=answers(dovecot, free_port(), "wrong"))
+
+    said = " ".join(done.stdout.split())
+    assert "It refused the sign-in. Most providers want an app password" in said
+    assert "Nothing answers there." in said
+    assert (done.returncode, "2 things to fix" in done.stderr) == (1, True)
+    assert "[Tuesday Gamers]" in service.run("setup").stdout
+
+
+def test_setup_that_is_broken_off_saves_nothing(service):
+    assert "nothing was saved" in service.run("setup", typed="Tuesday Gamers\n").stderr
+    assert "Run the setup command" in service.run("check_mail").stderr
+
+
+def test_a_test_mail_that_never_comes_back_is_reported(service, post):
+    done = service.mail_through(post).run("check_mail", "--wait=1")
+
+    assert "The test mail did not come back." in done.stdout
+    assert done.returncode == 1
+
+
+def test_a_known_provider_needs_only_a_password(monkeypatch):
+    monkeypatch.setattr("sys.stdin", io.StringIO("\n\nabcd efgh\n\n"))
+
+    values = interview.about_mail("club@gmail.com", "")
+
+    account, outgoing = (
+        environment.imap_url(values["IMAP_URL"]),
+        environment.email_url(values["EMAIL_URL"]),
+    )
+    assert (account.host, account.port, account.password) == ("imap.gmail.com", 993, "abcdefgh")
+    assert (outgoing["EMAIL_HOST_USER"], outgoing["EMAIL_USE_TLS"]) == ("club@gmail.com", True)
+    assert values["TURNPOST_DAILY_LIMIT"] == "500"
+
+
+def test_setup_gets_a_refresh_token(monkeypatch, capsys):
+    typed = "club\n\nhttp://localhost/?code=bad\nhttp://localhost/?code=good&scope=mail\n"
+    monkeypatch.setattr("sys.stdin", io.StringIO(typed))
+
+    with TokenServer("access") as server:
+        values = interview.authorize(providers.OAuthServer("/authorize?", server.url, "mail"), CLUB)
+
+    link = dict(parse_qsl(re.search(r"/authorize\?(\S+)", capsys.readouterr().out)[1]))
+    proof = hashlib.sha256(server.requests[-1]["code_verifier"].encode()).digest()
+    assert base64.urlsafe_b64decode(link["code_challenge"] + "=") == proof
+    assert values["OAUTH_REFRESH_TOKEN"] == server.refresh_token
+
+
+def test_the_domains_records_are_checked(dns, settings):
+    settings.TURNPOST_ADDRESS = "turns@mail.club.example"
+    raw = letter(settings.TURNPOST_ADDRESS, "Test").as_bytes()
+
+    def levels(raw):
+        return [found.level for found in domain.check(Letter.open(raw, "x"), is_own_domain=True)]
+
+    assert levels(dns.sign(raw, "club.example", publish=False)) == ["FIX"] * 3
+    dns.records["mail.club.example"] = ["unrelated", "v=spf1 mx ~all"]
+    dns.records["_dmarc.club.example"] = ["v=DMARC1; p=none"]
+    assert levels(dns.sign(raw, "club.example")) == ["OK"] * 3
+    assert levels(dns.sign(raw, "club.example") + b"A footer") == ["OK", "FIX", "OK"]
+    assert levels(raw) == ["OK", "Note", "OK"]
+    dns.is_broken = True
+    assert levels(raw) == ["Note"]

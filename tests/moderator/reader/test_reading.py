@@ -1,0 +1,187 @@
+import textwrap
+from email import message_from_bytes
+from email.message import EmailMessage
+
+import pytest
+
+from games.rules.registry import TITLES
+from moderator.reader import reading
+
+RAILS = "18chesapeake"
+
+
+def read(body, subtype="plain", title="bus", **options):
+    message = EmailMessage()
+    message.set_content(body, subtype, **options)
+    return reading.read(
+        message_from_bytes(message.as_bytes()), TITLES[title].grammar, ["Don", "Line"]
+    )
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        "line 15-16\npass\n\nOn Monday, T <t@club.example> wrote:\n> action bus",
+        "> action bus\n\nline 15-16; pass",
+        "line 15-16\n >> action bus\npass\n-- \naction bus",
+        "1. line 15-16\n2) pass",
+        "- line\xa015\u201316\n\u2022 pa\u200bss",
+        "line 15-16\npass\n-----Original Message-----\naction bus",
+        "line 15-16\npass\nFrom: Turnpost <t@club.example>\naction bus",
+        "*line 15-16*\n(2) pass.\n\nSent from my iPhone\n| action bus",
+        "line 15-16\n-- \nAnn\n\nOn 4/1/2027 9:15, Club wrote:\n> action bus\npass",
+    ],
+)
+def test_only_the_senders_own_lines_are_read(body):
+    assert read(body) == reading.Reading(["line 15-16", "pass"])
+
+
+@pytest.mark.parametrize(
+    "header",
+    [
+        "Lähettäjä: Klubi\nLähetetty: 4.1.2027 9.15\nAihe: Bus",
+        "보낸 사람: Club <t@club.example>\n보낸 날짜: 2027년 1월 4일",
+        "*От:* Club [mailto:t@club.example]\n*Тема:* Bus",
+        "-------- Wiadomość oryginalna --------\nOd: Klub\nData: 04.01.2027",
+        "4 Oca 2027 Pzt 09:15 tarihinde Club <t@club.example> şunu yazdı:",
+        "Op ma 4 jan 2027 om 09:15 schreef De Dinsdagclub <\nt@club.example>:",
+        "Club wrote:",
+    ],
+)
+def test_a_quote_with_no_marks_is_dropped_in_any_language(header):
+    assert read(f"pass\n{header}\n\naction bus").orders == ["pass"]
+
+
+def test_a_mail_with_only_html():
+    html = "<style>pass</style><div>line <b>15</b>-16<br>pass</div><blockquote>action bus"
+
+    assert read(html, "html").orders == ["line 15-16", "pass"]
+
+
+def test_flowed_lines_are_rejoined():
+    body = "line 15-16 \n22\npass\n"
+
+    assert read(body, params={"format": "flowed"}).orders == ["line 15-16 22", "pass"]
+
+
+def test_attachments_are_not_read():
+    message = EmailMessage()
+    message.set_content("pass")
+    message.add_attachment("action bus", filename="notes.txt")
+    message.add_attachment(b"\xff\xd8", "image", "jpeg")
+
+    assert reading.read(message, TITLES["bus"].grammar).orders == ["pass"]
+
+
+@pytest.mark.parametrize(
+    ("title", "line"),
+    [
+        *(("bus", line) for line in ("biuld pub 15", "build pub", "pub 15", "action vrom", "pas")),
+        *(("bus", line) for line in ("vroom", "line 15-16?", "3 passengers at 11", "15-16")),
+        *(("bus-cards", line) for line in ("keep", "take red-bleu", "drve 7-10", "swap 3")),
+        *(
+            (RAILS, line)
+            for line in ("sel PRR 2", "bye PRR ipo", "lat F8 X1 r2", "tyr buy PRR ipo")
+        ),
+    ],
+)
+def test_a_slip_is_passed_on_to_be_refused_and_never_skipped(title, line):
+    assert read(line, title=title).orders == [line]
+
+
+@pytest.mark.parametrize("title", ["bus", "bus-cards"])
+@pytest.mark.parametrize(
+    "line",
+    [
+        "Sorry for the 2 day wait",
+        "Take care,",
+        "Take your time everyone",
+        "Pass my regards to Ben",
+        "Sent from my iPhone",
+        "Office: 020 7946 0000",
+        "Don",
+        "Line",
+    ],
+)
+def test_chat_is_ignored(title, line):
+    assert read(line, title=title).orders == []
+
+
+@pytest.mark.parametrize(
+    "html",
+    [
+        "<p>pass</p><p><s>action bus</s></p><p style='display:none'>action bus</p>",
+        "<blockquote style='margin:0 0 0 40px;border:none'>pass</blockquote>",
+        "<div style='white-space:pre-wrap'>Hi\npass</div><div class=yahoo_quoted>action bus</div>",
+        "pass<div id=x_divRplyFwdMsg>Club</div><div>action bus</div>",
+        "<div class=gmail_quote><blockquote>action bus</blockquote>pass</div>",
+        "<table><tr><td>pass</td></tr></table><!-- action bus -->",
+    ],
+)
+def test_html_is_read_as_its_writer_saw_it(html):
+    assert read(html, "html").orders == ["pass"]
+
+
+def test_a_quote_that_only_the_text_part_marks_is_still_a_quote():
+    message = EmailMessage()
+    message.set_content("pass\n> action bus")
+    message.add_alternative("<p>pass</p><div class=unheard-of>action bus</div>", "html")
+
+    assert reading.read(message, TITLES["bus"].grammar).orders == ["pass"]
+
+
+@pytest.mark.parametrize(
+    ("written", "label"),
+    [
+        *(("utf-8", label) for label in ("iso-8859-1", "us-ascii", "utf-16", "x-none", "idna")),
+        *(("cp1252", label) for label in ("utf-8", "iso-8859-1", "us-ascii")),
+        ("utf-16", "utf-8"),
+        ("utf-16-le", "utf-16"),
+        ("gb18030", "gb2312"),
+    ],
+)
+def test_the_bytes_are_believed_before_the_label(written, label):
+    message = EmailMessage()
+    message.set_content(
+        "line 15\u201316".encode(written), "text", "plain", params={"charset": label}
+    )
+
+    assert reading.read(message, TITLES["bus"].grammar).orders == ["line 15-16"]
+
+
+ROUTES = "run 5 J4-I5-H6-G7-F8-E9-D8-C7-B6, 4 H6-H4-G3-F2-E3-D2-C3-B2, 3 K3-J2-I3-H4-G5-F6, 2 F2-G3"
+
+
+@pytest.mark.parametrize("width", range(68, 79))
+@pytest.mark.parametrize("at_hyphens", [False, True])
+def test_a_wrapped_line_is_put_back_together(width, at_hyphens):
+    orders = ["lay F8 X1 r2", ROUTES, "pay", "train 3 from PRR 150", "token H6 SW", "done"]
+    wrapped = textwrap.fill("; ".join(orders), width, break_on_hyphens=at_hyphens)
+
+    assert read(wrapped, title=RAILS) == reading.Reading(orders)
+
+
+def test_a_heading_that_names_a_company_is_passed_on_with_its_order():
+    got = read("Hello:\nFor B&O:\n- run\n- pay", title=RAILS)
+
+    assert (got.orders, got.submission) == (["run", "pay"], ["For B&O: run", "pay"])
+    assert got.ignored == ["Hello:"]
+
+
+@pytest.mark.parametrize(
+    ("text", "commands", "orders"),
+    [
+        ("Status please", ["status"], []),
+        ('"help"', ["help"], []),
+        ("pass; say Sorry; pass is all I have", ["say Sorry; pass is all I have"], ["pass"]),
+        ("Try: line 15-16; pass", ["try"], ["line 15-16", "pass"]),
+        ("Mail turn.\nTime zone New York", ["mail turn", "timezone New York"], []),
+        (f"say {'ha ' * 21}ha\nand so on", [f"say {'ha ' * 22}and so on"], []),
+        ("Try to catch me!\nName your price!\nNote that I am away\nHelp yourself", [], []),
+        ("Name: Ann Lee\nModerator\nNOTE: This email is confidential", [], []),
+    ],
+)
+def test_commands_are_told_from_chat(text, commands, orders):
+    got = read(text)
+
+    assert (list(map(str, got.commands)), got.orders) == (commands, orders)
