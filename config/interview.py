@@ -138,7 +138,7 @@ def _webhook(address: str, site: str) -> Values:
 
 def authorize(server: providers.OAuthServer, address: str) -> Values:
     """The authorisation code flow, with PKCE (RFC 7636)."""
-    print("\nRegister Turnpost as an app with the provider first. docs/mail.md has the steps.")
+    print("\nRegister Turnpost as an app with the provider first. docs/real-mail.md has the steps.")
     client = {
         "client_id": ask("Client ID", env.text("OAUTH_CLIENT_ID")),
         "client_secret": ask("Client secret, if there is one", optional=True, secret=True),

@@ -1,7 +1,6 @@
 """A reply to a mail that asked for a yes or a no."""
 
 import msgspec
-from django.conf import settings
 
 from games.rules.refusal import Refusal
 from games.rules.view import Choice
@@ -13,12 +12,10 @@ from moderator.models import IncomingMail, OutgoingMail, Question
 from moderator.outbox import memos
 from moderator.outbox.memos import Memo
 from moderator.reader.commands import Command
-from moderator.reader.reading import Reading
+from moderator.reader.sorting import Reading
 
 Kind = Question.Kind
 Outcome = IncomingMail.Outcome
-
-ANSWER = f"An answer from {settings.TURNPOST_CLUB}"
 
 _WORDS = ("yes", "no", "mine")
 
@@ -53,7 +50,9 @@ def act(
         lines += _claim(caller, question.mail.sender if question.mail else "", letter.sender)
     lines += club_commands.carry_out(caller, others)
     if lines:
-        memos.send(caller.address, Memo(ANSWER, lines, message_id=letter.message_id))
+        is_seated = question.kind == Kind.INVITATION and word != "no"
+        headline = "Welcome to the table" if is_seated else "That is settled"
+        memos.send(caller.address, Memo(headline, lines, message_id=letter.message_id))
     return outcome
 
 

@@ -15,7 +15,7 @@ from games.rules.wording import count, listed
 from moderator import questions
 from moderator.inbox import preferences
 from moderator.reader.commands import IN_A_GAME, distinct
-from moderator.reader.reading import Reading
+from moderator.reader.sorting import Reading
 
 MAX_TALK = 1_000  # Characters, in a note or a question too.
 MAX_NOTES = 10
@@ -74,7 +74,9 @@ def _options(visit: Visit, _: str) -> list[str]:
     if match.to_move != visit.holder.seat.number:
         examples = dict.fromkeys(f'"{form.example}"' for form in match.title.grammar.forms)
         return [f"It is not your turn. In this game, orders look like {listed(examples, 'or')}."]
-    legal = match.legal()
+    # The prompt has an example of each order that takes an amount.
+    examples = dict.fromkeys(choice.order for choice in match.title.prompt(match.position).choices)
+    legal = list(dict.fromkeys(match.legal()) | examples)
     by_verb: dict[str, list[str]] = {}
     for order in legal[:MAX_OPTIONS]:
         by_verb.setdefault(order.split()[0], []).append(f'"{order}"')

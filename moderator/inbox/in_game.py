@@ -11,7 +11,7 @@ from moderator.inbox.game_commands import Visit
 from moderator.inbox.letter import Letter
 from moderator.models import IncomingMail, OutgoingMail
 from moderator.outbox import notices
-from moderator.reader.reading import Reading
+from moderator.reader.sorting import Reading
 
 Outcome = IncomingMail.Outcome
 
@@ -34,8 +34,8 @@ def act(mail: IncomingMail, letter: Letter) -> Outcome:
         visit = Visit(game, holder, reading)
         sections = visit.carry_out()
         answer = replace(answer, orders=reading.orders, ignored=reading.ignored, sections=sections)
+        _check_clear(reading)
         if not reading.commands or (reading.orders and not reading.has("try")):
-            _check_clear(reading)
             referee.submit(
                 holder,
                 reading.submission,

@@ -13,6 +13,7 @@ from games.rules.refusal import Refusal
 from moderator import addresses
 from moderator.models import IncomingMail
 from moderator.reader import authors, mime, reading
+from moderator.reader.sorting import Reading
 
 _RECIPIENT_FIELDS = ("Delivered-To", "X-Original-To", "Envelope-To", "To", "Cc")
 
@@ -87,7 +88,7 @@ class Letter:
         body = mime.split(self.raw)[1].replace(b"\r", b"").strip()
         return hashlib.sha256(ascii(identity).encode() + body).hexdigest()
 
-    def read(self, grammar: Grammar[Any] | None, names: Collection[str] = ()) -> reading.Reading:
+    def read(self, grammar: Grammar[Any] | None, names: Collection[str] = ()) -> Reading:
         """Raises `Refusal` past a limit."""
         if not self.is_whole:
             raise mime.too_large()

@@ -22,8 +22,11 @@ from moderator.outbox import memos
 from moderator.outbox.memos import Memo
 from moderator.reader import reading
 from moderator.reader.commands import TO_THE_CLUB, Command
+from moderator.reader.sorting import Reading
 
 Outcome = IncomingMail.Outcome
+
+_HEADLINES = {"help": "What you can write", "games": "Your games"}
 
 
 def act(mail: IncomingMail, letter: Letter, *, fails_check: bool) -> Outcome:
@@ -57,7 +60,7 @@ def act(mail: IncomingMail, letter: Letter, *, fails_check: bool) -> Outcome:
         return Outcome.REFUSED
 
 
-def _read(letter: Letter) -> reading.Reading:
+def _read(letter: Letter) -> Reading:
     """Some people put the command in the subject."""
     read = letter.read(None)
     if not read.commands and not letter.token and (command := TO_THE_CLUB.parse(letter.subject)):
@@ -66,7 +69,7 @@ def _read(letter: Letter) -> reading.Reading:
 
 
 def _obey(
-    mail: IncomingMail, letter: Letter, caller: Caller, read: reading.Reading, *, is_proven: bool
+    mail: IncomingMail, letter: Letter, caller: Caller, read: Reading, *, is_proven: bool
 ) -> Outcome:
     commands = consent.other_commands(read)
     if not commands:
@@ -77,7 +80,7 @@ def _obey(
         return Outcome.REFUSED
     if is_proven or all(command.verb in club_commands.HARMLESS for command in commands):
         lines = club_commands.carry_out(caller, commands)
-        headline = "Your games" if commands[0].verb == "games" else consent.ANSWER
+        headline = _HEADLINES.get(commands[0].verb, "That is done")
         memos.send(caller.address, Memo(headline, lines, message_id=letter.message_id))
     else:
         _ask_first(mail, letter, caller, commands)

@@ -169,7 +169,7 @@ class Migration(migrations.Migration):
             model_name="incomingmail",
             name="reading",
             field=models.JSONField(
-                help_text="A `reader.reading.Reading`, notes included.", null=True
+                help_text="A `reader.sorting.Reading`, notes included.", null=True
             ),
         ),
         migrations.AddField(

@@ -38,7 +38,7 @@ class IncomingMail(models.Model):
         OutgoingMail, models.SET_NULL, null=True, related_name="replies"
     )
     fingerprint = models.CharField(max_length=80, null=True, unique=True)  # noqa: DJ001
-    reading = models.JSONField(null=True, help_text="A `reader.reading.Reading`, notes included.")
+    reading = models.JSONField(null=True, help_text="A `reader.sorting.Reading`, notes included.")
     error = models.TextField(blank=True, help_text="Why it was held, or set aside.")
 
     class Meta:

@@ -69,7 +69,7 @@ class Content:
         if self.refusal or is_trial:
             return f"Nothing was played. {state}"
         if self._mail.kind == OutgoingMail.Kind.TALK:
-            return f"There is table talk. {state}"
+            return f"Table talk. {state}"
         return state
 
     @property

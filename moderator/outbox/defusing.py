@@ -3,19 +3,31 @@
 Some apps quote with no ">" marks. Our own words must not then be played as the player's.
 """
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
 from games.rules.contract import AnyTitle
+from games.rules.grammar import tidy
 from games.rules.view import Section
-from moderator.reader import reading
+from moderator.reader.judge import Judge
+from moderator.reader.sorting import sort_line
 
 
 @dataclass(frozen=True)
 class Paragraph:
     text: str
     is_risky: bool  # To be shown as a quote, which a reply's reader drops.
+
+    @property
+    def is_heading(self) -> bool:
+        return len(self.text.split()) <= 5 and self.text[-1:].isalnum()
+
+    @property
+    def pieces(self) -> list[str]:
+        """Every other one is in quotation marks: words to type, or someone's own."""
+        return re.split(r'("[^"]*")', self.text)
 
 
 @dataclass(frozen=True)
@@ -27,7 +39,8 @@ class Block:
 @lru_cache(maxsize=2000)  # Most lines are the same in everyone's mail.
 def is_risky(line: str, title: AnyTitle | None) -> bool:
     """Whether a name, a player's own words or the fall of a line break make it look meant."""
-    return reading.is_meant(line, title.grammar if title else None)
+    found = sort_line(tidy(line), Judge(title.grammar if title else None))
+    return bool(found.orders or found.commands or found.unclear)
 
 
 def without_semicolons(text: str) -> str:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from datetime import time, timedelta
 
 import msgspec
+from django.conf import settings
 from django.db import transaction
 from django.utils import timezone
 
@@ -128,6 +129,9 @@ def _told(holder: Tenure) -> tuple[int, int]:
 
 def _write(game: Game, holder: Tenure, kind: Kind, answer: Answer | None, talk_head: int) -> None:
     news_after, talk_after = _told(holder)
+    if kind == Kind.TURN and settings.TURNPOST_DAILY_LIMIT:
+        # Mail that the budget put off stands before this one, and so is urgent now.
+        holder.mails.filter(status=Status.WAITING, attempts=0).update(due_at=timezone.now())
     OutgoingMail.objects.create(
         game=game,
         holder=holder,

@@ -9,9 +9,13 @@ from dataclasses import dataclass
 from games.rules.grammar import tidy
 from games.rules.refusal import Refusal
 
-MAX_LINES = 200  # That the sender wrote.
+MAX_LINES = 200  # That the sender wrote. A semicolon begins a new one.
 MAX_LINE = 2_000
 MAX_WRITTEN = 20_000
+
+# Apps wrap plain text between these widths. Ours is narrower, even once it is quoted.
+NARROWEST_WRAP, WIDEST_WRAP = 68, 80
+WIDEST_OWN_QUOTE = 70
 
 _ADDRESS = re.compile(r"[\w.+-]@[\w-]+\.?\w")
 _TIME = re.compile(r"\b\d{1,2}[:.h]\d\d\b|\d:\d\d")
@@ -38,14 +42,15 @@ _STOCK_SIGNATURE = re.compile(
 @dataclass(frozen=True)
 class Line:
     text: str
-    above: str  # The line just before it, quoted or not, from which it may have been wrapped.
+    above: str = ""  # The line just before it, quoted or not.
+    is_overflow: bool = False  # That one had no room for this one's first word.
 
 
-def own_lines(text: str) -> list[Line]:
+def own_lines(text: str, *, may_wrap: bool = True) -> list[Line]:
     """Raises `Refusal` past a limit."""
     lines = _tidied(text)
     own: list[Line] = []
-    in_signature, written = False, 0
+    in_signature, written, clauses = False, 0, 0
     for index, line in enumerate(lines):
         above = lines[index - 1] if index else ""
         if _is_quoted(line):
@@ -64,14 +69,14 @@ def own_lines(text: str) -> list[Line]:
         elif line == "--":
             in_signature = True
         elif not (in_signature or _STOCK_SIGNATURE.fullmatch(line)):
-            own.append(Line(line, above))
-            written += len(line)
-            if len(own) > MAX_LINES or len(line) > MAX_LINE or written > MAX_WRITTEN:
-                raise too_many_lines()
+            own.append(Line(line, above, may_wrap and _overflows(line, above)))
+            written, clauses = written + len(line), clauses + 1 + line.removesuffix(";").count(";")
+            if clauses > MAX_LINES or len(line) > MAX_LINE or written > MAX_WRITTEN:
+                raise _too_many_lines()
     return own
 
 
-def too_many_lines() -> Refusal:
+def _too_many_lines() -> Refusal:
     return Refusal(
         "Mail too long",
         f"Write at most {MAX_LINES} lines of your own, with up to {MAX_LINE:,} characters in one "
@@ -87,6 +92,12 @@ def _tidied(text: str) -> list[str]:
         if line or (kept and kept[-1]):
             kept.append(line if _is_quoted(line) or len(line) > MAX_LINE else tidy(line))
     return kept
+
+
+def _overflows(line: str, above: str) -> bool:
+    if len(above) > WIDEST_WRAP or (_is_quoted(above) and len(above) <= WIDEST_OWN_QUOTE):
+        return False
+    return len(above) + 1 + len(line.split()[0]) > NARROWEST_WRAP
 
 
 def _is_quoted(line: str) -> bool:

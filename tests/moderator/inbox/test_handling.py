@@ -221,6 +221,7 @@ def test_where_tags_do_not_work_a_reply_is_known_even_if_the_message_id_was_repl
     "text",
     [
         "build pub 15\nI will build pub 16",
+        "moderator Yesterday I sent\nbuild pub 15\nand nothing happened",
         "I thought about this for a long time and decided that I ought not to\nbuild pub 15",
     ],
 )

@@ -52,6 +52,8 @@ def test_one_click_unsubscribes_and_opening_the_link_does_not(club):
     page = re.match(r"<(http[^>]+)>", update["List-Unsubscribe"].strip())[1]
     assert update["List-Unsubscribe-Post"] == "List-Unsubscribe=One-Click"
 
+    assert "=?" not in dict(update.raw_items())["List-Unsubscribe"]
+
     assert provider.get(page).status_code == 200
     assert provider.post(page.replace("-", "-0")).status_code == 404
     assert Player.objects.get(name="Cy").mail == "every"
@@ -94,6 +96,13 @@ def test_when_the_budget_is_tight_updates_give_way_and_their_news_is_not_lost(cl
 
     assert kinds(club, "Cy") == ["update", "turn"]
     assert "Ann built a pub at 15." in prose_of(club.latest("Cy"))
+
+
+def test_a_mail_that_was_put_off_does_not_hold_up_a_turn_mail(club, spend):
+    spend(90)
+    assert club.reply("Ben", "help") == []
+
+    assert [kind(mail) for mail in club.reply("Ann", "build pub 15 16")] == ["answer", "turn"]
 
 
 def test_the_last_of_the_budget_goes_to_turn_mails_and_the_rest_waits(club, spend):

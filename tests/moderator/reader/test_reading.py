@@ -6,6 +6,7 @@ import pytest
 
 from games.rules.registry import TITLES
 from moderator.reader import reading
+from moderator.reader.sorting import Reading
 
 RAILS = "18chesapeake"
 
@@ -33,7 +34,7 @@ def read(body, subtype="plain", title="bus", **options):
     ],
 )
 def test_only_the_senders_own_lines_are_read(body):
-    assert read(body) == reading.Reading(["line 15-16", "pass"])
+    assert read(body) == Reading(["line 15-16", "pass"])
 
 
 @pytest.mark.parametrize(
@@ -158,7 +159,15 @@ def test_a_wrapped_line_is_put_back_together(width, at_hyphens):
     orders = ["lay F8 X1 r2", ROUTES, "pay", "train 3 from PRR 150", "token H6 SW", "done"]
     wrapped = textwrap.fill("; ".join(orders), width, break_on_hyphens=at_hyphens)
 
-    assert read(wrapped, title=RAILS) == reading.Reading(orders)
+    assert read(wrapped, title=RAILS) == Reading(orders)
+
+
+def test_an_order_below_a_full_line_is_clear_if_no_app_can_have_wrapped_it():
+    full = "I thought about this for a long time and here is what I came up with"
+
+    assert read(f"{full}\npass").unclear == ["pass"]
+    assert read(f"{full}<br>pass", "html").unclear == []
+    assert read(f"> {full}\npass").unclear == []
 
 
 def test_a_heading_that_names_a_company_is_passed_on_with_its_order():
@@ -177,6 +186,8 @@ def test_a_heading_that_names_a_company_is_passed_on_with_its_order():
         ("Try: line 15-16; pass", ["try"], ["line 15-16", "pass"]),
         ("Mail turn.\nTime zone New York", ["mail turn", "timezone New York"], []),
         (f"say {'ha ' * 21}ha\nand so on", [f"say {'ha ' * 22}and so on"], []),
+        ("Moderator:\nI am stuck.\n\nWhy?", ["moderator I am stuck. Why?"], []),
+        ("try something new\npass", ["try"], ["pass"]),
         ("Try to catch me!\nName your price!\nNote that I am away\nHelp yourself", [], []),
         ("Name: Ann Lee\nModerator\nNOTE: This email is confidential", [], []),
     ],

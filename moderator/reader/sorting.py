@@ -1,0 +1,84 @@
+"""Sorting what a person wrote into orders, commands and chat."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from moderator.reader.commands import FREE_TEXT, Command
+from moderator.reader.judge import Judge, last_clause, without_bullet
+from moderator.reader.quotes import Line
+
+
+@dataclass
+class Reading:
+    orders: list[str] = field(default_factory=list)  # And slips, which the referee will refuse.
+    commands: list[Command] = field(default_factory=list)
+    ignored: list[str] = field(default_factory=list)
+    unclear: list[str] = field(default_factory=list)  # May be orders, or parts of sentences.
+    headings: dict[int, str] = field(default_factory=dict)  # By the order that each is part of.
+
+    @property
+    def submission(self) -> list[str]:
+        """The orders, with any heading that says who gives them, for the rules to check."""
+        return [f"{self.headings.get(n, '')} {text}".strip() for n, text in enumerate(self.orders)]
+
+    def has(self, verb: str) -> bool:
+        return any(command.verb == verb for command in self.commands)
+
+
+def sort(lines: Sequence[Line], judge: Judge) -> Reading:
+    reading, previous = Reading(), ""
+    question: list[str] = []  # For a moderator. It goes on to the end of the mail.
+    if len(lines) > 1 and lines[0].text.casefold().rstrip(":,") == "moderator":
+        lines = [Line(f"moderator {lines[1].text}"), *lines[2:]]
+    for line in lines:
+        found = sort_line(line.text, judge)
+        if found.orders and judge.is_heading_of(found.orders[0], previous):
+            reading.headings[len(reading.orders)] = previous
+            reading.ignored = [chat for chat in reading.ignored if chat != previous]
+        if found.orders and (question or _ends_a_sentence(line, judge)):
+            reading.unclear.append(found.orders[0])
+        (question or reading.ignored).extend(found.ignored)
+        question += [each.argument for each in found.commands if each.verb == "moderator"]
+        reading.commands += [each for each in found.commands if each.verb != "moderator"]
+        reading.orders += found.orders
+        reading.unclear += found.unclear
+        previous = line.text
+    if question:
+        reading.commands.append(Command("moderator", " ".join(question)))
+    return reading
+
+
+def sort_line(line: str, judge: Judge) -> Reading:
+    reading, rest = Reading(), line
+    while rest := without_bullet(rest):
+        command = judge.command(rest)
+        if command and command.verb in FREE_TEXT:
+            reading.commands.append(command)
+            break
+        clause, _, rest = rest.partition(";")
+        _sort_clause(clause.strip(), judge, reading)
+    return reading
+
+
+def _sort_clause(clause: str, judge: Judge, reading: Reading) -> None:
+    command = judge.command(clause)
+    if command and command.verb == "try":
+        reading.commands.append(Command("try"))
+        clause = command.argument
+    elif command:
+        reading.commands.append(command)
+        return
+    order = re.sub(r"(?<!\.)\.$", "", clause).strip()
+    if judge.is_order(order):
+        reading.orders.append(order)
+    elif judge.is_order_in_a_sentence(order):
+        reading.unclear.append(clause)
+    elif any(map(str.isalnum, clause)):
+        reading.ignored.append(clause)
+
+
+def _ends_a_sentence(line: Line, judge: Judge) -> bool:
+    """Whether the line above is chat that stops in mid-sentence, at the margin."""
+    is_unfinished = line.above[-1:].isalpha() or line.above.endswith(",")
+    return line.is_overflow and is_unfinished and not judge.is_order(last_clause(line.above))

@@ -1,0 +1,55 @@
+"""Putting back together the lines that an app wrapped with no sign of having done so."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+
+from moderator.reader.commands import FREE_TEXT
+from moderator.reader.judge import Judge, last_clause, without_bullet
+from moderator.reader.quotes import Line
+
+MAX_PIECES = 20
+
+
+def rejoined(lines: Sequence[Line], judge: Judge) -> list[Line]:
+    """Lines are joined only where that makes one order or one command of them."""
+    whole: list[Line] = []
+    start = 0
+    while start < len(lines):
+        text, length = _longest_join(lines[start : start + MAX_PIECES], judge)
+        whole.append(replace(lines[start], text=text))
+        start += length
+    return whole
+
+
+def _longest_join(lines: Sequence[Line], judge: Judge) -> tuple[str, int]:
+    joined = lines[0].text
+    best = joined, 1
+    for length, line in enumerate(lines[1:], start=2):
+        head = line.text.partition(";")[0]
+        if line.above != lines[length - 2].text or not _may_go_on(line):
+            break
+        if judge.understands(without_bullet(head)) or judge.command(without_bullet(head)):
+            break
+        glue = "" if joined.endswith("-") or head.startswith("-") else " "
+        clause, joined = last_clause(joined) + glue + head, joined + glue + line.text
+        if _is_one_clause(clause, line, judge) or _is_talk(joined, line, judge):
+            best = joined, length
+    return best
+
+
+def _may_go_on(line: Line) -> bool:
+    return line.is_overflow or line.above.endswith((",", "-"))
+
+
+def _is_one_clause(clause: str, line: Line, judge: Judge) -> bool:
+    command = judge.command(clause)
+    if command and command.verb in ("start", "invite"):
+        return line.is_overflow or "@" in line.text
+    return judge.understands(re.sub(r"(?i)^try:? ", "", clause))
+
+
+def _is_talk(joined: str, line: Line, judge: Judge) -> bool:
+    command = judge.command(without_bullet(joined))
+    is_free = command is not None and command.verb in FREE_TEXT
+    return is_free and line.is_overflow and not judge.is_order(line.text)
