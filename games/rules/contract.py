@@ -70,6 +70,7 @@ class Title(ABC, Generic[Position, Order]):
     setting_names: tuple[str, ...] = ()
     secret_settings: tuple[str, ...] = ()  # Kept out of the ledger, and sealed until the end.
     standing_order_examples: tuple[str, ...] = ()
+    never_suggested: tuple[str, ...] = ()  # Orders too grave for a refusal to put to anyone.
     position_type: type[Position]
     grammar: Grammar[Order]
 
@@ -128,6 +129,10 @@ class Title(ABC, Generic[Position, Order]):
 
     def check_run_on(self, position: Position, order: Order) -> None:
         """Raise `Refusal` if a submission may not carry on into this new turn with this order."""
+
+    def as_run_on(self, position: Position, order: str) -> str:
+        """An order written so that `check_run_on` lets it through."""
+        return order
 
     def offered_by(self, position: Position) -> int | None:
         """The seat whose offer waits for `accept` or `decline`. It may `withdraw` out of turn."""

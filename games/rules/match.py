@@ -102,39 +102,18 @@ class Match:
 
         Orders that follow an offer are tried as if it had been accepted, and handed back as `kept`.
         """
-        title, trial, submission = self.title, self.copy(), Submission()
-        outcome = trial.position
-        good: list[str] = []
-        line, turn = "", title.turn(trial.position)
+        draft, line = _Draft(self.copy(), seat), ""
         try:
-            if title.offered_by(trial.position) != seat:
+            if self.title.offered_by(self.position) != seat:
                 self._check_turn(seat)
             for number, line in enumerate(_within_limits(lines), start=1):
-                orders = title.grammar.parse(line)
+                orders = self.title.grammar.parse(line)
                 for index, order in enumerate(orders, start=1):
-                    if good and title.offered_by(trial.position) == seat:
-                        trial = trial.copy()
-                        title.apply(trial.position, *title.grammar.parse(ACCEPT))
-                    turn_is_over = trial.to_move != seat or title.turn(trial.position) != turn
-                    is_last = (number, index) == (len(lines), len(orders))
-                    if good and is_last and turn_is_over and str(order) == DONE:
-                        break  # People sign off with it whether or not the game has a use for it.
-                    trial._check_turn(seat, order, after=good)
-                    if good and turn_is_over:
-                        title.check_run_on(trial.position, order)
-                    turn = title.turn(trial.position)
-                    advice = title.advice(trial.position, order)
-                    move = title.apply(trial.position, order)
-                    good.append(str(order))
-                    if trial.position is outcome:
-                        submission.moves.append(move)
-                        submission.remarks += [advice] if advice else []
-                    else:
-                        submission.kept.append(str(order))
+                    draft.add(order, is_last=(number, index) == (len(lines), len(orders)))
         except Refusal as refusal:
-            raise trial._explained(refusal, seat, line, good) from None
-        self.position = outcome
-        return submission
+            raise draft.explained(refusal, line) from None
+        self.position = draft.outcome
+        return draft.submission
 
     def preview(self, seat: int, lines: Sequence[str]) -> list[str]:
         """What these orders would do, as far as that can be told without giving a secret away."""
@@ -154,7 +133,7 @@ class Match:
                     self._check_turn(recorded.seat, order)
                     yield self.title.apply(self.position, order)
             except Refusal as refusal:
-                explained = self._explained(refusal, recorded.seat, recorded.text, [])
+                explained = self._explained(refusal, recorded.seat, recorded.text)
                 raise BadRecord(recorded.line, str(explained)) from None
         self.ended = then_end and self.to_move is not None
 
@@ -167,19 +146,75 @@ class Match:
         elif mover != seat:
             raise _out_of_turn(seat, mover, offerer, after)
 
-    def _explained(self, refusal: Refusal, seat: int, line: str, before: list[str]) -> Refusal:
-        """Complete a refusal with names, the line, and a whole submission that would work."""
+    def _explained(self, refusal: Refusal, seat: int, line: str) -> Refusal:
+        """Complete a refusal with names, the line, and if it has none an order that would work."""
         instead = refusal.instead
         if not instead and line and (prompt := self.prompt(seat)):
-            typed = line.casefold()[:80]
-            instead = (
-                max(
-                    self.legal() or [choice.order for choice in prompt.choices],
-                    key=lambda order: SequenceMatcher(None, typed, order.casefold()).ratio(),
-                ),
+            orders = [*self.legal(), *(choice.order for choice in prompt.choices)]
+            safe = [order for order in orders if order not in self.title.never_suggested]
+            instead = (max(safe, key=lambda order: _likeness(line, order)),) if safe else ()
+        return Refusal(refusal.rule, with_names(refusal.problem, self.names), instead, line[:120])
+
+
+class _Draft:
+    """A submission being tried, order by order, on a copy of the match."""
+
+    def __init__(self, trial: Match, seat: int) -> None:
+        self.submission = Submission()
+        self.outcome = trial.position
+        self._trial, self._seat = trial, seat
+        self._turn = trial.title.turn(trial.position)
+        self._good: list[str] = []
+
+    def add(self, order: object, *, is_last: bool) -> None:
+        title, seat = self._trial.title, self._seat
+        if self._good and title.offered_by(self._trial.position) == seat:
+            self._trial = self._trial.copy()
+            title.apply(self._trial.position, *title.grammar.parse(ACCEPT))
+        trial = self._trial
+        if self._good and is_last and str(order) == DONE and self._is_done_needless():
+            return
+        trial._check_turn(seat, order, after=self._good)
+        if self._is_new_turn:
+            title.check_run_on(trial.position, order)
+        turn, advice = title.turn(trial.position), title.advice(trial.position, order)
+        move = title.apply(trial.position, order)
+        assert move.seat == seat
+        self._turn = turn
+        self._good.append(str(order))
+        if trial.position is self.outcome:
+            self.submission.moves.append(move)
+            self.submission.remarks += [advice] if advice else []
+        else:
+            self.submission.kept.append(str(order))
+
+    def explained(self, refusal: Refusal, line: str) -> Refusal:
+        """With a whole submission that would work."""
+        trial = self._trial
+        refusal = trial._explained(refusal, self._seat, line)
+        instead = list(refusal.instead)
+        if instead and self._is_new_turn:
+            instead[0] = trial.title.as_run_on(trial.position, instead[0])
+        return replace(refusal, instead=(*self._good, *instead))
+
+    @property
+    def _is_new_turn(self) -> bool:
+        return self._trial.title.turn(self._trial.position) != self._turn
+
+    def _is_done_needless(self) -> bool:
+        """People sign off with it whether or not the game has a use for it."""
+        mover = self._trial.to_move
+        if not self._is_new_turn and mover not in (None, self._seat):
+            self.submission.remarks.append(
+                f'Your "{DONE}" was not played, as another player must act before your turn can end.'
             )
-        problem = with_names(refusal.problem, self.names)
-        return Refusal(refusal.rule, problem, (*before, *instead), line[:120])
+        return self._is_new_turn or mover != self._seat
+
+
+def _likeness(typed: str, order: str) -> tuple[bool, float]:
+    """An order of the same kind comes before one that merely looks alike."""
+    typed, order = typed.casefold()[:80], order.casefold()
+    return order.split()[0] in typed.split()[:2], SequenceMatcher(None, typed, order).ratio()
 
 
 def _out_of_turn(

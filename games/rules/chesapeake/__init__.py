@@ -33,6 +33,7 @@ class Chesapeake(Title[Position, Order]):
     rules_version = 1
     setting_names = ("vanderbilt", "selling")
     standing_order_examples = standing_orders.EXAMPLES
+    never_suggested = ("bankrupt", "accept")
     position_type = Position
     grammar = GRAMMAR
 
@@ -48,6 +49,7 @@ class Chesapeake(Title[Position, Order]):
     state = staticmethod(trace.state)
     hints = staticmethod(trace.hints)
     check_run_on = staticmethod(moves.check_run_on)
+    as_run_on = staticmethod(moves.as_run_on)
     offered_by = staticmethod(moves.offered_by)
     advice = staticmethod(moves.advice)
     is_interlude = staticmethod(standing_orders.is_interlude)

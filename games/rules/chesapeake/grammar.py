@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 from games.rules.chesapeake.components import ATLAS, CHARTERS, PRIVATES, TRAINS
 from games.rules.chesapeake.orders import (
+    ANSWERS,
     Bid,
     BuyPrivate,
     BuyShare,
@@ -172,7 +173,7 @@ _FORMS: list[Form[Order]] = [
     ),
     Form(
         ("buy",),
-        rf"{_ONE_SHARE}{COMPANY}{SOURCE}",
+        rf"{_ONE_SHARE}{COMPANY}(?: share)?{SOURCE}",
         lambda m: [BuyShare(company_in(m), (m["source"] or "").replace("market", "pool"))],
         "buy PRR ipo",
     ),
@@ -219,7 +220,8 @@ _FORMS: list[Form[Order]] = [
         lambda m: [Discard(company_in(m), train_in(m["train"]))],
         "discard PRR 3",
     ),
-    *map(_word, (Word.DONE, Word.BANKRUPT, Word.ACCEPT, Word.DECLINE, Word.WITHDRAW)),
+    *map(_word, (Word.DONE, Word.BANKRUPT)),
+    *(_word(word, pattern="(?:(?:the |my )?offer)?") for word in ANSWERS),
 ]
 
 
@@ -233,10 +235,12 @@ class _Grammar(Grammar[Order]):
         naming = _NAMING.match(clause)
         if naming is None:
             return super()._parse_clause(clause)
-        return [For(company_in(naming), o) for o in super()._parse_clause(clause[naming.end() :])]
+        orders = super()._parse_clause(clause[naming.end() :])
+        # An offer is answered, or withdrawn, by a player and not by a company.
+        return [order if order in ANSWERS else For(company_in(naming), order) for order in orders]
 
     def _is_slip(self, text: str) -> bool:
-        if _NO_VERB.match(text):
+        if _NO_VERB.match(text) or self._is_one_letter_out(text):
             return True
         naming = _NAMING.match(text)
         rest = text[naming.end() :] if naming else text

@@ -5,7 +5,7 @@ from copy import deepcopy
 from itertools import islice
 
 from games.rules.chesapeake import auction, operating_round, running, stock_round, trains
-from games.rules.chesapeake.orders import Discard, For, Order, RunTrains, Word
+from games.rules.chesapeake.orders import ANSWERS, Discard, For, Order, RunTrains, Word
 from games.rules.chesapeake.position import Position, Round
 from games.rules.contract import Move
 from games.rules.refusal import Refusal
@@ -30,7 +30,7 @@ def legal(position: Position) -> list[Order]:
 def apply(position: Position, order: Order) -> Move:
     order = _unwrapped(position, order)
     seat = position.mover
-    if isinstance(order, Word) and order in operating_round.ANSWERS:
+    if isinstance(order, Word) and order in ANSWERS:
         if (offerer := offered_by(position)) is None:
             raise Refusal("Offers", "No offer is waiting for an answer.")
         seat = offerer if order is Word.WITHDRAW else seat
@@ -63,8 +63,12 @@ def check_run_on(position: Position, order: Order) -> None:
             "Name the company",
             f'Your orders would run on into {name}\'s turn. If you mean that, put "{name}:" '
             "before the first order for it.",
-            (str(For(name, order if _works(position, order) else legal(position)[-1])),),
+            (str(For(name, order)),) if _works(position, order) else (),
         )
+
+
+def as_run_on(position: Position, order: str) -> str:
+    return f"{position.turn.company}: {order}" if position.turn and ":" not in order else order
 
 
 def _works(position: Position, order: Order) -> bool:
@@ -77,8 +81,9 @@ def _works(position: Position, order: Order) -> bool:
 
 def advice(position: Position, order: Order) -> str | None:
     order = _unwrapped(position, order)
-    is_running = position.turn and not position.turn.offer and not position.over_limit
-    return running.advice(position, order) if is_running and isinstance(order, RunTrains) else None
+    if not (isinstance(order, RunTrains) and order.routes and _works(position, order)):
+        return None
+    return running.advice(position, order)
 
 
 def _unwrapped(position: Position, order: Order) -> Order:

@@ -14,6 +14,7 @@ from games.rules.chesapeake import (
     track,
 )
 from games.rules.chesapeake.orders import (
+    ANSWERS,
     BuyPrivate,
     BuyTrain,
     BuyTrainFrom,
@@ -27,8 +28,6 @@ from games.rules.chesapeake.orders import (
 from games.rules.chesapeake.position import Offer, Position, Step
 from games.rules.refusal import Refusal
 from games.rules.wording import who
-
-ANSWERS = (Word.ACCEPT, Word.DECLINE, Word.WITHDRAW)
 
 
 def legal(position: Position) -> Iterator[Order]:

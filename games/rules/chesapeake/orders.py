@@ -25,6 +25,9 @@ class Word(StrEnum):
     WITHDRAW = "withdraw"
 
 
+ANSWERS = (Word.ACCEPT, Word.DECLINE, Word.WITHDRAW)  # To an offer.
+
+
 @dataclass(frozen=True)
 class Bid:
     private: str

@@ -52,13 +52,11 @@ def run(position: Position, order: RunTrains) -> tuple[RunTrains, list[str]]:
     company.revenue = revenue(runs)
     position.last_run = Run(company.name, [route.hexes for _, route in runs])
     each = [f"{dashed(route.stops)} (${route.revenue})" for _, route in runs]
-    return in_full(runs), [f"{company.name} ran for ${company.revenue}: {listed(each)}."]
+    return in_full(runs), [f"{company.name} earned ${company.revenue}: {listed(each)}."]
 
 
 def advice(position: Position, order: RunTrains) -> str | None:
     company = position.operating[1]
-    if not order.routes or not must_run(position):
-        return None
     earned, most = revenue(as_written(position, company, order)), best(position, company)
     if earned == revenue(most):
         return None

@@ -19,7 +19,7 @@ from games.rules.chesapeake import (
     running,
     stations,
 )
-from games.rules.chesapeake.components import CHARTERS, PRIVATES, STARTING_CASH
+from games.rules.chesapeake.components import CHARTERS, PRIVATES, STARTING_CASH, TWO_TILE_PRIVATES
 from games.rules.chesapeake.grammar import GRAMMAR
 from games.rules.chesapeake.orders import (
     Bid,
@@ -46,7 +46,7 @@ from games.rules.refusal import Refusal
 from games.rules.wording import listed, with_names
 
 _PRIVATES = {private.short_name: code for code, private in PRIVATES.items()}
-_MALFORMED = (AttributeError, LookupError, TypeError, ValueError, RecursionError)
+_MALFORMED = (ArithmeticError, AttributeError, LookupError, TypeError, ValueError, RecursionError)
 _BUYING_PRIVATES = Step.TRAINS + 1  # The site's last step, which we allow at any point.
 
 
@@ -160,7 +160,7 @@ class _Translator:
         passed = self._passed[1] if self._passed[0] == position.turns else 0
         if turn.step is Step.DIVIDEND:
             return Step.DIVIDEND
-        if passed < Step.TRACK and turn.step is Step.TRACK and not turn.has_laid:
+        if passed < Step.TRACK and turn.step is Step.TRACK and self._may_lay():
             return Step.TRACK
         if passed < Step.STATION and turn.step <= Step.STATION and stations.options(position):
             return Step.STATION
@@ -174,8 +174,16 @@ class _Translator:
             return _BUYING_PRIVATES
         return 0
 
+    def _may_lay(self) -> bool:
+        """The site also waits while the company could buy a private that lays tiles."""
+        turn, company = self.position.operating
+        for_sale = privates.for_sale(self.position, company)
+        return not turn.has_laid or any(private in for_sale for private in TWO_TILE_PRIVATES)
+
     def _order(self, action: Action) -> Order | None:
         position, power = self.position, _PRIVATES.get(action["entity"], "")
+        if action["type"] in ("place_token", "run_routes") and position.turn is None:
+            raise Refusal("Turn order", "No company was operating.")
         match action["type"]:
             case "pass":
                 return Word.PASS

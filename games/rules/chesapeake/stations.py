@@ -42,6 +42,9 @@ def options(position: Position) -> list[Token]:
 
 def place(position: Position, order: Token) -> tuple[Token, list[str]]:
     turn, company = position.operating
+    if turn.power == CANAL:
+        here = [token for token in options(position) if token.hex == order.hex]
+        order = here[0] if len(here) == 1 else order  # Only the power could be meant.
     at, private = hex_named(order.hex), order.private
     if obstacle := _obstacle(position, private):
         raise obstacle

@@ -115,7 +115,9 @@ def _obstacle_to_buying(position: Position, company: Company, source: str) -> Re
 def _source_meant(position: Position, order: BuyShare) -> str:
     company = position.companies[order.company]
     if not company.par:
-        raise Refusal("A company starts with its par", f"{company.name} has no par yet.")
+        pars = [str(o) for o in legal(position) if isinstance(o, Par) and o.company == company.name]
+        problem = f"{company.name} has no par yet."
+        raise Refusal("A company starts with its par", problem, tuple(pars[:1]))
     if not order.source and company.ipo and company.pool:
         raise Refusal(
             "Two places to buy",

@@ -71,7 +71,7 @@ def _companies(started: Sequence[Company]) -> Table:
         [
             company.name,
             f"${company.price}",
-            f"${company.cash}" if company.floated else "not floated",
+            f"${company.cash}" if company.floated else "not yet",
             "+".join(company.trains) or "none",
             "none" if company.revenue is None else f"${company.revenue}",
         ]

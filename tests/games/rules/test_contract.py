@@ -12,6 +12,7 @@ from hypothesis import strategies as st
 
 from games.rules.refusal import Refusal
 from games.rules.registry import TITLES
+from games.rules.wording import with_names
 from tests.support.games import random_game
 from tests.support.records import new_match
 
@@ -77,7 +78,8 @@ def test_a_refused_order_changes_nothing_and_names_one_that_works(title, seats, 
                     trial.submit(match.to_move, [text])
                 assert caught.value.rule
                 assert "{" not in caught.value.problem
-                assert trial.submit(match.to_move, caught.value.instead)
+                if caught.value.instead or not set(match.legal()) <= set(title.never_suggested):
+                    assert trial.submit(match.to_move, caught.value.instead).moves
     assert refused
 
 
@@ -88,6 +90,16 @@ def test_a_position_survives_serialising(title, seats, seed):
     for expected, (move,) in steps[1:]:
         assert match.submit(move.seat, [move.order]).moves == [move]  # This dumps and loads.
         assert title.load(match.dump()) == match.position == expected.position
+
+
+@every_game
+def test_no_report_reads_as_an_order(title, seats, seed):
+    match, _ = (steps := random_game(title, seats, seed))[-1]
+    reports = {line for _, latest in steps for move in latest for line in move.report}
+
+    told = (with_names(line, match.names) for line in reports)
+
+    assert list(filter(title.grammar.resembles_order, told)) == []
 
 
 @every_game

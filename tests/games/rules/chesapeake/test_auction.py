@@ -24,6 +24,13 @@ def test_a_bid_rises_by_fives(bid):
     assert Table(HEADER).refusal(f"Ann: bid {bid}").instead == ("bid P3 55",)
 
 
+@pytest.mark.parametrize("slip", ["bid P3", "bid P6 900", "bid B&O 105"])
+def test_a_bad_bid_is_answered_with_a_bid_and_not_a_purchase(slip):
+    (instead,) = Table(HEADER).refusal(f"Ann: {slip}").instead
+
+    assert instead.startswith("bid")
+
+
 def test_bidders_settle_a_private_lowest_first_and_turns_resume_after_the_buyer():
     table = Table(HEADER + "Ann: bid P2 45\nBen: bid P2 50\nCy: buy P1")
     assert table.refusal("Ann: bid P4 85").rule == "Bids are settled first"

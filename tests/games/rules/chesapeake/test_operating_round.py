@@ -112,6 +112,7 @@ def test_orders_run_on_into_another_companys_turn_only_if_they_name_it():
         return table
 
     assert both_anns().refusal("Ann: done; train 2").instead == ("done", "LV: train 2")
+    assert both_anns().refusal("Ann: done; LV: train 9").instead == ("done", "LV: train 2")
     assert both_anns().play("Ann: done; done") == ["done"]
     assert both_anns().play("Ann: done; lv: train 2; train 2") == ["done", "train 2", "train 2"]
 
@@ -131,6 +132,7 @@ def test_the_canal_gives_its_station_only_straight_after_its_tile():
     start = PHASE_3 + "Ann: buy P4 40; lay D2 57 NE-SW with P4\n"
 
     assert Table(start).play("Ann: token Berlin with C&OC") == ["token D2 with P4"]
+    assert Table(start).play("Ann: token D2") == ["token D2 with P4"]
     assert Table(start).refusal("Ann: buy P1 10; token D2 with P4").rule == "Powers"
 
 
@@ -143,6 +145,7 @@ def test_an_offer_that_comes_to_nothing_returns_the_turn_unchanged(answer):
     table.play("Ann: train 2 from LV 50")
     assert table.mover == "Ben"
     assert table.refusal("Ben: withdraw").problem == "Only Ann can withdraw this offer."
+    assert table.refusal("Ben: B&O: withdraw").instead == ("decline",)
     assert table.refusal("Ann: done").instead == ("withdraw",)
     table.play(answer)
 
@@ -171,6 +174,15 @@ def test_an_export_that_starts_a_phase_forces_discards_before_the_stock_round():
 
     assert (table.state["phase"], table.position.pool_trains) == ("4", ["3", "3"])
     assert table.mover == "Cy"
+
+
+def test_a_done_that_a_rivals_discard_cuts_off_is_not_dropped_in_silence():
+    table = operating("B&O", cash=300, phase="3", depot=["4"])
+    table.position.companies["LV"].trains = list("3333")
+
+    (remark,) = table.match.submit(0, ["train 4", "done"]).remarks
+
+    assert remark.startswith('Your "done" was not played')
 
 
 def test_a_four_traded_for_the_first_diesel_rusts_in_the_pool():
@@ -218,6 +230,7 @@ def test_bankruptcy_is_declared_and_never_forced():
     assert table.refusal("Ann: sell B&O 1").rule == "Keeping the company"
     table.position.turn.has_laid = table.position.turn.has_placed = True
     assert table.match.legal() == ["bankrupt"]
+    assert table.refusal("Ann: done").instead == ()
     assert table.match.title.forced(table.position) is None
     table.play("Ann: bankrupt")
     assert table.mover is None

@@ -41,12 +41,12 @@ def test_a_real_export_replays_to_the_result_that_it_records(shared, name):
     assert (match.to_move is None) == (data["game_end_reason"] != "manually_ended")
 
 
-@pytest.mark.parametrize("name", ["1905", "22383"])
+@pytest.mark.parametrize("name", ["1277", "22383"])
 def test_a_game_in_progress_waits_for_whoever_the_site_was_waiting_for(shared, name):
     data = real(shared, name)
     log = list(actions_that_stand(data["actions"]))
     whole = load(data)
-    for cut in range(0, min(len(log) - 1, 330), 7):
+    for cut in range(0, min(len(log) - 1, 210), 3):
         record = load(data | {"actions": log[:cut]})
         assert record.settings == whole.settings
         assert record.orders == whole.orders[: len(record.orders)]
@@ -101,6 +101,8 @@ def test_names_from_the_site_are_made_fit_for_a_record():
         (export({"type": "merge", "entity": 10}), r"action 1 \(merge\) .* no such action"),
         (export(settings={"optional_rules": ["fast"]}), "optional rules"),
         (export(names=["Ann"]), "takes 2, 3, 4, 5 or 6 players"),
+        (export({"type": "run_routes", "entity": 10, "routes": []}), "No company was operating"),
+        (export(bid(10, "B&S", 1e999)), "cannot be read"),
         (export(actions=None), "incomplete or damaged"),
         ([], 'no "title"'),
     ],
