@@ -1,7 +1,7 @@
 from django.urls import path
 
 from moderator.inbox import webhooks
-from moderator.web import games, health, home, mailbox, sign_in, unsubscribe
+from moderator.web import games, health, home, mailbox, seat, sign_in, unsubscribe
 
 urlpatterns = [
     path("", home.home, name="home"),
@@ -10,6 +10,9 @@ urlpatterns = [
     path("sign-out/", sign_in.sign_out, name="sign-out"),
     path("practice/", home.practice, name="practice"),
     path("games/<int:game_id>/", games.game, name="game"),
+    path("games/<int:game_id>/standing-orders/", seat.standing_orders, name="standing-orders"),
+    path("games/<int:game_id>/clock/", seat.clock, name="clock"),
+    path("clock/", seat.club_clock, name="club-clock"),
     path("unsubscribe/<str:key>/", unsubscribe.unsubscribe, name="unsubscribe"),
     path("inbound/<str:provider>/", webhooks.inbound, name="inbound"),
     path("mailbox/", mailbox.index, name="mailbox"),

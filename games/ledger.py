@@ -2,11 +2,10 @@
 
 import hashlib
 import secrets
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from django.db import transaction
 from django.utils import timezone
 
 from games.models import Game, Kind, LedgerEntry, SealedDeal, Source
@@ -57,35 +56,41 @@ class Batch:
             payload["replaces"] = replaces
         self._add(Kind.ORDER, payload, source, move.seat)
 
-    def strike(self, numbers: Iterable[int], source: Source, seat: int | None = None) -> None:
+    def strike(
+        self, entries: Sequence[LedgerEntry], source: Source, seat: int | None = None
+    ) -> None:
         """Take earlier entries out of the game. Striking a strike puts them back."""
-        self._add(Kind.STRIKE, {"entries": sorted(numbers)}, source, seat)
+        orders = [entry.payload["order"] for entry in entries if entry.kind == Kind.ORDER]
+        payload = {"entries": [entry.number for entry in entries], "orders": orders}
+        self._add(Kind.STRIKE, payload, source, seat)
+
+    def end(self, source: Source, seat: int | None = None) -> None:
+        """The game ends where it stands."""
+        self._add(Kind.END, {}, source, seat)
 
     def handover(self, seat: int, source: Source) -> int:
         """A seat changes hands at the entry whose number is returned. `Tenure` says to whose."""
         return self._add(Kind.HANDOVER, {}, source, seat).number
 
-    def save(self, match: Match | None = None) -> None:
-        """Append the entries, and bring the game's cached position up to date.
+    def replayed(self) -> Match:
+        """Where the game stands with these entries. Raises `BrokenLedger` if it no longer plays."""
+        return replay(self.game, [*self.game.entries.all(), *self.entries])
 
-        `match` is where new orders have led, which spares a replay. After anything that reaches
-        into the past, leave it out. Raises `BrokenLedger` if the orders then no longer replay.
-        """
+    def save(self, match: Match) -> None:
+        """Append the entries, and cache `match` as the position that they lead to."""
         game, head = self.game, self.entries[-1]
-        with transaction.atomic():
-            LedgerEntry.objects.bulk_create(self.entries)
-            if match is None:
-                ledger = list(game.entries.all())
-                match, game.order_count = replay(game, ledger), len(orders_in_force(ledger))
-            else:
-                game.order_count += sum(entry.kind == Kind.ORDER for entry in self.entries)
-            game.head_number, game.head_hash = head.number, head.hash
-            game.position_number = position_number(self.entries) or game.position_number
-            was_over = game.to_move is None
-            game.position, game.to_move = match.dump(), match.to_move
-            game.save()
-            if was_over or game.to_move is None:
-                _store_result(game, match)
+        LedgerEntry.objects.bulk_create(self.entries)
+        if any(e.kind == Kind.STRIKE or "replaces" in e.payload for e in self.entries):
+            game.order_count = len(orders_in_force(list(game.entries.all())))
+        else:
+            game.order_count += sum(entry.kind == Kind.ORDER for entry in self.entries)
+        game.head_number, game.head_hash = head.number, head.hash
+        game.position_number = position_number(self.entries) or game.position_number
+        was_over = game.to_move is None
+        game.position, game.to_move = match.dump(), match.to_move
+        game.save()
+        if was_over or game.to_move is None:
+            _store_result(game, match)
 
     def _add(
         self, kind: Kind, payload: dict[str, Any], source: Source, seat: int | None = None
@@ -133,10 +138,7 @@ def position_number(entries: Sequence[LedgerEntry]) -> int:
 
 def orders_in_force(entries: Sequence[LedgerEntry]) -> list[LedgerEntry]:
     """The orders that make up the game now, once strikes and replacements have had their effect."""
-    struck: set[int] = set()
-    for entry in reversed(entries):  # The later word wins, so a struck strike strikes nothing.
-        if entry.kind == Kind.STRIKE and entry.number not in struck:
-            struck.update(entry.payload["entries"])
+    struck = _struck(entries)
     place_of: dict[int, int] = {}
     standing: dict[int, LedgerEntry] = {}
     for entry in entries:
@@ -147,6 +149,14 @@ def orders_in_force(entries: Sequence[LedgerEntry]) -> list[LedgerEntry]:
             if entry.number not in struck:
                 standing[place] = entry
     return [standing[place] for place in sorted(standing)]
+
+
+def _struck(entries: Sequence[LedgerEntry]) -> set[int]:
+    struck: set[int] = set()
+    for entry in reversed(entries):  # The later word wins, so a struck strike strikes nothing.
+        if entry.kind == Kind.STRIKE and entry.number not in struck:
+            struck.update(entry.payload["entries"])
+    return struck
 
 
 def move_of(entry: LedgerEntry) -> Move:
@@ -179,6 +189,7 @@ def record(game: Game, entries: Sequence[LedgerEntry] | None = None) -> Record:
             for entry in orders_in_force(entries)
         ],
         rules_version=start["rules_version"],
+        ended=bool({e.number for e in entries if e.kind == Kind.END} - _struck(entries)),
     )
 
 
@@ -188,7 +199,7 @@ def replay(game: Game, entries: Sequence[LedgerEntry]) -> Match:
     setup = Setup(start["seats"], played.settings, start["rules_version"])
     match = Match.begin(game.rules, setup, played.players)
     try:
-        list(match.replay(played.orders))
+        list(match.replay(played.orders, then_end=played.ended))
     except BadRecord as fault:
         raise BrokenLedger(fault.line, fault.problem) from None
     return match

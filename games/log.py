@@ -14,6 +14,7 @@ from games.rules.wording import listed, who, with_names
 _REMARKS = {
     Source.FORCED.value: "no alternative, so played automatically",
     Source.STANDING_ORDER.value: "by standing order",
+    Source.TIMEOUT.value: "as time had run out",
     Source.MODERATOR.value: "by a moderator",
 }
 
@@ -45,7 +46,12 @@ def _event(entry: LedgerEntry, history: Sequence[Tenure]) -> Event:
             seats = listed(map(who, range(len(names))))
             lines = [f"The game began, with {seats} seated in that order."]
         case Kind.STRIKE:
-            lines = [f"Taken back: entry {listed(entry.payload['entries'])}."]
+            orders = [f'"{order[:40]}"' for order in entry.payload["orders"]]
+            orders[5:] = [f"{len(orders) - 5} more"] if orders[5:] else []
+            asker = "" if entry.seat is None else f" for {who(entry.seat)}"
+            lines = [f"Taken back{asker}: {listed(orders) or 'an earlier correction'}."]
+        case Kind.END:
+            lines = ["The table agreed to end the game here."]
         case Kind.HANDOVER:
             lines = [f"{who(entry.seat or 0)} took over seat {(entry.seat or 0) + 1}."]
         case _:

@@ -17,7 +17,8 @@ from games.rules.record import MAX_NAME, Record
 from games.rules.refusal import Refusal
 from games.rules.view import Choice
 from games.rules.wording import count, listed
-from moderator import members, referee
+from moderator import clock_terms, members, referee
+from moderator.clock_terms import Terms
 from moderator.models import AddressFlag, OutgoingMail, Proposal, Question
 from moderator.outbox import memos
 from moderator.outbox.memos import Memo
@@ -29,7 +30,13 @@ RULE = "Starting a game"
 
 
 def propose(
-    host: Player, title: AnyTitle, guests: Sequence[str], bots: int, seats: int | None, name: str
+    host: Player,
+    title: AnyTitle,
+    guests: Sequence[str],
+    bots: int,
+    seats: int | None,
+    name: str,
+    clock: Terms | None,
 ) -> str:
     named = 1 + len(guests) + bots
     seats = seats or max(named, title.seat_counts.start)
@@ -40,7 +47,12 @@ def propose(
     if len(name) > MAX_NAME_OF_GAME:
         raise Refusal(RULE, f"A game's name may have {MAX_NAME_OF_GAME} characters.")
     proposal = Proposal.objects.create(
-        title=title.slug, name=name, host=host, seats=seats, is_open=named < seats
+        title=title.slug,
+        name=name,
+        host=host,
+        seats=seats,
+        is_open=named < seats,
+        clock=str(clock or ""),
     )
     proposal.players.add(host)
     return invite(host, proposal.pk, guests, bots)
@@ -143,6 +155,7 @@ def _send_invitation(proposal: Proposal, address: str) -> None:
         f"{settings.TURNPOST_CLUB}. {title.pitch}",
         "It is played by mail. When it is your turn you get a picture of the board, and reply "
         "with your move. You need no password, and nothing to install.",
+        *[f"Its time limit is {proposal.clock}."] * bool(proposal.clock),
         f"The invitation is from {proposal.host.email}, and stands for two weeks.",
     ]
     choices = [Choice("yes", "to take the seat"), Choice("no", "to decline")]
@@ -164,6 +177,7 @@ def _progress(proposal: Proposal) -> str:
         source=Source.MAIL,
         name=proposal.name,
         practice=bool(proposal.bots),
+        clock=clock_terms.read(proposal.clock),
     )
     proposal.closed_at = timezone.now()
     proposal.save()

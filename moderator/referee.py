@@ -6,6 +6,7 @@ need nobody, and write the mail that everyone is owed. So a crash loses either a
 
 from collections.abc import Sequence
 from dataclasses import replace
+from datetime import datetime
 from random import SystemRandom
 
 from django.db import transaction
@@ -13,10 +14,16 @@ from django.db import transaction
 from games import ledger
 from games.models import Game, LedgerEntry, Player, Source, Tenure
 from games.rules.match import Match, read_setup
-from games.rules.record import Record
+from games.rules.record import MAX_NAME, Record
 from games.rules.refusal import Refusal
+from moderator import timekeeper
 from moderator.autoplay import Autoplay
-from moderator.outbox import notices
+from moderator.clock_terms import Terms
+from moderator.models import Motion
+from moderator.outbox import memos, notices
+from moderator.outbox.notices import Answer
+
+Answers = dict[Tenure, Answer]
 
 
 @transaction.atomic
@@ -27,6 +34,7 @@ def start_game(
     source: Source,
     name: str = "",
     practice: bool = False,
+    clock: Terms | None = None,
 ) -> Game:
     """Start a game from a record, which may be a header alone. Raises `BadRecord`.
 
@@ -44,9 +52,12 @@ def start_game(
     batch = ledger.Batch(game)
     uploaded = any(secret in record.settings for secret in title.secret_settings)
     batch.start(setup, source=source, uploaded=uploaded)
-    for move in match.replay(record.orders):
+    for move in match.replay(record.orders, then_end=record.ended):
         batch.order(move, Source.IMPORT)
-    _conclude(batch, Autoplay(match, game.holders()), {})
+    if match.ended:
+        batch.end(Source.IMPORT)
+    _conclude(batch, Autoplay(match, game.holders()))
+    timekeeper.set_terms(game, clock)
     return game
 
 
@@ -57,10 +68,12 @@ def submit(
     *,
     seen: int,
     source: Source,
+    standing: Sequence[str] = (),
     key: str = "",
-    answer: notices.Answer | None = None,
+    arrived: datetime | None = None,
+    answer: Answer | None = None,
 ) -> list[LedgerEntry]:
-    """Play every order in the lines, or raise `Refusal` and play none.
+    """Play every order in the lines and then set the standing orders, or raise `Refusal`.
 
     `seen` is the position number that the sender was looking at. A submission that repeats an
     earlier one's `key` changes nothing, and gets that one's entries. `answer` goes into the mail
@@ -69,24 +82,90 @@ def submit(
     game, seat = lock(holder.seat.game_id), holder.seat.number
     if key and (earlier := game.entries.filter(seat=seat, key=ledger.key_digest(key)).first()):
         return list(game.entries.filter(number__gte=earlier.number, cause=earlier.number))
-    holders = game.holders()
-    if holder not in holders:
+    table, batch = _table(game), ledger.Batch(game, key if lines else "")
+    if holder not in table.holders:
         raise Refusal("Only a seat's holder moves", "This seat has passed to someone else.")
-    if seen != game.position_number and game.to_move is not None:
-        raise Refusal(
-            "The game has moved on",
-            "You answered an earlier position, and your orders might not suit this one.",
-        )
+    is_late = seen != game.position_number and game.to_move is not None
 
-    match = game.match(holders)
-    batch = ledger.Batch(game, key)
-    submission = match.submit(seat, lines)
-    for move in submission.moves:
-        batch.order(move, source)
-    table = Autoplay(match, holders)
-    table.take_note(seat, submission)
-    _conclude(batch, table, {holder: answer} if answer else {})
+    if lines or not standing:
+        if is_late:
+            raise Refusal(
+                "The game has moved on",
+                "You answered an earlier position, and your orders might not suit this one.",
+            )
+        submission = table.match.submit(seat, lines)
+        for move in submission.moves:
+            batch.order(move, source)
+        table.take_note(submission)
+    if is_late:
+        table.book.instruct_late(game, seen, seat, standing)
+    else:
+        table.book.instruct(seat, standing)
+    _conclude(batch, table, {holder: answer} if answer else {}, arrived)
     return batch.entries
+
+
+@transaction.atomic
+def take_back(
+    proposer: Tenure, entries: Sequence[LedgerEntry], source: Source, answers: Answers
+) -> None:
+    """Strike the latest orders. Whether that needs anyone's agreement is for `motions`."""
+    game = lock(proposer.seat.game_id)
+    batch = ledger.Batch(game)
+    batch.strike(entries, source, proposer.seat.number)
+    table = Autoplay(batch.replayed(), game.holders())
+    table.book.stop_all("orders were taken back")
+    for seat in range(len(table.holders)):
+        table.drop_kept(seat)
+    _conclude(batch, table, answers)
+
+
+@transaction.atomic
+def end_game(proposer: Tenure, source: Source, answers: Answers) -> None:
+    """End a game where it stands, as the table has agreed."""
+    game = lock(proposer.seat.game_id)
+    table, batch = _table(game), ledger.Batch(game)
+    batch.end(source, proposer.seat.number)
+    table.match.ended = True
+    table.book.review([])
+    _conclude(batch, table, answers)
+
+
+@transaction.atomic
+def play_safe(holder: Tenure) -> bool:
+    """Finish the turn of a player whose time has run out. False if no move is safe."""
+    game, seat = lock(holder.seat.game_id), holder.seat.number
+    table, batch = _table(game), ledger.Batch(game)
+    match = table.match
+    while match.to_move == seat and (order := match.title.safe_move(match.position)) is not None:
+        submission = table.play(order)
+        batch.order(submission.moves[0], Source.TIMEOUT)
+        table.take_note(submission)
+    if not batch.entries:
+        return False
+    told = Answer(lead="Your time ran out, so a safe move was played for you.")
+    _conclude(batch, table, {holder: told})
+    return True
+
+
+@transaction.atomic
+def hand_to_bot(holder: Tenure, source: Source, why: str, *, plays_safe: bool = False) -> None:
+    """The holder's reply tokens and standing orders end with their tenure."""
+    game, seat = lock(holder.seat.game_id), holder.seat
+    batch = ledger.Batch(game)
+    holder.until_entry = batch.handover(seat.number, source)
+    holder.save(update_fields=["until_entry"])
+    holder.standing_orders.all().delete()
+    seat.tenures.create(
+        is_bot=True,
+        plays_safe=plays_safe,
+        name=f"{holder.name[: MAX_NAME - 8].strip()} (bot {seat.number + 1})",
+        from_entry=holder.until_entry,
+    )
+    if holder.player:
+        news = f"{why}, so the bot has taken your seat and the others can finish."
+        memos.send(holder.player.email, memos.Memo(f"You have left {game}", [news]))
+    _conclude(batch, _table(game))
 
 
 def lock(game_id: int) -> Game:
@@ -94,10 +173,39 @@ def lock(game_id: int) -> Game:
     return Game.objects.select_for_update().get(pk=game_id)
 
 
-def _conclude(batch: ledger.Batch, table: Autoplay, answers: dict[Tenure, notices.Answer]) -> None:
+def _table(game: Game) -> Autoplay:
+    holders = game.holders()
+    return Autoplay(game.match(holders), holders)
+
+
+def _conclude(
+    batch: ledger.Batch,
+    table: Autoplay,
+    answers: Answers | None = None,
+    arrived: datetime | None = None,
+) -> None:
+    game, answers = batch.game, dict(answers or {})
     for move, source in table.moves():
         batch.order(move, source)
-    batch.save(table.match)
+    table.book.save()
     for holder, remarks in table.remarks.items():
-        answers[holder] = replace(answers.get(holder, notices.Answer()), remarks=remarks)
-    notices.tell_table(batch.game, table.holders, answers)
+        answers[holder] = replace(answers.get(holder, Answer()), remarks=remarks)
+    if not batch.entries:  # Only standing orders changed, which is nobody else's business.
+        for holder, answer in answers.items():
+            notices.answer(game, holder, answer)
+        return
+    position_number = game.position_number
+    batch.save(table.match)
+    timekeeper.follow(game, table.match, arrived)
+    if game.position_number != position_number:
+        _lapse_motions(game, answers)
+    notices.tell_table(game, table.holders, answers)
+
+
+def _lapse_motions(game: Game, answers: Answers) -> None:
+    """What was asked of the table was about a position that is gone."""
+    for motion in game.motions.exclude(kind=Motion.Kind.RESIGN).select_related("proposer"):
+        answer = answers.get(motion.proposer, Answer())
+        lapsed = "Your request has lapsed, as the game moved on before everyone had agreed."
+        answers[motion.proposer] = replace(answer, remarks=[*answer.remarks, lapsed])
+        motion.delete()

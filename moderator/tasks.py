@@ -3,6 +3,7 @@
 from celery import shared_task
 
 from moderator import doorbell
+from moderator.clocks import deadlines
 from moderator.inbox import handling
 from moderator.outbox import notices, sending
 
@@ -21,6 +22,11 @@ def send_mail(game_id: int | None) -> None:
 @shared_task
 def write_digests() -> None:
     notices.write_digests()
+
+
+@shared_task
+def check_clocks() -> None:
+    deadlines.check()
 
 
 @shared_task

@@ -44,7 +44,7 @@ class Game(models.Model):
     def match(self, holders: Sequence["Tenure"] = ()) -> Match:
         """The stored position, ready to be played on or shown."""
         names = [holder.shown_name for holder in holders or self.holders()]
-        return Match(self.rules, self.rules.load(self.position), names)
+        return Match(self.rules, self.rules.load(self.position), names, ended=self.to_move is None)
 
 
 class Seat(models.Model):
@@ -72,6 +72,7 @@ class Tenure(models.Model):
     seat = models.ForeignKey(Seat, models.PROTECT, related_name="tenures")
     player = models.ForeignKey(Player, models.SET_NULL, null=True, related_name="tenures")
     is_bot = models.BooleanField(default=False)
+    plays_safe = models.BooleanField(default=False, help_text="A bot that only keeps a seat warm.")
     name = models.CharField(max_length=MAX_NAME, blank=True, help_text="As known at this table.")
     from_entry = models.PositiveIntegerField(default=1)
     until_entry = models.PositiveIntegerField(null=True, help_text="The handover that ended it.")

@@ -14,6 +14,7 @@ class Kind(models.TextChoices):
     ORDER = "order"
     STRIKE = "strike"
     HANDOVER = "handover"
+    END = "end"
 
 
 class Source(models.TextChoices):
@@ -23,6 +24,7 @@ class Source(models.TextChoices):
     FORCED = "forced"
     STANDING_ORDER = "standing order"
     BOT = "bot"
+    TIMEOUT = "timeout"
     MODERATOR = "moderator"
     IMPORT = "import"
 

@@ -162,7 +162,7 @@ class Title(ABC, Generic[Position, Order]):
 
     def suggest_standing_order(self, position: Position) -> Choice | None:
         """The one that fits the seat to move, as a player would write it."""
-        return Choice("auto next", "and then orders, to have your next turn played at once")
+        return Choice("auto next", "and then the orders for your next turn, on the same line")
 
     def safe_move(self, position: Position) -> Order | None:
         """A harmless order for a player whose time has run out, if there is one."""

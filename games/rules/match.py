@@ -85,11 +85,8 @@ class Match:
     def prompt(self, seat: int) -> Prompt | None:
         if seat != self.to_move:
             return None
-        prompt = self.title.prompt(self.position)
-        if tip := self.title.suggest_standing_order(self.position):
-            note = f'To keep the game moving, add the line "{tip.order}" {tip.meaning}.'
-            return replace(prompt, notes=[note, *prompt.notes])
-        return prompt
+        tip = self.title.suggest_standing_order(self.position)
+        return replace(self.title.prompt(self.position), tip=tip)
 
     def dump(self) -> str:
         return self.title.dump(self.position)
@@ -206,7 +203,7 @@ class _Draft:
         mover = self._trial.to_move
         if not self._is_new_turn and mover not in (None, self._seat):
             self.submission.remarks.append(
-                f'Your "{DONE}" was not played, as another player must act before your turn can end.'
+                f'Your "{DONE}" was not played, as someone must act before your turn can end.'
             )
         return self._is_new_turn or mover != self._seat
 

@@ -38,6 +38,7 @@ class OrderBook:
         if self.match.to_move is None:
             raise Refusal("Game over", "The game has ended.")
         new = Placed(seat, standing.read(self.match.title, text))
+        standing.read(self.match.title, str(new.order))  # It is stored so, which may be longer.
         promise = new.order.begin(self._post(new))
         replaced = [each for each in self.of(seat) if each.order.subject == new.order.subject]
         if len(self.of(seat)) - len(replaced) >= MAX_FOR_A_SEAT:

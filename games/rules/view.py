@@ -66,3 +66,4 @@ class Prompt:
     complete: bool = True  # False if the choices are only examples.
     notes: Sequence[str] = ()
     pictures: Sequence[Picture] = ()
+    tip: Choice | None = None  # The standing order that fits.

@@ -1,4 +1,4 @@
-"""The moves that the referee makes for a seat: orders kept behind an offer, forced moves, bots."""
+"""The moves that the referee makes for a seat: forced moves, standing orders, and the bots'."""
 
 from collections.abc import Iterator, Sequence
 
@@ -6,73 +6,89 @@ from games.models import Source, Tenure
 from games.rules.contract import ACCEPT, Move
 from games.rules.match import Match, Submission
 from games.rules.refusal import Refusal
+from moderator.autoplay.standing import StoredBook
 
 # Longer than any whole game, so that only a faulty title can reach it.
-MAX_MOVES = 5000
+MAX_TURNS = 5000
 
 
 class Autoplay:
     def __init__(self, match: Match, holders: Sequence[Tenure]) -> None:
         self.match = match
-        self.holders = holders
-        self.remarks: dict[Tenure, list[str]] = {}  # What each holder should be told in private.
+        self.holders = list(holders)
+        self.book = StoredBook(match, self.holders)
         self._last_order = ""
 
-    def take_note(self, seat: int, submission: Submission) -> None:
-        """Carry on from orders that a seat has just played."""
-        holder = self.holders[seat]
+    @property
+    def remarks(self) -> dict[Tenure, list[str]]:
+        """What each holder should be told in private."""
+        remarks: dict[Tenure, list[str]] = {}
+        for seat, notice in self.book.notices:
+            remarks.setdefault(self.holders[seat], []).append(notice)
+        return remarks
+
+    def tell(self, seat: int, *remarks: str) -> None:
+        self.book.notices += [(seat, remark) for remark in remarks]
+
+    def take_note(self, submission: Submission) -> None:
+        """Carry on from orders that have just been played."""
+        seat = submission.moves[0].seat
         self._last_order = submission.moves[-1].order
-        self._drop_kept(holder)  # They have withdrawn the offer that those waited for.
-        self._tell(holder, *submission.remarks)
+        self.drop_kept(seat)  # They have withdrawn the offer that those waited for.
+        self.tell(seat, *submission.remarks)
         if submission.kept:
-            self._keep(holder, submission.kept)
-            self._tell(holder, f"Kept until they accept: {_quoted(submission.kept)}.")
+            self._keep(seat, submission.kept)
+            self.tell(seat, f"Kept until they accept: {_quoted(submission.kept)}.")
+        self.book.review(submission.moves)
 
     def moves(self) -> Iterator[tuple[Move, Source]]:
         """Play on until a person has a choice to make, or the game ends."""
-        match, title = self.match, self.match.title
-        for _ in range(MAX_MOVES):
-            if match.to_move is None:
+        for _ in range(MAX_TURNS):
+            submission, source = self._next()
+            if submission is None:
                 return
-            holder = self.holders[match.to_move]
-            if holder.kept_orders:
-                yield from ((move, Source.STANDING_ORDER) for move in self._after_offer(holder))
-                continue
-            order = title.bot(match.position) if holder.is_bot else title.forced(match.position)
-            if order is None:
-                return
-            move = title.apply(match.position, order)
-            self._last_order = move.order
-            yield move, Source.BOT if holder.is_bot else Source.FORCED
-        raise RuntimeError(f"{title.name} made {MAX_MOVES} moves without needing a person")
+            self.take_note(submission)
+            yield from ((move, source) for move in submission.moves)
+        raise RuntimeError(f"{self.match.title.name} went {MAX_TURNS} turns with no person to ask")
 
-    def _after_offer(self, holder: Tenure) -> list[Move]:
+    def play(self, order: object) -> Submission:
+        return Submission([self.match.title.apply(self.match.position, order)])
+
+    def _next(self) -> tuple[Submission | None, Source]:
+        title, position, seat = self.match.title, self.match.position, self.match.to_move
+        if seat is None:
+            return None, Source.FORCED
+        holder = self.holders[seat]
+        if holder.kept_orders and (submission := self._after_offer(seat)):
+            return submission, Source.STANDING_ORDER
+        if holder.is_bot:
+            safe = title.safe_move(position) if holder.plays_safe else None
+            return self.play(safe or title.bot(position)), Source.BOT
+        if (forced := title.forced(position)) is not None:
+            return self.play(forced), Source.FORCED
+        return self.book.play(), Source.STANDING_ORDER
+
+    def _after_offer(self, seat: int) -> Submission | None:
         """The turn is back with a seat whose offer has been answered."""
         if self._last_order != ACCEPT:
-            self._drop_kept(holder)
-            return []
-        kept, seat = holder.kept_orders, holder.seat.number
-        self._keep(holder, [])
+            self.drop_kept(seat)
+            return None
+        kept = self.holders[seat].kept_orders
+        self._keep(seat, [])
         try:
-            submission = self.match.submit(seat, kept)
+            return self.match.submit(seat, kept)
         except Refusal as refusal:
-            self._tell(holder, f"The sale stands, but your later orders were not played. {refusal}")
-            return []
-        self.take_note(seat, submission)
-        return submission.moves
+            self.tell(seat, f"The sale stands, but your later orders were not played. {refusal}")
+            return None
 
-    def _drop_kept(self, holder: Tenure) -> None:
-        if kept := holder.kept_orders:
-            self._keep(holder, [])
-            self._tell(holder, f"Dropped, with no sale: {_quoted(kept)}.")
+    def drop_kept(self, seat: int) -> None:
+        if kept := self.holders[seat].kept_orders:
+            self._keep(seat, [])
+            self.tell(seat, f"Dropped, with no sale: {_quoted(kept)}.")
 
-    def _keep(self, holder: Tenure, orders: list[str]) -> None:
-        holder.kept_orders = orders
-        holder.save(update_fields=["kept_orders"])
-
-    def _tell(self, holder: Tenure, *remarks: str) -> None:
-        if remarks:
-            self.remarks.setdefault(holder, []).extend(remarks)
+    def _keep(self, seat: int, orders: list[str]) -> None:
+        self.holders[seat].kept_orders = orders
+        self.holders[seat].save(update_fields=["kept_orders"])
 
 
 def _quoted(orders: Sequence[str]) -> str:

@@ -106,7 +106,9 @@ def _start(caller: Caller, argument: str) -> list[str]:
     plan = guest_list.plan(argument)
     host = caller.enrolled()
     guests = [address for address in plan.guests if not host.owns(address)]
-    return [proposals.propose(host, plan.title, guests, plan.bots, plan.seats, plan.name)]
+    return [
+        proposals.propose(host, plan.title, guests, plan.bots, plan.seats, plan.name, plan.clock)
+    ]
 
 
 def _invite(caller: Caller, argument: str) -> list[str]:

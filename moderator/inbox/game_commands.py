@@ -14,7 +14,7 @@ from games.rules.view import Section
 from games.rules.wording import count, listed
 from moderator import questions
 from moderator.inbox import preferences
-from moderator.reader.commands import IN_A_GAME, distinct
+from moderator.reader.commands import IN_A_GAME, MOTIONS, STANDING, distinct
 from moderator.reader.sorting import Reading
 
 MAX_TALK = 1_000  # Characters, in a note or a question too.
@@ -41,6 +41,8 @@ class Visit:
         """A command that fails says why, and stops no other."""
         sections: dict[str, list[str]] = {}
         for command in distinct(self.reading.commands):
+            if command.verb in (*STANDING, *MOTIONS):
+                continue
             caption, handler = _HANDLERS[command.verb]
             try:
                 if len(command.argument) > MAX_TALK:
@@ -57,6 +59,10 @@ def _help(visit: Visit, _: str) -> list[str]:
         "To move, reply with your orders at the top of the mail, one to a line. They are played "
         "all together or not at all.",
         *IN_A_GAME.explained(),
+        *(
+            f'Another standing order is "{each}".'
+            for each in visit.game.rules.standing_order_examples
+        ),
         f'For new games and your addresses, write "help" to {settings.TURNPOST_ADDRESS}.',
     ]
 

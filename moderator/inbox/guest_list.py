@@ -7,6 +7,8 @@ from games.rules.contract import AnyTitle
 from games.rules.refusal import Refusal
 from games.rules.registry import TITLES
 from games.rules.wording import listed
+from moderator import clock_terms
+from moderator.clock_terms import Terms
 from moderator.proposals import RULE
 
 _NUMBERS = {"a": 1, "one": 1, "two": 2, "three": 3, "four": 4, "five": 5, "six": 6}
@@ -23,11 +25,14 @@ class Plan:
     bots: int
     seats: int | None
     name: str
+    clock: Terms | None
 
 
 def plan(text: str) -> Plan:
     """Such as "TITLE for 4 with ben@example.org and a bot called Fridays"."""
-    name, seats = "", None
+    name, seats, clock = "", None, None
+    if timed := re.search(r"(?i),? (?:with |and )?(?:a )?clock(?: of|:)? (.+)", text):
+        clock, text = clock_terms.read(timed[1]), text[: timed.start()]
     if called := re.search(
         r"(?i),? (?:called|named) (.+?)(?= with (?!.* with ).*(?:@|\bbots?\b)| for \d|$)", text
     ):
@@ -36,7 +41,7 @@ def plan(text: str) -> Plan:
     if size := re.search(rf",? for {_NUMBER}\b(?: players| people)?", text):
         seats, text = _number(size[1]), text.replace(size[0], "")
     title, _, people = f"{text} ".partition(" with ")
-    return Plan(_title(title), *guests(people), seats, name)
+    return Plan(_title(title), *guests(people), seats, name, clock)
 
 
 def guests(text: str) -> tuple[list[str], int]:

@@ -69,6 +69,7 @@ def connected(account: MailboxAccount) -> Iterator[IMAPClient]:
 def collect(client: IMAPClient, account: MailboxAccount) -> None:
     """Store what is new. Two processes may do so at once."""
     close_old_connections()
+    began = timezone.now()
     validity = client.select_folder(account.folder, readonly=True)[b"UIDVALIDITY"]
     yesterday = timezone.now().date() - timedelta(days=1)  # By any clock that the server keeps.
     cursor, _ = MailboxCursor.objects.get_or_create(
@@ -83,6 +84,7 @@ def collect(client: IMAPClient, account: MailboxAccount) -> None:
                 place = MailboxCursor.objects.filter(pk=cursor.pk)
                 place.update(uid_validity=validity, last_uid=last)  # Also a lock.
                 _store(raw, is_cut=is_cut)
+    MailboxCursor.objects.filter(pk=cursor.pk).update(read_at=began)
 
 
 def _sign_in(client: IMAPClient, account: MailboxAccount) -> None:

@@ -3,14 +3,17 @@
 from dataclasses import replace
 
 import msgspec
+from django.db import transaction
 
-from games.models import Source
+from games.models import Game, Source
 from games.rules.refusal import Refusal
-from moderator import referee
+from games.rules.view import Section
+from moderator import motions, referee
 from moderator.inbox.game_commands import Visit
 from moderator.inbox.letter import Letter
 from moderator.models import IncomingMail, OutgoingMail
 from moderator.outbox import notices
+from moderator.reader.commands import MOTIONS, STANDING
 from moderator.reader.sorting import Reading
 
 Outcome = IncomingMail.Outcome
@@ -23,11 +26,14 @@ def is_live(ours: OutgoingMail) -> bool:
 
 
 def act(mail: IncomingMail, letter: Letter) -> Outcome:
-    """The sender gets one mail for all of it. Commands stand even if the orders are refused."""
+    """The sender gets one mail for all of it.
+
+    Commands stand even if the orders are refused. Standing orders do not, as they follow on.
+    """
     ours = mail.in_reply_to
     assert ours and ours.game_id and ours.holder  # noqa: PT018
     game, holder = referee.lock(ours.game_id), ours.holder
-    answer, visit = notices.Answer(letter.message_id), None
+    answer, visit, is_answered, has_moved = notices.Answer(letter.message_id), None, False, False
     try:
         reading = letter.read(game.rules.grammar, [each.name for each in game.holders()])
         mail.reading = msgspec.to_builtins(reading)
@@ -35,22 +41,58 @@ def act(mail: IncomingMail, letter: Letter) -> Outcome:
         sections = visit.carry_out()
         answer = replace(answer, orders=reading.orders, ignored=reading.ignored, sections=sections)
         _check_clear(reading)
-        if not reading.commands or (reading.orders and not reading.has("try")):
-            referee.submit(
+        standing = [each.argument for each in reading.commands if each.verb in STANDING]
+        if asked := _motions_in(reading, game):
+            if len(set(asked)) > 1 or reading.orders or standing or reading.has("try"):
+                raise Refusal("One thing at a time", f'Send "{asked[0]}" with no other orders.')
+            told = _move(asked[0], game, ours, answer)
+            is_answered = has_moved = told is None
+            answer = replace(answer, sections=[*sections, Section("Your request", [told or ""])])
+        elif not reading.commands or ((reading.orders or standing) and not reading.has("try")):
+            entries = referee.submit(
                 holder,
                 reading.submission,
                 seen=ours.position_number,
                 source=Source.MAIL,
+                standing=standing,
                 key=letter.fingerprint,
+                arrived=mail.received_at,
                 answer=answer,
             )
-            return Outcome.PLAYED
+            is_answered, has_moved = True, bool(entries)
     except Refusal as refusal:
         answer = replace(answer, refusal=refusal)
-    notices.answer(game, holder, answer)
-    if visit and visit.has_spoken:  # Had there been a move, its mails would have carried the talk.
+    if has_moved:  # The move's mails carry any table talk.
+        return Outcome.PLAYED
+    if not is_answered:
+        notices.answer(game, holder, answer)
+    if visit and visit.has_spoken:
         notices.pass_on_talk(game, holder)
     return Outcome.REFUSED if answer.refusal else Outcome.ANSWERED
+
+
+def _motions_in(reading: Reading, game: Game) -> list[str]:
+    verbs = [each.verb for each in reading.commands if each.verb in MOTIONS]
+    is_chat = reading.orders and set(verbs) <= {"agree", "object"}  # "Agreed!", above some orders.
+    return [] if is_chat and not (verbs and game.motions.exists()) else verbs
+
+
+@transaction.atomic
+def _move(verb: str, game: Game, ours: OutgoingMail, answer: notices.Answer) -> str | None:
+    holder, source, as_of = ours.holder, Source.MAIL, ours.created_at
+    assert holder
+    match verb:
+        case "undo":
+            return motions.undo(game, holder, source, answer)
+        case "end game":
+            return motions.end_game(game, holder, source, answer)
+        case "agree":
+            return motions.agree(game, holder, source, answer, as_of)
+        case "object":
+            return motions.object_to(game, holder, as_of)
+        case "resign":
+            return motions.resign(game, holder)
+    return motions.confirm_resign(game, holder, source, as_of)
 
 
 def _check_clear(reading: Reading) -> None:

@@ -2,12 +2,15 @@
 
 from collections.abc import Callable
 
+from django.conf import settings
 from django.utils import timezone
 
 from games.models import Player, Tenure
 from games.rules.refusal import Refusal
 from moderator import members, time_zones
+from moderator.clocks import leave
 from moderator.models import Talk
+from moderator.outbox import memos
 
 
 def _name(player: Player, argument: str) -> str:
@@ -50,9 +53,21 @@ def _mail(player: Player, argument: str) -> str:
     return f"In all your games, you now get {choice.label}."
 
 
+def _sign_in(player: Player, _: str) -> str:
+    """In a mail of its own, since game mails get quoted and forwarded."""
+    if not settings.TURNPOST_LINKS_IN_MAIL:
+        raise Refusal("Signing in", "This club has no web pages. All can be done by mail.")
+    link = f"This link works once, within a day: {members.sign_in_link(player)}"
+    memos.send(player.email, memos.Memo("Your sign-in link", [link]))
+    return f"A link is on its way to {player.email}."
+
+
 SETTERS: dict[str, Callable[[Player, str], str]] = {
     "name": _name,
     "timezone": _time_zone,
     "mail": _mail,
+    "away": leave.go_away,
+    "back": leave.come_back,
+    "sign in": _sign_in,
     "unsubscribe": lambda player, _: _mail(player, Player.Mail.TURN),
 }

@@ -1,19 +1,27 @@
+from moderator.models.clock import Clock, ClubClock, Leave
 from moderator.models.flag import AddressFlag
 from moderator.models.incoming import IncomingMail, MailboxCursor
 from moderator.models.mailbox import MailboxMail
+from moderator.models.motion import Motion
 from moderator.models.outgoing import OutgoingMail
 from moderator.models.proposal import Proposal
 from moderator.models.question import Question
+from moderator.models.standing_order import StandingOrder
 from moderator.models.words import Note, Talk
 
 __all__ = [
     "AddressFlag",
+    "Clock",
+    "ClubClock",
     "IncomingMail",
+    "Leave",
     "MailboxCursor",
     "MailboxMail",
+    "Motion",
     "Note",
     "OutgoingMail",
     "Proposal",
     "Question",
+    "StandingOrder",
     "Talk",
 ]

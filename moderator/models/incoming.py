@@ -59,6 +59,7 @@ class MailboxCursor(models.Model):
     folder = models.TextField(unique=True)
     since = models.DateField(help_text="Older mail was there before Turnpost, and is left alone.")
     uid_validity = models.PositiveBigIntegerField(default=0)
+    read_at = models.DateTimeField(null=True, help_text="No deadline after this is enforced.")
     last_uid = models.PositiveBigIntegerField(default=0)
 
     def __str__(self) -> str:

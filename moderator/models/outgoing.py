@@ -20,6 +20,9 @@ class OutgoingMail(models.Model):
         ANSWER = "answer"
         TALK = "talk"
         DIGEST = "digest"
+        REMINDER = "reminder"
+        REQUEST = "request"  # For their agreement.
+        NOTICE = "notice"
         # Memos.
         CLUB = "club"
         CONFIRM = "confirm"

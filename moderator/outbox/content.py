@@ -12,8 +12,8 @@ from games.rules.match import Match
 from games.rules.view import Picture, Section, View
 from games.rules.wording import listed
 from moderator import addresses
-from moderator.models import OutgoingMail
-from moderator.outbox import defusing, notices, taps
+from moderator.models import Clock, OutgoingMail
+from moderator.outbox import deadlines, defusing, notices, taps
 from moderator.outbox.taps import Tap
 
 MAX_NEWS = 60  # Entries. Only the first mail of an imported game should have more.
@@ -33,7 +33,9 @@ class Content:
         self.is_first = mail.news_after == 0
 
         names = [holder.shown_name for holder in game.holders()]
-        self._match = Match(game.rules, game.rules.load(mail.position), names)
+        self._is_current = mail.position_number == game.position_number
+        is_over = self._is_current and game.to_move is None
+        self._match = Match(game.rules, game.rules.load(mail.position), names, ended=is_over)
         self.prompt = self._match.prompt(mail.holder.seat.number)
         self.ranking = self._match.ranking()
 
@@ -70,7 +72,37 @@ class Content:
             return f"Nothing was played. {state}"
         if self._mail.kind == OutgoingMail.Kind.TALK:
             return f"Table talk. {state}"
-        return state
+        return f"{self.answer.lead} {state}".strip() if self.answer else state
+
+    @property
+    def deadline(self) -> str:
+        mover = self._match.to_move
+        clock = Clock.objects.filter(game=self.game).first() if self._is_current else None
+        if clock is None or mover is None:
+            return ""
+        name, reader = self._match.names[mover], self.holder.player
+        sentence = deadlines.sentence(clock, name, reader, is_theirs=bool(self.prompt))
+        return f"{deadlines.terms(clock)} {sentence}" if self.is_first else sentence
+
+    @property
+    def remarks(self) -> list[defusing.Paragraph]:
+        return defusing.paragraphs(self.answer.remarks if self.answer else (), self.game.rules)
+
+    @property
+    def replies(self) -> list[Tap]:
+        choices = self.answer.choices if self.answer else ()
+        return taps.taps(choices, self.subject, self._mail.token)
+
+    @property
+    def standing_orders(self) -> list[defusing.Block]:
+        rows = enumerate(self.holder.standing_orders.all(), start=1)
+        lines = [f'Number {number} is "auto {row.text}"' for number, row in rows]
+        lines += ['To end one, write "auto cancel" and its number, or for all "auto off".'] * bool(
+            lines
+        )
+        return defusing.blocks(
+            [Section("Your standing orders", lines)] * bool(lines), self.game.rules
+        )
 
     @property
     def blocks(self) -> list[defusing.Block]:
@@ -92,6 +124,11 @@ class Content:
     def taps(self) -> list[Tap]:
         choices = self.prompt.choices if self.prompt else ()
         return taps.taps(choices, self.subject, self._mail.token)
+
+    @property
+    def tip(self) -> Tap | None:
+        tip = self.prompt.tip if self.prompt else None
+        return taps.taps([tip], self.subject, self._mail.token)[0] if tip else None
 
     @property
     def remedy(self) -> Tap | None:

@@ -11,7 +11,7 @@ from django.utils import timezone
 
 from games.models import Game, Player, Tenure
 from games.rules.refusal import Refusal
-from games.rules.view import Section
+from games.rules.view import Choice, Section
 from moderator import doorbell
 from moderator.models import OutgoingMail
 
@@ -23,7 +23,7 @@ DIGEST_TIME = time(7)  # By the player's clock.
 
 @dataclass(frozen=True)
 class Answer:
-    """What a mail says to its recipient alone, about a mail that they sent."""
+    """What a mail says to its recipient alone, mostly about a mail that they sent."""
 
     message_id: str = ""
     orders: Sequence[str] = ()
@@ -31,11 +31,13 @@ class Answer:
     refusal: Refusal | None = None
     remarks: Sequence[str] = ()  # The referee's, about the orders.
     sections: Sequence[Section] = ()  # One for each command.
+    lead: str = ""  # Goes first in the headline.
+    choices: Sequence[Choice] = ()  # Replies that it asks for.
 
     @property
     def has_news(self) -> bool:
         """Whether it says more than that the orders were played as written."""
-        return bool(self.ignored or self.refusal or self.remarks or self.sections)
+        return bool(self.ignored or self.refusal or self.remarks or self.sections or self.lead)
 
 
 def tell_table(game: Game, holders: Sequence[Tenure], answers: Mapping[Tenure, Answer]) -> None:
@@ -58,6 +60,26 @@ def answer(game: Game, holder: Tenure, content: Answer) -> None:
         game, holder, Kind.REFUSED if content.refusal else Kind.ANSWER, content, _talk_head(game)
     )
     doorbell.ring("send_mail", game.pk)
+
+
+def tell(
+    game: Game,
+    holder: Tenure,
+    kind: Kind,
+    *remarks: str,
+    lead: str = "",
+    choices: Sequence[Choice] = (),
+) -> None:
+    """A mail that answers nothing, and reports no move."""
+    if holder.player:
+        content = Answer(remarks=remarks, lead=lead, choices=choices)
+        _write(game, holder, kind, content, _talk_head(game))
+        doorbell.ring("send_mail", game.pk)
+
+
+def announce(game: Game, news: str) -> None:
+    for holder in game.holders():
+        tell(game, holder, Kind.NOTICE, news)
 
 
 def resend(game: Game, holder: Tenure) -> None:

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 
 from games.rules.refusal import Refusal
 
-MAX_COMMANDS = 10
+MAX_COMMANDS = 25
 
 
 @dataclass(frozen=True)
@@ -53,10 +53,15 @@ def distinct(commands: Sequence[Command]) -> list[Command]:
     return list(dict.fromkeys(commands))
 
 
-FREE_TEXT = ("say", "note", "moderator")  # These take the rest of their line, semicolons too.
+# These take the rest of their line, semicolons too.
+FREE_TEXT = ("say", "note", "moderator", "auto orders")
+# These go to the referee, with any orders.
+STANDING = ("auto orders", "auto")
+MOTIONS = ("undo", "end game", "agree", "object", "resign", "confirm resign")
 
 _QUOTES = "\"'`\u2018\u2019\u201c\u201d"
 _END = r"(?:,? please)?[.!?]*"
+_AUTO = r"(?:auto|atuo|auot):?"  # Skipped as chat, it would leave orders to be played at once.
 _TABLE = r"(?:table |game )?#?([0-9]{1,9})"
 _NOT_A_NAME = r"(?!(?:your|the|a|an|it|of|that|one|and|is)\b)"
 
@@ -77,6 +82,14 @@ _PREFERENCES = (
     Form("mail", rf"mail:? (every)(?: move)?{_END}", "mail every", "for a mail after every move"),
     Form("mail", rf"mail:? (turn)s?{_END}", "mail turn", "for a mail only when it is your turn"),
     Form("mail", rf"mail:? (daily){_END}", "mail daily", "for your turns, and a digest each day"),
+    Form(
+        "away",
+        r"away((?: (?:until|till?|through|for)\b.{0,40})?)[.!]*",
+        "away until 3 March",
+        'to stop your clocks in every game, or "back" to start them again',
+    ),
+    Form("back", rf"(?:i.m |i am )?back{_END}"),
+    Form("sign in", rf"(?:sign|log) ?in{_END}", "sign in", "for a link to the web pages"),
     Form("unsubscribe", rf"unsubscribe(?: me)?{_END}"),
 )
 
@@ -92,6 +105,30 @@ IN_A_GAME = Commands(
         "try",
         "before your orders to see what they would do, with nothing played",
     ),
+    Form(
+        "auto orders",
+        rf"{_AUTO} ((?:next|plan)\b.*)",
+        "auto next",
+        'and orders on the same line, to have them played at your next turn. End with "unless", '
+        'something in the game and "changes" to make them depend on it',
+    ),
+    Form(
+        "auto",
+        rf"{_AUTO}((?: .{{0,80}})?)(?<![!?])",
+        "auto",
+        'for your standing orders, or "auto off" to cancel them',
+    ),
+    Form(
+        "undo",
+        rf"undo(?: (?:that|my (?:last )?move))?{_END}",
+        "undo",
+        "to take back your last orders",
+    ),
+    Form("end game", rf"end (?:the )?game{_END}", "end game", "to ask the table to stop here"),
+    Form("agree", r"(?:i )?agreed?[.!]*"),
+    Form("object", r"(?:i )?(?:object|disagree)[.!]*"),
+    Form("resign", r"(?:i )?resign[.!]*", "resign", "to leave your seat to the bot"),
+    Form("confirm resign", r"confirm resign(?:ation)?[.!]*"),
     Form("say", r"say:? (.+)", "say Good luck", "to talk to the table"),
     Form("clear notes", rf"(?:clear notes?|notes? clear){_END}"),
     Form("notes", rf"notes?{_END}"),
@@ -113,7 +150,8 @@ TO_THE_CLUB = Commands(
         "start",
         r"(?:start|new game)(?: a)?(?: new)?(?: game)?(?: of)?:?( .+)?",
         "start TITLE with ben@example.org, bot",
-        'to invite people to a game. Add "for 4" to leave seats open, or "called Fridays"',
+        'to invite people to a game. Add "for 4" to leave seats open, "called Fridays", or '
+        'last "clock 2 days"',
     ),
     Form("join", rf"join(?: the club| {_TABLE})?{_END}", "join 3", "for an open seat at table 3"),
     Form(

@@ -29,6 +29,10 @@ def _longest_join(lines: Sequence[Line], judge: Judge) -> tuple[str, int]:
         head = line.text.partition(";")[0]
         if line.above != lines[length - 2].text or not _may_go_on(line):
             break
+        if _is_standing_order(joined, judge):  # Its tail, read alone, would be played at once.
+            joined += f" {line.text}"
+            best = joined, length
+            continue
         if judge.understands(without_bullet(head)) or judge.command(without_bullet(head)):
             break
         glue = "" if joined.endswith("-") or head.startswith("-") else " "
@@ -36,6 +40,11 @@ def _longest_join(lines: Sequence[Line], judge: Judge) -> tuple[str, int]:
         if _is_one_clause(clause, line, judge) or _is_talk(joined, line, judge):
             best = joined, length
     return best
+
+
+def _is_standing_order(text: str, judge: Judge) -> bool:
+    command = judge.command(without_bullet(text))
+    return command is not None and command.verb == "auto orders"
 
 
 def _may_go_on(line: Line) -> bool:

@@ -11,18 +11,23 @@ from games.models import Game, Player, Source, Tenure
 from games.rules.record import Record
 from games.rules.registry import TITLES
 from moderator import members, referee
+from moderator.models import ClubClock
 from moderator.web import mailbox
 from moderator.web.access import is_moderator, moderators_only
 
 
 @require_safe
 def home(request: HttpRequest) -> HttpResponse:
-    if not is_moderator(request):
+    if not request.user.is_authenticated:
         return render(request, "web/welcome.html")
     holders = Prefetch("seats__tenures", Tenure.objects.filter(until_entry=None))
     games = Game.objects.defer("position").prefetch_related(holders).order_by("-pk")
+    if not is_moderator(request):
+        games = games.filter(pk__in=request.user.tenures.values("seat__game"))
     page = Paginator(games, 30).get_page(request.GET.get("page"))
-    return render(request, "web/home.html", {"titles": TITLES.values(), "page": page})
+    is_paused = ClubClock.objects.filter(is_paused=True).exists()
+    context = {"titles": TITLES.values(), "page": page, "is_paused": is_paused}
+    return render(request, "web/home.html", context)
 
 
 @require_POST

@@ -20,8 +20,14 @@ def append(game, write):
     with transaction.atomic():
         batch = ledger.Batch(game)
         write(batch)
-        batch.save()
+        batch.save(batch.replayed())
     audit.verify(game.pk)
+
+
+def striking(*numbers):
+    return lambda batch: batch.strike(
+        batch.game.entries.filter(number__in=numbers), Source.MODERATOR
+    )
 
 
 def everything_in(game):
@@ -138,11 +144,11 @@ def test_the_ledger_holds_the_rules_version_and_only_a_hash_of_the_deck(club):
 def test_a_strike_takes_orders_back_and_can_itself_be_struck(club):
     game = club.start(BUILT)
 
-    append(game, lambda batch: batch.strike([3, 4], Source.MODERATOR))
+    append(game, striking(3, 4))
     assert club.orders == ["build pub 15"]
     assert (game.to_move, game.order_count, game.position_number) == (0, 1, 5)
 
-    append(game, lambda batch: batch.strike([5], Source.MODERATOR))
+    append(game, striking(5))
     assert club.orders == ["build pub 15", "build home 16", "build office 21"]
 
 
@@ -157,7 +163,7 @@ def test_a_replacement_stands_where_the_old_order_stood(club):
     append(game, replacing(5, "build pub 27"))
     assert club.orders == ["build pub 27", "build home 16", "build office 21"]
 
-    append(game, lambda batch: batch.strike([6], Source.MODERATOR))
+    append(game, striking(6))
     assert club.orders[0] == "build pub 22"
 
 
@@ -165,7 +171,7 @@ def test_a_strike_that_breaks_the_game_is_not_appended(club):
     game = club.start(BUILT)
 
     with pytest.raises(ledger.BrokenLedger, match="entry 4"):
-        append(game, lambda batch: batch.strike([2], Source.MODERATOR))
+        append(game, striking(2))
 
     assert game.entries.count() == 4
 

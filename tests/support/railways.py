@@ -56,3 +56,23 @@ def stations(**hexes):
         name: [Station(company) for company in companies.split()]
         for name, companies in hexes.items()
     }
+
+
+def random_standing_order(rng, match, seat):
+    """Any kind, whether or not it makes sense for the seat."""
+    position = match.position
+    company = rng.choice(position.on_the_market() or [position.companies["PRR"]]).name
+    return rng.choice(
+        [
+            f"bid P{rng.randint(1, 6)} up to {rng.randrange(20, 240, 5)}",
+            rng.choice(["pass", "pass", "pass", "pass regardless"])
+            if position.stock_rounds != 1
+            else "next done",
+            f"buy {company}",
+            f"buy {company} {rng.choice(['ipo', 'pool'])} up to {rng.randint(1, 6)}0%",
+            f"run {company} and {rng.choice(['pay', 'withhold'])}",
+            f"plan {company}: run; pay; train {rng.choice('23456D')}",
+            f"accept P{rng.randint(1, 6)} at {rng.randint(1, 200)}",
+            f"next {rng.choice(match.legal())} unless {rng.choice(['anything', company])} changes",
+        ]
+    )

@@ -67,7 +67,7 @@ class Chesapeake(Title[Position, Order]):
         return position.round.value, position.stock_rounds
 
     def facts(self, position: Position, names: Sequence[str]) -> dict[str, object]:
-        return trace.facts(position) | super().facts(position, names)
+        return super().facts(position, names) | trace.facts(position)
 
     def read_standing_order(self, text: str) -> StandingOrder:
         return standing_orders.read(self, text)

@@ -1,6 +1,7 @@
 """A position for programs, as `replay --trace` prints it."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
 from games.rules.chesapeake import running
@@ -46,7 +47,7 @@ def hints(position: Position) -> dict[str, Any]:
 def facts(position: Position) -> dict[str, object]:
     """What a player might want to watch, beyond what `state` has."""
     return {
-        **dict.fromkeys(position.companies),
+        **{name: replace(company, arrived=0) for name, company in position.companies.items()},
         **{name: (position.tiles.get(name), position.stations.get(name)) for name in ATLAS.hexes},
         **{code: (position.auction.bids.get(code), position.owner_of(code)) for code in PRIVATES},
         "map": (position.tiles, position.stations),

@@ -8,8 +8,9 @@ from games.management.base import DatabaseCommand, record_from
 from games.models import Game, Source
 from games.rules.grammar import tidy
 from games.rules.record import Record
+from games.rules.refusal import Refusal
 from games.rules.wording import listed
-from moderator import members, referee
+from moderator import clock_terms, members, referee
 from moderator.models import OutgoingMail
 from moderator.outbox import sending
 
@@ -30,11 +31,18 @@ class Command(DatabaseCommand):
         parser.add_argument(
             "--bot", action="append", default=[], metavar="NAME", help="A seat for the bot."
         )
+        parser.add_argument(
+            "--clock", default="", help='Such as "2 days", or "bank 7 days + 12 hours, then bot".'
+        )
         parser.add_argument("--name", default="", help="What the game's mails call it.")
 
     def handle(
         self, *_: Any, record: Path, email: list[str], bot: list[str], name: str, **options: Any
     ) -> None:
+        try:
+            clock = clock_terms.read(options["clock"])
+        except Refusal as refusal:
+            raise CommandError(refusal.problem) from None
         with record_from(record) as played, transaction.atomic():
             seats = zip(played.players, _addresses(played, email, bot), strict=True)
             players = [members.trusted(who, address) if address else None for who, address in seats]
@@ -42,7 +50,12 @@ class Command(DatabaseCommand):
             if len(set(people)) < len(people):
                 raise CommandError("Two seats belong to one member. Give each their own address.")
             game = referee.start_game(
-                played, players, source=Source.IMPORT, name=_name(name), practice=bool(bot)
+                played,
+                players,
+                source=Source.IMPORT,
+                name=_name(name),
+                practice=bool(bot),
+                clock=clock,
             )
         sending.send_due(game.pk)  # No worker hears this process's doorbell without Redis.
         sending.send_due(None)

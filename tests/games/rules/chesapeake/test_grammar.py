@@ -36,8 +36,9 @@ def test_short_forms_and_their_round_trip(written, canonical):
 
 @pytest.mark.parametrize(
     "line",
-    ["sel PRR 2", "bye PRR ipo", "sell PRR two", "bdi P5 110", "buy PRX ipo", "lay G7 9 r9", "B&O:", "withhlod",
-     "G7 9 N-S", "sell PRR 25%", "PRR: lay G7 9 up", "run 2 F2-", "train 7", "par PRR"],
+    ["sel PRR 2", "sell PRR two", "bdi P5 110", "buy PRX ipo", "lay G7 9 r9", "B&O:", "withhlod",
+     "G7 9 N-S", "sell PRR 25%", "PRR: lay G7 9 up", "run 2 F2-", "train 7", "par PRR",
+     "bye PRR ipo"],
 )  # fmt: skip
 def test_a_slip_is_not_understood_but_is_noticed(line):
     assert not GRAMMAR.understands(line)

@@ -230,7 +230,7 @@ def test_bankruptcy_is_declared_and_never_forced():
     assert table.refusal("Ann: sell B&O 1").rule == "Keeping the company"
     table.position.turn.has_laid = table.position.turn.has_placed = True
     assert table.match.legal() == ["bankrupt"]
-    assert table.refusal("Ann: done").instead == ()
+    assert "bankrupt" not in table.refusal("Ann: done").instead
     assert table.match.title.forced(table.position) is None
     table.play("Ann: bankrupt")
     assert table.mover is None

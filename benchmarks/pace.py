@@ -1,0 +1,72 @@
+"""How many replies the recorded games of 18Chesapeake take, when played through the referee.
+
+usage: .venv/bin/python -m benchmarks.pace RECORD...
+
+Each player knows their coming moves. In a reply they send their orders up to the next player's,
+and set whichever standing orders for bids, passing, buying and company routines will cover most
+of their later turns. No orders are queued or planned. It uses a database of its own.
+"""
+
+import os
+import statistics
+import sys
+import tempfile
+from dataclasses import replace
+from pathlib import Path
+
+import django
+from django.core.management import call_command
+
+from benchmarks.foresight import Foresight
+from games.rules import loading
+from games.rules.record import Record
+
+
+def replies_to_finish(record: Record, *, with_standing_orders: bool) -> int:
+    from games import audit
+    from games.models import Source
+    from moderator import members, referee
+
+    players = [members.trusted(name, f"{name}@example.org") for name in record.players]
+    game = referee.start_game(replace(record, orders=()), players, source=Source.IMPORT)
+    foresight, replies = Foresight(record), 0
+    while game.to_move is not None:
+        reply = foresight.reply_at(game.order_count)
+        standing = ["off", *reply.standing_orders] if with_standing_orders else []
+        is_last = game.order_count + len(reply.orders) == len(record.orders)
+        referee.submit(
+            game.holders()[reply.seat],
+            reply.orders,
+            seen=game.position_number,
+            source=Source.API,
+            standing=[] if is_last else standing,
+        )
+        game.refresh_from_db()
+        replies += 1
+    audit.verify(game.pk)
+    if game.match().result != foresight.before[-1].result:
+        raise AssertionError("the game came to another result")
+    return replies
+
+
+def main(paths: list[Path]) -> None:
+    with tempfile.TemporaryDirectory() as folder:
+        for name in ("DATABASE_URL", "REDIS_URL", "EMAIL_URL"):
+            os.environ.pop(name, None)
+        os.environ["TURNPOST_DATA_DIR"] = folder
+        import config  # noqa: F401  It names the settings.
+
+        django.setup()
+        call_command("migrate", verbosity=0)
+        print(f"{'record':<14}{'orders':>8}{'replies':>9}{'with standing orders':>22}")
+        counts = []
+        for path in paths:
+            record = loading.load(path.read_bytes())
+            plain = replies_to_finish(record, with_standing_orders=False)
+            counts.append(replies_to_finish(record, with_standing_orders=True))
+            print(f"{path.stem:<14}{len(record.orders):>8}{plain:>9}{counts[-1]:>22}")
+        print(f"Mean: {statistics.mean(counts):.0f}. Every result is as recorded.")
+
+
+if __name__ == "__main__":
+    main([Path(argument) for argument in sys.argv[1:]])

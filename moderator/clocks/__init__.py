@@ -1,0 +1,1 @@
+"""Deadlines, reminders, leave and pauses. `moderator.timekeeper` runs the clocks themselves."""

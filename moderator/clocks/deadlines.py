@@ -1,0 +1,123 @@
+"""Beat's round of the clocks: reminders, and the game's policy when time runs out."""
+
+import logging
+from datetime import datetime, timedelta
+
+from django.conf import settings
+from django.db import InterfaceError, OperationalError, transaction
+from django.utils import timezone
+
+from games.models import Game, Source, Tenure
+from moderator import referee, timekeeper
+from moderator.clocks import pausing
+from moderator.models import (
+    AddressFlag,
+    Clock,
+    ClubClock,
+    IncomingMail,
+    MailboxCursor,
+    OutgoingMail,
+    Question,
+)
+from moderator.outbox import memos, notices
+from moderator.outbox.memos import Memo
+
+Stage, Policy = Clock.Stage, Clock.Policy
+
+LATE = timedelta(minutes=5)  # For a turn mail to go out.
+
+logger = logging.getLogger(__name__)
+
+
+def check() -> None:
+    now, club = timezone.now(), pausing.club_clock()
+    if club.checked_at and now - club.checked_at > timekeeper.OUTAGE:
+        pausing.refresh(Clock.objects.exclude(runs_from=None).values_list("pk", flat=True))
+    ClubClock.objects.update(checked_at=now)
+    for game_id in list(Clock.objects.filter(due_at__lte=now).values_list("pk", flat=True)):
+        try:
+            _attend_to(game_id, now)
+        except (OperationalError, InterfaceError):
+            raise
+        except Exception:  # One game's fault must not stop the others' clocks.
+            logger.exception("The clock of game %s was stopped", game_id)
+            Clock.objects.filter(pk=game_id).update(due_at=None)
+
+
+@transaction.atomic
+def _attend_to(game_id: int, now: datetime) -> None:
+    game = referee.lock(game_id)
+    clock = Clock.objects.filter(game=game, due_at__lte=now).first()
+    if clock is None or _has_unread_mail(clock):
+        return
+    holder = game.holders()[clock.seat]
+    if _was_told_late(clock, holder, now):
+        timekeeper.save(clock)
+        return
+    clock.stage += 1
+    if clock.stage == Stage.REMINDED and (deadline := clock.deadline) and deadline < now + LATE:
+        # This check is late, and nobody's time runs out without a warning that they could use.
+        clock.banks[clock.seat] += (now - deadline + timedelta(hours=1)).total_seconds()
+    timekeeper.save(clock)
+    if clock.stage == Stage.OVERDUE:
+        _run_out(game, clock, holder)
+    else:
+        news = (
+            "Time is getting short." if clock.stage == Stage.REMINDED else "The table is waiting."
+        )
+        notices.tell(game, holder, notices.Kind.REMINDER, lead=news)
+
+
+def _has_unread_mail(clock: Clock) -> bool:
+    """It might be the move."""
+    assert clock.due_at
+    waiting = IncomingMail.objects.filter(outcome=IncomingMail.Outcome.WAITING)
+    if waiting.filter(received_at__lte=timezone.now()).exists():
+        return True
+    read_since = MailboxCursor.objects.filter(read_at__gte=clock.due_at)
+    return bool(settings.TURNPOST_IMAP) and not read_since.exists()
+
+
+def _was_told_late(clock: Clock, holder: Tenure, now: datetime) -> bool:
+    """If the turn mail was held up, the time runs only from when it went."""
+    mail = holder.mails.filter(kind=OutgoingMail.Kind.TURN).order_by("pk").last()
+    if mail is None or mail.status == OutgoingMail.Status.FAILED or clock.runs_from is None:
+        return False
+    sent_at = mail.sent_at or now
+    if sent_at - mail.created_at < LATE or sent_at <= clock.runs_from:
+        return False
+    clock.runs_from = sent_at
+    return True
+
+
+def _run_out(game: Game, clock: Clock, holder: Tenure) -> None:
+    doubt = _doubt(holder)
+    if clock.policy == Policy.BOT and not doubt:
+        referee.hand_to_bot(holder, Source.TIMEOUT, "Your time ran out")
+        return
+    if clock.policy == Policy.SAFE and not doubt and referee.play_safe(holder):
+        return
+    paragraphs = [
+        f"It is {holder}'s turn, and their time has run out. They have been reminded.",
+        *filter(None, [doubt]),
+        "You could get in touch with them. On the game's page you can pause the clock, or set "
+        'one that ends in "then safe" or "then bot" so that the others can play on.',
+    ]
+    if settings.TURNPOST_LINKS_IN_MAIL:
+        paragraphs.append(f"The page is {settings.TURNPOST_URL}/games/{game.pk}/")
+    memos.tell_moderators(Memo(f"{game} is overdue", paragraphs))
+    told = "A moderator has been told. You can still reply with your orders."
+    notices.tell(game, holder, notices.Kind.REMINDER, told, lead="Your time has run out.")
+
+
+def _doubt(holder: Tenure) -> str:
+    """A reason to think that the player is not to blame, which only a person can judge."""
+    held = Question.objects.open().filter(kind=Question.Kind.HELD, mail__in_reply_to__holder=holder)
+    if held.exists():
+        return "A reply for their seat is being held until they confirm it."
+    latest = holder.mails.filter(kind=OutgoingMail.Kind.TURN).order_by("pk").last()
+    flags = AddressFlag.objects.filter(kind=AddressFlag.Kind.BOUNCING)
+    has_failed = latest is not None and latest.status == OutgoingMail.Status.FAILED
+    if has_failed or (holder.player and flags.filter(address=holder.player.email).exists()):
+        return "Mail to them is not being delivered, so they may not know."
+    return ""

@@ -1,0 +1,83 @@
+from datetime import datetime, timedelta
+
+from django.db import models
+
+from games.models import Game, Player
+
+DAY = timedelta(days=1)
+
+
+class Clock(models.Model):
+    """A game's time. All of it is elapsed time, so daylight saving gains and loses nothing."""
+
+    class Policy(models.TextChoices):
+        MODERATOR = "moderator", "a moderator is told"
+        SAFE = "safe", "a safe move is played"
+        BOT = "bot", "the bot takes the seat"
+
+    class Stage(models.IntegerChoices):
+        RUNNING = 0
+        REMINDED = 1
+        OVERDUE = 2
+        REMINDED_AGAIN = 3
+
+    game = models.OneToOneField(Game, models.PROTECT, primary_key=True, related_name="clock")
+    limit = models.DurationField(help_text="For each move, or the size of each bank.")
+    allowance = models.DurationField(null=True, help_text="What a bank gains a day. Null: no bank.")
+    policy = models.CharField(max_length=10, choices=Policy, default=Policy.MODERATOR)
+    is_paused = models.BooleanField(default=False)
+
+    turn = models.TextField(blank=True, help_text="Which turn is being timed.")
+    seat = models.PositiveSmallIntegerField(default=0)
+    banks = models.JSONField(default=list, help_text="Each seat's seconds, as of `counted_to`.")
+    counted_to = models.DateTimeField()
+    runs_from = models.DateTimeField(null=True, help_text="After any leave. Null while stopped.")
+    stage = models.PositiveSmallIntegerField(choices=Stage, default=Stage.RUNNING)
+    due_at = models.DateTimeField(null=True, db_index=True, help_text="Of the next stage.")
+
+    def __str__(self) -> str:
+        return f"clock of game {self.pk}"
+
+    @property
+    def refill(self) -> float:
+        """Seconds that each bank gains in a second."""
+        return self.allowance / DAY if self.allowance else 0
+
+    @property
+    def deadline(self) -> datetime | None:
+        if self.runs_from is None:
+            return None
+        left = timedelta(seconds=self.banks[self.seat] / (1 - self.refill))
+        return max(self.runs_from, self.counted_to) + left
+
+    def count_to(self, moment: datetime) -> None:
+        """Charge the seat to move, and refill the banks, for the time up to this moment."""
+        passed = (moment - self.counted_to).total_seconds()
+        if passed <= 0:
+            return
+        ran = min(max((moment - (self.runs_from or moment)).total_seconds(), 0), passed)
+        full = self.limit.total_seconds()
+        for seat, bank in enumerate(self.banks):
+            own = ran if seat == self.seat else 0
+            rested = min(bank + self.refill * (passed - own), full)
+            self.banks[seat] = max(rested - (1 - self.refill) * own, 0)
+        self.counted_to = moment
+
+
+class ClubClock(models.Model):
+    """One row, for what concerns every game's clock."""
+
+    is_paused = models.BooleanField(default=False)
+    checked_at = models.DateTimeField(null=True, help_text="A long gap since this is an outage.")
+
+    def __str__(self) -> str:
+        return "the club's clock"
+
+
+class Leave(models.Model):
+    player = models.ForeignKey(Player, models.CASCADE, related_name="leaves")
+    starts = models.DateTimeField()
+    ends = models.DateTimeField()
+
+    def __str__(self) -> str:
+        return f"leave {self.pk}"

@@ -1,0 +1,22 @@
+from django.db import models
+from django.utils import timezone
+
+from games.models import Game, Tenure
+
+
+class Motion(models.Model):
+    """Something that one player has asked for, and that waits for a word from the seats named."""
+
+    class Kind(models.TextChoices):
+        UNDO = "undo"
+        END = "end"
+        RESIGN = "resign"  # It waits for the proposer's own confirmation.
+
+    game = models.ForeignKey(Game, models.PROTECT, related_name="motions")
+    proposer = models.ForeignKey(Tenure, models.CASCADE, related_name="motions")
+    kind = models.CharField(max_length=10, choices=Kind)
+    waiting_for = models.JSONField(default=list, help_text="Seats.")
+    made_at = models.DateTimeField(default=timezone.now)
+
+    def __str__(self) -> str:
+        return f"motion {self.pk}"

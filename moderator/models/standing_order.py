@@ -1,0 +1,17 @@
+from django.db import models
+
+from games.models import Tenure
+
+
+class StandingOrder(models.Model):
+    """Secret from everyone but its holder. `games.rules.order_book` gives it its meaning."""
+
+    holder = models.ForeignKey(Tenure, models.CASCADE, related_name="standing_orders")
+    text = models.TextField(help_text='What follows "auto".')
+    memory = models.JSONField(default=dict)
+
+    class Meta:
+        ordering = ["pk"]
+
+    def __str__(self) -> str:
+        return f"standing order {self.pk}"

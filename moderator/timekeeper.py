@@ -1,0 +1,93 @@
+"""Starting and stopping a game's clock. Every function here wants the game's lock held."""
+
+from datetime import datetime, timedelta
+
+from django.db.models import Max
+from django.utils import timezone
+
+from games.models import Game, Tenure
+from games.rules.match import Match
+from moderator.clock_terms import Terms
+from moderator.models import Clock, ClubClock, Leave
+
+OUTAGE = timedelta(minutes=5)  # Beat checks the clocks far more often than this.
+LONGEST_NOTICE = timedelta(days=1)
+SECOND_REMINDER = timedelta(days=2)  # After the deadline.
+
+
+def set_terms(game: Game, terms: Terms | None) -> None:
+    """Give a game a new clock, with full banks, or take its clock away."""
+    Clock.objects.filter(game=game).delete()
+    if terms and game.to_move is not None:
+        clock = Clock(
+            game=game,
+            limit=terms.limit,
+            allowance=terms.allowance,
+            policy=terms.policy,
+            banks=[terms.limit.total_seconds()] * game.seats.count(),
+            counted_to=timezone.now(),
+        )
+        _begin_turn(clock, game.match())
+        reschedule(clock)
+
+
+def follow(game: Game, match: Match, arrived: datetime | None = None) -> None:
+    """The position has changed. Whoever moved is charged only until their orders arrived."""
+    clock = Clock.objects.filter(game=game).first()
+    if clock is None:
+        return
+    if match.to_move is None:
+        clock.delete()
+    elif clock.turn != _turn(match):
+        stop(clock, arrived)
+        _begin_turn(clock, match)
+        reschedule(clock)
+
+
+def stop(clock: Clock, moment: datetime | None = None) -> None:
+    """Charge the time used so far, but none of it that passed while the service was down."""
+    now = timezone.now()
+    last_check = ClubClock.objects.values_list("checked_at", flat=True).first()
+    moment = moment or now
+    if last_check and now - last_check > OUTAGE:
+        moment = min(moment, last_check)
+    clock.count_to(moment)
+    clock.runs_from = None
+    clock.count_to(now)
+
+
+def reschedule(clock: Clock) -> None:
+    """Let a stopped clock run again, if nothing holds it, and save when it next needs a look."""
+    now = timezone.now()
+    if not (clock.is_paused or ClubClock.objects.filter(is_paused=True).exists()):
+        seated = Tenure.objects.filter(
+            seat__game=clock.pk, seat__number=clock.seat, until_entry=None
+        )
+        leaves = Leave.objects.filter(player__in=seated.values("player"), ends__gt=now)
+        clock.runs_from = leaves.aggregate(back=Max("ends"))["back"] or now
+    save(clock)
+
+
+def save(clock: Clock) -> None:
+    deadline, clock.due_at = clock.deadline, None
+    if deadline and clock.runs_from:
+        notice = min(clock.limit / 4, LONGEST_NOTICE, (deadline - clock.runs_from) / 2)
+        clock.due_at = {
+            Clock.Stage.RUNNING.value: deadline - notice,
+            Clock.Stage.REMINDED.value: deadline,
+            Clock.Stage.OVERDUE.value: deadline + SECOND_REMINDER,
+        }.get(clock.stage)
+    clock.save()
+
+
+def _turn(match: Match) -> str:
+    """Half a turn does not earn a fresh clock."""
+    return repr((match.to_move, match.title.turn(match.position)))
+
+
+def _begin_turn(clock: Clock, match: Match) -> None:
+    assert match.to_move is not None
+    clock.turn, clock.seat, clock.stage = _turn(match), match.to_move, Clock.Stage.RUNNING
+    # An empty bank still has a day's allowance, so that there is time to read the mail.
+    least = (clock.allowance or clock.limit).total_seconds()
+    clock.banks[clock.seat] = max(clock.banks[clock.seat], least)
