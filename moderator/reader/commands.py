@@ -85,7 +85,7 @@ _PREFERENCES = (
     Form(
         "away",
         r"away((?: (?:until|till?|through|for)\b.{0,40})?)[.!]*",
-        "away until 3 March",
+        "away until Friday",
         'to stop your clocks in every game, or "back" to start them again',
     ),
     Form("back", rf"(?:i.m |i am )?back{_END}"),
