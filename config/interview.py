@@ -132,7 +132,9 @@ def _webhook(address: str, site: str) -> Values:
     print(
         "Give the service this address for inbound mail, and have it post the raw mail if it can:"
     )
-    print(f"\n  {site.replace('://', f'://{secret}@')}/inbound/{name}/\n")
+    print(
+        f"\n  {site.replace('://', f'://{secret}@')}/inbound/{name}/{'mime' * (name == 'mailgun')}\n"
+    )
     return values | {"EMAIL_URL": _outgoing("")}
 
 

@@ -12,6 +12,8 @@ urlpatterns = [
     path("games/<int:game_id>/", games.game, name="game"),
     path("unsubscribe/<str:key>/", unsubscribe.unsubscribe, name="unsubscribe"),
     path("inbound/<str:provider>/", webhooks.inbound, name="inbound"),
+    # Mailgun posts the raw mail only to an address that ends so.
+    path("inbound/mailgun/mime", webhooks.inbound, {"provider": "mailgun"}),
     path("mailbox/", mailbox.index, name="mailbox"),
     path("mailbox/next/", mailbox.await_next, name="mailbox-next"),
     path("mailbox/<int:mail_id>/", mailbox.mail, name="mailbox-mail"),

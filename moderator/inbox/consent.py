@@ -37,7 +37,9 @@ def act(
         if others or not _is_open(question):
             return None
         why = "Your reply was not a clear yes or no, so nothing has been done yet."
-        return _ask_again(question, caller, why, [Choice("yes", "to go ahead"), Choice("no")])
+        return _ask_again(
+            question, caller, why, [Choice("yes", "to go ahead"), Choice("no", "to drop it")]
+        )
     if not question.settle():
         raise Refusal("Questions", "That question has been answered already, or has expired.")
 
@@ -76,8 +78,8 @@ def _is_open(question: Question) -> bool:
 
 
 def _ask_again(question: Question, caller: Caller, why: str, choices: list[Choice]) -> Outcome:
-    about = str(question.proposal or "the question before this one")
-    memo = Memo(f"Please answer again about {about}", [why], choices=choices)
+    about = f" about {question.proposal}" if question.proposal else ""
+    memo = Memo(f"Please answer again{about}", [why], choices=choices)
     memos.send(caller.address, memo, OutgoingMail.Kind.CONFIRM, question)
     return Outcome.REFUSED
 

@@ -8,7 +8,7 @@ from email.message import Message
 from functools import cached_property
 from typing import Any, Self
 
-from games.rules.grammar import Grammar
+from games.rules.grammar import Grammar, tidy
 from games.rules.refusal import Refusal
 from moderator import addresses
 from moderator.models import IncomingMail
@@ -60,7 +60,7 @@ class Letter:
 
     @property
     def subject(self) -> str:
-        return mime.words(self.header("Subject"))
+        return tidy(mime.words(self.header("Subject")))
 
     @property
     def message_id(self) -> str:

@@ -62,7 +62,10 @@ _NOT_A_NAME = r"(?!(?:your|the|a|an|it|of|that|one|and|is)\b)"
 
 _HELP = Form("help", rf"(?:help|commands){_END}|\?")
 _MODERATOR = Form(
-    "moderator", r"moderator:? (.+)", "moderator I am stuck", "to put a question to a person"
+    "moderator",
+    r"moderator:? (?!of |at |[-|/@])(.+)",
+    "moderator I am stuck",
+    "to put a question to a person",
 )
 _PREFERENCES = (
     Form(

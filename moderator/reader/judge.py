@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Collection
+from difflib import get_close_matches
 from typing import Any
 
 from games.rules.grammar import Grammar, tidy
@@ -48,7 +49,7 @@ class Judge:
         is_heading = text.endswith(":") and not resembles(text.split()[0].removesuffix(":"))
         if is_name or is_heading:
             return self.understands(text)
-        return resembles(text) or self._is_mistyped_try(text)
+        return resembles(text) or self._is_mistyped_try(text) or self._has_a_wrong_letter(text)
 
     def is_heading_of(self, order: str, line: str) -> bool:
         """Whether a line such as "For B&O:" belongs to the order below it."""
@@ -61,6 +62,15 @@ class Judge:
         name, colon, rest = text.partition(": ")
         bare = _PREAMBLE.sub("", rest if colon and name.casefold() in self._names else text)
         return bare != text and self.understands(bare)
+
+    def _has_a_wrong_letter(self, text: str) -> bool:
+        """That is a third of a short verb, so only a faultless rest shows it to be a slip."""
+        word, _, rest = text.partition(" ")
+        if self._grammar is None or not rest or len(word) > 3:
+            return False
+        verbs = {verb for form in self._grammar.forms for verb in form.verbs}
+        meant = get_close_matches(word.lower(), verbs, cutoff=0.6)
+        return any(self.understands(f"{verb} {rest}") for verb in meant)
 
     def _is_mistyped_try(self, text: str) -> bool:
         """Were it skipped as chat, the orders after it would be played in earnest."""

@@ -33,6 +33,9 @@ def sort(lines: Sequence[Line], judge: Judge) -> Reading:
         lines = [Line(f"moderator {lines[1].text}"), *lines[2:]]
     for line in lines:
         found = sort_line(line.text, judge)
+        is_free_text = found.commands and found.commands[0].verb in FREE_TEXT
+        if is_free_text and not found.orders and _ends_a_sentence(line, judge):
+            found = Reading(ignored=[line.text])  # "... I have to" and then "say I am sorry".
         if found.orders and judge.is_heading_of(found.orders[0], previous):
             reading.headings[len(reading.orders)] = previous
             reading.ignored = [chat for chat in reading.ignored if chat != previous]

@@ -23,7 +23,8 @@ def post_to(client, provider, payload, secret=SECRET):
     headers = {"Authorization": f"Basic {base64.b64encode(secret.encode()).decode()}"}
     is_form = provider in ("mailgun", "sendgrid")
     options = {} if is_form else {"content_type": "application/json"}
-    return client.post(f"/inbound/{provider}/", payload, headers=headers, **options).status_code
+    path = "/inbound/mailgun/mime" if provider == "mailgun" else f"/inbound/{provider}/"
+    return client.post(path, payload, headers=headers, **options).status_code
 
 
 def payloads(reply):

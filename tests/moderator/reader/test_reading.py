@@ -188,6 +188,7 @@ def test_a_heading_that_names_a_company_is_passed_on_with_its_order():
         (f"say {'ha ' * 21}ha\nand so on", [f"say {'ha ' * 22}and so on"], []),
         ("Moderator:\nI am stuck.\n\nWhy?", ["moderator I am stuck. Why?"], []),
         ("try something new\npass", ["try"], ["pass"]),
+        (f"{'ha ' * 20}I must\nsay I am sorry\nModerator of the club", [], []),
         ("Try to catch me!\nName your price!\nNote that I am away\nHelp yourself", [], []),
         ("Name: Ann Lee\nModerator\nNOTE: This email is confidential", [], []),
     ],
