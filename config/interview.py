@@ -129,12 +129,9 @@ def _webhook(address: str, site: str) -> Values:
     if name == "mailgun":
         setting = "MAILGUN_WEBHOOK_SIGNING_KEY"
         values[setting] = ask("Mailgun's webhook signing key", env.text(setting), secret=True)
-    print(
-        "Give the service this address for inbound mail, and have it post the raw mail if it can:"
-    )
-    print(
-        f"\n  {site.replace('://', f'://{secret}@')}/inbound/{name}/{'mime' * (name == 'mailgun')}\n"
-    )
+    path = "mailgun/mime" if name == "mailgun" else f"{name}/"
+    print("Give the service this address for inbound mail, and have it post the raw mail:")
+    print(f"\n  {site.replace('://', f'://{secret}@')}/inbound/{path}\n")
     return values | {"EMAIL_URL": _outgoing("")}
 
 

@@ -62,7 +62,14 @@ class _Part(Message):
 
     def set_raw(self, name: str, value: str) -> None:
         newest_last = name.lower() == "references"
-        super().set_raw(name, value[-MAX_FIELD:] if newest_last else value[:MAX_FIELD])
+        super().set_raw(name, (value[-MAX_FIELD:] if newest_last else value[:MAX_FIELD]).strip())
+
+    def set_payload(self, payload: Any, charset: Any = None) -> None:
+        """Relays may pad a soft line break (RFC 2045, section 6.7), which the library forgets."""
+        encoding = str(self.get("Content-Transfer-Encoding")).lower()
+        if isinstance(payload, str) and encoding == "quoted-printable":
+            payload = re.sub(r"=[ \t]+(?=\r?\n)", "=", payload)
+        super().set_payload(payload, charset)
 
     def get_param(self, param: str, failobj: Any = None, *rest: Any, **options: Any) -> Any:
         """The library raises on some broken RFC 2231 parameters, or trusts their charset."""

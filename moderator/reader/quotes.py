@@ -5,6 +5,7 @@ Quotes are told by their shape and not their words, so the app's language does n
 
 import re
 from dataclasses import dataclass
+from itertools import takewhile
 
 from games.rules.grammar import tidy
 from games.rules.refusal import Refusal
@@ -21,12 +22,18 @@ _ADDRESS = re.compile(r"[\w.+-]@[\w-]+\.?\w")
 _TIME = re.compile(r"\b\d{1,2}[:.h]\d\d\b|\d:\d\d")
 _DATE = re.compile(r"(?<!\d)20\d\d(?!\d)|\b\d\d?([/.])\d\d?\1\d\d\b")
 _WROTE = re.compile(
-    r"\b(wrote|writes|schrieb|écrit|escribió|escreveu|scritto|schreef|geschreven|skrev|kirjoitti"
-    r"|napisał|pisze|napsal|írta|yazd.|scris|έγραψε|писал|написал|пишет|quoting)|写道|寫道|書き|작성",
+    r"\b(?<!\bI )(wrote|writes|said|schrieb|écrit|escribió|escreveu|scritto|schreef|geschreven|skrev"
+    r"|kirjoitti|napisał|pisze|napsal|írta|yazd.|scris|έγραψε"
+    r"|писал|написал|пишет|quoting)|写道|寫道|書き|작성",
     re.IGNORECASE,
 )
 # "Von: ...". Not a link, a time, or one of the commands that may be written with a colon.
 _FIELD = re.compile(r"\*?(?!say|note|try|moderator)[^\s\d:][^\d:]{0,24}:\*?(?!//|$)", re.IGNORECASE)
+_FROM = re.compile(
+    r"\*?(from|von|de|da|van|från|fra|od|\u043e\u0442|差出人|发件人) ?:", re.IGNORECASE
+)
+_TIMESTAMP = re.compile(r"[0-9/.-]{8,10} [0-9:.]{4,8}( [AP]M)?")
+_GROUPWISE = re.compile(r">>> .* >>>")  # An attribution, with no marks on the quote below it.
 _BANNER = re.compile(r"[-_=]{2,} ?[^-_= ].{2,60}?[-_=]{2,}")
 _START_OF_HISTORY = re.compile(
     r"[-_= ]{2,}(original|forwarded|reply) (message|mail)|begin forwarded message|from: .*@",
@@ -49,31 +56,33 @@ class Line:
 def own_lines(text: str, *, may_wrap: bool = True) -> list[Line]:
     """Raises `Refusal` past a limit."""
     lines = _tidied(text)
-    own: list[Line] = []
+    own: dict[int, Line] = {}  # By their place among the lines.
     in_signature, written, clauses = False, 0, 0
     for index, line in enumerate(lines):
         above = lines[index - 1] if index else ""
+        if _GROUPWISE.fullmatch(line):
+            break
         if _is_quoted(line):
             in_signature = False  # Inline answers may follow a signature.
             continue
         if not line:
             continue
         below = [later for later in lines[index + 1 : index + 8] if later]
-        if _starts_history(line, [earlier.text for earlier in own[-2:]], below):
+        if _starts_history(line, [earlier.text for earlier in own.values()][-2:], below):
             break
         if length := _attribution(lines[max(index - 2, 0) : index + 1]):
-            if not in_signature:
-                del own[max(len(own) - length + 1, 0) :]
+            for start in range(index - length + 1, index):
+                own.pop(start, None)
             if below and not any(map(_is_quoted, below[: 1 if line.endswith(":") else 2])):
                 break  # What it introduces has no marks, so nothing tells where that ends.
         elif line == "--":
             in_signature = True
         elif not (in_signature or _STOCK_SIGNATURE.fullmatch(line)):
-            own.append(Line(line, above, may_wrap and _overflows(line, above)))
+            own[index] = Line(line, above, may_wrap and _overflows(line, above))
             written, clauses = written + len(line), clauses + 1 + line.removesuffix(";").count(";")
             if clauses > MAX_LINES or len(line) > MAX_LINE or written > MAX_WRITTEN:
                 raise _too_many_lines()
-    return own
+    return list(own.values())
 
 
 def _too_many_lines() -> Refusal:
@@ -108,22 +117,21 @@ def _starts_history(line: str, above: list[str], below: list[str]) -> bool:
     """Whether this is in the block of header fields that Outlook and others put above a quote."""
     if _START_OF_HISTORY.match(line):
         return True
+    fields_below = len(list(takewhile(_is_field, below)))
     if _BANNER.fullmatch(line[:100]):
-        return len(below) > 1 and all(map(_is_field, below[:2])) and _has_particulars(below[:4])
+        return fields_below >= 2 or bool(_WROTE.search(line))
+    if line.endswith(">") and _ADDRESS.search(line) and below and _TIMESTAMP.fullmatch(below[0]):
+        return True  # Notes writes the sender and the time with no labels.
     if not _is_field(line):
         return False
-    neighbours = sum(map(_is_field, [*above, *below[:2]]))
+    neighbours = fields_below + sum(map(_is_field, above))
     if _ADDRESS.search(line):
         return neighbours >= 1
-    return neighbours >= 2 and bool(_TIME.search(line) or _DATE.search(line))
+    return neighbours >= 2 and bool(_DATE.search(line) or _FROM.match(line))
 
 
 def _is_field(line: str) -> bool:
     return not _is_quoted(line) and bool(_FIELD.match(line))
-
-
-def _has_particulars(lines: list[str]) -> bool:
-    return any(clue.search(line) for line in lines for clue in (_ADDRESS, _TIME, _DATE))
 
 
 def _attribution(lines: list[str]) -> int:
@@ -139,7 +147,7 @@ def _attribution(lines: list[str]) -> int:
         if text.endswith(":") and clues[2] and clues[3]:
             return length
     last = lines[-1]
-    is_short_form = _WROTE.search(last[-20:]) or _ADDRESS.search(last)
+    is_short_form = _WROTE.search(last[-20:]) or (last.endswith(">:") and _ADDRESS.search(last))
     return int(last.endswith(":") and bool(is_short_form))
 
 

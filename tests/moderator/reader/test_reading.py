@@ -1,3 +1,4 @@
+import json
 import textwrap
 from email import message_from_bytes
 from email.message import EmailMessage
@@ -5,7 +6,7 @@ from email.message import EmailMessage
 import pytest
 
 from games.rules.registry import TITLES
-from moderator.reader import reading
+from moderator.reader import mime, reading
 from moderator.reader.sorting import Reading
 
 RAILS = "18chesapeake"
@@ -29,6 +30,7 @@ def read(body, subtype="plain", title="bus", **options):
         "- line\xa015\u201316\n\u2022 pa\u200bss",
         "line 15-16\npass\n-----Original Message-----\naction bus",
         "line 15-16\npass\nFrom: Turnpost <t@club.example>\naction bus",
+        "line 15-16\npass\n\nOn 4 Jan 2027 at 09:15, The Club <t@club.example>\nwrote:\n> done",
         "*line 15-16*\n(2) pass.\n\nSent from my iPhone\n| action bus",
         "line 15-16\n-- \nAnn\n\nOn 4/1/2027 9:15, Club wrote:\n> action bus\npass",
     ],
@@ -47,10 +49,22 @@ def test_only_the_senders_own_lines_are_read(body):
         "4 Oca 2027 Pzt 09:15 tarihinde Club <t@club.example> şunu yazdı:",
         "Op ma 4 jan 2027 om 09:15 schreef De Dinsdagclub <\nt@club.example>:",
         "Club wrote:",
+        "---- Club wrote ----",
+        "Von: Klub\nGesendet: Montag\nAn: Ann",
+        "Club <t@club.example>\n04/01/2027 09:15\n\nTo\nAnn",
+        ">>> Club <t@club.example> 01/04/27 9:15 AM >>>",
     ],
 )
 def test_a_quote_with_no_marks_is_dropped_in_any_language(header):
     assert read(f"pass\n{header}\n\naction bus").orders == ["pass"]
+
+
+@pytest.mark.parametrize(
+    "chat",
+    ["Here is what I wrote:", "--- my orders ---", "PS: hi\nNB: back at 10:30\nAlso: sorry"],
+)
+def test_chat_that_looks_a_little_like_such_a_header_hides_no_order(chat):
+    assert read(f"{chat}\npass").orders == ["pass"]
 
 
 def test_a_mail_with_only_html():
@@ -148,6 +162,26 @@ def test_the_bytes_are_believed_before_the_label(written, label):
     )
 
     assert reading.read(message, TITLES["bus"].grammar).orders == ["line 15-16"]
+
+
+def test_spaces_that_a_relay_adds_to_lines_change_nothing():
+    raw = b"Content-Transfer-Encoding: quoted-printable \n\nline 15=E2=80= \n=9316 \n"
+
+    assert reading.read(mime.parse(raw), TITLES["bus"].grammar).orders == ["line 15-16"]
+
+
+@pytest.mark.parametrize("dropped", ["text/html", "text/plain"])
+def test_either_part_of_a_sample_mail_is_read_right_by_itself(shared, dropped):
+    folder = shared / "mail" / "replies"
+    for name, wanted in json.loads((folder / "expected.json").read_text()).items():
+        message = mime.parse((folder / name).read_bytes())
+        has_both = all(mime.body(message, subtype) for subtype in ("plain", "html"))
+        if wanted["kind"] == "personal" and has_both and "run-together" not in name:
+            for part in message.walk():
+                if part.get_content_type() == dropped:
+                    part.set_type("application/octet-stream")
+            got = reading.read(message, TITLES[RAILS].grammar)
+            assert (name, got.orders, got.unclear) == (name, wanted["orders"], [])
 
 
 ROUTES = "run 5 J4-I5-H6-G7-F8-E9-D8-C7-B6, 4 H6-H4-G3-F2-E3-D2-C3-B2, 3 K3-J2-I3-H4-G5-F6, 2 F2-G3"
