@@ -107,10 +107,6 @@ class Grammar(Generic[Order]):
             return strange <= 1 or 2 * strange <= len(rest) + len(figures)
         if not rest and not figures:
             return verb in self._words or _near(verb, self._lone_verbs)
-        # One wrong letter is a third of a short verb, so there the rest must be faultless.
-        meant = get_close_matches(verb, self._verbs, cutoff=0.6)
-        if any(self.understands(text.replace(verb, other, 1)) for other in meant):
-            return True
         if self._is_like_a_verb(verb):
             return not strange
         is_phone_number = any(len(figure) > 2 for figure in figures)  # "Office: 555 0123"

@@ -22,9 +22,8 @@ _ADDRESS = re.compile(r"[\w.+-]@[\w-]+\.?\w")
 _TIME = re.compile(r"\b\d{1,2}[:.h]\d\d\b|\d:\d\d")
 _DATE = re.compile(r"(?<!\d)20\d\d(?!\d)|\b\d\d?([/.])\d\d?\1\d\d\b")
 _WROTE = re.compile(
-    r"\b(?<!\bI )(wrote|writes|said|schrieb|écrit|escribió|escreveu|scritto"
-    r"|schreef|geschreven|skrev"
-    r"|kirjoitti|napisał|pisze|napsal|írta|yazd.|scris|έγραψε"
+    r"\b(?<!\bI )(wrote|writes|said|schrieb|écrit|escribió|escreveu|scritto|schreef|geschreven"
+    r"|skrev|kirjoitti|napisał|pisze|napsal|írta|yazd.|scris|έγραψε"
     r"|писал|написал|пишет|quoting)|写道|寫道|書き|작성",
     re.IGNORECASE,
 )
