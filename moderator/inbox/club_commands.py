@@ -16,9 +16,6 @@ from moderator.models import AddressFlag, Proposal
 from moderator.outbox import memos, notices, unsubscribing
 from moderator.reader.commands import TO_THE_CLUB, Command, distinct
 
-# These change nothing, and answer only to a member's own mailbox. So they need no confirming.
-HARMLESS = ("help", "games", "status")
-
 MAX_LISTED = 30
 
 
@@ -58,6 +55,11 @@ def carry_out(caller: Caller, commands: Sequence[Command]) -> list[str]:
         except Refusal as refusal:
             raise Refusal(refusal.rule, refusal.problem, line=str(command)[:200]) from None
     return lines
+
+
+def headline(commands: Sequence[Command]) -> str:
+    headlines = {"help": "What you can write", "games": "Your games", "join": "Welcome"}
+    return headlines.get(commands[0].verb, "That is done")
 
 
 def help_text() -> list[str]:

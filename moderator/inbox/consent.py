@@ -52,8 +52,7 @@ def act(
         lines += _claim(caller, question.mail.sender if question.mail else "", letter.sender)
     lines += club_commands.carry_out(caller, others)
     if lines:
-        is_seated = question.kind == Kind.INVITATION and word != "no"
-        headline = "Welcome to the table" if is_seated else "That is settled"
+        headline = "That is settled" if word == "no" else _headline(question)
         memos.send(caller.address, Memo(headline, lines, message_id=letter.message_id))
     return outcome
 
@@ -93,11 +92,20 @@ def _release(question: Question) -> tuple[Outcome, list[str]]:
     return outcome, []
 
 
+def _requested(question: Question) -> list[Command]:
+    assert question.mail
+    return other_commands(msgspec.convert(question.mail.reading, Reading))
+
+
+def _headline(question: Question) -> str:
+    if question.kind == Kind.REQUEST:
+        return club_commands.headline(_requested(question))
+    return "Welcome to the table" if question.kind == Kind.INVITATION else "That is done"
+
+
 def _grant(question: Question, caller: Caller, others: list[Command]) -> list[str]:
     if question.kind == Kind.REQUEST:
-        assert question.mail
-        asked = other_commands(msgspec.convert(question.mail.reading, Reading))
-        return club_commands.carry_out(caller, asked)
+        return club_commands.carry_out(caller, _requested(question))
     if question.kind == Kind.INVITATION:
         assert question.proposal_id
         is_new = members.with_address(caller.address) is None

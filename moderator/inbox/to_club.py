@@ -26,8 +26,6 @@ from moderator.reader.sorting import Reading
 
 Outcome = IncomingMail.Outcome
 
-_HEADLINES = {"help": "What you can write", "games": "Your games"}
-
 
 def act(mail: IncomingMail, letter: Letter, *, fails_check: bool) -> Outcome:
     ours = mail.in_reply_to
@@ -78,9 +76,9 @@ def _obey(
         memo = Memo("Nothing was done", [apology], [what], message_id=letter.message_id)
         memos.send(caller.address, memo)
         return Outcome.REFUSED
-    if is_proven or all(command.verb in club_commands.HARMLESS for command in commands):
+    if is_proven or set(commands) == {Command("help")}:
         lines = club_commands.carry_out(caller, commands)
-        headline = _HEADLINES.get(commands[0].verb, "That is done")
+        headline = club_commands.headline(commands)
         memos.send(caller.address, Memo(headline, lines, message_id=letter.message_id))
     else:
         _ask_first(mail, letter, caller, commands)

@@ -64,10 +64,10 @@ def test_setup_saves_the_answers_checks_them_and_the_club_is_live(service, dovec
 
     service.start()
     assert "Welcome back, Mo" in service.get(re.search(r"/sign-in/\S+", done.stdout)[0])
-    dovecot.deliver(letter("mo@example.org", "games").as_bytes())
+    dovecot.deliver(letter("mo@example.org", "help").as_bytes())
     (answer,) = eventually(lambda: provider.to("Mo"))
     assert answer["Reply-To"] == f"Tuesday Gamers <{CLUB}>"
-    assert "You are in no game yet." in prose_of(answer)
+    assert "for a list of your games" in prose_of(answer)
 
 
 def test_wrong_answers_are_kept_and_what_to_fix_is_said(service, dovecot):

@@ -44,7 +44,7 @@ def test_a_newcomer_goes_from_invitation_to_a_finished_game_by_mail_alone(club):
         club.receive(reply_to(turn, str(game.rules.bot(game.match().position))))
         assert club.outcomes[-1] == "played"
     assert club.latest("New")["Subject"] == f"Fridays (game {game.pk})"
-    assert "you finished in place" in prose_of(club.write("New", "my games")[0])
+    assert "you finished in place" in prose_of(confirmed(club, "New", "my games")[0])
 
 
 @pytest.mark.parametrize(
@@ -117,7 +117,8 @@ def test_guests_are_named_as_people_and_their_apps_write_them(text, expected):
 def test_games_are_listed_and_a_lost_mail_is_replaced(club):
     game = club.start(BUS)
 
-    (listing,) = club.write("Ann", "", subject="List my games")
+    club.write("Ann", "", subject="List my games")
+    (listing,) = club.reply("Ann", "yes")
     assert f"In Bus (game {game.pk}) it is your turn." in prose_of(listing)
     (turn,) = [m for m in club.reply("Ann", f"status {game.pk}") if kind(m) == "turn"]
     club.receive(reply_to(turn, "build pub 15"))
