@@ -107,19 +107,11 @@ class Grammar(Generic[Order]):
             return strange <= 1 or 2 * strange <= len(rest) + len(figures)
         if not rest and not figures:
             return verb in self._words or _near(verb, self._lone_verbs)
-        if self._is_one_letter_out(text):
-            return True
         if self._is_like_a_verb(verb):
             return not strange
         is_phone_number = any(len(figure) > 2 for figure in figures)  # "Office: 555 0123"
         telling = bool(figures) or not self._words.isdisjoint(words)
         return telling and not strange and not is_phone_number and _near(verb, self._words)
-
-    def _is_one_letter_out(self, text: str) -> bool:
-        """One wrong letter is a third of a short verb, so there the rest must be faultless."""
-        verb, _, rest = text.partition(" ")
-        meant = get_close_matches(verb, self._verbs, cutoff=0.6) if rest else ()
-        return any(self.understands(f"{other} {rest}") for other in meant)
 
     def _is_like_a_verb(self, word: str) -> bool:
         return _near(word, self._verbs)

@@ -240,7 +240,7 @@ class _Grammar(Grammar[Order]):
         return [order if order in ANSWERS else For(company_in(naming), order) for order in orders]
 
     def _is_slip(self, text: str) -> bool:
-        if _NO_VERB.match(text) or self._is_one_letter_out(text):
+        if _NO_VERB.match(text):
             return True
         naming = _NAMING.match(text)
         rest = text[naming.end() :] if naming else text
