@@ -80,6 +80,8 @@ def _date(text: str, today: date) -> date | None:
     """The next such day, as people leave out the year, or the month too."""
     if not re.search(r"[0-9]|\b(?:mon|tue|wed|thu|fri|sat|sun)", text):
         return None  # A month alone names no day.
+    if not re.search(r"[0-9]", text):
+        today += DAY  # On a Friday, "until Friday" is the next one.
     month_after = (today.replace(day=1) + 32 * DAY).replace(day=1)
     days: list[date] = []
     for start in (today, month_after, date(today.year + 1, 1, 1)):

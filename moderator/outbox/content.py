@@ -97,9 +97,7 @@ class Content:
     def standing_orders(self) -> list[defusing.Block]:
         rows = enumerate(self.holder.standing_orders.all(), start=1)
         lines = [f'Number {number} is "auto {row.text}"' for number, row in rows]
-        lines += ['To end one, write "auto cancel" and its number, or for all "auto off".'] * bool(
-            lines
-        )
+        lines += ['Write "auto cancel 1" to end that one, or "auto off" for all.'] * bool(lines)
         return defusing.blocks(
             [Section("Your standing orders", lines)] * bool(lines), self.game.rules
         )

@@ -1,19 +1,28 @@
 """The players' side of the mail: a real SMTP server that keeps what it gets, and their replies."""
 
+import os
 import socket
 import time
+from contextlib import suppress
 from email import message_from_bytes, policy
 from email.message import EmailMessage
 from email.utils import formatdate, make_msgid
+from itertools import cycle
 
 from aiosmtpd.controller import Controller
 
 CLUB = "turns@turnpost.localhost"
 
 
+# Below the ports that the system hands out, and apart for each test process, so none is taken twice.
+_PORTS = cycle(range(first := 10_000 + os.getpid() % 100 * 200, first + 200))
+
+
 def free_port():
-    with socket.create_server(("127.0.0.1", 0)) as probe:
-        return probe.getsockname()[1]
+    for port in _PORTS:
+        with suppress(OSError), socket.create_server(("127.0.0.1", port)):
+            return port
+    return None
 
 
 def address(name):

@@ -29,6 +29,9 @@ class Service:
             "TURNPOST_SMTP": f"127.0.0.1:{self.smtp_port}",
         }
         del self.env["DJANGO_SETTINGS_MODULE"]
+        if redis := self.env.get("REDIS_URL"):  # Parallel tests must not take each other's tasks.
+            worker = int(os.environ.get("PYTEST_XDIST_WORKER", "gw0").removeprefix("gw"))
+            self.env["REDIS_URL"] = urlsplit(redis)._replace(path=str(15 - worker % 15)).geturl()
         self.process = None
         self._server = self.env.pop("DATABASE_URL", "")
         self._database = f"turnpost_test_{uuid.uuid4().hex}"

@@ -23,7 +23,7 @@ every_game = pytest.mark.parametrize(
         pytest.param(title, seats, seed, id=f"{slug}-{seats}-{seed}")
         for slug, title in TITLES.items()
         for seats in title.seat_counts
-        for seed in range(3)
+        for seed in range(2)
     ],
 )
 

@@ -21,6 +21,7 @@ TODAY = date(2027, 2, 24)  # A Wednesday.
         *((text, date(2027, 3, 3)) for text in ("until the 3rd", "until 2027-03-03", "for a week")),
         ("until the 3rd of Mar.", date(2027, 3, 3)),
         ("until Friday", date(2027, 2, 26)),
+        ("until Wednesday", date(2027, 3, 3)),
         ("until tomorrow", date(2027, 2, 25)),
         ("for 10 days", date(2027, 3, 6)),
         ("until 15/3", date(2027, 3, 15)),
