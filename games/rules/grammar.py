@@ -22,8 +22,13 @@ PATH = rf"{NUMBER}(?:{LINK}{NUMBER})*"
 
 _DASHES = dict.fromkeys([*range(0x2010, 0x2016), 0x2212], "-") | {0xD7: "x"}
 _QUOTES = "\"'`\u2018\u2019\u201c\u201d\u201e\u00ab\u00bb"
-_SMALL_WORDS = frozenset({"a", "an", "and", "at", "from", "on", "or", "the", "then", "to", "x"})
+_SMALL_WORDS = frozenset(
+    {"a", "an", "and", "at", "for", "from", "on", "or", "the", "then", "to", "with", "x"}
+)
 _PREAMBLE = re.compile(r"\A(?:(?:and|then|please),? )+")
+_COURTESY = re.compile(
+    r" (?:please|thanks|thank you|:-?[)d]|[\u2600-\u27bf\U0001f300-\U0001faff]\S{0,5})[.!]*\Z"
+)
 _AFTER_VERB = re.compile(r"(?![a-z]):? ?")
 _FAREWELLS = frozenset({"take care"})
 
@@ -66,7 +71,8 @@ class Grammar(Generic[Order]):
                 self._by_verb.setdefault(verb, []).append((re.compile(form.pattern), form))
         self._verbs = frozenset(self._by_verb)
         self._lone_verbs = frozenset(f.verbs[0] for f in forms if re.fullmatch(f.pattern, ""))
-        self._words = self._verbs.union(vocabulary)
+        self._nouns = frozenset(vocabulary)
+        self._words = self._verbs | self._nouns
         self._joint = re.compile(rf"(?:[,.]| and| then)+ (?={self._opening()})")
         self.parse = lru_cache(maxsize=512)(self._parse)  # Half of a game is the same few lines.
 
@@ -104,6 +110,9 @@ class Grammar(Generic[Order]):
         verb, rest = words[0], words[1:]
         strange = sum(not _near(word, self._words) for word in rest)
         if verb in self._verbs:  # "Pass my regards on" is a sentence, and "sell PRR now" is not.
+            is_a_phrase = len(text.split()) > 2
+            if is_a_phrase and not figures and not any(_near(word, self._nouns) for word in rest):
+                return False
             return strange <= 1 or 2 * strange <= len(rest) + len(figures)
         if not rest and not figures:
             return verb in self._words or _near(verb, self._lone_verbs)
@@ -122,8 +131,8 @@ class Grammar(Generic[Order]):
 
     def _plain(self, line: str) -> str:
         """Drop case, wrapping quotes, a closing stop and politeness. A question mark stays."""
-        text = tidy(line).casefold().rstrip(".!, ").strip(_QUOTES).rstrip(".!, ")
-        return _PREAMBLE.sub("", text).removesuffix(" please").rstrip(",")
+        text = _COURTESY.sub("", tidy(line).casefold())
+        return _PREAMBLE.sub("", text.rstrip(".!, ").strip(_QUOTES).rstrip(".!, "))
 
     def _parse_clause(self, clause: str) -> Sequence[Order]:
         verb, rest = _AFTER_VERB.split(clause, maxsplit=1)

@@ -14,7 +14,7 @@ from aiosmtpd.controller import Controller
 CLUB = "turns@turnpost.localhost"
 
 
-# Below the ports that the system hands out, and apart for each test process, so none is taken twice.
+# Below those that the system hands out, and apart for each test process, so none is taken twice.
 _PORTS = cycle(range(first := 10_000 + os.getpid() % 100 * 200, first + 200))
 
 

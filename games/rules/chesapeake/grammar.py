@@ -258,6 +258,6 @@ GRAMMAR = _Grammar(
         *("ipo", "pool", "trade"),
         *"bcdefghijklpr",
         *(word for name in [*_COMPANIES, *_PLACES, *_SIDES] for word in re.findall("[a-z]+", name)),
-        *("dr", "cp", "bs", "oc", "cv", "vanderbilt", "with", "for", "share", "shares", "diesel"),
+        *("dr", "cp", "bs", "oc", "cv", "vanderbilt", "share", "shares", "diesel"),
     ],
 )
