@@ -153,4 +153,5 @@ def _near(word: str, known: frozenset[str]) -> bool:
     if word in known or len(word) < 3:
         return word in known
     swaps = (word[:i] + word[i + 1] + word[i] + word[i + 2 :] for i in range(len(word) - 1))
-    return not known.isdisjoint(swaps) or bool(get_close_matches(word, known, n=1, cutoff=0.75))
+    alike = [other for other in known if abs(len(other) - len(word)) <= 1]
+    return not known.isdisjoint(swaps) or bool(get_close_matches(word, alike, n=1, cutoff=0.75))
