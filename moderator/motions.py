@@ -9,6 +9,7 @@ from datetime import datetime
 
 from games import ledger
 from games.models import Game, LedgerEntry, Source, Tenure
+from games.models import Kind as EntryKind
 from games.rules.refusal import Refusal
 from games.rules.view import Choice
 from games.rules.wording import listed
@@ -23,10 +24,16 @@ _BY_HAND = (Source.MAIL, Source.WEB, Source.API)
 _REPLIES = (Choice("agree", "to allow it"), Choice("object", "to play on as things are"))
 
 
-def undo(game: Game, holder: Tenure, source: Source, answer: Answer) -> str | None:
+def undo(game: Game, holder: Tenure, source: Source, answer: Answer, seen: int) -> str | None:
     """At once if it touches nobody else. Otherwise those affected are asked."""
     _check_running(game)
     entries, seat = _since_last_submission(game, holder), holder.seat.number
+    later = game.entries.filter(number__gt=seen)
+    causes = later.filter(seat=seat, source__in=_BY_HAND).values("cause").distinct()
+    if later.filter(kind=EntryKind.STRIKE).exists() or causes.count() > 1:
+        raise Refusal(
+            "Undo", "Much has happened since that mail. Reply to this one if you mean it."
+        )
     acted = {e.seat for e in entries if e.source != Source.FORCED and e.seat != seat}
     people = _other_people(game, holder)
     # A bot cannot speak for itself, and a card that was seen was seen to everyone's cost.
@@ -57,7 +64,7 @@ def agree(
     motion = _waiting_for(game, holder, as_of)
     motion.waiting_for.remove(holder.seat.number)
     holders = game.holders()
-    if waiting := [holders[seat] for seat in motion.waiting_for if not holders[seat].is_bot]:
+    if waiting := [holders[seat] for seat in motion.waiting_for]:
         motion.save()
         return f"You have agreed. It still waits for {listed(waiting)}."
     motion.delete()
@@ -95,7 +102,6 @@ def confirm_resign(game: Game, holder: Tenure, source: Source, as_of: datetime) 
     _check_running(game)
     if not holder.motions.filter(kind=Kind.RESIGN, made_at__lte=as_of).exists():
         return resign(game, holder)
-    holder.motions.all().delete()
     policy = Clock.objects.filter(game=game).values_list("policy", flat=True).first()
     if policy in (None, Clock.Policy.MODERATOR):
         news = "The bot has taken their seat, so that the others can finish."

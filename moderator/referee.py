@@ -87,6 +87,7 @@ def submit(
         raise Refusal("Only a seat's holder moves", "This seat has passed to someone else.")
     is_late = seen != game.position_number and game.to_move is not None
 
+    before = table.match.position  # A submission replaces it, and leaves this one as it was.
     if lines or not standing:
         if is_late:
             raise Refusal(
@@ -100,7 +101,7 @@ def submit(
     if is_late:
         table.book.instruct_late(game, seen, seat, standing)
     else:
-        table.book.instruct(seat, standing)
+        table.book.instruct(seat, standing, seen=before)
     _conclude(batch, table, {holder: answer} if answer else {}, arrived)
     return batch.entries
 
@@ -136,8 +137,11 @@ def play_safe(holder: Tenure) -> bool:
     """Finish the turn of a player whose time has run out. False if no move is safe."""
     game, seat = lock(holder.seat.game_id), holder.seat.number
     table, batch = _table(game), ledger.Batch(game)
-    match = table.match
-    while match.to_move == seat and (order := match.title.safe_move(match.position)) is not None:
+    match, title = table.match, table.match.title
+    turn = title.turn(match.position)
+    while match.to_move == seat and title.turn(match.position) == turn:
+        if (order := title.safe_move(match.position)) is None:
+            break
         submission = table.play(order)
         batch.order(submission.moves[0], Source.TIMEOUT)
         table.take_note(submission)
@@ -165,7 +169,10 @@ def hand_to_bot(holder: Tenure, source: Source, why: str, *, plays_safe: bool = 
     if holder.player:
         news = f"{why}, so the bot has taken your seat and the others can finish."
         memos.send(holder.player.email, memos.Memo(f"You have left {game}", [news]))
-    _conclude(batch, _table(game))
+    answers: Answers = {}
+    holder.motions.all().delete()
+    _lapse_motions(game, answers)
+    _conclude(batch, _table(game), answers)
 
 
 def lock(game_id: int) -> Game:
@@ -206,6 +213,6 @@ def _lapse_motions(game: Game, answers: Answers) -> None:
     """What was asked of the table was about a position that is gone."""
     for motion in game.motions.exclude(kind=Motion.Kind.RESIGN).select_related("proposer"):
         answer = answers.get(motion.proposer, Answer())
-        lapsed = "Your request has lapsed, as the game moved on before everyone had agreed."
+        lapsed = "Your request has lapsed, as the game changed before everyone had agreed."
         answers[motion.proposer] = replace(answer, remarks=[*answer.remarks, lapsed])
         motion.delete()

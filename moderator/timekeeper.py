@@ -1,18 +1,21 @@
 """Starting and stopping a game's clock. Every function here wants the game's lock held."""
 
-from datetime import datetime, timedelta
+from datetime import UTC, datetime, timedelta
 
+from django.conf import settings
 from django.db.models import Max
 from django.utils import timezone
 
 from games.models import Game, Tenure
 from games.rules.match import Match
 from moderator.clock_terms import Terms
-from moderator.models import Clock, ClubClock, Leave
+from moderator.models import Clock, ClubClock, Leave, MailboxCursor
 
 OUTAGE = timedelta(minutes=5)  # Beat checks the clocks far more often than this.
 LONGEST_NOTICE = timedelta(days=1)
 SECOND_REMINDER = timedelta(days=2)  # After the deadline.
+
+_NEVER = datetime.min.replace(tzinfo=UTC)
 
 
 def set_terms(game: Game, terms: Terms | None) -> None:
@@ -47,13 +50,18 @@ def follow(game: Game, match: Match, arrived: datetime | None = None) -> None:
 def stop(clock: Clock, moment: datetime | None = None) -> None:
     """Charge the time used so far, but none of it that passed while the service was down."""
     now = timezone.now()
-    last_check = ClubClock.objects.values_list("checked_at", flat=True).first()
-    moment = moment or now
-    if last_check and now - last_check > OUTAGE:
-        moment = min(moment, last_check)
-    clock.count_to(moment)
+    clock.count_to(min(moment or now, down_since() or now))
     clock.runs_from = None
     clock.count_to(now)
+
+
+def down_since() -> datetime | None:
+    """When Turnpost last ran and could read its mail, if that is too long ago."""
+    signs = [ClubClock.objects.values_list("checked_at", flat=True).first()]
+    if settings.TURNPOST_IMAP:
+        signs.append(MailboxCursor.objects.aggregate(last=Max("read_at"))["last"] or _NEVER)
+    last = min(filter(None, signs), default=None)
+    return last if last and timezone.now() - last > OUTAGE else None
 
 
 def reschedule(clock: Clock) -> None:
@@ -65,19 +73,28 @@ def reschedule(clock: Clock) -> None:
         )
         leaves = Leave.objects.filter(player__in=seated.values("player"), ends__gt=now)
         clock.runs_from = leaves.aggregate(back=Max("ends"))["back"] or now
+        if clock.runs_from > now and clock.stage < Clock.Stage.OVERDUE:
+            # Nobody comes back from leave to find their time gone without a word.
+            least = _notice(clock).total_seconds() * (1 - clock.refill)
+            clock.banks[clock.seat] = max(clock.banks[clock.seat], least)
+            clock.stage = Clock.Stage.RUNNING
     save(clock)
 
 
 def save(clock: Clock) -> None:
     deadline, clock.due_at = clock.deadline, None
     if deadline and clock.runs_from:
-        notice = min(clock.limit / 4, LONGEST_NOTICE, (deadline - clock.runs_from) / 2)
+        notice = min(_notice(clock), (deadline - clock.runs_from) / 2)
         clock.due_at = {
             Clock.Stage.RUNNING.value: deadline - notice,
             Clock.Stage.REMINDED.value: deadline,
             Clock.Stage.OVERDUE.value: deadline + SECOND_REMINDER,
         }.get(clock.stage)
     clock.save()
+
+
+def _notice(clock: Clock) -> timedelta:
+    return min(clock.limit / 4, LONGEST_NOTICE)
 
 
 def _turn(match: Match) -> str:

@@ -76,6 +76,7 @@ class Tenure(models.Model):
     name = models.CharField(max_length=MAX_NAME, blank=True, help_text="As known at this table.")
     from_entry = models.PositiveIntegerField(default=1)
     until_entry = models.PositiveIntegerField(null=True, help_text="The handover that ended it.")
+    standing_orders_set = models.PositiveIntegerField(default=0, help_text="To number the next.")
     kept_orders = models.JSONField(default=list, help_text="To follow their offer, if accepted.")
 
     class Meta:

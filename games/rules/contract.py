@@ -90,6 +90,10 @@ class Title(ABC, Generic[Position, Order]):
         """The seat that must give the next order, or None when the game is over."""
 
     @abstractmethod
+    def turn(self, position: Position) -> object:
+        """A value that is new for each turn of a seat, even for two of them in a row."""
+
+    @abstractmethod
     def legal(self, position: Position) -> Sequence[Order]:
         """Orders that `apply` accepts, in canonical form. Those with a free amount are left out."""
 
@@ -122,10 +126,6 @@ class Title(ABC, Generic[Position, Order]):
         """The public facts for programs, as `replay --trace` prints them."""
 
     # A simple title can leave the rest as it is.
-
-    def turn(self, position: Position) -> object:
-        """Anything that changes when a new turn begins, even one of the same seat's."""
-        return self.to_move(position)
 
     def check_run_on(self, position: Position, order: Order) -> None:
         """Raise `Refusal` if a submission may not carry on into this new turn with this order."""

@@ -1,7 +1,7 @@
 """A table's standing orders at work on a match."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from games.rules import standing
@@ -19,6 +19,7 @@ class Placed:
     seat: int
     order: StandingOrder
     memory: dict[str, Any] = field(default_factory=dict)
+    number: int = 0  # By which its owner knows it, once it is stored.
 
     def __str__(self) -> str:
         return f"auto {self.order}"
@@ -33,18 +34,22 @@ class OrderBook:
     def of(self, seat: int) -> list[Placed]:
         return [each for each in self.placed if each.seat == seat]
 
-    def place(self, seat: int, text: str) -> None:
-        """Raises `Refusal`."""
+    def place(self, seat: int, text: str, seen: Any = None) -> None:
+        """`seen` is the position before any orders that came with it. Raises `Refusal`."""
         if self.match.to_move is None:
             raise Refusal("Game over", "The game has ended.")
         new = Placed(seat, standing.read(self.match.title, text))
         standing.read(self.match.title, str(new.order))  # It is stored so, which may be longer.
-        promise = new.order.begin(self._post(new))
-        replaced = [each for each in self.of(seat) if each.order.subject == new.order.subject]
-        if len(self.of(seat)) - len(replaced) >= MAX_FOR_A_SEAT:
+        promise = new.order.begin(replace(self._post(new), seen=seen or self.match.position))
+        self.add(new)
+        self.notices.append((seat, f'You have set "{new}". {promise}'))
+        self.review([])
+
+    def add(self, new: Placed) -> None:
+        replaced = [each for each in self.of(new.seat) if each.order.subject == new.order.subject]
+        if len(self.of(new.seat)) - len(replaced) >= MAX_FOR_A_SEAT:
             raise Refusal("Standing orders", f"You may have {MAX_FOR_A_SEAT}. Cancel one first.")
         self.placed = [*(each for each in self.placed if each not in replaced), new]
-        self.notices.append((seat, f'You have set "{new}". {promise}'))
 
     def stop(self, placed: Placed, why: str) -> None:
         self.placed.remove(placed)
@@ -71,8 +76,12 @@ class OrderBook:
         mine = [each for each in self.placed if each.seat == self.match.to_move]
         for placed in sorted(mine, key=lambda each: each.order.is_last_resort):
             submission, stopped = self._attempt(placed)
-            if stopped:
-                self._end(placed, stopped)
+            if stopped and stopped.is_surprise:  # The player is asked, so nothing may act later.
+                self.stop(placed, stopped.why)
+                for other in self.of(placed.seat):
+                    self.stop(other, f'you should first see why "{placed}" stopped')
+            elif stopped:
+                self.stop(placed, stopped.why)
             if submission or (stopped and stopped.is_surprise):
                 return submission
         return None

@@ -31,11 +31,13 @@ class Post:
     names: Sequence[str]
     seat: int
     memory: dict[str, Any] = field(default_factory=dict)
+    seen: Any = None  # For `begin`: the position before any orders that came with it.
 
 
 class StandingOrder(ABC):
     """A value whose `str` is what the player writes after "auto"."""
 
+    is_for_next_turn = False
     is_last_resort = False  # If so it is tried after the others, whenever it was set.
 
     @property
@@ -69,12 +71,15 @@ class Queue(StandingOrder):
     unless: tuple[str, ...] = ()  # Things whose change calls it off.
 
     subject = "next"
+    is_for_next_turn = True
 
     def __str__(self) -> str:
         condition = f" unless {listed(self.unless, 'or')} changes" * bool(self.unless)
         return f"next {', then '.join(self.lines)}{condition}"
 
     def begin(self, post: Post) -> str:
+        if (named := post.title.as_run_on(post.position, self.lines[0])) != self.lines[0]:
+            raise Refusal("Standing orders", f'Say who is to do it, like "auto next {named}".')
         facts = _facts(post)
         for name in self.unless:
             if name not in facts:

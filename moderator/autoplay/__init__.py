@@ -62,7 +62,9 @@ class Autoplay:
         if holder.kept_orders and (submission := self._after_offer(seat)):
             return submission, Source.STANDING_ORDER
         if holder.is_bot:
-            safe = title.safe_move(position) if holder.plays_safe else None
+            # Safe moves alone might never bring a game to its end.
+            has_company = not all(each.is_bot for each in self.holders)
+            safe = title.safe_move(position) if holder.plays_safe and has_company else None
             return self.play(safe or title.bot(position)), Source.BOT
         if (forced := title.forced(position)) is not None:
             return self.play(forced), Source.FORCED

@@ -1,8 +1,10 @@
 """A game's standing orders: loading and saving them, and what players write after "auto"."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from copy import deepcopy
+from itertools import dropwhile
 
 from games import ledger
 from games.models import Game, Kind, Tenure
@@ -10,11 +12,10 @@ from games.rules import standing
 from games.rules.match import Match
 from games.rules.order_book import OrderBook, Placed
 from games.rules.refusal import Refusal
-from games.rules.wording import count
 from moderator.models import StandingOrder
 
 _LIST = re.compile(r"(?:list|show)?[.?]?", re.IGNORECASE)
-_CANCEL = re.compile(r"(?:cancel|off|stop|clear)(?: all| ([0-9]{1,2}))?\.?", re.IGNORECASE)
+_CANCEL = re.compile(r"(?:cancel|off|stop|clear)(?: all| ([0-9]{1,6}))?\.?", re.IGNORECASE)
 
 
 class StoredBook(OrderBook):
@@ -25,7 +26,7 @@ class StoredBook(OrderBook):
         seats = {holder.pk: holder.seat.number for holder in holders}
         for row in StandingOrder.objects.filter(holder__in=seats):
             order = standing.read(match.title, row.text)
-            self._rows[Placed(seats[row.holder_id], order, deepcopy(row.memory))] = row
+            self._rows[Placed(seats[row.holder_id], order, deepcopy(row.memory), row.number)] = row
         self.placed = list(self._rows)
 
     def save(self) -> None:
@@ -38,45 +39,59 @@ class StoredBook(OrderBook):
         for placed in self.placed:
             if placed not in self._rows:
                 holder = self._holders[placed.seat]
-                holder.standing_orders.create(text=str(placed.order), memory=placed.memory)
+                holder.standing_orders_set += 1  # No number returns, so an old mail's stay true.
+                holder.save(update_fields=["standing_orders_set"])
+                holder.standing_orders.create(
+                    number=holder.standing_orders_set, text=str(placed.order), memory=placed.memory
+                )
 
-    def instruct(self, seat: int, instructions: Sequence[str]) -> None:
+    def instruct(self, seat: int, instructions: Sequence[str], seen: object = None) -> None:
         """Set, list or cancel. Raises `Refusal`."""
-        as_listed = self.of(seat)  # So "cancel 1" and then "cancel 2" mean what the mail showed.
         for text in instructions:
-            try:
-                if cancel := _CANCEL.fullmatch(text):
-                    self._cancel(seat, as_listed, cancel[1])
-                elif not _LIST.fullmatch(text):
-                    self.place(seat, text)
-                elif not self.of(seat):
-                    self.notices.append((seat, "You have no standing orders."))
-            except Refusal as refusal:
-                raise Refusal(refusal.rule, refusal.problem, line=f"auto {text}"[:120]) from None
+            if cancel := _CANCEL.fullmatch(text):
+                self._cancel(seat, cancel[1])
+            elif not _LIST.fullmatch(text):
+                with _naming(text):
+                    self.place(seat, text, seen)
+            elif not self.of(seat):
+                self.notices.append((seat, "You have no standing orders."))
 
     def instruct_late(self, game: Game, seen: int, seat: int, instructions: Sequence[str]) -> None:
         """They were given in an earlier position, so they must answer for what happened since."""
         entries = list(game.entries.all())
-        now, others = self.match, [each for each in self.placed if each.seat != seat]
-        mine = self.of(seat)
-        self.match = ledger.replay(game, entries[:seen])
-        self.instruct(seat, instructions)
-        new = [each for each in self.of(seat) if each not in mine]
-        kept = [each for each in self.of(seat) if each in mine]
-        self.match, self.placed = now, new
-        since = entries[seen:]
-        if any(entry.kind == Kind.STRIKE for entry in since):
-            self.stop_all("orders have been taken back since the mail that you answered")
-        self.review([ledger.move_of(entry) for entry in ledger.orders_in_force(since)])
-        self.placed = others + kept + self.placed
+        then = OrderBook(ledger.replay(game, entries[:seen]))
+        was_to_move = then.match.to_move == seat
+        for text in instructions:
+            if _CANCEL.fullmatch(text) or _LIST.fullmatch(text):
+                self.instruct(seat, [text])
+            else:
+                with _naming(text):
+                    then.place(seat, text)
+        then.match = self.match
+        if any(entry.kind == Kind.STRIKE for entry in entries[seen:]):
+            then.stop_all("orders have been taken back since the mail that you answered")
+        moves = [ledger.move_of(entry) for entry in ledger.orders_in_force(entries[seen:])]
+        later = dropwhile(lambda move: was_to_move and move.seat == seat, moves)
+        if any(move.seat == seat for move in later):
+            for placed in [each for each in then.placed if each.order.is_for_next_turn]:
+                then.stop(placed, "you have had a turn since the mail that you answered")
+        then.review(moves)
+        self.notices += then.notices
+        for placed in then.placed:
+            self.add(placed)
 
-    def _cancel(self, seat: int, as_listed: Sequence[Placed], number: str | None) -> None:
-        if number and not 1 <= int(number) <= len(as_listed):
-            have = count(len(as_listed), "standing order")
-            raise Refusal("Standing orders", f'You have {have}. Write "auto" to see their numbers.')
-        chosen = [as_listed[int(number) - 1]] if number else self.of(seat)
+    def _cancel(self, seat: int, number: str | None) -> None:
+        chosen = [each for each in self.of(seat) if not number or each.number == int(number)]
         for placed in chosen:
-            if placed in self.placed:
-                self.stop(placed, "you cancelled it")
+            self.stop(placed, "you cancelled it")
         if not chosen:
-            self.notices.append((seat, "You have no standing orders."))
+            which = f"standing order number {int(number)}" if number else "standing orders"
+            self.notices.append((seat, f"You have no {which}."))
+
+
+@contextmanager
+def _naming(text: str) -> Iterator[None]:
+    try:
+        yield
+    except Refusal as refusal:
+        raise Refusal(refusal.rule, refusal.problem, line=f"auto {text}"[:120]) from None

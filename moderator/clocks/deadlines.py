@@ -30,10 +30,10 @@ logger = logging.getLogger(__name__)
 
 
 def check() -> None:
-    now, club = timezone.now(), pausing.club_clock()
-    if club.checked_at and now - club.checked_at > timekeeper.OUTAGE:
+    now = timezone.now()
+    if timekeeper.down_since():
         pausing.refresh(Clock.objects.exclude(runs_from=None).values_list("pk", flat=True))
-    ClubClock.objects.update(checked_at=now)
+    ClubClock.objects.update_or_create(pk=1, defaults={"checked_at": now})
     for game_id in list(Clock.objects.filter(due_at__lte=now).values_list("pk", flat=True)):
         try:
             _attend_to(game_id, now)

@@ -43,11 +43,7 @@ def pause_game(game_id: int, *, paused: bool) -> None:
 
 
 def pause_club(*, paused: bool) -> None:
-    club = ClubClock.objects.filter(pk=club_clock().pk)
-    if club.exclude(is_paused=paused).update(is_paused=paused):
+    ClubClock.objects.get_or_create(pk=1)
+    if ClubClock.objects.exclude(is_paused=paused).update(is_paused=paused):
         news = f"A moderator has {_DONE[paused]} all of the club's clocks."
         refresh(Clock.objects.values_list("pk", flat=True), news)
-
-
-def club_clock() -> ClubClock:
-    return ClubClock.objects.get_or_create(pk=1)[0]

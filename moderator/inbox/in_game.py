@@ -5,7 +5,7 @@ from dataclasses import replace
 import msgspec
 from django.db import transaction
 
-from games.models import Game, Source
+from games.models import Game, Source, Tenure
 from games.rules.refusal import Refusal
 from games.rules.view import Section
 from moderator import motions, referee
@@ -42,7 +42,7 @@ def act(mail: IncomingMail, letter: Letter) -> Outcome:
         answer = replace(answer, orders=reading.orders, ignored=reading.ignored, sections=sections)
         _check_clear(reading)
         standing = [each.argument for each in reading.commands if each.verb in STANDING]
-        if asked := _motions_in(reading, game):
+        if asked := _motions_in(reading, game, holder):
             if len(set(asked)) > 1 or reading.orders or standing or reading.has("try"):
                 raise Refusal("One thing at a time", f'Send "{asked[0]}" with no other orders.')
             told = _move(asked[0], game, ours, answer)
@@ -71,10 +71,13 @@ def act(mail: IncomingMail, letter: Letter) -> Outcome:
     return Outcome.REFUSED if answer.refusal else Outcome.ANSWERED
 
 
-def _motions_in(reading: Reading, game: Game) -> list[str]:
+def _motions_in(reading: Reading, game: Game, holder: Tenure) -> list[str]:
     verbs = [each.verb for each in reading.commands if each.verb in MOTIONS]
     is_chat = reading.orders and set(verbs) <= {"agree", "object"}  # "Agreed!", above some orders.
-    return [] if is_chat and not (verbs and game.motions.exists()) else verbs
+    if verbs and is_chat:
+        is_asked = any(holder.seat.number in each.waiting_for for each in game.motions.all())
+        return verbs if is_asked else []
+    return verbs
 
 
 @transaction.atomic
@@ -83,7 +86,7 @@ def _move(verb: str, game: Game, ours: OutgoingMail, answer: notices.Answer) -> 
     assert holder
     match verb:
         case "undo":
-            return motions.undo(game, holder, source, answer)
+            return motions.undo(game, holder, source, answer, ours.position_number)
         case "end game":
             return motions.end_game(game, holder, source, answer)
         case "agree":

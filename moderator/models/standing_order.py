@@ -7,6 +7,7 @@ class StandingOrder(models.Model):
     """Secret from everyone but its holder. `games.rules.order_book` gives it its meaning."""
 
     holder = models.ForeignKey(Tenure, models.CASCADE, related_name="standing_orders")
+    number = models.PositiveIntegerField()
     text = models.TextField(help_text='What follows "auto".')
     memory = models.JSONField(default=dict)
 

@@ -95,9 +95,12 @@ class Content:
 
     @property
     def standing_orders(self) -> list[defusing.Block]:
-        rows = enumerate(self.holder.standing_orders.all(), start=1)
-        lines = [f'Number {number} is "auto {row.text}"' for number, row in rows]
-        lines += ['Write "auto cancel 1" to end that one, or "auto off" for all.'] * bool(lines)
+        rows = self.holder.standing_orders.all()
+        lines = [f'Number {row.number} is "auto {row.text}"' for row in rows]
+        if lines:
+            lines.append(
+                f'Write "auto cancel {rows[0].number}" for that one, or "auto off" for all.'
+            )
         return defusing.blocks(
             [Section("Your standing orders", lines)] * bool(lines), self.game.rules
         )

@@ -62,6 +62,7 @@ MOTIONS = ("undo", "end game", "agree", "object", "resign", "confirm resign")
 _QUOTES = "\"'`\u2018\u2019\u201c\u201d"
 _END = r"(?:,? please)?[.!?]*"
 _AUTO = r"(?:auto|atuo|auot):?"  # Skipped as chat, it would leave orders to be played at once.
+_SURE = r"(?:,? please)?[.!]*"  # A question is no such command.
 _TABLE = r"(?:table |game )?#?([0-9]{1,9})"
 _NOT_A_NAME = r"(?!(?:your|the|a|an|it|of|that|one|and|is)\b)"
 
@@ -87,7 +88,8 @@ _PREFERENCES = (
     Form("mail", rf"mail:? (daily){_END}", "mail daily", "for your turns, and a digest each day"),
     Form(
         "away",
-        r"away((?: (?:until|till?|through|for)\b.{0,40})?)[.!]*",
+        r"(?:i.m |i am |i.ll be |i will be )?away((?: (?:until|till?|through|for)\b.{0,40}?)?)"
+        r"(?:, \D*)?[.!]*",
         "away until Friday",
         'to stop your clocks in every game, or "back" to start them again',
     ),
@@ -123,11 +125,11 @@ IN_A_GAME = Commands(
     ),
     Form(
         "undo",
-        rf"undo(?: (?:that|my (?:last )?move))?{_END}",
+        rf"undo(?: (?:that|my (?:last )?move))?{_SURE}",
         "undo",
         "to take back your last orders",
     ),
-    Form("end game", rf"end (?:the )?game{_END}", "end game", "to ask the table to stop here"),
+    Form("end game", rf"end (?:the )?game{_SURE}", "end game", "to ask the table to stop here"),
     Form("agree", r"(?:i )?agreed?[.!]*"),
     Form("object", r"(?:i )?(?:object|disagree)[.!]*"),
     Form("resign", r"(?:i )?resign[.!]*", "resign", "to leave your seat to the bot"),

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from moderator.reader.commands import FREE_TEXT, Command
+from moderator.reader.commands import FREE_TEXT, MOTIONS, STANDING, Command
 from moderator.reader.judge import Judge, last_clause, without_bullet
 from moderator.reader.quotes import Line
 
@@ -41,6 +41,9 @@ def sort(lines: Sequence[Line], judge: Judge) -> Reading:
             reading.ignored = [chat for chat in reading.ignored if chat != previous]
         if found.orders and (question or _ends_a_sentence(line, judge)):
             reading.unclear.append(found.orders[0])
+        grave = [each for each in found.commands if each.verb in (*MOTIONS, *STANDING)]
+        if grave and (question or _ends_a_sentence(line, judge)):
+            reading.unclear.append(line.text)
         (question or reading.ignored).extend(found.ignored)
         question += [each.argument for each in found.commands if each.verb == "moderator"]
         reading.commands += [each for each in found.commands if each.verb != "moderator"]

@@ -27,12 +27,14 @@ def _longest_join(lines: Sequence[Line], judge: Judge) -> tuple[str, int]:
     best = joined, 1
     for length, line in enumerate(lines[1:], start=2):
         head = line.text.partition(";")[0]
-        if line.above != lines[length - 2].text or not _may_go_on(line):
+        if line.above != lines[length - 2].text:
             break
-        if _is_standing_order(joined, judge):  # Its tail, read alone, would be played at once.
+        if _is_tail_of_standing_order(joined, line, judge):
             joined += f" {line.text}"
             best = joined, length
             continue
+        if not _may_go_on(line):
+            break
         if judge.understands(without_bullet(head)) or judge.command(without_bullet(head)):
             break
         glue = "" if joined.endswith("-") or head.startswith("-") else " "
@@ -42,9 +44,14 @@ def _longest_join(lines: Sequence[Line], judge: Judge) -> tuple[str, int]:
     return best
 
 
-def _is_standing_order(text: str, judge: Judge) -> bool:
-    command = judge.command(without_bullet(text))
-    return command is not None and command.verb == "auto orders"
+def _is_tail_of_standing_order(above: str, line: Line, judge: Judge) -> bool:
+    """Read by itself, such a tail would be played at once."""
+    commands = (judge.command(without_bullet(clause)) for clause in above.split(";"))
+    if not any(command and command.verb == "auto orders" for command in commands):
+        return False
+    is_unfinished = above.lower().endswith((";", ",", ":", "-", " then", " and", " unless"))
+    is_chat = not (judge.is_order(line.text) or re.search(r"[0-9;]|\bchanges?\b", line.text))
+    return is_unfinished or (line.is_overflow and not is_chat)
 
 
 def _may_go_on(line: Line) -> bool:

@@ -7,7 +7,7 @@ from moderator import clock_terms, referee
 from moderator.models import StandingOrder
 from tests.support.games import random_game
 from tests.support.post import kind, prose_of, reply_to, text_of
-from tests.support.railways import OPERATING
+from tests.support.railways import HEADER, OPERATING
 from tests.support.records import BUS, CARDS, NAMES, Table
 
 
@@ -106,6 +106,50 @@ def test_what_else_needs_agreement(club, record, bots, queue, orders, asked):
 
     assert [name for name, what in kinds(mails) if what == "request"] == asked
     assert club.orders
+
+
+def test_a_second_undo_in_reply_to_the_same_mail_takes_back_no_more(club):
+    club.start(BUS)
+    club.reply("Ann", "build pub 15")
+    club.reply("Ann", "build pub 16")
+    mail = club.latest("Ann")
+
+    for _ in range(2):
+        club.receive(reply_to(mail, "undo"))
+
+    assert club.orders == ["build pub 15"]
+
+
+@pytest.mark.parametrize(
+    "chat",
+    [
+        "Sorry Ann, but I am well ahead and enjoying this one, so I really cannot\nagree.",
+        "That was a poor move of mine, I know, but all the same I do not want to\nundo.",
+        "Undo?",
+    ],
+)
+def test_chat_neither_agrees_nor_takes_back(club, chat):
+    game = club.start(CARDS)
+    club.reply("Ann", "start 1")
+    club.reply("Ben", "end game")
+
+    club.reply("Ann", chat)
+
+    game.refresh_from_db()
+    assert (game.to_move, club.orders) == (0, ["start 1"])
+
+
+def test_a_resignation_clears_a_request_and_a_table_of_safe_bots_finishes(club):
+    game = club.start(HEADER, clock=clock_terms.read("1 day then safe"))
+    club.reply("Ann", "end game")
+
+    for name in ("Cy", "Ben", "Ann"):
+        club.reply(name, "resign")
+        club.reply(name, "confirm resign")
+        assert not game.motions.exists()
+
+    game.refresh_from_db()
+    assert game.to_move is None
 
 
 def test_alone_with_bots_there_is_nobody_to_ask(club):

@@ -11,7 +11,7 @@ from games.rules.refusal import Refusal
 from moderator import referee
 from moderator.models import StandingOrder
 from tests.support.post import html_of, kind, prose_of, reply_to, text_of
-from tests.support.railways import HEADER, OPERATING, random_standing_order
+from tests.support.railways import AUCTION, HEADER, OPERATING, PHASE_3, random_standing_order
 from tests.support.records import BUS
 
 SECOND_ROUND = OPERATING + "Ann: done\nBen: done\n"  # Cy is to trade.
@@ -84,7 +84,7 @@ def test_they_can_be_listed_and_cancelled(club):
     club.reply("Ann", "auto pass\nauto buy LV up to 20%\nauto run B&O and pay")
 
     club.reply("Ann", "auto cancel 1\nauto cancel 3")
-    assert 'Number 1 is "auto buy LV ipo up to 20%"' in prose_of(club.reply("Ann", "auto")[0])
+    assert 'Number 2 is "auto buy LV ipo up to 20%"' in prose_of(club.reply("Ann", "auto")[0])
     club.reply("Ann", "auto off")
 
     assert "You have no standing orders" in prose_of(club.reply("Ann", "auto")[0])
@@ -134,6 +134,54 @@ def test_a_player_sets_and_cancels_them_on_the_web(club, client, settings):
 
     assert "You have none" in client.get(page).text
     assert str(game) in client.get("/").text
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "run; pay; auto plan B&O: lay H6 57 northeast to southwest; run; pay;\ntrain 3; done",
+        "run; pay\nauto plan B&O: run;\npay; train 3; done",
+    ],
+)
+def test_the_tail_of_a_plan_is_never_played_now(club, text):
+    club.start(PHASE_3)
+
+    club.reply("Ann", text)
+
+    assert club.orders[-1] == "pay"
+    assert StandingOrder.objects.get().text.endswith("train 3, then done")
+
+
+def test_a_player_who_has_been_asked_is_not_then_passed_for(club):
+    club.start(SECOND_ROUND)
+    club.reply("Ann", "auto next buy LV unless LV changes\nauto pass")
+    club.reply("Cy", "buy LV")
+
+    club.reply("Ben", "auto run LV and pay")
+
+    assert (club.orders[-1], kind(club.latest("Ann"))) == ("buy LV ipo", "turn")
+
+
+def test_passing_on_can_be_set_with_the_last_private_and_ends_with_its_round(club):
+    club.start(HEADER + AUCTION.rpartition("Cy:")[0])
+    club.reply("Cy", "buy P6\nauto pass")
+    assert "in stock round 1" in prose_of(club.latest("Cy"))
+
+    club.start(SECOND_ROUND + "Cy: pass\nAnn: pass")
+    club.reply("Ben", "pass\nauto pass")
+
+    assert "because the stock round ended" in prose_of(club.latest("Ben"))
+
+
+def test_a_queue_from_an_old_mail_is_dropped_if_that_turn_has_been_and_gone(club):
+    club.start(SECOND_ROUND)
+    old = club.latest("Ann")
+    for name, order in (("Cy", "buy LV"), ("Ann", "buy LV"), ("Ben", "pass"), ("Cy", "pass")):
+        club.reply(name, order)
+
+    (answer,) = club.receive(reply_to(old, "auto next sell B&O 2; done"))
+
+    assert "you have had a turn since" in prose_of(answer)
 
 
 @pytest.mark.parametrize("seed", range(2))

@@ -34,6 +34,9 @@ class BusCards(Title[Position, Order]):
     def to_move(self, position: Position) -> int | None:
         return position.to_move
 
+    def turn(self, position: Position) -> object:
+        return position.turns
+
     def forced(self, position: Position) -> Order | None:
         # Every later step has a choice of ways, or `done`. A card list may have a single stop.
         legal = moves.legal(position) if position.step is Step.START else []

@@ -156,6 +156,7 @@ def _end_turn(position: Position) -> list[str]:
         position.turns_left = len(position.players)
         delivered = count(len(position.player.delivered), "card")
         report = [f"{who(position.mover)} has delivered {delivered}: everyone has one more turn."]
+    position.turns += 1
     position.mover = (position.mover + 1) % len(position.players)
     position.step = Step.DRIVE if position.player.at else Step.START
     return report

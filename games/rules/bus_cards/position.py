@@ -47,6 +47,7 @@ class Position:
     players: list[Player]
     mover: int = 0
     step: Step = Step.START
+    turns: int = 0
     turns_left: int | None = None  # Counts down once the end is set off.
 
     @property

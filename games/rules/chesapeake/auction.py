@@ -57,6 +57,12 @@ def legal(position: Position) -> list[Order]:
 
 
 def apply(position: Position, order: Order) -> tuple[Order, list[str]]:
+    played = _play(position, order)
+    position.turns += 1
+    return played
+
+
+def _play(position: Position, order: Order) -> tuple[Order, list[str]]:
     match order:
         case Par(company, par) if position.owes_par and company == position.vanderbilt:
             shares.check_par(company, par)

@@ -62,6 +62,8 @@ class _ForACompany(StandingOrder):
 class Plan(_ForACompany):
     lines: tuple[str, ...]
 
+    is_for_next_turn = True
+
     def __str__(self) -> str:
         return f"plan {self.company}: {', then '.join(self.lines)}"
 

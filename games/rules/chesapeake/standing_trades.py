@@ -20,6 +20,11 @@ def _next_stock_round(position: Position) -> int:
     return position.stock_rounds + (position.round is not Round.STOCK)
 
 
+def _round_meant(post: Post) -> int:
+    """A player who was looking at a stock round meant that one, even if their own pass ends it."""
+    return _next_stock_round(post.seen if post.seen.round is Round.STOCK else post.position)
+
+
 def _is_trading(position: Position) -> bool:
     return position.round is Round.STOCK and not position.over_limit
 
@@ -98,10 +103,8 @@ class PassOn(StandingOrder):
 
     def begin(self, post: Post) -> str:
         position: Position = post.position
-        in_auction = position.round is Round.AUCTION
-        post.memory.update(
-            round=0 if in_auction else _next_stock_round(position), leads=_led_by(post)
-        )
+        in_auction = bool(position.auction.unsold)
+        post.memory.update(round=0 if in_auction else _round_meant(post), leads=_led_by(post))
         post.memory["stalls"] = position.auction.stalls
         this = "the auction" if in_auction else f"stock round {post.memory['round']}"
         if self.regardless:
@@ -148,7 +151,7 @@ class PassOn(StandingOrder):
 
     def orders(self, post: Post) -> Sequence[str]:
         position: Position = post.position
-        if position.round is Round.AUCTION:
+        if position.auction.unsold:
             # Dropping out of a private that one has bid on takes more than a general pass.
             return () if auction.contested(position) and not self.regardless else [Word.PASS]
         return [Word.PASS] if _is_trading(position) else ()
@@ -180,7 +183,7 @@ class KeepBuying(StandingOrder):
         if goal := self._goal_met(post):
             raise Refusal(_RULE, f'There is nothing to do, as {goal}. Add a goal like "up to 60%".')
         post.memory.update(
-            round=_next_stock_round(position),
+            round=_round_meant(post),
             leads=_led_by(post),
             phase=position.phase,
             president=company.president,

@@ -10,8 +10,8 @@ from moderator import clock_terms, tasks
 from moderator.inbox import handling
 from moderator.models import Clock, IncomingMail, MailboxCursor, OutgoingMail
 from tests.support.post import kind, prose_of, reply_to, text_of
-from tests.support.railways import PHASE_3
-from tests.support.records import BUS
+from tests.support.railways import HEADER, OPERATING, PHASE_3
+from tests.support.records import BUS, CARDS
 
 
 def start(club, terms, record=BUS):
@@ -107,20 +107,56 @@ def test_a_waiting_mail_is_read_first_and_counts_from_when_it_arrived(club, cale
     assert Clock.objects.get().banks[0] > 3 * 3600
 
 
-def test_no_deadline_is_enforced_while_the_clubs_mailbox_cannot_be_read(club, calendar, settings):
+def test_clocks_stand_still_while_the_clubs_mailbox_cannot_be_read(club, calendar, settings):
     settings.TURNPOST_IMAP = "an account"
-    game = start(club, "4 hours, then bot")
+    MailboxCursor.objects.create(folder="inbox", since=timezone.now(), read_at=timezone.now())
+    game = start(club, "8 hours, then bot")
 
-    calendar.wait(hours=9)
-    assert not game.holders()[0].is_bot
+    calendar.wait(days=2)
 
-    MailboxCursor.objects.create(
-        folder="inbox", since=timezone.now(), read_at=timezone.now() + timedelta(days=1)
+    assert (game.holders()[0].is_bot, hours_left(), reminders(club, "Ann")) == (False, 8, [])
+
+
+@pytest.mark.parametrize(
+    ("record", "order"), [(CARDS, "start 1; take 1"), (HEADER, "buy P1")], ids=["cards", "auction"]
+)
+def test_a_turn_that_comes_straight_back_has_a_fresh_clock(club, calendar, record, order):
+    club.start(record, bots=["Ben", "Cy"], clock=clock_terms.read("6 hours, then safe"))
+    calendar.wait(hours=5)
+
+    club.reply("Ann", order)
+    assert hours_left() == 6
+    calendar.wait(hours=12)
+
+    assert len(set(club.game.entries.filter(source="timeout").values_list("cause"))) == 2
+
+
+def test_a_safe_move_does_not_run_on_into_a_turn_that_had_no_time(club, calendar):
+    game = start(
+        club,
+        "2 hours, then safe",
+        OPERATING.replace(
+            "Ben: buy LV\nCy: pass\nAnn: pass\nBen: pass\n",
+            "Ben: buy LV\nCy: pass\nAnn: buy LV\nBen: pass\nCy: pass\nAnn: pass\n",
+        )
+        + "Ann: done",
     )
-    calendar.wait(hours=1)
-    assert (reminders(club, "Ann"), game.holders()[0].is_bot) == (["Time is getting short"], False)
+
     calendar.wait(hours=2)
-    assert game.holders()[0].is_bot
+
+    assert [e.payload["order"] for e in game.entries.filter(source="timeout")] == ["done"]
+    assert "Your turn, Ben" in prose_of(club.latest("Ben"))
+
+
+def test_nobody_comes_back_from_leave_to_a_forfeit_with_no_warning(club, calendar):
+    start(club, "2 days, then bot")
+    calendar.wait(hours=45)
+    club.reply("Ann", "I'm away for 2 days, sorry")
+
+    calendar.wait(hours=15 + 48 + 11)
+
+    assert reminders(club, "Ann") == ["Time is getting short"] * 2
+    assert hours_left() == 1
 
 
 @pytest.mark.parametrize("first_to_wake", ["beat", "a move"])

@@ -152,8 +152,8 @@ def test_queued_orders_can_depend_on_something_and_must_name_their_company():
     assert table.script(queue + "Cy: buy LV\nAnn: pass") == []
     assert table.reasons("Ben") == ["lv changed."]
 
-    table = Booked(OPERATING)
-    assert table.script("Ben: auto next train 2\nAnn: done") == []
+    with pytest.raises(Refusal, match="Say who is to do it"):
+        Booked(OPERATING).script("Ben: auto next train 2")
     assert Booked(OPERATING).script("Ben: auto next LV: train 2\nAnn: done") == ["train 2"]
 
 
