@@ -132,17 +132,13 @@ def test_a_turn_that_comes_straight_back_has_a_fresh_clock(club, calendar, recor
 
 
 def test_a_safe_move_does_not_run_on_into_a_turn_that_had_no_time(club, calendar):
+    # Ann trades last, so Ben operates last and then has the priority.
+    ending = "Ann: buy LV\nBen: pass\nCy: pass\nAnn: pass\nAnn: done"
     game = start(
-        club,
-        "2 hours, then safe",
-        OPERATING.replace(
-            "Ben: buy LV\nCy: pass\nAnn: pass\nBen: pass\n",
-            "Ben: buy LV\nCy: pass\nAnn: buy LV\nBen: pass\nCy: pass\nAnn: pass\n",
-        )
-        + "Ann: done",
+        club, "4 hours, then safe", OPERATING.removesuffix("Ann: pass\nBen: pass\n") + ending
     )
 
-    calendar.wait(hours=2)
+    calendar.wait(hours=4)
 
     assert [e.payload["order"] for e in game.entries.filter(source="timeout")] == ["done"]
     assert "Your turn, Ben" in prose_of(club.latest("Ben"))
