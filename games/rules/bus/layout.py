@@ -7,7 +7,7 @@ from functools import cache
 from games.rules.bus.board import CROSSINGS, STREETS
 from games.rules.drawing import Point
 
-TOP, BOTTOM = 60, 1066
+BOTTOM = 1006
 CROSSING_RADIUS = 22
 _PIECE_RADIUS = 19
 
@@ -22,7 +22,7 @@ class Plot:
 
 def at(crossing: int) -> Point:
     x, y = CROSSINGS[crossing].at
-    return 14 + x * 7.55, TOP + 22 + y * 10.1
+    return 14 + x * 7.55, 22 + y * 10.1
 
 
 @cache
@@ -43,7 +43,7 @@ def plots() -> dict[int, Plot]:
                 *(math.dist(spot, other) - _PIECE_RADIUS for other in taken),
                 spot[0] - 4,
                 796 - spot[0],
-                spot[1] - TOP - 2,
+                spot[1] - 2,
             )
             return min(room, 25) - 0.35 * math.dist(spot, (x, y))
 

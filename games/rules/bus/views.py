@@ -3,17 +3,17 @@
 from collections.abc import Sequence
 from typing import Any
 
-from games.rules.bus import picture
+from games.rules.bus import actions_picture, town_picture
 from games.rules.bus.board import CROSSINGS
+from games.rules.bus.orders import GRAMMAR
 from games.rules.bus.position import SPACE_LETTERS, Building, Position
 from games.rules.contract import Move
-from games.rules.view import Picture, Section, Table, View
+from games.rules.view import Section, Table, View
 from games.rules.wording import count, dashed, listed
 
 
 def view(position: Position, names: Sequence[str], latest: Sequence[Move]) -> View:
     stage = _stage(position)
-    description = f"The town, the action spaces and the players. {stage}."
     players = list(zip(names, position.players, strict=True))
     table = Table(
         "Players",
@@ -27,10 +27,12 @@ def view(position: Position, names: Sequence[str], latest: Sequence[Move]) -> Vi
             "Where the buses run", [f"{name}: {dashed(p.line)}" for name, p in players if p.line]
         ),
     ]
-    svg = picture.draw(position, names, latest, stage, description)
-    return View(
-        stage, [Picture("board", description, svg)], [table], [s for s in sections if s.lines]
-    )
+    orders = [order for move in latest for order in GRAMMAR.parse(move.order)]
+    pictures = [
+        town_picture.draw(position, orders),
+        actions_picture.draw(position, names, orders, stage),
+    ]
+    return View(stage, pictures, [table], [section for section in sections if section.lines])
 
 
 def _stage(position: Position) -> str:

@@ -35,7 +35,7 @@ def test_the_first_line_of_both_parts_says_whose_turn_it_is(club):
 def test_a_mail_has_its_headers_the_latest_hash_and_a_picture_that_the_html_shows(club):
     game = club.start(BUS + "Ann: build pub 15")
     mail = club.latest("Ann")
-    (image,) = [part for part in mail.walk() if part.get_content_maintype() == "image"]
+    image, _ = [part for part in mail.walk() if part.get_content_maintype() == "image"]
 
     assert [mail[f"X-Turnpost-{name}"] for name in ("Game", "Orders")] == [str(game.pk), "1"]
     assert mail["Auto-Submitted"] == "auto-generated"

@@ -189,7 +189,17 @@ def test_ties_go_to_more_stones_and_then_to_the_earlier_score():
     assert [standing.place for standing in TITLES["bus"].result(position)] == [3, 2, 1]
 
 
-def test_the_picture_prints_every_name_that_an_order_needs():
-    (picture,) = opened().match.view().pictures
+def test_the_town_is_the_same_picture_while_actions_are_chosen():
+    table = opened()
+    before = table.match.view().pictures
 
-    assert all(f">{name}</text>" in picture.svg for name in [*CROSSINGS, *Action, *Building])
+    table.play("Ann: action bus")
+
+    town, actions = table.match.view(table.moves[-1:]).pictures
+    assert (town == before[0], actions == before[1]) == (True, False)
+
+
+def test_the_pictures_print_every_name_that_an_order_needs():
+    svg = "".join(picture.svg for picture in opened().match.view().pictures)
+
+    assert all(f">{name}</text>" in svg for name in [*CROSSINGS, *Action, *Building])

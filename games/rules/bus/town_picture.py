@@ -1,4 +1,4 @@
-"""The board of Bus: the town, with the action spaces, the clock and the players below it."""
+"""The town of Bus: its streets, lines, buildings and passengers."""
 
 import math
 from collections import Counter
@@ -7,53 +7,41 @@ from collections.abc import Iterator, Sequence
 from games.rules import drawing
 from games.rules.bus import icons
 from games.rules.bus.board import CROSSINGS, STATIONS, STREETS, street
-from games.rules.bus.layout import BOTTOM, CROSSING_RADIUS, TOP, at, plots
-from games.rules.bus.orders import GRAMMAR, Build, Choose, Clock, Line, Order, Passenger, Ride
-from games.rules.bus.position import SPACE_LETTERS, Action, Building, Position
-from games.rules.contract import Move
+from games.rules.bus.layout import BOTTOM, CROSSING_RADIUS, at, plots
+from games.rules.bus.orders import Build, Line, Order, Passenger, Ride
+from games.rules.bus.position import Position
 from games.rules.drawing import (
     HIGHLIGHT,
     INK,
     MUTED,
-    PAPER,
-    RULE,
     WHITE,
     WIDTH,
     Point,
     box,
-    counter,
     disc,
     seat_line,
     stroke,
     text,
 )
+from games.rules.view import Picture
 
-_GROUND = "#e6ead9"
-_ROW = 44
-_PANEL = BOTTOM + 112
-_PLAYERS = _PANEL + len(Action) * _ROW + 14
+GROUND = "#e6ead9"
 
 
-def draw(
-    position: Position, names: Sequence[str], latest: Sequence[Move], stage: str, description: str
-) -> str:
-    orders = [order for move in latest for order in GRAMMAR.parse(move.order)]
-    initials = drawing.initials(names)
-    mover = position.to_move
-    return drawing.document(
-        _PLAYERS + (len(names) + 0.7) * _ROW,
+def draw(position: Position, latest: Sequence[Order]) -> Picture:
+    """It says nothing of whose turn it is, so it stays the same while actions are chosen."""
+    description = "The town, with its lines, buildings and passengers."
+    svg = drawing.document(
+        BOTTOM + 56,
         description,
-        drawing.tag("rect", y=TOP, width=WIDTH, height=BOTTOM - TOP, fill=_GROUND),
-        drawing.banner(stage, None if mover is None else names[mover]),
-        *_highlights(position, orders),
+        drawing.tag("rect", width=WIDTH, height=BOTTOM, fill=GROUND),
+        *_highlights(position, latest),
         *_streets(position),
         *_sites(position),
         *_crossings(position),
         *_key(),
-        *_action_spaces(position, initials, orders),
-        *_clock(position, highlighted=any(isinstance(order, Clock) for order in orders)),
-        *_players(position, names, initials),
     )
+    return Picture("town", description, svg)
 
 
 def _highlights(position: Position, orders: Sequence[Order]) -> Iterator[str]:
@@ -161,69 +149,3 @@ def _key() -> Iterator[str]:
     ]
     for symbol, x, label in entries:
         yield symbol + text((x, y), label, 22, fill=MUTED)
-    yield stroke([(16, y + 27), (WIDTH - 16, y + 27)], RULE, 2)
-
-
-def _action_spaces(
-    position: Position, initials: Sequence[str], orders: Sequence[Order]
-) -> Iterator[str]:
-    chosen = Counter(order.action for order in orders if isinstance(order, Choose))
-    for space, letter in enumerate(SPACE_LETTERS):
-        yield text((186 + space * 47, _PANEL - 36), letter, 20, fill=MUTED, anchor="middle")
-    for row, (action, seats) in enumerate(position.spaces.items()):
-        y = _PANEL + row * _ROW
-        if position.round and position.duties and position.duties[0].action is action:
-            yield box((230, y), 440, _ROW, fill=_GROUND)
-        yield text((20, y), action, 26, bold=True)
-        for space in range(action.spaces):
-            centre = (186 + space * 47, y)
-            if space >= len(seats):
-                yield disc(centre, 17, fill=PAPER, stroke=RULE, stroke_width=2)
-                continue
-            if space >= len(seats) - chosen[action]:
-                yield disc(centre, 24, fill=HIGHLIGHT)
-            yield counter(centre, seats[space], initials[seats[space]])
-
-
-def _clock(position: Position, *, highlighted: bool) -> Iterator[str]:
-    yield text((480, _PANEL - 36), "The clock", 22, fill=MUTED)
-    for index, kind in enumerate(Building):
-        x, y, now = 526 + index * 104, _PANEL + 56, kind is position.clock
-        if now and highlighted:
-            yield box((x, y), 106, 126, 16, fill=HIGHLIGHT)
-        yield box(
-            (x, y), 92, 112, 10, fill=WHITE, stroke=INK if now else RULE, stroke_width=2 + 2 * now
-        )
-        yield icons.building((x, y - 26), kind, scale=1.15)
-        yield text((x, y + 12), kind, 25, anchor="middle", bold=now)
-        when = "now" if now else "next" if kind is position.clock.following else ""
-        yield text((x, y + 38), when, 20, fill=INK if now else MUTED, anchor="middle", bold=now)
-    y = _PANEL + 4 * _ROW
-    yield text((480, y), "Time stones", 22, fill=MUTED)
-    yield from (icons.stone((768 - 30 * index, y)) for index in range(position.stones))
-    for label, figure in (
-        ("Passenger supply", position.supply),
-        ("Most buses", position.most_buses),
-    ):
-        y += _ROW
-        yield text((480, y), label, 22, fill=MUTED)
-        yield text((780, y), figure, 26, anchor="end", bold=True)
-
-
-def _players(position: Position, names: Sequence[str], initials: Sequence[str]) -> Iterator[str]:
-    columns = (465, 555, 645, 740)
-    yield stroke([(16, _PLAYERS - 26), (WIDTH - 16, _PLAYERS - 26)], RULE, 2)
-    for x, heading in zip(columns, ("points", "stones", "buses", "markers"), strict=True):
-        yield text((x, _PLAYERS - 2), heading, 22, fill=MUTED, anchor="middle")
-    for seat, player in enumerate(position.players):
-        y, moving = _PLAYERS + (seat + 0.9) * _ROW, seat == position.to_move
-        if moving:
-            yield box((WIDTH / 2, y), WIDTH - 20, _ROW, fill=_GROUND)
-        yield seat_line([(40, y), (112, y)], seat, 10) + counter((36, y), seat, initials[seat])
-        yield text((130, y), drawing.clipped(names[seat], 215, 26), 26, bold=moving)
-        note = "passed" if player.passed and not position.duties and not position.over else ""
-        note = note or ("starts" if seat == position.start_player and not position.over else "")
-        yield text((420, y), note, 20, fill=MUTED, anchor="end")
-        figures = (player.score, player.stones, player.buses, player.markers)
-        for x, figure in zip(columns, figures, strict=True):
-            yield text((x, y), figure, 26, anchor="middle", bold=x == columns[0])
