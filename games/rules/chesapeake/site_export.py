@@ -57,7 +57,7 @@ def read(export: dict[str, Any]) -> Record | None:
         options = (export.get("settings") or {}).get("optional_rules")
         players = export["players"]
         names = usable_names([player["name"] for player in players], GRAMMAR.understands)
-        seats = {player.get("id", player["name"]): seat for seat, player in enumerate(players)}
+        seats = {str(each.get("id", each["name"])): seat for seat, each in enumerate(players)}
         actions = list(actions_that_stand(export["actions"]))
         settings = {"vanderbilt": _vanderbilt(export, actions)}
     except _MALFORMED as error:
@@ -94,7 +94,7 @@ def _vanderbilt(export: dict[str, Any], actions: Sequence[Action]) -> str:
 
 
 class _Translator:
-    def __init__(self, position: Position, seats: dict[object, int]) -> None:
+    def __init__(self, position: Position, seats: dict[str, int]) -> None:
         self.position, self.seats = position, seats
         self.orders: list[RecordedOrder] = []
         self._issued = {"B&O_1"}  # Shares that have left the IPO. This one comes with P5.
@@ -103,6 +103,7 @@ class _Translator:
         self._passed = (0, 0)  # A turn, and the last of its steps that the site has passed.
 
     def follow(self, action: Action) -> None:
+        action = action | {"entity": str(action["entity"])}  # A player's id is a number, or text.
         self._await(action)
         if action["type"] == "pass" and self.position.turn:
             self._passed = self.position.turns, self._site_step()

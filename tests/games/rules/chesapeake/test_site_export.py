@@ -65,7 +65,7 @@ def test_another_title_is_refused_by_name(shared):
 def test_undo_redo_chat_and_programmed_moves():
     record = load(
         export(
-            bid(10, "D&R", 20),
+            bid("10", "D&R", 20),
             bid(11, "B&S", 55),
             {"type": "message", "entity": 10, "message": "sure?"},
             {"type": "undo", "entity": 10},
