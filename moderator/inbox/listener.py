@@ -57,9 +57,12 @@ class _Handler:
 
 
 def _store(envelope: Envelope) -> None:
-    close_old_connections()
-    return_path = (envelope.mail_from or "").strip("<>")
-    handling.receive(return_path, envelope.rcpt_tos, envelope.original_content or b"")
+    close_old_connections()  # Before and after, as Django does round a request.
+    try:
+        return_path = (envelope.mail_from or "").strip("<>")
+        handling.receive(return_path, envelope.rcpt_tos, envelope.original_content or b"")
+    finally:
+        close_old_connections()
 
 
 class Listener(Controller):
