@@ -10,7 +10,7 @@ os.environ.setdefault("DJANGO_SETTINGS_MODULE", "config.settings")
 app = Celery("turnpost")
 app.set_default()  # Threads other than this one must find it too.
 app.config_from_object("django.conf:settings", namespace="CELERY")
-app.autodiscover_tasks(["moderator"])
+app.autodiscover_tasks(["moderator", "moderator.leagues"])
 
 
 @task_prerun.connect

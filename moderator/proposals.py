@@ -4,6 +4,7 @@ Each function wants a transaction, raises `Refusal`, and gives what to tell the 
 """
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 from datetime import timedelta
 from itertools import count as counting
 from random import SystemRandom
@@ -13,6 +14,7 @@ from django.utils import timezone
 
 from games.models import Player, Source
 from games.rules.contract import AnyTitle
+from games.rules.grammar import tidy
 from games.rules.record import MAX_NAME, Record
 from games.rules.refusal import Refusal
 from games.rules.view import Choice
@@ -29,17 +31,24 @@ MAX_NAME_OF_GAME = 80
 RULE = "Starting a game"
 
 
-def propose(
-    host: Player,
-    title: AnyTitle,
-    guests: Sequence[str],
-    bots: int,
-    seats: int | None,
-    name: str,
-    clock: Terms | None,
-) -> str:
+@dataclass(frozen=True)
+class Plan:
+    title: AnyTitle
+    guests: Sequence[str] = ()  # Addresses.
+    bots: int = 0
+    seats: int | None = None
+    name: str = ""
+    clock: Terms | None = None
+    options: Sequence[str] = ()  # The settings of those of the title's options that are wanted.
+    is_shuffled: bool = True
+
+
+def propose(host: Player, plan: Plan, source: Source) -> tuple[Proposal, str]:
+    title, bots = plan.title, plan.bots
+    guests = [address for address in dict.fromkeys(plan.guests) if not host.owns(address)]
+    name = tidy(plan.name).replace(";", ",")  # After a semicolon, its words could read as an order.
     named = 1 + len(guests) + bots
-    seats = seats or max(named, title.seat_counts.start)
+    seats = plan.seats or max(named, title.seat_counts.start)
     if seats not in title.seat_counts or named > seats:
         counts = listed(title.seat_counts, "or")
         problem = f"{title.name} takes {counts} players, and with you that makes {named}"
@@ -52,13 +61,19 @@ def propose(
         host=host,
         seats=seats,
         is_open=named < seats,
-        clock=str(clock or ""),
+        clock=str(plan.clock or ""),
+        settings=_settings(plan),
+        is_shuffled=plan.is_shuffled,
     )
     proposal.players.add(host)
-    return invite(host, proposal.pk, guests, bots)
+    told = invite(host, proposal.pk, guests, bots, source)
+    proposal.refresh_from_db()
+    return proposal, told
 
 
-def invite(host: Player, table: int, guests: Sequence[str], bots: int) -> str:
+def invite(
+    host: Player, table: int, guests: Sequence[str], bots: int, source: Source = Source.MAIL
+) -> str:
     proposal = _lock(table)
     if proposal.host != host:
         raise Refusal(RULE, f"Only {proposal.host} can invite people to table {table}.")
@@ -72,10 +87,12 @@ def invite(host: Player, table: int, guests: Sequence[str], bots: int) -> str:
         _send_invitation(proposal, address)
     proposal.bots += bots
     proposal.save()
-    return _progress(proposal)
+    return _progress(proposal, source)
 
 
-def join(player: Player, table: int, *, is_invited: bool = False) -> str:
+def join(
+    player: Player, table: int, source: Source = Source.MAIL, *, is_invited: bool = False
+) -> str:
     proposal = _lock(table)
     if proposal.players.contains(player):
         return standing(proposal)
@@ -84,7 +101,7 @@ def join(player: Player, table: int, *, is_invited: bool = False) -> str:
     if not (is_invited or proposal.is_open) or not free_seats(proposal):
         raise Refusal(RULE, f'Table {table} has no open seat. Write "games" for those that do.')
     proposal.players.add(player)
-    progress = _progress(proposal)
+    progress = _progress(proposal, source)
     if proposal.game is None:
         memos.send(proposal.host.email, Memo(f"{player} has joined table {table}", [progress]))
     return progress
@@ -130,6 +147,14 @@ def standing(proposal: Proposal) -> str:
     return " ".join(sentences)
 
 
+def _settings(plan: Plan) -> dict[str, str]:
+    offered = {option.setting: option.value for option in plan.title.options}
+    for wanted in set(plan.options) - set(offered):
+        known = f"Its options are {listed(offered)}." if offered else "It has none."
+        raise Refusal(RULE, f'{plan.title.name} has no option "{wanted[:40]}". {known}')
+    return {setting: offered[setting] for setting in plan.options}
+
+
 def _lock(table: int) -> Proposal:
     proposal = Proposal.objects.select_for_update().filter(pk=table, closed_at=None).first()
     if proposal is None:
@@ -163,18 +188,20 @@ def _send_invitation(proposal: Proposal, address: str) -> None:
     memos.send(address, memo, OutgoingMail.Kind.INVITATION, question)
 
 
-def _progress(proposal: Proposal) -> str:
+def _progress(proposal: Proposal, source: Source) -> str:
     """Begin the game if it can begin."""
-    people = list(proposal.players.all())
+    arrivals = Proposal.players.through.objects.filter(proposal=proposal).order_by("pk")
+    people = [arrival.player for arrival in arrivals.select_related("player")]
     if len(people) + proposal.bots < proposal.seats:
         return f"{standing(proposal)} The game begins when every seat is taken."
     seats: list[tuple[str, Player | None]] = [(player.name, player) for player in people]
     seats += [(name, None) for name in members.BOT_NAMES[: proposal.bots]]
-    SystemRandom().shuffle(seats)
+    if proposal.is_shuffled:
+        SystemRandom().shuffle(seats)
     proposal.game = referee.start_game(
-        Record(proposal.title, _distinct([name for name, _ in seats])),
+        Record(proposal.title, distinct_names([name for name, _ in seats]), proposal.settings),
         [player for _, player in seats],
-        source=Source.MAIL,
+        source=source,
         name=proposal.name,
         practice=bool(proposal.bots),
         clock=clock_terms.read(proposal.clock),
@@ -184,7 +211,7 @@ def _progress(proposal: Proposal) -> str:
     return f"Every seat is taken, so {proposal.game} has begun. Its first mail is on its way."
 
 
-def _distinct(names: list[str]) -> list[str]:
+def distinct_names(names: list[str]) -> list[str]:
     """A second Ann is "Ann 2"."""
     taken: dict[str, str] = {}
     for name in names:

@@ -1,11 +1,11 @@
 import os
-import shutil
 
 import hypothesis
 import pytest
 from django.db import connection
 
 import moderator.tasks  # noqa: F401  Eager tasks must be registered.
+from tests.support import browser
 from tests.support.club import Club
 from tests.support.mail_servers import Dovecot
 from tests.support.name_server import NameServer
@@ -86,19 +86,25 @@ def service(tmp_path):
 @pytest.fixture
 def phone():
     """A page in Chromium at a phone's size. A console error fails the test."""
-    from playwright.sync_api import sync_playwright
-
-    names = (os.environ.get("CHROMIUM"), "chromium", "chromium-browser", "google-chrome")
-    chromium = next(filter(None, (shutil.which(name) for name in names if name)), None)
-    if chromium is None:
-        pytest.skip("Chromium is not on PATH, and CHROMIUM does not name it")
-    with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=chromium)
-        page = browser.new_page(viewport={"width": 360, "height": 740})
-        errors = []
-        page.on("console", lambda entry: entry.type == "error" and errors.append(entry.text))
-        page.on("pageerror", errors.append)
+    with browser.page(browser.PHONE) as page:
         yield page
-        browser.close()
-    # Playwright's own scripts trip the sandbox of the frame that shows a mail.
-    assert [error for error in errors if "about:srcdoc" not in str(error)] == []
+
+
+@pytest.fixture
+def desktop():
+    with browser.page(browser.DESKTOP) as page:
+        yield page
+
+
+@pytest.fixture(params=["phone", "desktop"])
+def screen(request):
+    return request.getfixturevalue(request.param)
+
+
+@pytest.fixture
+def site(club, settings, monkeypatch):
+    """The pages of `club`, served from this process, so that a test can use the ORM beside them."""
+    monkeypatch.setenv("DJANGO_ALLOW_ASYNC_UNSAFE", "1")  # Playwright keeps an event loop running.
+    with browser.Site() as served:
+        settings.TURNPOST_URL = served.url
+        yield served

@@ -48,6 +48,15 @@ class Standing:
     place: int
 
 
+@dataclass(frozen=True)
+class Option:
+    """A variant that a host can tick. It stands for one line of a record's header."""
+
+    setting: str
+    value: str
+    label: str
+
+
 def standings(scores: Sequence[int], merits: Sequence[tuple[int, ...]]) -> list[Standing]:
     """Place seats by score and then by merit, highest first. Equals share a place: 1, 2, 2, 4."""
     ranks = list(zip(scores, merits, strict=True))
@@ -68,6 +77,8 @@ class Title(ABC, Generic[Position, Order]):
     seat_counts: range
     rules_version: int  # For new games. `set_up` must still honour every earlier one.
     setting_names: tuple[str, ...] = ()
+    options: tuple[Option, ...] = ()
+    score_name: str = "Points"
     secret_settings: tuple[str, ...] = ()  # Kept out of the ledger, and sealed until the end.
     standing_order_examples: tuple[str, ...] = ()
     never_suggested: tuple[str, ...] = ()  # Orders too grave for a refusal to put to anyone.

@@ -6,7 +6,7 @@ from functools import partial
 
 from django.conf import settings
 
-from games.models import Player, Tenure
+from games.models import Player, Source, Tenure
 from games.rules.refusal import Refusal
 from games.rules.registry import TITLES
 from games.rules.wording import listed
@@ -106,11 +106,7 @@ def _status(caller: Caller, game_id: str) -> list[str]:
 
 def _start(caller: Caller, argument: str) -> list[str]:
     plan = guest_list.plan(argument)
-    host = caller.enrolled()
-    guests = [address for address in plan.guests if not host.owns(address)]
-    return [
-        proposals.propose(host, plan.title, guests, plan.bots, plan.seats, plan.name, plan.clock)
-    ]
+    return [proposals.propose(caller.enrolled(), plan, Source.MAIL)[1]]
 
 
 def _invite(caller: Caller, argument: str) -> list[str]:

@@ -1,31 +1,19 @@
 """The words after `start` and `invite`. A word that cannot be placed raises `Refusal`."""
 
 import re
-from dataclasses import dataclass
 
 from games.rules.contract import AnyTitle
 from games.rules.refusal import Refusal
 from games.rules.registry import TITLES
 from games.rules.wording import listed
 from moderator import clock_terms
-from moderator.clock_terms import Terms
-from moderator.proposals import RULE
+from moderator.proposals import RULE, Plan
 
 _NUMBERS = {"a": 1, "one": 1, "two": 2, "three": 3, "four": 4, "five": 5, "six": 6}
 _NUMBER = rf"([0-9]|{'|'.join(_NUMBERS)})"
 _ADDRESS = re.compile(r"[^\s<>()\[\],:\"]+@[^\s<>()\[\],:\"]*[^\s<>()\[\],:\".!]")
 # What a mail app's address book adds: the name in "Ann Lee <ann@example.org>".
 _DISPLAY_NAME = re.compile(r"(^|,| and )(?:(?! and )[^,<>@]){1,60}<")
-
-
-@dataclass(frozen=True)
-class Plan:
-    title: AnyTitle
-    guests: list[str]
-    bots: int
-    seats: int | None
-    name: str
-    clock: Terms | None
 
 
 def plan(text: str) -> Plan:

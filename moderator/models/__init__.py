@@ -1,3 +1,4 @@
+from moderator.models.api_token import ApiToken
 from moderator.models.clock import Clock, ClubClock, Leave
 from moderator.models.flag import AddressFlag
 from moderator.models.incoming import IncomingMail, MailboxCursor
@@ -11,6 +12,7 @@ from moderator.models.words import Note, Talk
 
 __all__ = [
     "AddressFlag",
+    "ApiToken",
     "Clock",
     "ClubClock",
     "IncomingMail",

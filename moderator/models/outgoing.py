@@ -28,6 +28,9 @@ class OutgoingMail(models.Model):
         CONFIRM = "confirm"
         INVITATION = "invitation"
         MODERATOR = "moderator"
+        LEAGUE = "league"
+        BULLETIN = "bulletin"
+        SIGN_IN = "sign in"  # It holds a code or a link.
 
     class Status(models.TextChoices):
         WAITING = "waiting"

@@ -2,10 +2,36 @@ from collections.abc import Callable
 from functools import wraps
 from typing import Any
 
+from django.contrib.auth.views import redirect_to_login
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
+from games.models import Player
+from moderator import visibility
+
 View = Callable[..., HttpResponse]
+
+
+def visitor(request: HttpRequest) -> Player | None:
+    return request.user if isinstance(request.user, Player) else None
+
+
+def member(request: HttpRequest) -> Player:
+    """For a view behind `login_required`."""
+    assert isinstance(request.user, Player)
+    return request.user
+
+
+def watchers_only(view: View) -> View:
+    """Anyone, or only members if the club keeps its games to itself."""
+
+    @wraps(view)
+    def guarded(request: HttpRequest, **arguments: Any) -> HttpResponse:
+        if not visibility.may_watch(request.user):
+            return redirect_to_login(request.get_full_path())
+        return view(request, **arguments)
+
+    return guarded
 
 
 def is_moderator(request: HttpRequest) -> bool:

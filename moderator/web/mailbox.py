@@ -4,6 +4,7 @@ import smtplib
 from functools import wraps
 from typing import Any
 
+from csp.decorators import csp_update
 from django import forms
 from django.conf import settings
 from django.core.paginator import Paginator
@@ -54,6 +55,7 @@ def index(request: HttpRequest) -> HttpResponse:
     return render(request, "web/mailbox.html", {"page": page})
 
 
+@csp_update({"style-src": ["'self'", "'unsafe-inline'"]})  # A mail's styles are all inline.
 @_mailbox_page
 def mail(request: HttpRequest, mail_id: int) -> HttpResponse:
     stored = get_object_or_404(MailboxMail, pk=mail_id)

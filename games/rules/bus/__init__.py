@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from games.rules.bus import bot, moves, prompts, rounds, views
 from games.rules.bus.orders import GRAMMAR, Clock, Order, Pass
 from games.rules.bus.position import Position
-from games.rules.contract import Title
+from games.rules.contract import Option, Title
 
 
 class Bus(Title[Position, Order]):
@@ -16,6 +16,7 @@ class Bus(Title[Position, Order]):
     seat_counts = range(3, 6)
     rules_version = 1
     setting_names = ("stones",)
+    options = (Option("stones", "5", "Keep all five time stones with three players"),)
     position_type = Position
     grammar = GRAMMAR
 

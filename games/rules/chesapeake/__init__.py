@@ -20,7 +20,7 @@ from games.rules.chesapeake import (
 from games.rules.chesapeake.grammar import GRAMMAR
 from games.rules.chesapeake.orders import Order
 from games.rules.chesapeake.position import Position
-from games.rules.contract import Title
+from games.rules.contract import Option, Title
 from games.rules.standing import StandingOrder
 
 
@@ -32,6 +32,8 @@ class Chesapeake(Title[Position, Order]):
     seat_counts = range(2, 7)
     rules_version = 1
     setting_names = ("vanderbilt", "selling")
+    options = (Option("selling", rounds.AFTER_OPERATING, "No sales until a company has operated"),)
+    score_name = "Net worth"
     standing_order_examples = standing_orders.EXAMPLES
     never_suggested = ("bankrupt", "accept")
     position_type = Position

@@ -2,14 +2,11 @@
 
 from playwright.sync_api import expect
 
-
-def fits(page):
-    return page.evaluate("document.documentElement.scrollWidth <= window.innerWidth")
+from tests.support.browser import fits
 
 
 def test_from_the_printed_link_to_playing_by_the_built_in_mailbox(service, phone):
     service.start()
-    expect.set_options(timeout=30_000)
     mail = phone.frame_locator("iframe")
 
     phone.goto(service.sign_in_link)

@@ -1,0 +1,30 @@
+"""The club, and where it is found. Importing this loads the saved settings."""
+
+from pathlib import Path
+
+import platformdirs
+
+from config import environment as env
+
+BASE_DIR = Path(__file__).resolve().parents[2]
+
+_in_checkout = (BASE_DIR / "manage.py").exists() and (BASE_DIR / "pyproject.toml").exists()
+_usual_data_dir = BASE_DIR / "data" if _in_checkout else platformdirs.user_data_path("turnpost")
+
+TURNPOST_DATA_DIR = env.read("TURNPOST_DATA_DIR", Path, str(_usual_data_dir)).expanduser().resolve()
+env.load(TURNPOST_DATA_DIR)
+TURNPOST_CLUB = env.read("TURNPOST_CLUB", env.club_name, "Turnpost", "Tuesday Gamers")
+TURNPOST_JOINING = env.read("TURNPOST_JOINING", env.switch, "on", "on, or off")
+TURNPOST_PUBLIC_GAMES = env.read("TURNPOST_PUBLIC_GAMES", env.switch, "on", "on, or off")
+TURNPOST_HTTP = env.read("TURNPOST_HTTP", env.endpoint, "127.0.0.1:8000")
+TURNPOST_SMTP = env.read("TURNPOST_SMTP", env.endpoint, "127.0.0.1:2525")
+TURNPOST_ADDRESS = env.read(
+    "TURNPOST_ADDRESS", env.mail_address, "turns@turnpost.localhost", "turns@club.example"
+)
+TURNPOST_URL = env.read(
+    "TURNPOST_URL", env.site_url, f"http://{TURNPOST_HTTP.local}", "https://club.example"
+)
+TURNPOST_BUILT_IN_MAILBOX = not env.given("EMAIL_URL")
+# A link to a local address would lead nowhere from a player's phone.
+TURNPOST_LINKS_IN_MAIL = env.given("TURNPOST_URL") or TURNPOST_BUILT_IN_MAILBOX
+TURNPOST_EMBEDDED = not env.given("REDIS_URL")

@@ -1,0 +1,60 @@
+"""The pages."""
+
+from urllib.parse import urlsplit
+
+import font_source_sans_pro
+
+from config.settings.club import BASE_DIR, TURNPOST_HTTP, TURNPOST_URL
+from config.settings.mail import TURNPOST_WEBHOOK_SECRET
+
+ROOT_URLCONF = "config.urls"
+MIDDLEWARE = [
+    "django.middleware.security.SecurityMiddleware",
+    "csp.middleware.CSPMiddleware",
+    "whitenoise.middleware.WhiteNoiseMiddleware",
+    "django.contrib.sessions.middleware.SessionMiddleware",
+    "django.middleware.common.CommonMiddleware",
+    "django.middleware.csrf.CsrfViewMiddleware",
+    "django.contrib.auth.middleware.AuthenticationMiddleware",
+    "django.contrib.messages.middleware.MessageMiddleware",
+    "django.middleware.clickjacking.XFrameOptionsMiddleware",
+    "allauth.account.middleware.AccountMiddleware",
+    "django_htmx.middleware.HtmxMiddleware",
+    "moderator.web.context.in_own_time_zone",
+]
+TEMPLATES = [
+    {
+        "BACKEND": "django.template.backends.django.DjangoTemplates",
+        "DIRS": [BASE_DIR / "templates"],
+        "APP_DIRS": True,
+        "OPTIONS": {
+            "context_processors": [
+                "django.template.context_processors.request",
+                "django.contrib.auth.context_processors.auth",
+                "django.contrib.messages.context_processors.messages",
+                "moderator.web.context.club",
+            ]
+        },
+    }
+]
+ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]", TURNPOST_HTTP.host]
+ALLOWED_HOSTS.append(urlsplit(TURNPOST_URL).hostname or "")
+CSRF_TRUSTED_ORIGINS = [TURNPOST_URL]
+CONTENT_SECURITY_POLICY = {
+    "DIRECTIVES": {
+        "default-src": ["'self'"],
+        "img-src": ["'self'", "data:"],
+        "base-uri": ["'none'"],
+        "form-action": ["'self'"],
+        "frame-ancestors": ["'none'"],
+        "object-src": ["'none'"],
+    }
+}
+SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = TURNPOST_URL.startswith("https:")
+
+if TURNPOST_WEBHOOK_SECRET:
+    DATA_UPLOAD_MAX_MEMORY_SIZE = 100_000_000  # A provider may post a mail twice over, as JSON.
+
+STATIC_URL = "/static/"
+STATICFILES_DIRS = [("fonts", font_source_sans_pro.font_directory)]
+WHITENOISE_USE_FINDERS = True  # So there is no collectstatic step.

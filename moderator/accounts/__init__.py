@@ -1,0 +1,1 @@
+"""What a member can do with their own account, by whichever door."""

@@ -1,0 +1,5 @@
+"""The moderator's panel."""
+
+from django.contrib.admin import AdminSite
+
+site = AdminSite()

@@ -1,0 +1,1 @@
+"""What a human moderator may do to a game."""

@@ -1,0 +1,1 @@
+"""Leagues: seasons, schedules, standings and ratings."""

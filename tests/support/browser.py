@@ -1,0 +1,70 @@
+"""Chromium, and the pages served to it."""
+
+import os
+import shutil
+from contextlib import contextmanager
+
+import pytest
+from axe_playwright_python.sync_playwright import Axe
+from django.conf import settings
+from django.test import Client
+from django.test.testcases import LiveServerThread
+from playwright.sync_api import expect, sync_playwright
+
+PHONE = {"width": 360, "height": 740}
+DESKTOP = {"width": 1280, "height": 860}
+
+
+@contextmanager
+def page(viewport):
+    names = (os.environ.get("CHROMIUM"), "chromium", "chromium-browser", "google-chrome")
+    chromium = next(filter(None, (shutil.which(name) for name in names if name)), None)
+    if chromium is None:
+        pytest.skip("Chromium is not on PATH, and CHROMIUM does not name it")
+    expect.set_options(timeout=30_000)
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=chromium)
+        opened, errors = browser.new_page(viewport=viewport), []
+        opened.on("console", lambda entry: entry.type == "error" and errors.append(entry.text))
+        opened.on("pageerror", errors.append)
+        yield opened
+        browser.close()
+    # Playwright's own scripts trip the sandbox of the frame that shows a mail.
+    assert [error for error in errors if "about:srcdoc" not in str(error)] == []
+
+
+def fits(page):
+    return page.evaluate("document.documentElement.scrollWidth <= window.innerWidth")
+
+
+def faults(page):
+    """What axe finds serious or worse, and whether the page is too wide for its window."""
+    found = Axe().run(page, options={"preload": False}).response["violations"]
+    return [
+        f"{each['id']}: {node['html'][:200]}"
+        for each in found
+        for node in each["nodes"]
+        if each["impact"] in ("serious", "critical")
+    ] + ["it scrolls sideways"] * (not fits(page))
+
+
+class Site:
+    def __enter__(self):
+        self._thread = LiveServerThread("127.0.0.1", lambda application: application)
+        self._thread.daemon = True
+        self._thread.start()
+        self._thread.is_ready.wait()
+        self.url = f"http://127.0.0.1:{self._thread.port}"
+        return self
+
+    def __exit__(self, *_):
+        self._thread.terminate()
+
+    def visit(self, page, path, player=None):
+        """Open a page, signed in as this member."""
+        if player:
+            client, name = Client(), settings.SESSION_COOKIE_NAME
+            client.force_login(player)
+            cookie = {"name": name, "value": client.cookies[name].value, "url": self.url}
+            page.context.add_cookies([cookie])
+        return page.goto(self.url + path)
