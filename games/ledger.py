@@ -3,7 +3,7 @@
 import hashlib
 import secrets
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from django.utils import timezone
@@ -191,6 +191,13 @@ def record(game: Game, entries: Sequence[LedgerEntry] | None = None) -> Record:
         rules_version=start["rules_version"],
         ended=bool({e.number for e in entries if e.kind == Kind.END} - _struck(entries)),
     )
+
+
+def public_record(game: Game) -> Record:
+    """The record as anyone may have it: with no secret setting until the game is over."""
+    whole = record(game)
+    secret = () if game.to_move is None else game.rules.secret_settings
+    return replace(whole, settings={k: v for k, v in whole.settings.items() if k not in secret})
 
 
 def replay(game: Game, entries: Sequence[LedgerEntry]) -> Match:

@@ -42,6 +42,11 @@ def tidy(text: str) -> str:
     return " ".join(text.split())
 
 
+def order_lines(text: str) -> list[str]:
+    """The orders typed into a box, where line ends and semicolons part them and all is meant."""
+    return list(filter(None, map(tidy, re.split(r"[\r\n;]", text))))
+
+
 def numbers(text: str) -> list[int]:
     return [int(digits) for digits in re.findall(NUMBER, text)]
 

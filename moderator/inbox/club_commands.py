@@ -11,7 +11,8 @@ from games.rules.refusal import Refusal
 from games.rules.registry import TITLES
 from games.rules.wording import listed
 from moderator import members, proposals, questions, referee
-from moderator.inbox import guest_list, preferences
+from moderator.accounts import preferences
+from moderator.inbox import guest_list
 from moderator.models import AddressFlag, Proposal
 from moderator.outbox import memos, notices, unsubscribing
 from moderator.reader.commands import TO_THE_CLUB, Command, distinct

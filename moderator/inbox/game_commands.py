@@ -12,13 +12,11 @@ from games.models import Game, Player, Tenure
 from games.rules.refusal import Refusal
 from games.rules.view import Section
 from games.rules.wording import count, listed
-from moderator import questions
-from moderator.inbox import preferences
+from moderator import questions, words
+from moderator.accounts import preferences
 from moderator.reader.commands import IN_A_GAME, MOTIONS, STANDING, distinct
 from moderator.reader.sorting import Reading
 
-MAX_TALK = 1_000  # Characters, in a note or a question too.
-MAX_NOTES = 10
 MAX_OPTIONS = 300
 HISTORY, MAX_HISTORY = 30, 300  # Entries. Gmail clips a mail at about 100 kB.
 
@@ -45,8 +43,7 @@ class Visit:
                 continue
             caption, handler = _HANDLERS[command.verb]
             try:
-                if len(command.argument) > MAX_TALK:
-                    raise Refusal("Limits", f"Write at most {MAX_TALK:,} characters at a time.")
+                words.check_length(command.argument)
                 lines = handler(self, command.argument)
             except Refusal as refusal:
                 lines = [f"That was not done. {refusal.problem}"]
@@ -120,15 +117,13 @@ def _try(visit: Visit, _: str) -> list[str]:
 
 
 def _say(visit: Visit, text: str) -> list[str]:
-    visit.game.talk.create(speaker=visit.holder, text=text)
+    words.say(visit.holder, text)
     visit.has_spoken = True
     return [f'You told the table "{text}"']
 
 
 def _note(visit: Visit, text: str) -> list[str]:
-    if visit.holder.notes.count() >= MAX_NOTES:
-        raise Refusal("Limits", f'You have {MAX_NOTES} notes. Write "clear notes" to make room.')
-    visit.holder.notes.get_or_create(text=text)
+    words.note(visit.holder, text)
     return [f'You noted "{text}"', "Only you will see it, in each of your turn mails."]
 
 
