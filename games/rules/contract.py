@@ -10,6 +10,7 @@ from typing import Any, Generic, TypeVar
 import msgspec
 
 from games.rules.grammar import Grammar
+from games.rules.menu import Click, Menu
 from games.rules.record import Record, Settings
 from games.rules.refusal import Refusal
 from games.rules.standing import StandingOrder
@@ -137,6 +138,10 @@ class Title(ABC, Generic[Position, Order]):
         """The public facts for programs, as `replay --trace` prints them."""
 
     # A simple title can leave the rest as it is.
+
+    def clicks(self, position: Position, latest: Sequence[Move]) -> Menu:
+        """How the seat to move gives its next order on the web."""
+        return Menu("", [Click(str(order), str(order)) for order in self.legal(position)])
 
     def check_run_on(self, position: Position, order: Order) -> None:
         """Raise `Refusal` if a submission may not carry on into this new turn with this order."""

@@ -137,6 +137,12 @@ def banner(stage: str, mover: str | None) -> str:
     )
 
 
+def icon(radius: float, *children: str) -> str:
+    """A small picture of its own, drawn about the origin. A label beside it says what it is."""
+    frame = f"{-radius:g} {-radius:g} {2 * radius:g} {2 * radius:g}"
+    return tag("svg", *children, viewBox=frame, aria_hidden="true", stroke_linecap="round")
+
+
 def document(height: float, description: str, *children: str, width: int = WIDTH) -> str:
     return tag(
         "svg",

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from games.rules.bus import bot, moves, prompts, rounds, views
+from games.rules.bus import bot, clicking, moves, prompts, rounds, views
 from games.rules.bus.orders import GRAMMAR, Clock, Order, Pass
 from games.rules.bus.position import Position
 from games.rules.contract import Option, Title
@@ -27,6 +27,7 @@ class Bus(Title[Position, Order]):
     result = staticmethod(rounds.result)
     view = staticmethod(views.view)
     prompt = staticmethod(prompts.prompt)
+    clicks = staticmethod(clicking.menu)
     state = staticmethod(views.state)
 
     def to_move(self, position: Position) -> int | None:

@@ -44,6 +44,10 @@ def draw(position: Position, names: Sequence[str], latest: Sequence[Order], stag
     return Picture("actions", description, svg)
 
 
+def action_row(action: Action, **style: object) -> str:
+    return box((230, _PANEL + list(Action).index(action) * _ROW), 440, _ROW - 4, 8, **style)
+
+
 def _action_spaces(
     position: Position, initials: Sequence[str], orders: Sequence[Order]
 ) -> Iterator[str]:
@@ -53,7 +57,7 @@ def _action_spaces(
     for row, (action, seats) in enumerate(position.spaces.items()):
         y = _PANEL + row * _ROW
         if position.round and position.duties and position.duties[0].action is action:
-            yield box((230, y), 440, _ROW, fill=GROUND)
+            yield action_row(action, fill=GROUND)
         yield text((20, y), action, 26, bold=True)
         for space in range(action.spaces):
             centre = (186 + space * 47, y)

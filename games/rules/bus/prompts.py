@@ -37,11 +37,11 @@ def prompt(position: Position) -> Prompt:
     legal = rounds.legal(position)
     complete = len(legal) <= FEW
     shown = legal if complete else [legal[0], legal[len(legal) // 2], legal[-1]]
-    choices = [Choice(str(order), _meaning(position, order)) for order in shown]
+    choices = [Choice(str(order), meaning(position, order)) for order in shown]
     return Prompt(task(position), choices, complete, _notes(position))
 
 
-def _meaning(position: Position, order: Order) -> str:
+def meaning(position: Position, order: Order) -> str:
     match order:
         case Choose(action):
             return _worth(position, action)

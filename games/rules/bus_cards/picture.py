@@ -9,6 +9,7 @@ from games.rules.bus_cards.orders import GRAMMAR, Drive, Start, Swap
 from games.rules.bus_cards.position import (
     COLOURS,
     DELIVERIES_TO_END,
+    FACE_UP,
     PLAIN,
     STOP,
     WORKS,
@@ -52,6 +53,7 @@ _ASPHALT = "#6c747d"
 _GROUND = "#e6ead9"
 _BLOCK, _ROAD = 310, 128
 _TOWN_BOTTOM = 860
+_OFFER = _TOWN_BOTTOM + 28
 _CARD_WIDTH, _CARD_HEIGHT, _CARDS_TO_A_ROW = 244, 92, 3
 
 
@@ -66,7 +68,7 @@ def draw(
         *_highlights(position, latest),
         *_signs(position),
         *_buses(position, initials),
-        *_offer(position, _TOWN_BOTTOM + 28),
+        *_offer(position, _OFFER),
     ]
     top = _TOWN_BOTTOM + 166
     for seat, player in enumerate(position.players):
@@ -105,7 +107,7 @@ def _roads() -> Iterator[str]:
         yield stroke(map(_corner, ends), "#aab0b6", 3, stroke_dasharray="10 14")
 
 
-def _stretch(street: int, **style: object) -> str:
+def stretch(street: int, **style: object) -> str:
     size = (_BLOCK - _ROAD + 10, _ROAD - 12)
     width, height = size if _runs_across(street) else size[::-1]
     return box(_middle(street), width, height, 12, **style)
@@ -114,9 +116,9 @@ def _stretch(street: int, **style: object) -> str:
 def _kerbs(position: Position) -> Iterator[str]:
     """Each street's stretch of road, as the card that it is."""
     for street, kind in position.streets.items():
-        yield _stretch(street, fill="#8b939b")
+        yield stretch(street, fill="#8b939b")
         if kind in COLOURS:
-            yield _stretch(street, fill=_PAINT[kind][0], fill_opacity=0.55)
+            yield stretch(street, fill=_PAINT[kind][0], fill_opacity=0.55)
 
 
 def _highlights(position: Position, latest: Sequence[Move]) -> Iterator[str]:
@@ -127,9 +129,9 @@ def _highlights(position: Position, latest: Sequence[Move]) -> Iterator[str]:
             case Drive() as drive:
                 last_drives[move.seat] = drive
             case Swap(one, other):
-                yield from (_stretch(s, **outline) for s in (one, other))
+                yield from (stretch(s, **outline) for s in (one, other))
             case Start(street):
-                yield _stretch(street, **outline)
+                yield stretch(street, **outline)
     for seat, drive in last_drives.items():
         origin = position.players[seat].left_from
         assert origin
@@ -211,12 +213,17 @@ def _card(position: Position, centre: Point, name: str, riding: Sequence[str]) -
     yield text((x + 58, y + 26), count(card.points, "point"), 23, anchor="middle", bold=True)
 
 
+def on_offer(place: int) -> str:
+    """The outline of a face-up card, from 0, or after them of the deck."""
+    return box(_slot(place, _OFFER + 22), _CARD_WIDTH + 8, _CARD_HEIGHT + 8, 14)
+
+
 def _offer(position: Position, y: float) -> Iterator[str]:
     for index, card in enumerate(position.shown):
         centre = _slot(index, y + 22)
         yield text((centre[0], y), f"card {index + 1}", 25, anchor="middle", bold=True)
         yield from _card(position, centre, card, colours(card))
-    centre = _slot(2, y + 22)
+    centre = _slot(FACE_UP, y + 22)
     yield text((centre[0], y), "deck", 25, anchor="middle", bold=True)
     yield box(centre, _CARD_WIDTH, _CARD_HEIGHT, 12, fill=INK if position.deck else _ASPHALT)
     yield text(centre, count(len(position.deck), "card"), 30, fill=WHITE, anchor="middle")

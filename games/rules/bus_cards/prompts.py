@@ -25,7 +25,7 @@ def prompt(position: Position) -> Prompt:
             notes = ['To save a mail, put "take 1", "take 2" or "take deck" on the next line.']
         case _:
             notes = ["Your bus goes at the speed of the slowest card aboard."]
-    return Prompt(task, [Choice(str(o), _meaning(position, o)) for o in legal], notes=notes)
+    return Prompt(task, [Choice(str(o), meaning(position, o)) for o in legal], notes=notes)
 
 
 def _drive_prompt(position: Position, task: str) -> Prompt:
@@ -40,7 +40,7 @@ def _drive_prompt(position: Position, task: str) -> Prompt:
     ]
     if player.aboard:
         notes.append('To let nobody off, add "keep" after the streets.')
-    choices = [Choice(str(drive), _meaning(position, drive)) for drive in drives[:FEW]]
+    choices = [Choice(str(drive), meaning(position, drive)) for drive in drives[:FEW]]
     return Prompt(task, choices, notes=notes)
 
 
@@ -49,7 +49,7 @@ def _interest(position: Position, drive: Drive) -> tuple[int, bool]:
     return len(driving.alighting(position, drive.route)), waits
 
 
-def _meaning(position: Position, order: Order) -> str:
+def meaning(position: Position, order: Order) -> str:
     match order:
         case Take(card) if card == DECK:
             return "for the unseen top card"

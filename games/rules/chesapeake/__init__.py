@@ -9,6 +9,7 @@ from collections.abc import Sequence
 
 from games.rules.chesapeake import (
     bot,
+    clicking,
     moves,
     prompts,
     rounds,
@@ -48,6 +49,7 @@ class Chesapeake(Title[Position, Order]):
     result = staticmethod(rounds.result)
     view = staticmethod(views.view)
     prompt = staticmethod(prompts.prompt)
+    clicks = staticmethod(clicking.menu)
     state = staticmethod(trace.state)
     hints = staticmethod(trace.hints)
     check_run_on = staticmethod(moves.check_run_on)

@@ -15,8 +15,8 @@ from games.rules.chesapeake import (
     trains,
 )
 from games.rules.chesapeake.components import ATLAS, MARKET, TRAINS
-from games.rules.chesapeake.orders import BuyPrivate, BuyTrainFrom, Sell
-from games.rules.chesapeake.position import Position, Step
+from games.rules.chesapeake.orders import BuyPrivate, BuyTrain, BuyTrainFrom, Sell, Word
+from games.rules.chesapeake.position import Company, Position, Step
 from games.rules.rails.atlas import Hex
 from games.rules.rails.tiles import Face, side_names
 from games.rules.view import Choice, Prompt
@@ -102,23 +102,31 @@ def _run(position: Position) -> Iterator[Choice]:
         earned, first = running.revenue(runs), "run, then "
         routes = listed(f"{dashed(route.stops)} with the {kind}" for kind, route in runs)
         heading = f"As the map stands, the best run earns ${earned}, on {routes}:"
+    for order, meaning in dividends(company, earned).items():
+        yield Choice(f"{first}{order}", meaning, heading)
+    yield Choice(f"{first}pay, then done", "to pay, and buy nothing", heading)
+
+
+def dividends(company: Company, earned: int) -> dict[Word, str]:
     to_seats, to_company = running.dividends(company, earned)
     rise, fall = (MARKET.price(move(company.cell)) for move in (MARKET.right, MARKET.left))
     gains = f"${earned // 10} a share, ${to_seats[company.president]} to you"
     gains += f", ${to_company} to {company.name}" * bool(to_company)
-    yield Choice(f"{first}pay", f"for {gains}, and a price of ${rise}", heading)
-    yield Choice(
-        f"{first}withhold", f"for ${earned} to {company.name}, and a price of ${fall}", heading
-    )
-    yield Choice(f"{first}pay, then done", "to pay, and buy nothing", heading)
+    return {
+        Word.PAY: f"for {gains}, and a price of ${rise}",
+        Word.WITHHOLD: f"for ${earned} to {company.name}, and a price of ${fall}",
+    }
+
+
+def train_price(company: Company, order: BuyTrain) -> str:
+    price = buying_trains.price(order)
+    return f"for ${price}" + f", ${price - company.cash} of it yours" * (price > company.cash)
 
 
 def _trains(position: Position) -> Iterator[Choice]:
     company = position.operating[1]
     for order in buying_trains.options(position):
-        price = buying_trains.price(order)
-        own = f", ${price - company.cash} of it yours" * (price > company.cash)
-        yield Choice(str(order), f"for ${price}{own}", "You can buy a train:")
+        yield Choice(str(order), train_price(company, order), "You can buy a train:")
     others = buying_trains.from_others(position)
     # Their own other companies first, since those need nobody's consent.
     others.sort(

@@ -25,18 +25,28 @@ _ACTIVE = "#e6ead9"
 def draw(
     position: Position, names: Sequence[str], stage: str, highlighted: Collection[str]
 ) -> Picture:
-    mover = position.to_move
+    mover, sheet = position.to_move, _filled(position, names, highlighted)
+    sheet.parts += _trains(position, sheet.rule() + 10)
+    description = f"The companies, the players and the trains on sale. {stage}."
+    banner = drawing.banner(stage, None if mover is None else names[mover])
+    svg = drawing.document(sheet.y + 128, description, banner, *sheet.parts)
+    return Picture("holdings", description, svg)
+
+
+def rows(position: Position) -> dict[str, str]:
+    """The outline of each private's row in the auction, and of each company's row of shares."""
+    sheet = _filled(position, [""] * len(position.players), ())
+    return {name: box((WIDTH / 2, y), WIDTH - 12, _ROW - 4) for name, y in sheet.named.items()}
+
+
+def _filled(position: Position, names: Sequence[str], highlighted: Collection[str]) -> "_Sheet":
     sheet = _Sheet()
     if position.auction.unsold:
         _auction(sheet, position, names)
     else:
         _companies(sheet, position, highlighted)
     _players(sheet, position, names)
-    sheet.parts += _trains(position, sheet.rule() + 10)
-    description = f"The companies, the players and the trains on sale. {stage}."
-    banner = drawing.banner(stage, None if mover is None else names[mover])
-    svg = drawing.document(sheet.y + 128, description, banner, *sheet.parts)
-    return Picture("holdings", description, svg)
+    return sheet
 
 
 class _Sheet:
@@ -45,6 +55,7 @@ class _Sheet:
     def __init__(self) -> None:
         self.parts: list[str] = []
         self.y = 50.0
+        self.named: dict[str, float] = {}
 
     def row(
         self, xs: Sequence[float], cells: Sequence[object], *, heading: bool = False, lit: str = ""
@@ -68,7 +79,7 @@ class _Sheet:
         return self.y + _ROW
 
     def chip(self, name: str) -> None:
-        badge = BADGES[name]
+        badge, self.named[name] = BADGES[name], self.y
         self.parts.append(box((50, self.y), 70, 32, 14, fill=badge.colour, stroke=INK))
         self.parts.append(
             text((50, self.y), name, 23, fill=badge.lettering, anchor="middle", bold=True)
@@ -91,6 +102,7 @@ def _auction(sheet: _Sheet, position: Position, names: Sequence[str]) -> None:
         price = private.price - position.auction.discount * (code == next(iter(PRIVATES)))
         lit = _ACTIVE if code == position.auction.unsold[0] else ""
         sheet.row(xs, [f"{code} {private.short_name}", price, private.income, *cells], lit=lit)
+        sheet.named[code] = sheet.y
     sheet.rule()
 
 

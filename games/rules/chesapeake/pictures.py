@@ -6,7 +6,7 @@ from itertools import groupby
 from games.rules import drawing
 from games.rules.chesapeake import stations, track
 from games.rules.chesapeake.components import ATLAS, MARKET, PRIVATES
-from games.rules.chesapeake.position import Position
+from games.rules.chesapeake.position import Position, Run
 from games.rules.drawing import HIGHLIGHT, INK, MUTED, WIDTH, placed, stroke, text
 from games.rules.rails import map_picture, market_picture, tile_picture
 from games.rules.rails.atlas import Hex
@@ -33,9 +33,9 @@ MAX_TILES_SHOWN = 60
 _TILES_TO_A_ROW = 6
 
 
-def the_map(position: Position, highlighted: Collection[str]) -> Picture:
+def the_map(position: Position, highlighted: Collection[str], best: Run | None = None) -> Picture:
     """It shows no cash or prices, so that it stays the same picture through a stock round."""
-    network = position.network
+    network, run, which = position.network, best or position.last_run, "best" if best else "last"
 
     def badges(at: Hex, face: Face, city: int) -> list[Badge]:
         kept = stations.kept_for(position, at, face, city)
@@ -52,16 +52,17 @@ def the_map(position: Position, highlighted: Collection[str]) -> Picture:
         colour=position.phase_rules.colour,
         badges=badges,
         notes={name: code for code in blocking for name in PRIVATES[code].blocks},
-        routes=position.last_run.routes if position.last_run else (),
+        routes=run.routes if run else (),
         highlighted=highlighted,
     )
     width, height = map_picture.size(ATLAS)
-    description = "The map, with its track, stations and the last routes that were run."
-    svg = drawing.document(height, description, *layers, *_key(position), width=width)
+    description = f"The map, with its track, its stations and the {which} routes."
+    key = _key(position, f"{run.company}'s {which} run" if run else "")
+    svg = drawing.document(height, description, *layers, *key, width=width)
     return Picture("map", description, svg)
 
 
-def _key(position: Position) -> Iterator[str]:
+def _key(position: Position, run: str) -> Iterator[str]:
     """In the sea, south-east of the map."""
     compass = [outline(0.55, fill=GROUNDS["white"], stroke="#8f9582", stroke_width=2)]
     for side, name in enumerate(SIDES):
@@ -86,10 +87,10 @@ def _key(position: Position) -> Iterator[str]:
             yield text(at, stop.pays(colour), 18, anchor="middle", bold=now)
     yield placed((x + 12, y + 32), outline(0.2, fill="none", stroke=HIGHLIGHT, stroke_width=4))
     yield text((x + 32, y + 32), "latest moves", 18, fill=MUTED)
-    if position.last_run:
+    if run:
         line = [(x + 160, y + 32), (x + 186, y + 32)]
         yield stroke(line, INK, 13) + stroke(line, map_picture.ROUTES[0][0], 7)
-        yield text((x + 200, y + 32), f"{position.last_run.company}'s last run", 18, fill=MUTED)
+        yield text((x + 200, y + 32), run, 18, fill=MUTED)
 
 
 def the_market(position: Position, highlighted: Collection[str]) -> Picture:
@@ -115,9 +116,7 @@ def tiles(position: Position, options: Sequence[tuple[Hex, Face, str]]) -> Pictu
         tallest = 0
         for column, (at, face, private) in enumerate(options[start : start + _TILES_TO_A_ROW]):
             x = 6 + (column + 0.5) * width
-            ground = outline(fill=GROUNDS[face.colour], stroke="#8f9582", stroke_width=2)
-            drawn = (ground, tile_picture.track(face), tile_picture.stops(face))
-            parts.append(placed((x, top + 46), *drawn, scale=0.8))
+            parts.append(placed((x, top + 46), tile_picture.bare(face), scale=0.8))
             parts.append(
                 text((x, top + 105), f"{at.name} {face.tile}", 24, anchor="middle", bold=True)
             )

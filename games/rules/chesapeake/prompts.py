@@ -81,7 +81,7 @@ def _stock_round(position: Position) -> Prompt:
                 pars[name] = order
             case BuyShare():
                 choices.append(
-                    Choice(str(order), _purchase(position, order), "You can buy one share:")
+                    Choice(str(order), purchase(position, order), "You can buy one share:")
                 )
     for name, order in pars.items():
         affordable = listed((f"${par}" for par in MARKET.par_cells if par <= order.price), "or")
@@ -91,7 +91,7 @@ def _stock_round(position: Position) -> Prompt:
     choices += [
         Choice(
             str(Sell(name, shares)),
-            _sale(position, name, shares),
+            sale(position, name, shares),
             "You can first sell one share, or up to the most shown:",
         )
         for name, most in sales.items()
@@ -109,7 +109,7 @@ def _stock_round(position: Position) -> Prompt:
     return Prompt(f"It is your turn to trade, with ${cash}.", choices, not (sales or pars), notes)
 
 
-def _purchase(position: Position, order: BuyShare) -> str:
+def purchase(position: Position, order: BuyShare) -> str:
     company = position.companies[order.company]
     meaning = f"for ${stock_round.cost(company, order.source)}"
     if not stock_round.removes_a_share(position, company, order.source):
@@ -119,7 +119,7 @@ def _purchase(position: Position, order: BuyShare) -> str:
     return f"{meaning}, and another pool share leaves the game"
 
 
-def _sale(position: Position, name: str, shares: int) -> str:
+def sale(position: Position, name: str, shares: int) -> str:
     company = position.companies[name]
     after = MARKET.price(MARKET.down(company.cell, shares))
     left = company.holdings[position.seat] - shares * SHARE

@@ -16,14 +16,13 @@ from games.rules.wording import count, listed
 
 def view(position: Position, names: Sequence[str], latest: Sequence[Move]) -> View:
     orders = [order for move in latest for order in GRAMMAR.parse(move.order)]
-    hexes = sorted({order.hex for order in orders if isinstance(order, Lay | Token)})
     traded = {order.company for order in orders if isinstance(order, BuyShare | Par | Sell)}
     stage, started = _stage(position), position.on_the_market()
 
     shown = [holdings_picture.draw(position, names, stage, traded)]
     shown += [pictures.the_market(position, traded)] if started else []
     # Whatever the round is about comes first.
-    shown.insert(0 if position.turn else len(shown), pictures.the_map(position, hexes))
+    shown.insert(0 if position.turn else len(shown), pictures.the_map(position, hexes_of(latest)))
 
     tables = [_players(position, names), _companies(started)]
     sections = [
@@ -37,6 +36,11 @@ def view(position: Position, names: Sequence[str], latest: Sequence[Move]) -> Vi
         Section("On the map", _map(position)),
     ]
     return View(stage, shown, [t for t in tables if t.rows], [s for s in sections if s.lines])
+
+
+def hexes_of(moves: Sequence[Move]) -> list[str]:
+    orders = (order for move in moves for order in GRAMMAR.parse(move.order))
+    return sorted({order.hex for order in orders if isinstance(order, Lay | Token)})
 
 
 def _stage(position: Position) -> str:

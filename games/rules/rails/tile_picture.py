@@ -174,6 +174,12 @@ def stops(face: Face, badges: Sequence[Sequence[Badge]] = ()) -> str:
     return "".join(parts)
 
 
+def bare(face: Face) -> str:
+    """A tile as it comes out of the box."""
+    ground = outline(fill=GROUNDS[face.colour], stroke="#8f9582", stroke_width=2)
+    return ground + track(face) + stops(face)
+
+
 def badge(at: Point, mark: Badge, radius: float = SLOT) -> str:
     size = radius * (0.8 if "W" in mark.name else 0.92)
     if not mark.placed:

@@ -1,0 +1,134 @@
+"""A company's turn by clicks: a hex, then a tile and which way round, and the later steps."""
+
+from collections.abc import Iterator, Sequence
+
+from games.rules import drawing
+from games.rules.chesapeake import (
+    buying_trains,
+    company_prompt,
+    operating_round,
+    pictures,
+    privates,
+    running,
+    stations,
+    track,
+    views,
+)
+from games.rules.chesapeake.components import ATLAS, PRIVATES
+from games.rules.chesapeake.orders import BuyTrain, Order, RunTrains, Sell, Token, Word
+from games.rules.chesapeake.position import Position, Run, Step
+from games.rules.contract import Move
+from games.rules.menu import Click, Menu, Spot, grouped
+from games.rules.rails import map_picture, tile_picture
+from games.rules.rails.atlas import Hex
+from games.rules.rails.tiles import SIDES, Face, side_names
+from games.rules.wording import count, dashed, listed
+
+
+def menu(position: Position, latest: Sequence[Move]) -> Menu:
+    turn, company = position.operating
+    legal = list(operating_round.legal(position))
+    clicks = list(_hexes(position)) if turn.step is Step.TRACK else []
+    tiled = {click.spot for click in clicks}
+    for token in (order for order in legal if isinstance(order, Token)):
+        clicks.append(_station(position, token, tiled))
+    shown = []
+    if RunTrains() in legal:
+        runs = running.best(position, company)
+        routes = listed(dashed(route.stops) for _, route in runs)
+        label = f"Run for ${running.revenue(runs)}"
+        clicks.append(Click(label, "run", note=f"on {routes}", heading="Run the best routes"))
+        best = Run(company.name, [route.hexes for _, route in runs])
+        shown.append(pictures.the_map(position, views.hexes_of(latest), best))
+    elif Word.PAY in legal:
+        for word, note in company_prompt.dividends(company, company.revenue or 0).items():
+            clicks.append(Click(word.title(), str(word), note=note, heading="The dividend"))
+    elif not track.owes_second_tile(position):
+        clicks += _trains(operating_round.at_train_step(position), legal)
+    if not track.owes_second_tile(position):
+        clicks += _privates(position)
+    if Word.DONE in legal:
+        clicks.append(Click("Done", "done", note=f"to end {company.name}'s turn"))
+    return Menu("", clicks, shown)
+
+
+def _hexes(position: Position) -> Iterator[Click]:
+    for name, lays in grouped(track.options(position), lambda lay: lay[0].name).items():
+        at, tiles = lays[0][0], []
+        for (tile, private), ways in grouped(lays, lambda lay: (lay[1].tile, lay[2])).items():
+            rotations = [_rotation(position, *way) for way in ways]
+            cost = track.cost(position, at, private)
+            tiles.append(
+                Click(
+                    f"Tile {tile}" + f" with {private}" * bool(private),
+                    order="" if rotations[1:] else rotations[0].order,
+                    then=Menu("Which way round?", rotations) if rotations[1:] else None,
+                    image=rotations[0].image,
+                    note=f"for ${cost}" * bool(cost),
+                )
+            )
+        yield Click(name, then=Menu("Which tile?", tiles), spot=_spot(at), heading="Lay a tile")
+
+
+def _rotation(position: Position, at: Hex, face: Face, private: str) -> Click:
+    order = track.by_sides(position, at, face, private)
+    image = drawing.icon(tile_picture.RADIUS + 2, tile_picture.bare(face))
+    return Click(" ".join(map(side_names, order.joins)), str(order), image=image)
+
+
+def _station(position: Position, token: Token, tiled: set[Spot | None]) -> Click:
+    at = ATLAS.hexes[token.hex]
+    side = "" if token.side is None else f" {SIDES[token.side]}"
+    price = "nothing" if token.private else f"${stations.next_cost(position.operating[1])}"
+    return Click(
+        f"{at.place} ({at.name}{side})" + f" with {token.private}" * bool(token.private),
+        str(token),
+        spot=None if side or _spot(at) in tiled else _spot(at),  # A hex means one thing at a time.
+        note=f"for {price}",
+        heading="Place a station",
+    )
+
+
+def _trains(position: Position, legal: Sequence[Order]) -> Iterator[Click]:
+    company, heading = position.operating[1], "Buy a train"
+    for order in legal:
+        if isinstance(order, BuyTrain):
+            label = f"{order.train}-train" + " from the pool" * order.from_pool
+            label += f", trading in a {order.trade_in}" * bool(order.trade_in)
+            note = company_prompt.train_price(company, order)
+            yield Click(label, str(order), note=note, heading=heading)
+    offers = [
+        Click(
+            f"{seller.name}'s {kind}-train",
+            f"train {kind} from {seller.name}",
+            amounts=buying_trains.price_range(position, kind),
+            note="yours" if seller.president == company.president else "if its president accepts",
+        )
+        for seller, kind in buying_trains.from_others(position)
+    ]
+    if offers:
+        yield Click("From another company", then=Menu("Which train?", offers), heading=heading)
+    for order in legal:
+        if isinstance(order, Sell):
+            label = f"Sell {count(order.shares or 0, 'share')} of {order.company}"
+            proceeds = (order.shares or 0) * position.companies[order.company].price
+            yield Click(label, str(order), note=f"for ${proceeds}", heading="Raise money")
+    if Word.BANKRUPT in legal:
+        yield Click("Go bankrupt", "bankrupt", note="to end the game", heading="Raise money")
+
+
+def _privates(position: Position) -> Iterator[Click]:
+    company = position.operating[1]
+    for code in privates.for_sale(position, company):
+        own = position.owner_of(code) == company.president
+        yield Click(
+            f"{code} {PRIVATES[code].short_name}",
+            f"buy {code}",
+            amounts=privates.price_range(code, company),
+            note="yours" if own else "if its owner accepts",
+            heading="Buy a private",
+        )
+
+
+def _spot(at: Hex) -> Spot:
+    return Spot("map", drawing.placed(map_picture.centre(at), tile_picture.outline(0.9)))
