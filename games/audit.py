@@ -7,6 +7,7 @@ from django.db import transaction
 from games import ledger
 from games.ledger import BrokenLedger
 from games.models import Game, Kind, LedgerEntry
+from games.rules.record import Ending
 
 
 def verify(game_id: int) -> None:
@@ -17,6 +18,8 @@ def verify(game_id: int) -> None:
     _check_chain(game, entries)
     if game.title != entries[0].payload["title"]:
         raise BrokenLedger(None, "the stored title differs from the ledger's")
+    if len(seats) != entries[0].payload["seats"]:
+        raise BrokenLedger(None, "the stored seats differ from the ledger's")
     match = ledger.replay(game, entries)
     try:
         position = game.rules.load(game.position)
@@ -28,6 +31,7 @@ def verify(game_id: int) -> None:
         "position number": (game.position_number, ledger.position_number(entries)),
         "count of orders": (game.order_count, len(ledger.orders_in_force(entries))),
         "seat to move": (game.to_move, match.to_move),
+        "ending": (game.ending or Ending(), match.ended or Ending()),
         "result": ([(seat.score, seat.place) for seat in seats if seat.place], result),
     }
     for what, (stored, replayed) in comparisons.items():

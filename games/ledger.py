@@ -9,9 +9,13 @@ from typing import Any
 from django.utils import timezone
 
 from games.models import Game, Kind, LedgerEntry, SealedDeal, Source
+from games.rules.adjusting import Adjusted
 from games.rules.contract import Move, Setup
 from games.rules.match import Match
-from games.rules.record import BadRecord, Record, RecordedOrder
+from games.rules.record import BadRecord, Ending, Record, RecordedOrder, Settings
+
+# These leave the position as it was, so no reply is stale for them and no strike undoes them.
+BESIDE_THE_GAME = (Kind.HANDOVER, Kind.CLOCK)
 
 
 @dataclass
@@ -46,8 +50,7 @@ class Batch:
             "settings": public,
         }
         if secret:
-            deal = self.game.sealed_deals.create(salt=secrets.token_hex(16), settings=secret)
-            payload |= {"commitment": deal.commitment, "uploaded": uploaded}
+            payload |= {"commitment": self._seal(secret), "uploaded": uploaded}
         self._add(Kind.START, payload, source)
 
     def order(self, move: Move, source: Source, *, replaces: int | None = None) -> None:
@@ -56,17 +59,41 @@ class Batch:
             payload["replaces"] = replaces
         self._add(Kind.ORDER, payload, source, move.seat)
 
+    def adjustment(self, adjusted: Adjusted, source: Source) -> None:
+        payload = {"adjustment": adjusted.text, "report": list(adjusted.report)}
+        self._add(Kind.ADJUSTMENT, payload, source)
+
     def strike(
         self, entries: Sequence[LedgerEntry], source: Source, seat: int | None = None
     ) -> None:
         """Take earlier entries out of the game. Striking a strike puts them back."""
-        orders = [entry.payload["order"] for entry in entries if entry.kind == Kind.ORDER]
-        payload = {"entries": [entry.number for entry in entries], "orders": orders}
+        payload = {"entries": [entry.number for entry in entries], "orders": _texts(entries)}
         self._add(Kind.STRIKE, payload, source, seat)
 
-    def end(self, source: Source, seat: int | None = None) -> None:
+    def roll_back(self, entries: Sequence[LedgerEntry], to: int, source: Source) -> None:
+        """Strike all since an entry, strikes and shuffles too, so the game is as it was then."""
+        now, then = steps_in_force(entries), steps_in_force(entries[:to])
+        kept = {entry.number for entry in now} & {entry.number for entry in then}
+        payload = {
+            "entries": [e.number for e in entries[to:] if e.kind not in BESIDE_THE_GAME],
+            "orders": _texts([entry for entry in now if entry.number not in kept]),
+            "restored": _texts([entry for entry in then if entry.number not in kept]),
+            "back_to": to,
+        }
+        self._add(Kind.STRIKE, payload, source)
+
+    def shuffle(self, secret: Settings, source: Source) -> None:
+        """A new deal, under which the orders in force must play as they did."""
+        self._add(Kind.SHUFFLE, {"commitment": self._seal(secret)}, source)
+
+    def end(self, ending: Ending, source: Source, seat: int | None = None) -> None:
         """The game ends where it stands."""
-        self._add(Kind.END, {}, source, seat)
+        verdict = {"places": list(ending.places), "cancelled": ending.is_cancelled}
+        self._add(Kind.END, {key: value for key, value in verdict.items() if value}, source, seat)
+
+    def clock(self, report: str, source: Source) -> None:
+        """Only for the story: the clock itself is kept beside the ledger."""
+        self._add(Kind.CLOCK, {"report": [report]}, source)
 
     def handover(self, seat: int, source: Source) -> int:
         """A seat changes hands at the entry whose number is returned. `Tenure` says to whose."""
@@ -88,9 +115,16 @@ class Batch:
         game.position_number = position_number(self.entries) or game.position_number
         was_over = game.to_move is None
         game.position, game.to_move = match.dump(), match.to_move
+        ending = match.ended or Ending()
+        game.is_cancelled, game.adjudicated_places = ending.is_cancelled, list(ending.places)
+        if game.to_move is None:
+            game.last_over_at = head.number
         game.save()
         if was_over or game.to_move is None:
             _store_result(game, match)
+
+    def _seal(self, secret: Settings) -> str:
+        return self.game.sealed_deals.create(salt=secrets.token_hex(16), settings=secret).commitment
 
     def _add(
         self, kind: Kind, payload: dict[str, Any], source: Source, seat: int | None = None
@@ -133,30 +167,35 @@ def key_digest(key: str) -> str:
 
 
 def position_number(entries: Sequence[LedgerEntry]) -> int:
-    return max((entry.number for entry in entries if entry.kind != Kind.HANDOVER), default=0)
+    return max((e.number for e in entries if e.kind not in BESIDE_THE_GAME), default=0)
 
 
 def orders_in_force(entries: Sequence[LedgerEntry]) -> list[LedgerEntry]:
-    """The orders that make up the game now, once strikes and replacements have had their effect."""
-    struck = _struck(entries)
-    place_of: dict[int, int] = {}
-    standing: dict[int, LedgerEntry] = {}
-    for entry in entries:
-        if entry.kind == Kind.ORDER:
-            place = place_of[entry.number] = place_of.get(
-                entry.payload.get("replaces"), entry.number
-            )
-            if entry.number not in struck:
-                standing[place] = entry
+    return [entry for entry in steps_in_force(entries) if entry.kind == Kind.ORDER]
+
+
+def steps_in_force(entries: Sequence[LedgerEntry]) -> list[LedgerEntry]:
+    """The orders and adjustments that make up the game, after strikes and replacements."""
+    place_of = places(entries)
+    standing = {place_of[e.number]: e for e in in_force(entries, Kind.ORDER, Kind.ADJUSTMENT)}
     return [standing[place] for place in sorted(standing)]
 
 
-def _struck(entries: Sequence[LedgerEntry]) -> set[int]:
+def places(entries: Sequence[LedgerEntry]) -> dict[int, int]:
+    """Where each entry stands in the game: at its own number, or where the one it replaces did."""
+    place_of: dict[int, int] = {}
+    for entry in entries:
+        place_of[entry.number] = place_of.get(entry.payload.get("replaces"), entry.number)
+    return place_of
+
+
+def in_force(entries: Sequence[LedgerEntry], *kinds: Kind) -> list[LedgerEntry]:
+    """The entries of these kinds that are not struck."""
     struck: set[int] = set()
     for entry in reversed(entries):  # The later word wins, so a struck strike strikes nothing.
         if entry.kind == Kind.STRIKE and entry.number not in struck:
             struck.update(entry.payload["entries"])
-    return struck
+    return [entry for entry in entries if entry.kind in kinds and entry.number not in struck]
 
 
 def move_of(entry: LedgerEntry) -> Move:
@@ -165,46 +204,72 @@ def move_of(entry: LedgerEntry) -> Move:
     return Move(entry.seat, payload["order"], tuple(payload["report"]), payload["revealed"])
 
 
-def sealed_deal(game: Game, start: LedgerEntry) -> SealedDeal | None:
-    if "commitment" not in start.payload:
-        return None
-    for deal in game.sealed_deals.all():
-        if deal.commitment == start.payload["commitment"]:
-            return deal
-    raise BrokenLedger(start.number, "no sealed deal matches the hash that was committed to")
+def recorded(entry: LedgerEntry) -> RecordedOrder:
+    """An order or an adjustment, with its entry's number for a line."""
+    text = entry.payload["order" if entry.kind == Kind.ORDER else "adjustment"]
+    return RecordedOrder(entry.seat, text, entry.number)
+
+
+def _texts(entries: Sequence[LedgerEntry]) -> list[str]:
+    return [recorded(e).text for e in entries if e.kind in (Kind.ORDER, Kind.ADJUSTMENT)]
+
+
+def ending_of(entry: LedgerEntry) -> Ending:
+    return Ending(tuple(entry.payload.get("places", ())), entry.payload.get("cancelled", False))
+
+
+def dealt_at(entries: Sequence[LedgerEntry]) -> LedgerEntry:
+    """The entry that committed to the deal in force."""
+    return [entries[0], *in_force(entries, Kind.SHUFFLE)][-1]
+
+
+def sealed_deals(game: Game, entries: Sequence[LedgerEntry]) -> dict[int, SealedDeal]:
+    """The deals that these entries commit to, by entry."""
+    sealing = [entry for entry in entries if "commitment" in entry.payload]
+    deals = {deal.commitment: deal for deal in game.sealed_deals.all()} if sealing else {}
+    for entry in sealing:
+        if entry.payload["commitment"] not in deals:
+            raise BrokenLedger(
+                entry.number, "no sealed deal matches the hash that was committed to"
+            )
+    return {entry.number: deals[entry.payload["commitment"]] for entry in sealing}
 
 
 def record(game: Game, entries: Sequence[LedgerEntry] | None = None) -> Record:
     """The game as it stands, secrets included. Each order's `line` is its entry's number."""
     entries = entries or list(game.entries.all())
-    start = entries[0].payload
-    deal = sealed_deal(game, entries[0])
+    start, ends = entries[0].payload, in_force(entries, Kind.END)
+    deal = sealed_deals(game, entries).get(dealt_at(entries).number)
     settings = start["settings"] | (deal.settings if deal else {})
     return Record(
         title=start["title"],
         players=[holder.shown_name for holder in game.holders()],
         settings={name: settings[name] for name in game.rules.setting_names if name in settings},
-        orders=[
-            RecordedOrder(move_of(entry).seat, entry.payload["order"], entry.number)
-            for entry in orders_in_force(entries)
-        ],
+        orders=[recorded(entry) for entry in steps_in_force(entries)],
         rules_version=start["rules_version"],
-        ended=bool({e.number for e in entries if e.kind == Kind.END} - _struck(entries)),
+        ended=ending_of(ends[-1]) if ends else None,
     )
 
 
 def public_record(game: Game) -> Record:
     """The record as anyone may have it: with no secret setting until the game is over."""
-    whole = record(game)
+    # No later entry, or a game that was reopened just now would give its new deal away.
+    whole = record(game, list(game.entries.filter(number__lte=game.head_number)))
     secret = () if game.to_move is None else game.rules.secret_settings
     return replace(whole, settings={k: v for k, v in whole.settings.items() if k not in secret})
 
 
+def beginning(game: Game, played: Record) -> Match:
+    """The first position of one of this game's records."""
+    assert played.rules_version
+    setup = Setup(len(played.players), played.settings, played.rules_version)
+    return Match.begin(game.rules, setup, played.players)
+
+
 def replay(game: Game, entries: Sequence[LedgerEntry]) -> Match:
     """Play the game again from its ledger alone."""
-    played, start = record(game, entries), entries[0].payload
-    setup = Setup(start["seats"], played.settings, start["rules_version"])
-    match = Match.begin(game.rules, setup, played.players)
+    played = record(game, entries)
+    match = beginning(game, played)
     try:
         list(match.replay(played.orders, then_end=played.ended))
     except BadRecord as fault:

@@ -1,14 +1,15 @@
 """The ledger as players are shown it: the story, the latest moves, and the seal on the deal."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime
 
-from django.db.models import Subquery
+from django.db.models import Q, Subquery
 
 from games import ledger
 from games.models import Game, Kind, LedgerEntry, Source, Tenure
 from games.rules.contract import Move
+from games.rules.record import Ending
 from games.rules.wording import listed, who, with_names
 
 _REMARKS = {
@@ -26,12 +27,15 @@ class Event:
     source: str
     order: str
     lines: Sequence[str]
+    why: str = ""  # Who made the correction that ends here, and why. It is the last line too.
 
 
 def events(game: Game, entries: Sequence[LedgerEntry]) -> list[Event]:
     tenures = Tenure.objects.filter(seat__game=game).select_related("seat")
     history = list(tenures.order_by("seat__number", "from_entry"))
-    return [_event(entry, history) for entry in entries]
+    reasons = game.reasons.select_related("moderator", "approver")
+    whys = {reason.entry: str(reason) for reason in reasons}
+    return [_event(entry, history, whys.get(entry.number, "")) for entry in entries]
 
 
 def _names_at(number: int, history: Sequence[Tenure]) -> list[str]:
@@ -39,27 +43,55 @@ def _names_at(number: int, history: Sequence[Tenure]) -> list[str]:
     return list(held.values())
 
 
-def _event(entry: LedgerEntry, history: Sequence[Tenure]) -> Event:
+def _event(entry: LedgerEntry, history: Sequence[Tenure], why: str) -> Event:
     names = _names_at(entry.number, history)
-    match entry.kind:
-        case Kind.START:
-            seats = listed(map(who, range(len(names))))
-            lines = [f"The game began, with {seats} seated in that order."]
-        case Kind.STRIKE:
-            orders = [f'"{order[:40]}"' for order in entry.payload["orders"]]
-            orders[5:] = [f"{len(orders) - 5} more"] if orders[5:] else []
-            asker = "" if entry.seat is None else f" for {who(entry.seat)}"
-            lines = [f"Taken back{asker}: {listed(orders) or 'an earlier correction'}."]
-        case Kind.END:
-            lines = ["The table agreed to end the game here."]
-        case Kind.HANDOVER:
-            lines = [f"{who(entry.seat or 0)} took over seat {(entry.seat or 0) + 1}."]
-        case _:
-            lines = list(entry.payload["report"])
+    lines = told(entry, len(names))
     if entry.source in _REMARKS and entry.kind != Kind.START:
         lines[0] = f"{lines[0].removesuffix('.')} ({_REMARKS[entry.source]})."
-    told = [with_names(line, names) for line in lines]
-    return Event(entry.number, entry.at, entry.source, entry.payload.get("order", ""), told)
+    lines = [with_names(line, names) for line in lines] + [why] * bool(why)
+    return Event(entry.number, entry.at, entry.source, entry.payload.get("order", ""), lines, why)
+
+
+def told(entry: LedgerEntry, seats: int) -> list[str]:
+    """What an entry says, in sentences that name seats with `who`."""
+    payload = entry.payload
+    match entry.kind:
+        case Kind.START:
+            return [f"The game began, with {listed(map(who, range(seats)))} seated in that order."]
+        case Kind.STRIKE:
+            return _strike(entry)
+        case Kind.END:
+            return [_end(ledger.ending_of(entry))]
+        case Kind.HANDOVER:
+            return [f"{who(entry.seat or 0)} took over seat {(entry.seat or 0) + 1}."]
+        case Kind.SHUFFLE:
+            return ["The cards still to come were shuffled afresh, and sealed under a new hash."]
+    if "replaces" in payload:
+        instead = f'The order of entry {payload["replaces"]} became "{payload["order"]}".'
+        return [instead, *payload["report"]]
+    return list(payload["report"])
+
+
+def _strike(entry: LedgerEntry) -> list[str]:
+    payload, asker = entry.payload, "" if entry.seat is None else f" for {who(entry.seat)}"
+    lines = [f"The game went back to entry {payload['back_to']}."] if "back_to" in payload else []
+    for caption, orders in (
+        (f"Taken back{asker}", payload["orders"]),
+        ("In force again", payload.get("restored", [])),
+    ):
+        shown = [f'"{order[:40]}"' for order in orders[:5]]
+        shown += [f"{len(orders) - 5} more"] * (len(orders) > 5)
+        lines += [f"{caption}: {listed(shown)}."] * bool(shown)
+    return lines or ["The decision to end the game was taken back."]
+
+
+def _end(ending: Ending) -> str:
+    if ending.is_cancelled:
+        return "The game was cancelled, and has no result."
+    ranked = sorted(enumerate(ending.places), key=lambda each: each[1])
+    if places := listed(f"{who(seat)} in place {place}" for seat, place in ranked):
+        return f"The game was adjudicated, with {places}."
+    return "The table agreed to end the game here."
 
 
 def latest_batch(game: Game, head_number: int) -> list[LedgerEntry]:
@@ -82,11 +114,18 @@ class Seal:
     commitment: str
     uploaded: bool
     disclosure: str  # Empty while the game runs.
+    entry: int = 1
+    fresh: Sequence["Seal"] = ()  # The shuffles that corrections have made since.
 
 
 def seal(game: Game, *, over: bool) -> Seal | None:
-    start = game.entries.get(number=1)
-    deal = ledger.sealed_deal(game, start)
-    if deal is None:
+    """A game that was over at an earlier entry, and has been reopened, discloses nothing."""
+    sealing = game.entries.filter(Q(number=1) | Q(kind=Kind.SHUFFLE), number__lte=game.head_number)
+    entries, is_open = list(sealing), over and game.to_move is None
+    seals = [
+        Seal(deal.commitment, False, deal.disclosure if is_open else "", number)
+        for number, deal in ledger.sealed_deals(game, entries).items()
+    ]
+    if not seals:
         return None
-    return Seal(deal.commitment, start.payload["uploaded"], deal.disclosure if over else "")
+    return replace(seals[0], uploaded=entries[0].payload["uploaded"], fresh=seals[1:])

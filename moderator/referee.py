@@ -13,8 +13,9 @@ from django.db import transaction
 
 from games import ledger
 from games.models import Game, LedgerEntry, Player, Source, Tenure
+from games.rules.contract import Move
 from games.rules.match import Match, read_setup
-from games.rules.record import MAX_NAME, Record
+from games.rules.record import MAX_NAME, Ending, Record
 from games.rules.refusal import Refusal
 from moderator import timekeeper
 from moderator.autoplay import Autoplay
@@ -52,10 +53,13 @@ def start_game(
     batch = ledger.Batch(game)
     uploaded = any(secret in record.settings for secret in title.secret_settings)
     batch.start(setup, source=source, uploaded=uploaded)
-    for move in match.replay(record.orders, then_end=record.ended):
-        batch.order(move, Source.IMPORT)
+    for step in match.replay(record.orders, then_end=record.ended):
+        if isinstance(step, Move):
+            batch.order(step, Source.IMPORT)
+        else:
+            batch.adjustment(step, Source.IMPORT)
     if match.ended:
-        batch.end(Source.IMPORT)
+        batch.end(match.ended, Source.IMPORT)
     _conclude(batch, Autoplay(match, game.holders()))
     timekeeper.set_terms(game, clock)
     return game
@@ -126,8 +130,8 @@ def end_game(proposer: Tenure, source: Source, answers: Answers) -> None:
     """End a game where it stands, as the table has agreed."""
     game = lock(proposer.seat.game_id)
     table, batch = _table(game), ledger.Batch(game)
-    batch.end(source, proposer.seat.number)
-    table.match.ended = True
+    table.match.ended = Ending()
+    batch.end(table.match.ended, source, proposer.seat.number)
     table.book.review([])
     _conclude(batch, table, answers)
 

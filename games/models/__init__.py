@@ -1,5 +1,16 @@
 from games.models.game import Game, SealedDeal, Seat, Tenure
 from games.models.ledger_entry import Kind, LedgerEntry, Source
 from games.models.player import Player
+from games.models.reason import Reason
 
-__all__ = ["Game", "Kind", "LedgerEntry", "Player", "SealedDeal", "Seat", "Source", "Tenure"]
+__all__ = [
+    "Game",
+    "Kind",
+    "LedgerEntry",
+    "Player",
+    "Reason",
+    "SealedDeal",
+    "Seat",
+    "Source",
+    "Tenure",
+]

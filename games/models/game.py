@@ -8,7 +8,7 @@ from django.utils import timezone
 from games.models.player import Player
 from games.rules.contract import AnyTitle
 from games.rules.match import Match
-from games.rules.record import MAX_NAME
+from games.rules.record import MAX_NAME, Ending
 from games.rules.registry import TITLES
 
 
@@ -26,6 +26,11 @@ class Game(models.Model):
     )
     order_count = models.PositiveIntegerField(default=0)
     to_move = models.PositiveSmallIntegerField(null=True, help_text="Null once the game is over.")
+    is_cancelled = models.BooleanField(default=False, help_text="Over, and with no result.")
+    adjudicated_places = models.JSONField(default=list, help_text="By seat, if they were.")
+    last_over_at = models.PositiveIntegerField(
+        default=0, help_text="The last entry at which it was over. Deals up to there are known."
+    )
     head_number = models.PositiveIntegerField(default=0)
     head_hash = models.CharField(max_length=64)
 
@@ -36,6 +41,12 @@ class Game(models.Model):
     def rules(self) -> AnyTitle:
         return TITLES[self.title]
 
+    @property
+    def ending(self) -> Ending | None:
+        if self.to_move is not None:
+            return None
+        return Ending(tuple(self.adjudicated_places), self.is_cancelled)
+
     def holders(self) -> list["Tenure"]:
         """Who sits in each seat now, in seat order."""
         current = Tenure.objects.filter(seat__game=self, until_entry=None)
@@ -44,7 +55,7 @@ class Game(models.Model):
     def match(self, holders: Sequence["Tenure"] = ()) -> Match:
         """The stored position, ready to be played on or shown."""
         names = [holder.shown_name for holder in holders or self.holders()]
-        return Match(self.rules, self.rules.load(self.position), names, ended=self.to_move is None)
+        return Match(self.rules, self.rules.load(self.position), names, self.ending)
 
 
 class Seat(models.Model):

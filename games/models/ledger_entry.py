@@ -15,6 +15,9 @@ class Kind(models.TextChoices):
     STRIKE = "strike"
     HANDOVER = "handover"
     END = "end"
+    ADJUSTMENT = "adjustment"
+    SHUFFLE = "shuffle"
+    CLOCK = "clock"
 
 
 class Source(models.TextChoices):

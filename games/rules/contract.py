@@ -9,6 +9,7 @@ from typing import Any, Generic, TypeVar
 
 import msgspec
 
+from games.rules.adjusting import Adjustment
 from games.rules.grammar import Grammar
 from games.rules.menu import Click, Menu
 from games.rules.record import Record, Settings
@@ -67,8 +68,8 @@ def standings(scores: Sequence[int], merits: Sequence[tuple[int, ...]]) -> list[
 class Title(ABC, Generic[Position, Order]):
     """The rules of one game.
 
-    A position is a dataclass of plain values, and only `apply` changes it. An order is a value
-    whose `str` is what a player would type. Everything but `deal` is deterministic.
+    A position is a dataclass of plain values, which only `apply` and adjustments change. An order
+    is a value whose `str` is what a player would type. All that takes no `chance` is deterministic.
     """
 
     slug: str
@@ -83,6 +84,7 @@ class Title(ABC, Generic[Position, Order]):
     secret_settings: tuple[str, ...] = ()  # Kept out of the ledger, and sealed until the end.
     standing_order_examples: tuple[str, ...] = ()
     never_suggested: tuple[str, ...] = ()  # Orders too grave for a refusal to put to anyone.
+    adjustments: Sequence[Adjustment] = ()  # What a moderator may change in a position.
     position_type: type[Position]
     grammar: Grammar[Order]
 
@@ -92,6 +94,14 @@ class Title(ABC, Generic[Position, Order]):
         Without `chance`, as when orders have already been played, nothing may be left to draw.
         """
         return settings
+
+    def drawn(self, position: Position) -> int:
+        """How much of the secret deal has been shown. It comes in one order, whatever is played."""
+        return 0
+
+    def reshuffle(self, settings: Settings, position: Position, chance: Random) -> Settings:
+        """The secret settings again, with all that is not yet drawn in a new order."""
+        return {}
 
     @abstractmethod
     def set_up(self, setup: Setup) -> Position:

@@ -6,8 +6,10 @@ from difflib import SequenceMatcher
 from random import Random
 from typing import Any, Self
 
+from games.rules import adjusting
+from games.rules.adjusting import Adjusted
 from games.rules.contract import ACCEPT, DONE, WITHDRAW, AnyTitle, Move, Setup, Standing
-from games.rules.record import BadRecord, Record, RecordedOrder
+from games.rules.record import BadRecord, Ending, Record, RecordedOrder
 from games.rules.refusal import BadSetting, Refusal
 from games.rules.registry import TITLES
 from games.rules.view import Prompt, View
@@ -58,7 +60,7 @@ class Match:
     title: AnyTitle
     position: Any
     names: Sequence[str]
-    ended: bool = False  # By the table's agreement, before the rules would end it.
+    ended: Ending | None = None  # By the table's agreement, or a moderator's word.
 
     @classmethod
     def begin(cls, title: AnyTitle, setup: Setup, names: Sequence[str]) -> Self:
@@ -70,10 +72,17 @@ class Match:
 
     @property
     def result(self) -> list[Standing] | None:
-        return self.title.result(self.position) if self.to_move is None else None
+        """None while the game runs, and if it was cancelled."""
+        if self.to_move is not None or (self.ended and self.ended.is_cancelled):
+            return None
+        result = self.title.result(self.position)
+        if self.ended and self.ended.places:
+            places = zip(result, self.ended.places, strict=True)
+            return [Standing(standing.score, place) for standing, place in places]
+        return result
 
     def ranking(self) -> list[tuple[str, Standing]]:
-        """Names and standings, the winner first. Empty while the game runs."""
+        """Names and standings, the winner first. Empty while there is no result."""
         return sorted(zip(self.names, self.result or [], strict=False), key=lambda r: r[1].place)
 
     def legal(self) -> list[str]:
@@ -122,17 +131,38 @@ class Match:
             told += [with_names(sentence, self.names) for sentence in move.report]
         return told + submission.remarks
 
-    def replay(self, orders: Sequence[RecordedOrder], *, then_end: bool = False) -> Iterator[Move]:
+    def adjust(self, text: str) -> Adjusted:
+        """Make one of the title's adjustments, or raise `Refusal` and change nothing."""
+        try:
+            if self.to_move is None:
+                raise Refusal("Game over", "The game has ended, so there is nothing to adjust.")
+            return adjusting.adjust(self.title.adjustments, self.position, text)
+        except Refusal as refusal:
+            raise replace(refusal, problem=with_names(refusal.problem, self.names)) from None
+
+    def replay(
+        self, orders: Sequence[RecordedOrder], *, then_end: Ending | None = None
+    ) -> Iterator[Move | Adjusted]:
         """Play a record's orders, pausing after each. Raises `BadRecord` at an illegal one."""
         for recorded in orders:
             try:
-                for order in self.title.grammar.parse(recorded.text):
-                    self._check_turn(recorded.seat, order)
-                    yield self.title.apply(self.position, order)
+                yield from self.play_recorded(recorded)
             except Refusal as refusal:
-                explained = self._explained(refusal, recorded.seat, recorded.text)
+                explained = replace(refusal, line=recorded.text[:120])
+                if recorded.seat is not None:
+                    explained = self._explained(refusal, recorded.seat, recorded.text)
                 raise BadRecord(recorded.line, str(explained)) from None
-        self.ended = then_end and self.to_move is not None
+        # An agreement to stop adds nothing to a game that is over. A moderator's verdict does.
+        self.ended = None if then_end == Ending() and self.to_move is None else then_end
+
+    def play_recorded(self, recorded: RecordedOrder) -> Iterator[Move | Adjusted]:
+        """Raises `Refusal`."""
+        if recorded.seat is None:
+            yield self.adjust(recorded.text)
+            return
+        for order in self.title.grammar.parse(recorded.text):
+            self._check_turn(recorded.seat, order)
+            yield self.title.apply(self.position, order)
 
     def _check_turn(self, seat: int, order: object = None, after: Sequence[str] = ()) -> None:
         mover = self.to_move

@@ -4,6 +4,7 @@ import codecs
 import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
+from typing import Self
 
 from games.rules.grammar import tidy
 
@@ -11,7 +12,8 @@ Settings = Mapping[str, str]
 
 MAX_BYTES = 5_000_000
 MAX_NAME = 40
-END = "! end"
+
+_ENDING = re.compile(r"! ?(?:(cancel)|end(?: with places(.*))?)", re.IGNORECASE)
 
 
 @dataclass
@@ -24,8 +26,26 @@ class BadRecord(Exception):
 
 
 @dataclass(frozen=True)
+class Ending:
+    """A stop that the rules did not call for. With neither field, the scores give the places."""
+
+    places: tuple[int, ...] = ()  # By seat, as a moderator adjudicated them.
+    is_cancelled: bool = False
+
+    @classmethod
+    def ranked(cls, places: Sequence[int]) -> Self:
+        """However ties were numbered, they become 1, 2, 2, 4."""
+        return cls(tuple(1 + sum(other < place for other in places) for place in places))
+
+    def __str__(self) -> str:
+        if self.places:
+            return f"! end with places {', '.join(map(str, self.places))}"
+        return "! cancel" if self.is_cancelled else "! end"
+
+
+@dataclass(frozen=True)
 class RecordedOrder:
-    seat: int
+    seat: int | None  # None for a moderator's adjustment.
     text: str
     line: int | None = field(default=None, compare=False)
 
@@ -37,7 +57,7 @@ class Record:
     settings: Settings = field(default_factory=dict)
     orders: Sequence[RecordedOrder] = ()
     rules_version: int | None = None  # None for the title's latest.
-    ended: bool = False  # By agreement, after these orders.
+    ended: Ending | None = None  # After these orders.
     header_lines: Mapping[str, int] = field(default_factory=dict, compare=False)
 
     def __str__(self) -> str:
@@ -45,8 +65,11 @@ class Record:
         if self.rules_version is not None:
             header["rules"] = str(self.rules_version)
         lines = [f"{name}: {value}" for name, value in {**header, **self.settings}.items()]
-        lines += ["", *(f"{self.players[order.seat]}: {order.text}" for order in self.orders)]
-        return "\n".join(lines + [END] * self.ended) + "\n"
+        lines.append("")
+        for order in self.orders:
+            label = "!" if order.seat is None else f"{self.players[order.seat]}:"
+            lines.append(f"{label} {order.text}")
+        return "\n".join([*lines, str(self.ended)] if self.ended else lines) + "\n"
 
     def fault(self, header_name: str, problem: str) -> BadRecord:
         return BadRecord(self.header_lines.get(header_name), problem)
@@ -97,14 +120,17 @@ def parse(text: str) -> Record:
     header_lines: dict[str, int] = {}
     seats: dict[str, int] = {}
     orders: list[RecordedOrder] = []
-    after_gap = ended = False
+    after_gap, ended = False, None
     for number, line in enumerate(map(tidy, re.split(r"\r\n?|\n", text)), start=1):
         after_gap |= bool(seats) and not line
         if not line or line.startswith("#"):
             continue
         if ended:
-            raise BadRecord(number, f'Nothing can follow "{END}". Remove one or the other.')
-        if ended := line.casefold().replace(" ", "") == END.replace(" ", ""):
+            raise BadRecord(number, f'Nothing can follow "{ended}". Remove one or the other.')
+        if ended := _ending(line, number, len(seats)):
+            continue
+        if line.startswith("!"):
+            orders.append(RecordedOrder(None, line[1:].strip(), number))
             continue
         label, value = _split(line, number)
         key = label.casefold()
@@ -132,9 +158,17 @@ def parse(text: str) -> Record:
     )
 
 
+def _ending(line: str, number: int, seats: int) -> Ending | None:
+    found = _ENDING.fullmatch(line)
+    if found is None or found[2] is None:
+        return found and Ending(is_cancelled=bool(found[1]))
+    places = found[2].replace(",", " ").split()
+    if len(places) != seats or not set(places) <= {str(place + 1) for place in range(seats)}:
+        raise BadRecord(number, f"Give {seats} places from 1 to {seats}, in the players' order.")
+    return Ending.ranked([int(place) for place in places])
+
+
 def _split(line: str, number: int) -> tuple[str, str]:
-    if line.startswith("!"):
-        raise BadRecord(number, f'The only "!" line that this Turnpost knows is "{END}".')
     label, colon, value = line.partition(":")
     if not colon:
         raise BadRecord(

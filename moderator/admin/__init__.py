@@ -1,5 +1,8 @@
-"""The moderator's panel."""
+"""The moderator's panel. Importing a module here adds its pages to `site`."""
 
-from django.contrib.admin import AdminSite
+from moderator.admin.panel import Need, site
 
-site = AdminSite()
+# isort: split
+from moderator.admin import front, games, leagues  # noqa: F401
+
+__all__ = ["Need", "site"]

@@ -34,8 +34,8 @@ class Content:
 
         names = [holder.shown_name for holder in game.holders()]
         self._is_current = mail.position_number == game.position_number
-        is_over = self._is_current and game.to_move is None
-        self._match = Match(game.rules, game.rules.load(mail.position), names, ended=is_over)
+        ending = game.ending if self._is_current else None
+        self._match = Match(game.rules, game.rules.load(mail.position), names, ending)
         self.prompt = self._match.prompt(mail.holder.seat.number)
         self.ranking = self._match.ranking()
 

@@ -48,7 +48,9 @@ def _trace_line(match: Match) -> str:
 
 def _for_a_person(match: Match) -> str:
     view = match.view()
-    if match.to_move is None:
+    if match.ended and match.ended.is_cancelled:
+        ending = "The game was cancelled."
+    elif match.to_move is None:
         places = [f"  {s.place}. {name}, with {s.score}" for name, s in match.ranking()]
         ending = "\n".join(["Result:", *places])
     else:

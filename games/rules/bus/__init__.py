@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from games.rules.bus import bot, clicking, moves, prompts, rounds, views
+from games.rules.bus.adjustments import ADJUSTMENTS
 from games.rules.bus.orders import GRAMMAR, Clock, Order, Pass
 from games.rules.bus.position import Position
 from games.rules.contract import Option, Title
@@ -17,6 +18,7 @@ class Bus(Title[Position, Order]):
     rules_version = 1
     setting_names = ("stones",)
     options = (Option("stones", "5", "Keep all five time stones with three players"),)
+    adjustments = ADJUSTMENTS
     position_type = Position
     grammar = GRAMMAR
 

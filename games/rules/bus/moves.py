@@ -138,7 +138,7 @@ def _ride(position: Position, seat: int, order: Ride) -> list[str]:
     position.waiting[order.start] -= 1
     position.inside[order.end] += 1
     player.score += 1
-    player.scored_at = sum(anyone.score for anyone in position.players)
+    player.scored_at = position.last_scored_at + 1
     return [
         f"{who(seat)} drove a passenger from {order.start} to the {position.clock} at {order.end}, "
         f"and has {count(player.score, 'point')}."

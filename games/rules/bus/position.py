@@ -107,6 +107,10 @@ class Position:
     def most_buses(self) -> int:
         return max(player.buses for player in self.players)
 
+    @property
+    def last_scored_at(self) -> int:
+        return max(player.scored_at for player in self.players)
+
     def power(self, action: Action, seat: int, space: int) -> int:
         """How much a marker on this space may do, as things stand."""
         if action is Action.VROOM:

@@ -1,6 +1,7 @@
 """BUS, the card game by Chris Handy. The rules as enforced are in rules.md."""
 
 from games.rules.bus_cards import bot, clicking, dealing, moves, prompts, views
+from games.rules.bus_cards.adjustments import ADJUSTMENTS
 from games.rules.bus_cards.orders import GRAMMAR, Order
 from games.rules.bus_cards.position import Position, Step
 from games.rules.contract import Title
@@ -18,10 +19,13 @@ class BusCards(Title[Position, Order]):
     rules_version = 1
     setting_names = ("streets", "deck", "cards", "empty-speed")
     secret_settings = ("deck",)
+    adjustments = ADJUSTMENTS
     position_type = Position
     grammar = GRAMMAR
 
     deal = staticmethod(dealing.deal)
+    drawn = staticmethod(dealing.drawn)
+    reshuffle = staticmethod(dealing.reshuffle)
     set_up = staticmethod(dealing.set_up)
     legal = staticmethod(moves.legal)
     apply = staticmethod(moves.apply)

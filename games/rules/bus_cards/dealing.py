@@ -85,6 +85,15 @@ def set_up(setup: Setup) -> Position:
     )
 
 
+def drawn(position: Position) -> int:
+    return len(position.cards) - len(position.deck)
+
+
+def reshuffle(settings: Settings, position: Position, chance: Random) -> Settings:
+    seen = items(settings["deck"])[: drawn(position)]
+    return {"deck": ", ".join(seen + chance.sample(position.deck, len(position.deck)))}
+
+
 def _cards(value: str) -> dict[str, Card]:
     cards: dict[str, Card] = {}
     for item in items(value):

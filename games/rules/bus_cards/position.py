@@ -35,6 +35,7 @@ class Player:
     aboard: dict[str, list[str]] = field(default_factory=dict)  # Who still rides, by card.
     delivered: list[str] = field(default_factory=list)
     swapped: bool = False
+    awarded: int = 0  # Points that a moderator gave, or took.
 
 
 @dataclass
@@ -63,7 +64,7 @@ class Position:
         return min((self.cards[card].speed for card in player.aboard), default=self.empty_speed)
 
     def points(self, player: Player) -> int:
-        return sum(self.cards[card].points for card in player.delivered)
+        return player.awarded + sum(self.cards[card].points for card in player.delivered)
 
     def streets_of(self, kind: str) -> list[int]:
         return [number for number, each in self.streets.items() if each == kind]

@@ -18,6 +18,7 @@ from games.rules.chesapeake import (
     trace,
     views,
 )
+from games.rules.chesapeake.adjustments import ADJUSTMENTS
 from games.rules.chesapeake.grammar import GRAMMAR
 from games.rules.chesapeake.orders import Order
 from games.rules.chesapeake.position import Position
@@ -37,6 +38,7 @@ class Chesapeake(Title[Position, Order]):
     score_name = "Net worth"
     standing_order_examples = standing_orders.EXAMPLES
     never_suggested = ("bankrupt", "accept")
+    adjustments = ADJUSTMENTS
     position_type = Position
     grammar = GRAMMAR
 

@@ -1,0 +1,106 @@
+"""The panel's AdminSite, and the three ways to add to it: a page, a section and a need."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from datetime import datetime
+from functools import wraps
+from typing import Any, TypeVar
+
+from django.contrib.admin import AdminSite
+from django.contrib.auth.views import redirect_to_login
+from django.http import HttpRequest, HttpResponse, HttpResponseBase
+from django.shortcuts import render
+from django.urls import URLPattern, URLResolver, path, reverse
+from django.views.decorators.cache import never_cache
+from django.views.decorators.csrf import csrf_protect
+from django.views.decorators.http import require_http_methods
+
+from games.models import Player
+
+View = TypeVar("View", bound=Callable[..., HttpResponseBase])
+
+
+@dataclass(frozen=True)
+class Need:
+    """Something that waits for a moderator."""
+
+    text: str
+    remedy: str  # What the link says.
+    link: str  # A path.
+    since: datetime | None = None
+
+
+Finder = Callable[[], Iterable[Need]]
+
+
+class Panel(AdminSite):
+    """It has only the pages that are added to it, so no table can be edited, whoever asks."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._pages: list[URLPattern] = []
+        self._sections: list[tuple[int, str, str]] = []
+        self._finders: list[tuple[int, str, Finder]] = []
+
+    def page(
+        self, route: str, name: str, *, methods: Sequence[str] = ("GET", "HEAD", "POST")
+    ) -> Callable[[View], View]:
+        """Serve a view to moderators, at `/panel/ROUTE` and as `admin:NAME`."""
+
+        def add(view: View) -> View:
+            guarded = self.admin_view(require_http_methods(list(methods))(view))
+            self._pages.append(path(route, guarded, name=name))
+            return view
+
+        return add
+
+    def add_section(self, label: str, name: str, *, rank: int = 50) -> None:
+        """Link to the page `admin:NAME` from every page."""
+        self._sections.append((rank, label, name))
+
+    def watch(self, caption: str, *, rank: int = 50) -> Callable[[Finder], Finder]:
+        """Put what a function finds on the front page and in the weekly mail."""
+
+        def add(finder: Finder) -> Finder:
+            self._finders.append((rank, caption, finder))
+            return finder
+
+        return add
+
+    def needs(self) -> dict[str, list[Need]]:
+        finders = sorted(self._finders, key=lambda each: each[:2])
+        return {caption: found for _, caption, find in finders if (found := list(find()))}
+
+    def render(
+        self, request: HttpRequest, template: str, context: dict[str, Any], status: int = 200
+    ) -> HttpResponse:
+        """For a template that extends `admin/base.html`."""
+        return render(request, template, self.each_context(request) | context, status=status)
+
+    def each_context(self, request: HttpRequest) -> dict[str, Any]:
+        links = {label: reverse(f"admin:{name}") for _, label, name in sorted(self._sections)}
+        here = max(filter(request.path.startswith, links.values()), key=len, default="")
+        return {"sections": [(label, link, link == here) for label, link in links.items()]}
+
+    def has_permission(self, request: HttpRequest) -> bool:
+        user = request.user
+        return isinstance(user, Player) and user.is_active and user.is_moderator
+
+    def admin_view(self, view: View, cacheable: bool = False) -> View:
+        """Members sign in as they do anywhere, so the panel has no login page."""
+
+        @wraps(view)
+        def guarded(request: HttpRequest, **arguments: Any) -> HttpResponseBase:
+            if not request.user.is_authenticated:
+                return redirect_to_login(request.get_full_path())
+            if not self.has_permission(request):
+                return render(request, "admin/refused.html", status=403)
+            return view(request, **arguments)
+
+        return never_cache(csrf_protect(guarded))  # type: ignore[return-value]
+
+    def get_urls(self) -> list[URLPattern | URLResolver]:
+        return [*self._pages]
+
+
+site = Panel()
