@@ -17,9 +17,11 @@ from games.rules import record
 from games.rules.grammar import tidy
 from games.rules.registry import TITLES
 from moderator import addresses
+from moderator.models import OutgoingMail
 from moderator.reader.commands import IN_A_GAME
 
 BOT_NAMES = ("Robin (bot)", "Tess (bot)", "Uma (bot)", "Vic (bot)", "Wren (bot)", "Zed (bot)")
+FORMER = "Former member"  # With a seat's number, what a game calls someone who was erased.
 
 
 class SignInTokens(PasswordResetTokenGenerator):
@@ -42,10 +44,20 @@ def addresses_of(player: Player) -> list[str]:
     return list(verified.order_by("pk").values_list("email", flat=True))
 
 
+def addresses_ever_of(player: Player) -> list[str]:
+    """With those that their games' mail once went to, unless another member has them now."""
+    used = OutgoingMail.objects.filter(holder__player=player).exclude(address="")
+    taken = EmailAddress.objects.filter(verified=True).exclude(user=player).values("email")
+    former = used.exclude(address__in=taken).values_list("address", flat=True).distinct()
+    return sorted({player.email, *addresses_of(player), *former})
+
+
 def name_problem(name: str) -> str | None:
     """Why a member cannot be called this, if they cannot."""
     if problem := record.name_problem(name):
         return problem
+    if name.casefold().startswith(FORMER.casefold()):
+        return "That is what games call someone who has left. Choose another name."
     header_names = {"title", "players", "rules"}.union(*(t.setting_names for t in TITLES.values()))
     is_order = any(title.grammar.understands(name) for title in TITLES.values())
     if is_order or IN_A_GAME.parse(name) or name.casefold() in header_names:

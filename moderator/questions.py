@@ -26,6 +26,13 @@ def about_address(player: Player, address: str, *, as_main: bool) -> None:
     memos.send(address, memo, OutgoingMail.Kind.CONFIRM, question)
 
 
+def withdraw_address(player: Player, address: str) -> None:
+    """So that a yes from an address that was mistyped gives its reader nothing."""
+    kinds = (Question.Kind.NEW_ADDRESS, Question.Kind.MAIN_ADDRESS)
+    for question in Question.objects.open().filter(kind__in=kinds, player=player, address=address):
+        question.settle()
+
+
 def to_moderators(player: Player, text: str, game: Game | None = None) -> str:
     """Gives what to tell the player. Raises `Refusal`."""
     question = _ask(Question.Kind.HELP, player, player.email, text)

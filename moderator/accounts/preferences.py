@@ -16,6 +16,10 @@ from moderator.outbox import memos
 def _name(player: Player, argument: str) -> str:
     name = argument.strip('"\u201c\u201d')
     name = name if name[-2:-1].isupper() else name.removesuffix(".")  # But "Ann B." keeps its stop.
+    return rename(player, name)
+
+
+def rename(player: Player, name: str) -> str:
     if problem := members.name_problem(name):
         raise Refusal("Names", problem)
     seated = Tenure.objects.filter(until_entry=None, seat__game__to_move__isnull=False)
@@ -58,7 +62,7 @@ def _sign_in(player: Player, _: str) -> str:
     if not settings.TURNPOST_LINKS_IN_MAIL:
         raise Refusal("Signing in", "This club has no web pages. All can be done by mail.")
     link = f"This link works once, within a day: {members.sign_in_link(player)}"
-    memos.send(player.email, memos.Memo("Your sign-in link", [link]))
+    memos.send(player.email, memos.Memo("Your sign-in link", [link]), memos.Kind.SIGN_IN)
     return f"A link is on its way to {player.email}."
 
 

@@ -29,11 +29,10 @@ def go_away(player: Player, text: str) -> str:
     last = last_day(text, now.astimezone(player.zone).date())
     last = min(last, now.date() + YEAR)  # Far past any allowance, but short of the calendar's end.
     ends = datetime.combine(last + DAY, time(), player.zone)
-    left = ALLOWANCE - _used(player, now)
-    if ends - now > left + DAY:  # Today is nearly free, or 30 days could never be asked for.
-        raise Refusal(
-            RULE, f"You have {count(max(left.days, 0), 'day')} left of {ALLOWANCE.days} in a year."
-        )
+    # Today is nearly free, or 30 days could never be asked for.
+    if ends - now > ALLOWANCE - _used(player, now) + DAY:
+        left = count(days_left(player), "day")
+        raise Refusal(RULE, f"You have {left} left of {ALLOWANCE.days} in a year.")
     _cut_short(player, now)
     player.leaves.create(starts=now, ends=ends)
     pausing.refresh(_timed_games(player))
@@ -48,6 +47,10 @@ def come_back(player: Player, _: str = "") -> str:
         return "You were not away."
     pausing.refresh(_timed_games(player))
     return "Welcome back. Your clocks are running again."
+
+
+def days_left(player: Player) -> int:
+    return max((ALLOWANCE - _used(player, timezone.now())).days, 0)
 
 
 def last_day(text: str, today: date) -> date:

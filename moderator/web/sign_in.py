@@ -1,6 +1,5 @@
 """The one-time link. Opening it only shows a button, since mail scanners open links too."""
 
-from django import forms
 from django.conf import settings
 from django.contrib import auth
 from django.db import transaction
@@ -10,26 +9,8 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
 from games.models import Player
-from games.rules import record
-from games.rules.grammar import tidy
 from moderator import addresses, members
-
-
-class IntroductionForm(forms.Form):
-    name = forms.CharField(label="Your name", max_length=record.MAX_NAME)
-    address = forms.EmailField(label="Your mail address", max_length=254)
-
-    def clean_name(self) -> str:
-        name = tidy(self.cleaned_data["name"])
-        if problem := members.name_problem(name):
-            raise forms.ValidationError(problem)
-        return name
-
-    def clean_address(self) -> str:
-        address: str = self.cleaned_data["address"]
-        if addresses.is_ours(address):
-            raise forms.ValidationError("That is the club's address. Give your own.")
-        return address
+from moderator.web.account.forms import NewcomerForm
 
 
 @never_cache
@@ -43,7 +24,7 @@ def sign_in(request: HttpRequest, player_id: int, token: str) -> HttpResponse:
     if player.email == addresses.PLACEHOLDER and player.last_login is None:
         # The built-in mailbox takes mail for any address, so there the form can be left as it is.
         known = {"name": player.name, "address": player.email}
-        form = IntroductionForm(
+        form = NewcomerForm(
             request.POST if request.method == "POST" else None,
             initial=known if settings.TURNPOST_BUILT_IN_MAILBOX else None,
         )

@@ -1,0 +1,150 @@
+"""Erasing a member. The ledger names only seats, so every game stays whole."""
+
+from django.contrib.auth import SESSION_KEY
+from django.contrib.sessions.models import Session
+from django.db import transaction
+from django.db.models import Q, QuerySet
+
+from games.models import Game, Player, Source, Tenure
+from games.rules.refusal import Refusal
+from moderator import members, proposals, referee
+from moderator.accounts.mentions import NOBODY, Mentions
+from moderator.models import (
+    AddressFlag,
+    IncomingMail,
+    MailboxMail,
+    Motion,
+    Note,
+    OutgoingMail,
+    Proposal,
+    Question,
+    StandingOrder,
+    Talk,
+)
+from moderator.outbox import notices
+
+Outcome = IncomingMail.Outcome
+
+
+def obstacle(player: Player) -> str | None:
+    """Why a member cannot be erased, if they cannot."""
+    others = Player.objects.filter(is_moderator=True, is_active=True).exclude(pk=player.pk)
+    if player.is_moderator and not others.exists():
+        return "The club's last moderator cannot be erased. Make another member a moderator first."
+    return None
+
+
+@transaction.atomic
+def erase(player: Player, source: Source = Source.MODERATOR) -> None:
+    """Hand their seats to the bot, and remove all that says who they were. Raises `Refusal`."""
+    # With the moderators locked, the last two cannot leave at the same moment.
+    locked = Player.objects.select_for_update(no_key=True).order_by("pk")
+    player = locked.filter(Q(is_moderator=True) | Q(pk=player.pk)).in_bulk()[player.pk]
+    if problem := obstacle(player):
+        raise Refusal("Erasure", problem)
+    addresses = members.addresses_ever_of(player)
+    names = {player.name, *player.tenures.values_list("name", flat=True)}
+
+    player.name = NOBODY.capitalize()  # For the mails that their leaving sets off.
+    player.save(update_fields=["name"])
+    _leave_tables(player, addresses)
+    seats = player.tenures.values("seat__game")
+    games = list(Game.objects.filter(pk__in=seats).order_by("pk").values_list("pk", flat=True))
+    for game_id in games:
+        _leave_game(referee.lock(game_id), player, addresses, source)
+
+    _delete_own_mail(player, addresses)
+    everyone_else = Player.objects.exclude(pk=player.pk).values_list("name", flat=True)
+    mentions = Mentions(names, addresses, everyone_else)
+    _clear_club(mentions)
+    for session in Session.objects.all():
+        held = session.get_decoded()
+        if held.get(SESSION_KEY) == str(player.pk) or mentions.are_in(held):
+            session.delete()
+    player.delete()
+
+
+def _leave_tables(player: Player, addresses: list[str]) -> None:
+    for table in player.proposals.filter(closed_at=None):
+        proposals.cancel(player, table.pk)
+    for question in Question.objects.open().filter(address__in=addresses):
+        if question.proposal:
+            proposals.decline(question.proposal, player.name)
+
+
+def _leave_game(game: Game, player: Player, addresses: list[str], source: Source) -> None:
+    tenures = list(Tenure.objects.filter(seat__game=game).select_related("seat"))
+    own = [each for each in tenures if each.player_id == player.pk]
+    handovers = {(each.seat_id, each.until_entry) for each in own}
+    # A bot is named after whoever it took over from.
+    heirs = [
+        each for each in tenures if each.is_bot and (each.seat_id, each.from_entry) in handovers
+    ]
+    others = [each.name for each in tenures if each not in own + heirs]
+    mentions = Mentions([player.name, *(each.name for each in own + heirs)], addresses, others)
+
+    for heir in heirs:
+        heir.name = f"Bot in seat {heir.seat.number + 1}"
+        heir.save(update_fields=["name"])
+    Talk.objects.filter(speaker__in=own).delete()
+    Note.objects.filter(holder__in=own).delete()
+    StandingOrder.objects.filter(holder__in=own).delete()
+    Motion.objects.filter(proposer__in=own).delete()
+    for holder in own:
+        holder.name, holder.kept_orders = f"{members.FORMER} {holder.seat.number + 1}", []
+        holder.save(update_fields=["name", "kept_orders"])
+    _clear_game(game, mentions)
+    for holder in own:
+        game.refresh_from_db()
+        if holder.until_entry is None and game.to_move is not None:
+            referee.hand_to_bot(holder, source, "Your account is erased")
+
+
+def _delete_own_mail(player: Player, addresses: list[str]) -> None:
+    questions = Question.objects.filter(
+        Q(player=player) | Q(address__in=addresses) | Q(proposal__host=player)
+    )
+    sent = OutgoingMail.objects.filter(
+        Q(holder__player=player) | Q(address__in=addresses) | Q(question__in=questions)
+    )
+    received = Q(sender__in=addresses) | Q(return_path__in=addresses)
+    IncomingMail.objects.filter(received | Q(in_reply_to__in=sent)).only("pk").delete()
+    sent.delete()
+    questions.delete()
+    MailboxMail.objects.filter(recipient__in=addresses).delete()
+    AddressFlag.objects.filter(address__in=addresses).delete()
+
+
+def _clear_game(game: Game, mentions: Mentions) -> None:
+    """Every mail of a game names its players, if only in a picture or a quote."""
+    mentions.remove_from(Game.objects.filter(pk=game.pk), "name")
+    mentions.remove_from(game.talk.all(), "text")
+    mentions.remove_from(Note.objects.filter(holder__seat__game=game), "text")
+    for order in StandingOrder.objects.filter(holder__seat__game=game):
+        if mentions.may_be_in(f"{order.text} {order.memory}"):  # Reworded, it might misfire.
+            news = f"Your standing order {order.number} has stopped, because a player has left."
+            notices.tell(game, order.holder, notices.Kind.NOTICE, news)
+            order.delete()
+    mentions.remove_from(game.mails.exclude(status=OutgoingMail.Status.SENT), "answer", "error")
+    MailboxMail.objects.filter(game_id=game.pk).delete()
+    _clear_inbox(IncomingMail.objects.filter(in_reply_to__game=game), mentions)
+
+
+def _clear_club(mentions: Mentions) -> None:
+    mentions.remove_from(Proposal.objects.all(), "name")
+    mentions.remove_from(Question.objects.exclude(text=""), "text")
+    unsent = OutgoingMail.objects.filter(game=None).exclude(status=OutgoingMail.Status.SENT)
+    mentions.remove_from(unsent, "memo", "error")
+    memos = MailboxMail.objects.filter(game_id=None)
+    memos.filter(pk__in=mentions.mails_among(memos)).delete()
+    letters = IncomingMail.objects.filter(in_reply_to__game=None)
+    _clear_inbox(letters.filter(pk__in=mentions.mails_among(letters)), mentions)
+
+
+def _clear_inbox(mails: QuerySet[IncomingMail], mentions: Mentions) -> None:
+    """Other people's mail keeps its outcome and orders. What may yet be played keeps its body."""
+    handled = mails.exclude(outcome=Outcome.WAITING)
+    undecided = Q(outcome__in=(Outcome.HELD, Outcome.FAILED))
+    mentions.remove_from(handled, "reading", "error")
+    mentions.remove_from(handled.filter(undecided), "raw")
+    handled.exclude(undecided).update(raw=b"")

@@ -1,0 +1,80 @@
+"""All that the club holds about a member, for them to take away."""
+
+import json
+import re
+from typing import Any
+
+from django.core.serializers.json import DjangoJSONEncoder
+from django.db.models import BinaryField, Exists, Model, OuterRef, Q, QuerySet
+from django.utils import timezone
+
+from games.models import LedgerEntry, Player, Tenure
+from moderator import addresses, members
+from moderator.models import (
+    AddressFlag,
+    ApiToken,
+    IncomingMail,
+    MailboxMail,
+    OutgoingMail,
+    Question,
+)
+
+# Any other model gives all its columns. These hold keys, hidden cards or other people's words.
+_COLUMNS: dict[type[Model], str] = {
+    Player: "id name email is_active is_moderator mail time_zone joined_at last_login",
+    ApiToken: "name created_at used_at",
+    IncomingMail: "received_at sender outcome reading",
+    LedgerEntry: "game_id number seat source at payload",
+    MailboxMail: "delivered_at recipient subject",
+    OutgoingMail: "kind game_id address status created_at sent_at",
+    Question: "kind address proposal_id text asked_at settled_at",
+    Tenure: "id seat__game seat__number seat__score seat__place name from_entry until_entry",
+}
+# A member's own words may quote a reply token or a sign-in link.
+_KEYS = re.compile(
+    rf"(?i)(?<![a-z0-9])[a-z2-9]{{{addresses.TOKEN_LENGTH}}}(?![a-z0-9])|(?<=/sign-in/)[\w/-]+"
+)
+
+
+def as_json(player: Player) -> str:
+    tables = {
+        str(model._meta.verbose_name_plural).replace(" ", "_"): _rows(
+            model._base_manager.filter(own)
+        )
+        for model, own in _whereabouts(player).items()
+    }
+    member = _rows(Player.objects.filter(pk=player.pk))[0]
+    data = {"exported_at": timezone.now(), "member": member, **dict(sorted(tables.items()))}
+    return _KEYS.sub(
+        "[secret]", json.dumps(data, cls=DjangoJSONEncoder, indent=2, ensure_ascii=False)
+    )
+
+
+def _whereabouts(player: Player) -> dict[type[Model], Q]:
+    """Rows that have their address, and rows of any app that point at them or at their seats."""
+    known = members.addresses_ever_of(player)
+    found: dict[type[Model], Q] = {
+        AddressFlag: Q(address__in=known),
+        IncomingMail: Q(sender__in=known),
+        LedgerEntry: _in_their_seats(player),
+        MailboxMail: Q(recipient__in=known),
+        OutgoingMail: Q(address__in=known),
+        Question: Q(address__in=known),
+    }
+    for target, own in ((Player, [player]), (Tenure, player.tenures.all())):
+        for relation in target._meta.related_objects:
+            model: Any = relation.related_model
+            pointing = model._base_manager.filter(**{f"{relation.field.name}__in": own})
+            found[model] = found.get(model, Q()) | Q(pk__in=pointing.values("pk"))
+    return found
+
+
+def _in_their_seats(player: Player) -> Q:
+    held = {"player": player, "seat__game": OuterRef("game"), "seat__number": OuterRef("seat")}
+    since = Tenure.objects.filter(**held, from_entry__lte=OuterRef("number"))
+    return Q(Exists(since.filter(Q(until_entry=None) | Q(until_entry__gt=OuterRef("number")))))
+
+
+def _rows(rows: QuerySet[Any]) -> list[dict[str, Any]]:
+    plain = [f.attname for f in rows.model._meta.concrete_fields if not isinstance(f, BinaryField)]
+    return list(rows.order_by("pk").values(*_COLUMNS.get(rows.model, "").split() or plain))

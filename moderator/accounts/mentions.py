@@ -1,0 +1,86 @@
+"""Finding a person in what others have written, and taking them out of it."""
+
+import re
+from collections.abc import Iterable
+from contextlib import suppress
+from email import message_from_bytes, policy
+from typing import Any
+
+from django.db.models import QuerySet
+
+NOBODY = "a former member"
+
+_GAP = r"[\s>]+"  # A name may be wrapped, in a quote too.
+
+
+class Mentions:
+    def __init__(
+        self, names: Iterable[str], addresses: Iterable[str], namesakes: Iterable[str]
+    ) -> None:
+        """`namesakes` are other people's names, so that "Ann Lee" outlasts the erasure of "Ann"."""
+        spared = set(namesakes)
+        own = set(names) - spared - {""}
+        longer = [other for other in spared if any(name in other for name in own)]
+        boxes = "|".join(map(re.escape, addresses))
+        # Names keep their case, or erasing Will would take a word out of every other sentence.
+        self._pattern = re.compile(
+            rf"(?<![\w.+-])(?i:{boxes})(?![.-]?\w)|(?P<spared>{_any_of(longer)})|{_any_of(own)}"
+        )
+
+    def without(self, value: Any) -> Any:
+        """Text, JSON or a raw mail, with each mention replaced."""
+        match value:
+            case str():
+                return self._pattern.sub(lambda found: found["spared"] or NOBODY, value)
+            case bytes() | memoryview():
+                return self._mail_without(bytes(value))
+            case list():
+                return [self.without(each) for each in value]
+            case dict():
+                return {key: self.without(each) for key, each in value.items()}
+        return value
+
+    def are_in(self, value: Any) -> bool:
+        return bool(self.without(value) != value)
+
+    def may_be_in(self, text: str) -> bool:
+        """In any case, as orders are stored in lower case."""
+        found = re.finditer(self._pattern.pattern, text, re.IGNORECASE)
+        return any(not each["spared"] for each in found)
+
+    def remove_from(self, rows: QuerySet[Any], *columns: str) -> None:
+        for column in columns:
+            limit = rows.model._meta.get_field(column).max_length
+            for pk, value in rows.values_list("pk", column):
+                if (cleaned := self.without(value)) != value:
+                    rows.filter(pk=pk).update(**{column: cleaned[:limit] if limit else cleaned})
+
+    def mails_among(self, rows: QuerySet[Any]) -> list[int]:
+        return [pk for pk, raw in rows.values_list("pk", "raw").iterator() if self.are_in(bytes(raw))]
+
+    def _mail_without(self, raw: bytes) -> bytes:
+        with suppress(Exception):  # A mail may be past parsing. Its bytes are still searched.
+            raw = self._reencoded(raw)
+        text: str = self.without(raw.decode(errors="surrogateescape"))
+        return text.encode(errors="surrogateescape")
+
+    def _reencoded(self, raw: bytes) -> bytes:
+        """Base 64 and the like would hide a name from a search of the bytes."""
+        mail, has_changed = message_from_bytes(raw, policy=policy.SMTP), False
+        for part in mail.walk():
+            for header in ("Subject", "To", "Cc"):
+                if self.are_in(text := str(part.get(header, ""))):
+                    part.replace_header(header, self.without(text))
+                    has_changed = True
+            if part.get_content_maintype() == "text" and self.are_in(text := part.get_content()):
+                kept = {name: part.get_param(name) for name in ("format", "delsp")}
+                params = {name: str(value) for name, value in kept.items() if value}
+                part.set_content(self.without(text), part.get_content_subtype(), params=params)
+                has_changed = True
+        return mail.as_bytes() if has_changed else raw
+
+
+def _any_of(names: Iterable[str]) -> str:
+    """A pattern for these whole names, the longest first. With none, it never matches."""
+    spelt = (_GAP.join(map(re.escape, name.split())) for name in sorted(names, key=len)[::-1])
+    return rf"(?<!\w)(?:{'|'.join(spelt) or '(?!)'})(?![\w@])"

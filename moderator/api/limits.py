@@ -1,0 +1,44 @@
+"""How much goes in and comes out at a time."""
+
+from collections.abc import Mapping
+from io import BytesIO
+from typing import IO, Any
+
+from rest_framework import exceptions, pagination, parsers, permissions, throttling
+from rest_framework.request import Request
+
+from moderator.api.errors import ApiError
+
+MAX_BODY = 65_536
+
+
+class Pages(pagination.PageNumberPagination):
+    page_size, max_page_size = 50, 500
+    page_size_query_param = "page_size"
+    page_size_query_description = f"{page_size} unless given, and {max_page_size} at most."
+
+
+class SmallJson(parsers.JSONParser):
+    def parse(
+        self,
+        stream: IO[Any],
+        media_type: str | None = None,
+        parser_context: Mapping[str, Any] | None = None,
+    ) -> dict[str, Any]:
+        body = stream.read(MAX_BODY + 1)
+        if len(body) > MAX_BODY:
+            problem = f"A request may have {MAX_BODY:,} bytes."
+            raise ApiError(413, "too_large", "Limits", problem, "Send less at a time.")
+        try:  # JSON is UTF-8 whatever the header says, and some editors put a mark before it.
+            return super().parse(BytesIO(body), media_type, {"encoding": "utf-8-sig"})
+        except RecursionError:
+            raise exceptions.ParseError("The JSON is nested too deeply.") from None
+
+
+class TableThrottle(throttling.UserRateThrottle):
+    """Far slower than the rest, since gathering players sends mail to other people."""
+
+    scope = "tables"
+
+    def allow_request(self, request: Request, view: Any) -> bool:
+        return request.method in permissions.SAFE_METHODS or super().allow_request(request, view)

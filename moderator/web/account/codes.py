@@ -1,0 +1,111 @@
+"""Signing in and joining, by a mailed code.
+
+A page says the same whoever an address belongs to. Nothing is stored for a newcomer, outside their
+session, until they have typed the code.
+"""
+
+from typing import Any
+
+from allauth.account.adapter import DefaultAccountAdapter
+from allauth.account.internal.flows.login_by_code import LoginCodeVerificationProcess
+from allauth.account.utils import get_login_redirect_url, passthrough_next_redirect_url
+from allauth.account.views import ConfirmLoginCodeView
+from allauth.core import ratelimit
+from django.conf import settings
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.urls import reverse
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_http_methods
+
+from moderator import members
+from moderator.accounts import joining
+from moderator.outbox import memos
+from moderator.web.account.forms import AddressForm, CodeForm, NewcomerForm
+
+MINUTES = settings.ACCOUNT_LOGIN_BY_CODE_TIMEOUT // 60
+_LIMITS = ("login", "request_login_code")  # For the visitor, and for the address.
+
+
+class Adapter(DefaultAccountAdapter):  # type: ignore[misc]
+    error_messages = DefaultAccountAdapter.error_messages | {
+        "incorrect_code": "That is not the code. Check it against the latest mail.",
+        "too_many_login_attempts": "That was the last try for that code. Ask for a new one.",
+    }
+
+    def send_mail(self, template_prefix: str, email: str, context: dict[str, Any]) -> None:
+        """A code is the only mail that our routes have allauth send."""
+        _send_code(email, context["code"])
+
+    def add_message(self, request: HttpRequest, level: int, *args: Any, **kwargs: Any) -> None:
+        if level != messages.SUCCESS:  # The next page shows that well enough.
+            super().add_message(request, level, *args, **kwargs)
+
+
+@never_cache
+@require_http_methods(["GET", "HEAD", "POST"])
+def ask(request: HttpRequest, *, to_join: bool) -> HttpResponse:
+    if request.user.is_authenticated:
+        return redirect(get_login_redirect_url(request))
+    form = (NewcomerForm if to_join else AddressForm)(
+        request.POST if request.method == "POST" else None
+    )
+    status = 200
+    if form.is_valid():
+        address = form.cleaned_data["address"]
+        if all(ratelimit.consume(request, action=limit, key=address) for limit in _LIMITS):
+            _begin(request, address, form.cleaned_data.get("name"))
+            onward = reverse("account_confirm_login_code")
+            return redirect(passthrough_next_redirect_url(request, onward, "next"))
+        form.add_error(None, "Too many codes have been asked for. Wait a while, and try again.")
+        status = 429
+    context = {"form": form, "is_open": settings.TURNPOST_JOINING}
+    return render(request, f"account/{'join' if to_join else 'login'}.html", context, status=status)
+
+
+def _begin(request: HttpRequest, address: str, name: str | None) -> None:
+    """A member who asks to join is signed in, and keeps their name."""
+    member = members.with_address(address)
+    user = member if member and member.is_active else None
+    process = LoginCodeVerificationProcess.initiate(request=request, user=user, email=address)
+    is_newcomer = member is None and name and joining.is_welcome(address)
+    if is_newcomer and ratelimit.consume(request, action="signup", key="all"):
+        process.state["name"] = name
+        _send_code(address, process.generate_code())
+        process.persist()
+
+
+def _send_code(address: str, code: str) -> None:
+    paragraphs = [
+        f'Your code is "{code}". Type it on the page that asked for it, within {MINUTES} minutes.',
+        "Give it to nobody else. If you did not ask for it, you can ignore this mail.",
+    ]
+    memo = memos.Memo(f"Your code for {settings.TURNPOST_CLUB}", paragraphs)
+    memos.send(address, memo, memos.Kind.SIGN_IN)
+
+
+class Confirm(ConfirmLoginCodeView):  # type: ignore[misc]
+    template_name = "account/code.html"
+    form_class = CodeForm
+    http_method_names = ["get", "head", "post"]
+
+    def get_context_data(self, **context: Any) -> dict[str, Any]:
+        context |= {"minutes": MINUTES, "is_open": settings.TURNPOST_JOINING}
+        return dict(super().get_context_data(**context))
+
+    def form_valid(self, form: CodeForm) -> HttpResponse:
+        """Much can change while a code is in the post, so its address is looked up afresh."""
+        process, state = self._process, self._process.state
+        player = members.with_address(state["email"])
+        if player is None and "name" in state and joining.is_welcome(state["email"]):
+            is_invited = not settings.TURNPOST_JOINING
+            player = joining.enrol(state["name"], state["email"], is_invited=is_invited)
+            messages.success(self.request, f"Welcome to {settings.TURNPOST_CLUB}, {player}.")
+        if player is None or not player.is_active or process.user not in (None, player):
+            process.abort()
+            messages.error(self.request, "That address can no longer sign in. Ask a moderator.")
+            return redirect("account_login")
+        process._user = player
+        response: HttpResponse = process.finish(self.get_next_url())
+        return response

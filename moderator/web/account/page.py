@@ -1,0 +1,152 @@
+"""The account page. Each of its forms posts to a route of its own."""
+
+import zoneinfo
+from collections.abc import Callable
+from functools import cache
+from typing import Any
+
+from allauth.core import ratelimit
+from django import forms
+from django.contrib import messages
+from django.contrib.auth.decorators import login_required
+from django.db import transaction
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.utils import timezone
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_POST, require_safe
+
+from games.rules.refusal import Refusal
+from moderator import members
+from moderator.accounts import addresses, preferences, tokens
+from moderator.clocks import leave
+from moderator.models import AddressFlag, Question
+from moderator.web.access import View, member
+from moderator.web.account import forms as own
+
+FORMS: dict[str, type[forms.Form]] = {
+    "name": own.NameForm,
+    "time_zone": own.TimeZoneForm,
+    "mail": own.MailForm,
+    "address": own.NewAddressForm,
+    "leave": own.LeaveForm,
+    "token": own.TokenForm,
+}
+
+
+@login_required
+@require_safe
+@never_cache
+def account(request: HttpRequest) -> HttpResponse:
+    return _page(request)
+
+
+def _page(request: HttpRequest, **shown: Any) -> HttpResponse:
+    player, kind = member(request), Question.Kind
+    initial = {"name": player.name, "time_zone": str(player.zone), "mail": player.mail}
+    known = members.addresses_of(player)
+    asked = player.question_set.open().filter(kind__in=(kind.NEW_ADDRESS, kind.MAIN_ADDRESS))
+    bouncing = AddressFlag.objects.filter(address__in=known, kind=AddressFlag.Kind.BOUNCING)
+    context = {f"{name}_form": form(initial=initial) for name, form in FORMS.items()} | {
+        "addresses": known,
+        "pending": set(asked.exclude(address__in=known).values_list("address", flat=True)),
+        "bouncing": set(bouncing.values_list("address", flat=True)),
+        "zones": _zones(),
+        "leave": player.leaves.filter(ends__gt=timezone.now()).first(),
+        "leave_left": leave.days_left(player),
+        "leave_allowance": leave.ALLOWANCE.days,
+        "tokens": player.api_tokens.order_by("pk"),
+    }
+    return render(request, "web/account/account.html", context | shown)
+
+
+@cache
+def _zones() -> list[str]:
+    return sorted(name for name in zoneinfo.available_timezones() if "/" in name)
+
+
+def _posted(name: str) -> Callable[[Callable[[HttpRequest, Any], str | HttpResponse]], View]:
+    """Make a view of a function of one form's one value. A refusal is shown at the field."""
+
+    def decorate(act: Callable[[HttpRequest, Any], str | HttpResponse]) -> View:
+        def view(request: HttpRequest) -> HttpResponse:
+            form = FORMS[name](request.POST)
+            (field,) = form.fields
+            if form.is_valid():
+                try:
+                    with transaction.atomic():
+                        outcome = act(request, form.cleaned_data[field])
+                    return _done(request, outcome) if isinstance(outcome, str) else outcome
+                except Refusal as refusal:
+                    form.add_error(field, refusal.problem)
+            form.fields[field].widget.attrs["autofocus"] = True  # Which scrolls to it.
+            return _page(request, **{f"{name}_form": form})
+
+        return login_required(require_POST(never_cache(view)))
+
+    return decorate
+
+
+def _done(request: HttpRequest, told: str) -> HttpResponse:
+    messages.success(request, told)
+    return redirect("account")
+
+
+@_posted("name")
+def set_name(request: HttpRequest, name: str) -> str:
+    return preferences.rename(member(request), name)
+
+
+@_posted("time_zone")
+def set_time_zone(request: HttpRequest, zone: str) -> str:
+    return preferences.SETTERS["timezone"](member(request), zone)
+
+
+@_posted("mail")
+def set_mail(request: HttpRequest, choice: str) -> str:
+    return preferences.SETTERS["mail"](member(request), choice)
+
+
+@_posted("address")
+def add_address(request: HttpRequest, address: str) -> str:
+    if not ratelimit.consume(request, action="manage_email"):
+        raise Refusal("Limits", "You have added many addresses. Try again in an hour.")
+    return addresses.add(member(request), address, as_main=False)
+
+
+@_posted("address")
+def make_main(request: HttpRequest, address: str) -> str:
+    if not member(request).owns(address):
+        raise Refusal("Addresses", "Add that address first.")
+    return addresses.add(member(request), address, as_main=True)
+
+
+@_posted("address")
+def remove_address(request: HttpRequest, address: str) -> str:
+    return addresses.remove(member(request), address)
+
+
+@_posted("leave")
+def go_away(request: HttpRequest, last_day: Any) -> str:
+    return leave.go_away(member(request), last_day.isoformat())
+
+
+@login_required
+@require_POST
+@transaction.atomic
+def come_back(request: HttpRequest) -> HttpResponse:
+    return _done(request, leave.come_back(member(request)))
+
+
+@_posted("token")
+def issue_token(request: HttpRequest, name: str) -> HttpResponse:
+    """With no redirect, which would have to keep the key somewhere."""
+    return _page(request, key=tokens.issue(member(request), name))
+
+
+@login_required
+@require_POST
+def revoke_token(request: HttpRequest, token_id: int) -> HttpResponse:
+    token = get_object_or_404(member(request).api_tokens, pk=token_id)
+    token.delete()
+    return _done(request, f'The token "{token}" no longer works.')
