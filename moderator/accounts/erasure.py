@@ -5,7 +5,7 @@ from django.contrib.sessions.models import Session
 from django.db import transaction
 from django.db.models import Q, QuerySet
 
-from games.models import Game, Player, Source, Tenure
+from games.models import Game, Player, Reason, Source, Tenure
 from games.rules.refusal import Refusal
 from moderator import members, proposals, referee
 from moderator.accounts.mentions import NOBODY, Mentions
@@ -119,6 +119,7 @@ def _clear_game(game: Game, mentions: Mentions) -> None:
     """Every mail of a game names its players, if only in a picture or a quote."""
     mentions.remove_from(Game.objects.filter(pk=game.pk), "name")
     mentions.remove_from(game.talk.all(), "text")
+    mentions.remove_from(game.reasons.all(), "text")
     mentions.remove_from(Note.objects.filter(holder__seat__game=game), "text")
     for order in StandingOrder.objects.filter(holder__seat__game=game):
         if mentions.may_be_in(f"{order.text} {order.memory}"):  # Reworded, it might misfire.
@@ -132,6 +133,7 @@ def _clear_game(game: Game, mentions: Mentions) -> None:
 
 def _clear_club(mentions: Mentions) -> None:
     mentions.remove_from(Proposal.objects.all(), "name")
+    mentions.remove_from(Reason.objects.all(), "text")
     mentions.remove_from(Question.objects.exclude(text=""), "text")
     unsent = OutgoingMail.objects.filter(game=None).exclude(status=OutgoingMail.Status.SENT)
     mentions.remove_from(unsent, "memo", "error")

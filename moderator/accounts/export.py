@@ -4,6 +4,7 @@ import json
 import re
 from typing import Any
 
+from django.apps import apps
 from django.core.serializers.json import DjangoJSONEncoder
 from django.db.models import BinaryField, Exists, Model, OuterRef, Q, QuerySet
 from django.utils import timezone
@@ -62,10 +63,11 @@ def _whereabouts(player: Player) -> dict[type[Model], Q]:
         Question: Q(address__in=known),
     }
     for target, own in ((Player, [player]), (Tenure, player.tenures.all())):
-        for relation in target._meta.related_objects:
-            model: Any = relation.related_model
-            pointing = model._base_manager.filter(**{f"{relation.field.name}__in": own})
-            found[model] = found.get(model, Q()) | Q(pk__in=pointing.values("pk"))
+        for model in apps.get_models():
+            for link in (*model._meta.fields, *model._meta.many_to_many):
+                if link.related_model is target:
+                    pointing = model._base_manager.filter(**{f"{link.name}__in": own})
+                    found[model] = found.get(model, Q()) | Q(pk__in=pointing.values("pk"))
     return found
 
 

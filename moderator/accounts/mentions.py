@@ -56,10 +56,12 @@ class Mentions:
                     rows.filter(pk=pk).update(**{column: cleaned[:limit] if limit else cleaned})
 
     def mails_among(self, rows: QuerySet[Any]) -> list[int]:
-        return [pk for pk, raw in rows.values_list("pk", "raw").iterator() if self.are_in(bytes(raw))]
+        return [
+            pk for pk, raw in rows.values_list("pk", "raw").iterator() if self.are_in(bytes(raw))
+        ]
 
     def _mail_without(self, raw: bytes) -> bytes:
-        with suppress(Exception):  # A mail may be past parsing. Its bytes are still searched.
+        with suppress(Exception):  # If it is past parsing, its bytes are still searched.
             raw = self._reencoded(raw)
         text: str = self.without(raw.decode(errors="surrogateescape"))
         return text.encode(errors="surrogateescape")
