@@ -4,10 +4,8 @@ Each function wants a transaction, raises `Refusal`, and gives what to tell the 
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import timedelta
-from itertools import count as counting
-from random import SystemRandom
 
 from django.conf import settings
 from django.utils import timezone
@@ -15,17 +13,19 @@ from django.utils import timezone
 from games.models import Player, Source
 from games.rules.contract import AnyTitle
 from games.rules.grammar import tidy
-from games.rules.record import MAX_NAME, Record
+from games.rules.record import Record, parse
 from games.rules.refusal import Refusal
 from games.rules.view import Choice
 from games.rules.wording import count, listed
-from moderator import clock_terms, members, referee
+from moderator import clock_terms, members, referee, seating
 from moderator.clock_terms import Terms
 from moderator.models import AddressFlag, OutgoingMail, Proposal, Question
 from moderator.outbox import memos
 from moderator.outbox.memos import Memo
+from moderator.seating import BOT, HOST
 
 MAX_INVITATIONS = 20  # From one member in a day.
+MAX_TABLES = 50  # Likewise.
 MAX_NAME_OF_GAME = 80
 
 RULE = "Starting a game"
@@ -41,6 +41,9 @@ class Plan:
     clock: Terms | None = None
     options: Sequence[str] = ()  # The settings of those of the title's options that are wanted.
     is_shuffled: bool = True
+    # For each seat HOST, BOT, a guest's address, or "" for anyone. Else they sit as listed above.
+    seating: Sequence[str] = ()
+    record: Record | None = None  # A game to carry on from.
 
 
 def propose(host: Player, plan: Plan, source: Source) -> tuple[Proposal, str]:
@@ -55,6 +58,9 @@ def propose(host: Player, plan: Plan, source: Source) -> tuple[Proposal, str]:
         raise Refusal(RULE, f"{problem} for {count(seats, 'seat')}.")
     if len(name) > MAX_NAME_OF_GAME:
         raise Refusal(RULE, f"A game's name may have {MAX_NAME_OF_GAME} characters.")
+    if host.hosted.filter(created_at__gt=timezone.now() - timedelta(days=1)).count() >= MAX_TABLES:
+        raise Refusal(RULE, f"You can start {MAX_TABLES} games a day. Try again tomorrow.")
+    unnamed = [f"Seat {number + 1}" for number in range(seats)]
     proposal = Proposal.objects.create(
         title=title.slug,
         name=name,
@@ -63,12 +69,17 @@ def propose(host: Player, plan: Plan, source: Source) -> tuple[Proposal, str]:
         is_open=named < seats,
         clock=str(plan.clock or ""),
         settings=_settings(plan),
-        is_shuffled=plan.is_shuffled,
+        is_shuffled=plan.is_shuffled and not plan.record,
+        bots=bots,
+        record=str(replace(plan.record, players=unnamed)) if plan.record else "",
     )
     proposal.players.add(host)
-    told = invite(host, proposal.pk, guests, bots, source)
-    proposal.refresh_from_db()
-    return proposal, told
+    invitations = _send_invitations(proposal, guests)
+    places: dict[str, str | int] = {HOST: HOST, BOT: BOT, **invitations}
+    order = plan.seating or [HOST, *guests, *[""] * (seats - named), *[BOT] * bots]
+    proposal.places = [places.get(place) for place in order]
+    proposal.save()
+    return proposal, _progress(proposal, source)
 
 
 def invite(
@@ -79,12 +90,7 @@ def invite(
         raise Refusal(RULE, f"Only {proposal.host} can invite people to table {table}.")
     if len(guests) + bots > (free := free_seats(proposal)):
         raise Refusal(RULE, f"Table {table} has {count(free, 'free seat')}.")
-    invitations = Question.objects.filter(kind=Question.Kind.INVITATION, proposal__host=host)
-    todays = invitations.filter(asked_at__gt=timezone.now() - timedelta(days=1))
-    if todays.count() + len(guests) > MAX_INVITATIONS:
-        raise Refusal(RULE, f"You can invite {MAX_INVITATIONS} people a day. Try again tomorrow.")
-    for address in guests:
-        _send_invitation(proposal, address)
+    _send_invitations(proposal, guests)
     proposal.bots += bots
     proposal.save()
     return _progress(proposal, source)
@@ -111,7 +117,9 @@ def decline(proposal: Proposal, who: str) -> str:
     table = proposal.pk
     if proposal.closed_at is None:
         advice = f'Reply "invite ADDRESS to {table}", "invite bot to {table}" or "cancel {table}".'
-        memos.send(proposal.host.email, Memo(f"{who} will not play at table {table}", [advice]))
+        memos.send(
+            proposal.host.email, Memo(f"{known_as(who)} will not play at table {table}", [advice])
+        )
     return f"You have no seat at table {table}, and {proposal.host} has been told."
 
 
@@ -147,6 +155,15 @@ def standing(proposal: Proposal) -> str:
     return " ".join(sentences)
 
 
+def known_as(address: str) -> str:
+    """A host who picked a member by name is not to learn their address."""
+    return str(members.with_address(address) or address)
+
+
+def options_of(proposal: Proposal) -> list[str]:
+    return [each.label for each in proposal.rules.options if each.setting in proposal.settings]
+
+
 def _settings(plan: Plan) -> dict[str, str]:
     offered = {option.setting: option.value for option in plan.title.options}
     for wanted in set(plan.options) - set(offered):
@@ -162,15 +179,26 @@ def _lock(table: int) -> Proposal:
     return proposal
 
 
-def _send_invitation(proposal: Proposal, address: str) -> None:
+def _send_invitations(proposal: Proposal, guests: Sequence[str]) -> dict[str, int]:
+    """Gives each address's invitation."""
+    sent = Question.objects.filter(kind=Question.Kind.INVITATION, proposal__host=proposal.host)
+    todays = sent.filter(asked_at__gt=timezone.now() - timedelta(days=1))
+    if guests and todays.count() + len(guests) > MAX_INVITATIONS:
+        raise Refusal(RULE, f"You can invite {MAX_INVITATIONS} people a day. Try again tomorrow.")
+    return {address: _send_invitation(proposal, address).pk for address in guests}
+
+
+def _send_invitation(proposal: Proposal, address: str) -> Question:
     if problem := members.address_problem(address):
         raise Refusal(RULE, problem)
     member = members.with_address(address)
-    is_asked = proposal.invitations.open().filter(address=address).exists()
+    theirs = members.addresses_of(member) if member else [address]
+    is_asked = proposal.invitations.open().filter(address__in=theirs).exists()
     if is_asked or (member and proposal.players.contains(member)):
-        raise Refusal(RULE, f"{address} is at this table already. Leave that address out.")
+        raise Refusal(RULE, f"{known_as(address)} is at this table already. Leave them out.")
     if AddressFlag.objects.filter(address=address, kind=AddressFlag.Kind.NO_INVITATIONS).exists():
-        raise Refusal(RULE, f'{address} wants no invitations. They can write "join" to the club.')
+        advice = 'They can write "join" to the club.'
+        raise Refusal(RULE, f"{known_as(address)} wants no invitations. {advice}")
     question = Question.objects.create(
         kind=Question.Kind.INVITATION, address=address, proposal=proposal
     )
@@ -180,42 +208,35 @@ def _send_invitation(proposal: Proposal, address: str) -> None:
         f"{settings.TURNPOST_CLUB}. {title.pitch}",
         "It is played by mail. When it is your turn you get a picture of the board, and reply "
         "with your move. You need no password, and nothing to install.",
+        *["It carries on from a record that the host has uploaded."] * bool(proposal.record),
+        *(f"It is played with an option: {option}." for option in options_of(proposal)),
         *[f"Its time limit is {proposal.clock}."] * bool(proposal.clock),
         f"The invitation is from {proposal.host.email}, and stands for two weeks.",
     ]
     choices = [Choice("yes", "to take the seat"), Choice("no", "to decline")]
     memo = Memo(f"{proposal.host} invites you to play {title.name}", paragraphs, choices=choices)
     memos.send(address, memo, OutgoingMail.Kind.INVITATION, question)
+    return question
 
 
 def _progress(proposal: Proposal, source: Source) -> str:
     """Begin the game if it can begin."""
-    arrivals = Proposal.players.through.objects.filter(proposal=proposal).order_by("pk")
-    people = [arrival.player for arrival in arrivals.select_related("player")]
-    if len(people) + proposal.bots < proposal.seats:
+    if proposal.players.count() + proposal.bots < proposal.seats:
         return f"{standing(proposal)} The game begins when every seat is taken."
-    seats: list[tuple[str, Player | None]] = [(player.name, player) for player in people]
-    seats += [(name, None) for name in members.BOT_NAMES[: proposal.bots]]
-    if proposal.is_shuffled:
-        SystemRandom().shuffle(seats)
+    players = seating.seated(proposal)
+    names = seating.names(players)
+    header = Record(proposal.title, names, proposal.settings)
     proposal.game = referee.start_game(
-        Record(proposal.title, distinct_names([name for name, _ in seats]), proposal.settings),
-        [player for _, player in seats],
+        replace(parse(proposal.record), players=names) if proposal.record else header,
+        players,
         source=source,
         name=proposal.name,
         practice=bool(proposal.bots),
         clock=clock_terms.read(proposal.clock),
     )
-    proposal.closed_at = timezone.now()
+    proposal.closed_at, proposal.record = timezone.now(), ""
     proposal.save()
     return f"Every seat is taken, so {proposal.game} has begun. Its first mail is on its way."
 
 
-def distinct_names(names: list[str]) -> list[str]:
-    """A second Ann is "Ann 2"."""
-    taken: dict[str, str] = {}
-    for name in names:
-        tries = (f"{name[: MAX_NAME - 2].strip()} {n}" if n > 1 else name for n in counting(1))
-        free = next(each for each in tries if each.casefold() not in taken)
-        taken[free.casefold()] = free
-    return list(taken.values())
+distinct_names = seating.distinct

@@ -17,7 +17,12 @@ class Proposal(models.Model):
     players = models.ManyToManyField(Player, related_name="proposals", help_text="The host too.")
     clock = models.CharField(max_length=80, blank=True, help_text="As `clock_terms` reads it.")
     settings = models.JSONField(default=dict, help_text="Options, as a header has them.")
-    is_shuffled = models.BooleanField(default=True, help_text="Or seated as they came, bots last.")
+    is_shuffled = models.BooleanField(default=True, help_text="Or seated by `places`.")
+    places = models.JSONField(
+        default=list,
+        help_text='For each seat "host", "bot", an invitation\'s id, or null for anyone.',
+    )
+    record = models.TextField(blank=True, help_text="To carry on from. It has no one's name.")
     is_open = models.BooleanField(default=False, help_text="Any member may take a free seat.")
     created_at = models.DateTimeField(default=timezone.now)
     closed_at = models.DateTimeField(null=True, help_text="When it began, or was called off.")

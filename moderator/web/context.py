@@ -1,8 +1,12 @@
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 
 from django.conf import settings
 from django.http import HttpRequest, HttpResponse
+from django.urls import NoReverseMatch, reverse
 from django.utils import timezone
+
+from moderator import visibility
+from moderator.web.access import is_moderator, visitor
 
 Handler = Callable[[HttpRequest], HttpResponse]
 
@@ -23,4 +27,30 @@ def club(request: HttpRequest) -> dict[str, object]:
         "has_mailbox": settings.TURNPOST_BUILT_IN_MAILBOX,
         "club": settings.TURNPOST_CLUB,
         "club_address": settings.TURNPOST_ADDRESS,
+        "navigation": _navigation(request),
     }
+
+
+def _navigation(request: HttpRequest) -> Iterator[tuple[str, str, bool]]:
+    player, moderates = visitor(request), is_moderator(request)
+    links = [
+        ("Home", "home", player),
+        ("Games", "games", visibility.may_watch(request.user)),
+        ("Leagues", "leagues", visibility.may_watch(request.user)),
+        ("Rules", "titles", True),
+        ("Mailbox", "mailbox", moderates and settings.TURNPOST_BUILT_IN_MAILBOX),
+        ("Panel", "admin:index", moderates),
+        ("Account", "account", player),
+        ("Sign in", "account_login", not player),
+    ]
+    for label, name, is_shown in links:
+        if is_shown:
+            try:
+                path = reverse(name)
+            except NoReverseMatch:
+                continue
+            yield (
+                label,
+                path,
+                request.path == path or (path != "/" and request.path.startswith(path)),
+            )
