@@ -11,6 +11,7 @@ import warnings
 import zoneinfo
 from collections.abc import Callable
 from contextlib import suppress
+from ipaddress import ip_address
 from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 from urllib.parse import unquote, urlsplit
@@ -124,6 +125,10 @@ def switch(value: str) -> bool:
 def count(value: str) -> int:
     _require(int(value) > 0)
     return int(value)
+
+
+def proxy(value: str) -> str:
+    return value if value == "*" else str(ip_address(value))
 
 
 def resolver(value: str) -> str | Endpoint:

@@ -36,6 +36,10 @@ def web_server() -> Iterator[IsAlive]:
             listen=str(settings.TURNPOST_HTTP),
             ident="Turnpost",
             max_request_body_size=settings.DATA_UPLOAD_MAX_MEMORY_SIZE,
+            # So a proxy that names no scheme causes no loop of redirects.
+            url_scheme="https" if settings.TURNPOST_HTTPS else "http",
+            trusted_proxy=settings.TURNPOST_PROXY,
+            trusted_proxy_headers={"x-forwarded-for", "x-forwarded-proto"},
         )
     # It holds nothing that must be saved, so it simply ends with the process.
     yield _in_thread(server.run).is_alive

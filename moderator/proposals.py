@@ -113,6 +113,13 @@ def join(
     return progress
 
 
+def turn_down(player: Player, proposal: Proposal) -> str:
+    theirs = proposal.invitations.open().filter(address__in=members.addresses_of(player))
+    if not theirs.update(settled_at=timezone.now()):
+        raise Refusal(RULE, f"You have no invitation to table {proposal.pk}.")
+    return decline(proposal, player.email)
+
+
 def decline(proposal: Proposal, who: str) -> str:
     table = proposal.pk
     if proposal.closed_at is None:

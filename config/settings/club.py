@@ -24,6 +24,8 @@ TURNPOST_ADDRESS = env.read(
 TURNPOST_URL = env.read(
     "TURNPOST_URL", env.site_url, f"http://{TURNPOST_HTTP.local}", "https://club.example"
 )
+TURNPOST_HTTPS = TURNPOST_URL.startswith("https:")  # Which a proxy in front of us provides.
+TURNPOST_PROXY = env.read("TURNPOST_PROXY", env.proxy, "127.0.0.1", "127.0.0.1, or * for any")
 TURNPOST_BUILT_IN_MAILBOX = not env.given("EMAIL_URL")
 # A link to a local address would lead nowhere from a player's phone.
 TURNPOST_LINKS_IN_MAIL = env.given("TURNPOST_URL") or TURNPOST_BUILT_IN_MAILBOX

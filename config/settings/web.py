@@ -4,7 +4,7 @@ from urllib.parse import urlsplit
 
 import font_source_sans_pro
 
-from config.settings.club import BASE_DIR, TURNPOST_HTTP, TURNPOST_URL
+from config.settings.club import BASE_DIR, TURNPOST_HTTP, TURNPOST_HTTPS, TURNPOST_URL
 from config.settings.mail import TURNPOST_WEBHOOK_SECRET
 
 ROOT_URLCONF = "config.urls"
@@ -50,10 +50,14 @@ CONTENT_SECURITY_POLICY = {
         "object-src": ["'none'"],
     }
 }
-SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = TURNPOST_URL.startswith("https:")
+if TURNPOST_HTTPS:
+    SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = SECURE_SSL_REDIRECT = True
+    SECURE_REDIRECT_EXEMPT = ["^healthz$"]
+    SECURE_HSTS_SECONDS = 365 * 24 * 60 * 60
+    SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = True
 
-if TURNPOST_WEBHOOK_SECRET:
-    DATA_UPLOAD_MAX_MEMORY_SIZE = 100_000_000  # A provider may post a mail twice over, as JSON.
+# A provider may post a mail twice over, as JSON. Otherwise nothing is larger than a record.
+DATA_UPLOAD_MAX_MEMORY_SIZE = 100_000_000 if TURNPOST_WEBHOOK_SECRET else 12_000_000
 
 STATIC_URL = "/static/"
 STATICFILES_DIRS = [("fonts", font_source_sans_pro.font_directory)]

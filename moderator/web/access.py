@@ -3,8 +3,8 @@ from functools import wraps
 from typing import Any
 
 from django.contrib.auth.views import redirect_to_login
+from django.core.exceptions import PermissionDenied
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import render
 
 from games.models import Player
 from moderator import visibility
@@ -42,7 +42,7 @@ def moderators_only(view: View) -> View:
     @wraps(view)
     def guarded(request: HttpRequest, **arguments: Any) -> HttpResponse:
         if not is_moderator(request):
-            return render(request, "web/welcome.html", {"was_refused": True}, status=403)
+            raise PermissionDenied("This page is for moderators.")
         return view(request, **arguments)
 
     return guarded

@@ -1,50 +1,91 @@
-"""The front page, and the practice games that start from it."""
+"""The front page, a member's dashboard, and the list of the club's games."""
 
 from django.conf import settings
 from django.core.paginator import Paginator
-from django.db.models import Prefetch
-from django.http import Http404, HttpRequest, HttpResponse
-from django.shortcuts import redirect, render
-from django.views.decorators.http import require_POST, require_safe
+from django.db.models import OuterRef, Prefetch, QuerySet, Subquery
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.utils import timezone
+from django.views.decorators.http import require_safe
 
-from games.models import Game, Player, Source, Tenure
-from games.rules.record import Record
+from games.models import Game, LedgerEntry, Player, Tenure
 from games.rules.registry import TITLES
-from moderator import members, referee
-from moderator.models import ClubClock
-from moderator.web import mailbox
-from moderator.web.access import is_moderator, moderators_only
+from moderator import visibility
+from moderator.models import Motion
+from moderator.web import tables
+from moderator.web.access import visitor, watchers_only
+
+RECENT = 5
 
 
 @require_safe
 def home(request: HttpRequest) -> HttpResponse:
-    if not request.user.is_authenticated:
-        return render(request, "web/welcome.html")
-    holders = Prefetch("seats__tenures", Tenure.objects.filter(until_entry=None))
-    games = Game.objects.defer("position").prefetch_related(holders).order_by("-pk")
-    if not is_moderator(request):
-        games = games.filter(pk__in=request.user.tenures.values("seat__game"))
-    page = Paginator(games, 30).get_page(request.GET.get("page"))
-    is_paused = ClubClock.objects.filter(is_paused=True).exists()
-    context = {"titles": TITLES.values(), "page": page, "is_paused": is_paused}
-    return render(request, "web/home.html", context)
+    if player := visitor(request):
+        return render(request, "web/dashboard.html", _dashboard(player))
+    running = _listed().filter(to_move__isnull=False, practice=False)
+    context = {
+        "titles": TITLES.values(),
+        "games": running[:RECENT] if visibility.may_watch(request.user) else (),
+        "is_open": settings.TURNPOST_JOINING,
+    }
+    return render(request, "web/welcome.html", context)
 
 
-@require_POST
-@moderators_only
-def practice(request: HttpRequest) -> HttpResponse:
-    player, title = request.user, TITLES.get(request.POST.get("title", ""))
-    assert isinstance(player, Player)
-    if title is None:
-        raise Http404
-    bots = [name for name in members.BOT_NAMES if name.casefold() != player.name.casefold()]
-    del bots[max(title.seat_counts.start, 3) - 1 :]
-    game = referee.start_game(
-        Record(title.slug, [player.name, *bots]),
-        [player, *(None for _ in bots)],
-        source=Source.WEB,
-        practice=True,
+def _dashboard(player: Player) -> dict[str, object]:
+    seats = player.tenures.filter(until_entry=None)
+    seat_in = dict(
+        seats.filter(seat__game__to_move__isnull=False).values_list("seat__game", "seat__number")
     )
-    if settings.TURNPOST_BUILT_IN_MAILBOX:
-        return mailbox.redirect_to_next(player.email, game.pk, after=0)
-    return redirect("game", game.pk)
+    running = list(_listed().filter(pk__in=seat_in))
+    waiting = sorted((g for g in running if g.to_move == seat_in[g.pk]), key=_urgency)
+    motions = Motion.objects.filter(game__in=seat_in).select_related("game", "proposer__seat")
+    finished = _listed().filter(pk__in=seats.values("seat__game"), to_move=None)
+    return {
+        "now": timezone.now(),
+        "waiting": [(game, _rivals(game)) for game in waiting],
+        "motions": [each for each in motions if seat_in[each.game_id] in each.waiting_for],
+        "others": [game for game in running if game not in waiting],
+        "results": list(finished.order_by("-moved_at")[:RECENT]),
+        "titles": TITLES.values(),
+        **tables.for_dashboard(player),
+    }
+
+
+def _rivals(game: Game) -> list[Tenure]:
+    return [seat.tenures.all()[0] for seat in game.seats.all() if seat.number != game.to_move]
+
+
+def _urgency(game: Game) -> tuple[bool, object]:
+    """The nearest deadline first, and then the longest wait."""
+    deadline = game.clock.deadline if hasattr(game, "clock") else None
+    return deadline is None, deadline or game.moved_at  # type: ignore[attr-defined]
+
+
+@require_safe
+@watchers_only
+def games(request: HttpRequest) -> HttpResponse:
+    shown, player = _listed(), visitor(request)
+    kinds = {"running": "Running", "finished": "Finished"} | ({"mine": "Mine"} if player else {})
+    kind = asked if (asked := request.GET.get("show")) in kinds else "running"
+    if kind == "mine" and player:
+        shown = shown.filter(pk__in=player.tenures.values("seat__game"))
+    else:
+        shown = shown.filter(to_move__isnull=kind == "finished")
+    if title := TITLES.get(request.GET.get("title", "")):
+        shown = shown.filter(title=title.slug)
+    context = {
+        "page": Paginator(shown, 30).get_page(request.GET.get("page")),
+        "kinds": kinds,
+        "kind": kind,
+        "titles": TITLES.values(),
+        "title": title,
+    }
+    return render(request, "web/games.html", context)
+
+
+def _listed() -> QuerySet[Game]:
+    """Games with all that a line about each needs."""
+    holders = Prefetch("seats__tenures", Tenure.objects.filter(until_entry=None))
+    head = LedgerEntry.objects.filter(game=OuterRef("pk"), number=OuterRef("head_number"))
+    games = Game.objects.defer("position").select_related("clock").prefetch_related(holders)
+    return games.annotate(moved_at=Subquery(head.values("at"))).order_by("-pk")

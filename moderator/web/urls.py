@@ -1,17 +1,36 @@
-from django.urls import path
+from django.urls import include, path
 
-from moderator.web import games, health, home, mailbox, seat, sign_in, unsubscribe
+from moderator.web import health, home, mailbox, sign_in, starting, tables, titles, unsubscribe
+from moderator.web.game import looking, playing, seat
+
+_of_a_game = [
+    path("", looking.game, name="game"),
+    path("pulse/", looking.pulse, name="game-pulse"),
+    path("log/", looking.whole_log, name="game-log"),
+    path("board.svg", looking.board, name="game-board"),
+    path("record.txt", looking.record, name="game-record"),
+    path("draft/", playing.draft, name="draft"),
+    path("orders/", playing.orders, name="orders"),
+    path("talk/", seat.talk, name="talk"),
+    path("notes/", seat.notes, name="notes"),
+    path("standing-orders/", seat.standing_orders, name="standing-orders"),
+    path("requests/", seat.requests, name="requests"),
+]
 
 urlpatterns = [
     path("", home.home, name="home"),
     path("healthz", health.healthz, name="healthz"),
     path("sign-in/<int:player_id>/<str:token>/", sign_in.sign_in, name="sign-in"),
     path("sign-out/", sign_in.sign_out, name="sign-out"),
-    path("practice/", home.practice, name="practice"),
-    path("games/<int:game_id>/", games.game, name="game"),
-    path("games/<int:game_id>/standing-orders/", seat.standing_orders, name="standing-orders"),
-    path("games/<int:game_id>/clock/", seat.clock, name="clock"),
-    path("clock/", seat.club_clock, name="club-clock"),
+    path("rules/", titles.titles, name="titles"),
+    path("rules/<slug:slug>/", titles.rules, name="rules"),
+    path("rules/<slug:slug>/board.svg", titles.sample, name="title-board"),
+    path("practice/", starting.practice, name="practice"),
+    path("games/", home.games, name="games"),
+    path("games/new/", starting.new_game, name="new-game"),
+    path("games/upload/", starting.upload, name="upload"),
+    path("games/<int:game_id>/", include(_of_a_game)),
+    path("tables/<int:table_id>/", tables.table, name="table"),
     path("unsubscribe/<str:key>/", unsubscribe.unsubscribe, name="unsubscribe"),
     path("mailbox/", mailbox.index, name="mailbox"),
     path("mailbox/next/", mailbox.await_next, name="mailbox-next"),

@@ -8,8 +8,9 @@ from django.core.management import BaseCommand, CommandError, CommandParser, cal
 
 from config import service
 from games.management.base import database_errors
+from games.models import Game, Player
 from games.rules.wording import listed
-from moderator import members
+from moderator import demo, members
 
 
 class Command(BaseCommand):
@@ -22,6 +23,12 @@ class Command(BaseCommand):
             help="Start no worker or beat, because you run your own. Needs REDIS_URL.",
         )
 
+        parser.add_argument(
+            "--demo",
+            action="store_true",
+            help="First fill an empty installation with members, games and a league.",
+        )
+
     def handle(self, *_: Any, no_celery: bool, **options: Any) -> None:
         if no_celery and settings.TURNPOST_EMBEDDED:
             raise CommandError("--no-celery needs REDIS_URL, by which other workers are reached.")
@@ -30,6 +37,8 @@ class Command(BaseCommand):
             signal.signal(number, lambda *_: stop.set())
         with database_errors():
             call_command("migrate", interactive=False, verbosity=0)
+            if options["demo"]:
+                self._fill()
             welcome = self._welcome()
 
         parts = {}
@@ -53,6 +62,18 @@ class Command(BaseCommand):
                 for name, is_alive in checks.items():
                     if not is_alive() and not stop.is_set():
                         raise CommandError(f"{name} stopped. The log above should say why.")
+
+    def _fill(self) -> None:
+        if not settings.TURNPOST_BUILT_IN_MAILBOX:
+            raise CommandError(
+                "--demo is not for a club with real mail. Set TURNPOST_DATA_DIR to a new folder, "
+                "and leave EMAIL_URL unset."
+            )
+        if Game.objects.exists() or Player.objects.count() > 1:
+            self.stderr.write("This club has members or games already, so --demo adds nothing.")
+            return
+        self.stderr.write("The bots are playing the demo club's games. This takes half a minute.")
+        demo.fill(members.first_moderator())
 
     def _welcome(self) -> str:
         moderator = members.first_moderator()

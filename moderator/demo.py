@@ -1,0 +1,94 @@
+"""A believable club, to look round in. The bots make its members' moves."""
+
+from collections.abc import Sequence
+from itertools import cycle
+from random import Random
+
+from django.db import transaction
+
+from games.models import Game, Player, Source
+from games.rules.contract import AnyTitle
+from games.rules.record import Record
+from games.rules.registry import TITLES
+from moderator import clock_terms, members, proposals, referee, words
+from moderator.models import OutgoingMail
+from moderator.outbox import notices
+
+NAMES = (
+    "Amara Okafor", "Bastian", "Chloé", "Dev Patel", "Elin", "Farid", "Grace Wu", "Hugo",
+    "Inês", "Jonas", "Keiko", "Lars",
+)  # fmt: skip
+GAME_NAMES = (
+    "Friday rematch", "Lunch break", "Winter classic", "Slow and steady", "The night shift",
+    "Second chances", "Old rivals", "Teaching table", "Sunday table",
+)  # fmt: skip
+TALK = ("Good luck, everyone!", "I have no idea what I am doing.", "That was my spot.")
+CLOCKS = ("2 days", "bank 7 days + 12 hours", "3 days, then safe", "none")
+STAGES = (1, 0.55, 0.15)  # How much of a game has been played.
+
+
+@transaction.atomic
+def fill(you: Player) -> None:
+    chance = Random(1)
+    club = [
+        members.trusted(name, f"member{number}@club.example")
+        for number, name in enumerate(NAMES, start=1)
+    ]
+    names, clocks = cycle(GAME_NAMES), cycle(CLOCKS)
+    for title in TITLES.values():
+        length = 0
+        for stage in STAGES:
+            players = _table(title, you, club, chance)
+            header = Record(title.slug, [player.name for player in players])
+            clock = clock_terms.read(next(clocks))
+            game = referee.start_game(
+                header, players, source=Source.WEB, name=next(names), clock=clock
+            )
+            if stage == 1:
+                length = play(game)
+            else:
+                play(game, turns=int(length * stage))
+                _play_until(game, you, is_theirs=stage > 0.5)
+            for holder, remark in zip(game.holders(), TALK, strict=False):
+                if holder.player != you:
+                    words.say(holder, remark)
+    OutgoingMail.objects.all().delete()  # Thousands, about moves that are long past.
+    for holder in you.tenures.filter(seat__game__to_move__isnull=False):
+        notices.resend(holder.seat.game, holder)
+    _gather(you, club)
+
+
+def play(game: Game, turns: int | None = None) -> int:
+    """Play so many turns, or to the end. Gives how many were played."""
+    holders, played = game.holders(), 0
+    game.refresh_from_db()
+    while (seat := game.to_move) is not None and played != turns:
+        match, title, orders = game.match(holders), game.rules, []
+        turn = title.turn(match.position)
+        while match.to_move == seat and title.turn(match.position) == turn:
+            orders.append(title.apply(match.position, title.bot(match.position)).order)
+        referee.submit(holders[seat], orders, seen=game.position_number, source=Source.MAIL)
+        game.refresh_from_db()
+        played += 1
+    return played
+
+
+def _table(title: AnyTitle, you: Player, club: Sequence[Player], chance: Random) -> list[Player]:
+    seats = title.seat_counts[len(title.seat_counts) // 2]
+    players = chance.sample(club, seats - 1)
+    players.insert(chance.randrange(seats), you)
+    return players
+
+
+def _play_until(game: Game, you: Player, *, is_theirs: bool) -> None:
+    holders = game.holders()
+    while game.to_move is not None and (holders[game.to_move].player == you) != is_theirs:
+        play(game, turns=1)
+
+
+def _gather(you: Player, club: Sequence[Player]) -> None:
+    """An invitation, and open tables."""
+    for host, title in zip(club, TITLES.values(), strict=False):
+        guests = [you.email] * (host == club[0])
+        plan = proposals.Plan(title, guests, seats=min(4, title.seat_counts[-1]))
+        proposals.propose(host, plan, Source.WEB)

@@ -1,0 +1,1 @@
+"""A game's page, and all that is done from it."""

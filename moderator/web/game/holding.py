@@ -1,0 +1,38 @@
+"""The guard of what only a seat's holder may do."""
+
+from collections.abc import Callable
+from functools import wraps
+
+from django.contrib.auth.decorators import login_required
+from django.core.exceptions import PermissionDenied
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect
+
+from games.models import Game, Tenure
+from moderator.web.access import View, member
+from moderator.web.game.page import GamePage
+
+
+def holders_only(view: Callable[[HttpRequest, GamePage, Tenure], HttpResponse]) -> View:
+    @login_required
+    @wraps(view)
+    def guarded(request: HttpRequest, game_id: int) -> HttpResponse:
+        if request.method != "POST":  # As after signing in again, or reloading a refused form.
+            return redirect("game", game_id)
+        page = GamePage(get_object_or_404(Game, pk=game_id), member(request))
+        if page.holder is None:
+            raise PermissionDenied("You have no seat in this game.")
+        return view(request, page, page.holder)
+
+    return guarded
+
+
+def seen(request: HttpRequest) -> int:
+    """The position that the form was made for. One that names none is outdated."""
+    number = request.POST.get("seen", "")[:9]
+    return int(number) if number.isdecimal() else 0
+
+
+def afresh(page: GamePage) -> GamePage:
+    """The page as the game stands now, which a refusal may have shown to be further on."""
+    return GamePage(Game.objects.get(pk=page.game.pk), page.reader)

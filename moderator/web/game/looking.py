@@ -1,0 +1,68 @@
+"""What anyone who may watch can see of a game."""
+
+from django.db.models import Max
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, render
+from django.utils.http import content_disposition_header
+from django.views.decorators.cache import cache_control
+from django.views.decorators.http import require_safe
+from django_htmx.http import trigger_client_event
+
+from games import ledger, log
+from games.models import Game
+from moderator.web.access import visitor, watchers_only
+from moderator.web.game.page import GamePage
+
+
+@require_safe
+@watchers_only
+@cache_control(private=True, no_cache=True)
+def game(request: HttpRequest, game_id: int) -> HttpResponse:
+    at = request.GET.get("at", "")[:9]
+    shown = get_object_or_404(Game, pk=game_id)
+    return GamePage(shown, visitor(request), int(at) if at.isdecimal() else None).render(request)
+
+
+@require_safe
+@watchers_only
+def pulse(request: HttpRequest, game_id: int) -> HttpResponse:
+    """An open page asks every few seconds, and is told only what kind of thing has changed."""
+    shown = get_object_or_404(Game.objects.only("head_number"), pk=game_id)
+    response = HttpResponse(status=204)
+    if request.GET.get("head") != str(shown.head_number):
+        return trigger_client_event(response, "moved")
+    if "talk" in request.GET:
+        latest = shown.talk.aggregate(latest=Max("pk"))["latest"]
+        if request.GET["talk"] != str(latest or ""):
+            return trigger_client_event(response, "talked")
+    return response
+
+
+@require_safe
+@watchers_only
+def whole_log(request: HttpRequest, game_id: int) -> HttpResponse:
+    shown = get_object_or_404(Game, pk=game_id)
+    context = {"game": shown, "events": log.events(shown, list(shown.entries.all()))}
+    return render(request, "web/game/whole_log.html", context)
+
+
+@require_safe
+@watchers_only
+@cache_control(private=True, max_age=3600)  # Pages add the position's number to its address.
+def board(request: HttpRequest, game_id: int) -> HttpResponse:
+    shown = get_object_or_404(Game, pk=game_id)
+    pictures = (
+        shown.match().view(log.highlights(log.latest_batch(shown, shown.head_number))).pictures
+    )
+    if not pictures:
+        raise Http404
+    return HttpResponse(pictures[0].svg, "image/svg+xml")
+
+
+@require_safe
+@watchers_only
+def record(request: HttpRequest, game_id: int) -> HttpResponse:
+    shown = get_object_or_404(Game, pk=game_id)
+    saved_as = content_disposition_header(True, f"{shown.title}-{shown.pk}.txt") or ""
+    text, headers = str(ledger.public_record(shown)), {"Content-Disposition": saved_as}
+    return HttpResponse(text, "text/plain; charset=utf-8", headers=headers)

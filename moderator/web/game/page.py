@@ -1,0 +1,157 @@
+"""All that a game's page shows one visitor. The templates read it from here."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+
+from games import ledger, log
+from games.models import Game, Player, Tenure
+from games.rules.contract import Move
+from games.rules.drawing import tag
+from games.rules.match import Match
+from games.rules.view import Prompt, View
+from moderator.models import Clock, Motion, Talk
+from moderator.outbox import deadlines
+from moderator.web import charts
+from moderator.web.game import scores
+from moderator.web.game.draft import Draft, tried
+
+RECENT_EVENTS = 30
+RECENT_TALK = 50
+
+
+@dataclass(frozen=True)
+class Board:
+    name: str
+    svg: str  # The drawing helpers escape all text.
+    has_spots: bool
+
+
+class GamePage:
+    def __init__(self, game: Game, reader: Player | None, at: int | None = None) -> None:
+        self.game, self.reader = game, reader
+        self.holders = game.holders()
+        self.holder = next((h for h in self.holders if reader and h.player == reader), None)
+        self.at = max(min(game.head_number if at is None else at, game.head_number), 1)
+        self.is_past = self.at < game.head_number
+        self.is_over = game.to_move is None
+        self.now = game.match(self.holders)
+        self.refusal: object = None  # Of orders that were sent.
+        self.typed: dict[str, str] = {}  # What a form is to keep, since it was refused.
+        self._text, self._path = "", list[str]()
+
+    def write(self, text: str, path: Sequence[str] = ()) -> None:
+        self._text, self._path = text, list(path)
+
+    def render(self, request: HttpRequest, template: str = "page") -> HttpResponse:
+        context = {"page": self, "game": self.game}
+        return render(request, f"web/game/{template}.html", context)
+
+    @property
+    def text(self) -> str:
+        return self._text
+
+    @property
+    def mover(self) -> Tenure | None:
+        return None if self.game.to_move is None else self.holders[self.game.to_move]
+
+    @cached_property
+    def prompt(self) -> Prompt | None:
+        return self.now.prompt(self.holder.seat.number) if self.holder else None
+
+    @property
+    def has_offered(self) -> bool:
+        """They may withdraw it, although it is not their move."""
+        offerer = None if self.is_over else self.now.title.offered_by(self.now.position)
+        return self.holder is not None and offerer == self.holder.seat.number
+
+    @cached_property
+    def draft(self) -> Draft | None:
+        if self.holder is None or self.is_past or not (self.prompt or self.has_offered):
+            return None
+        return tried(self.now, self.holder.seat.number, self._text, self._path, self._latest)
+
+    @cached_property
+    def view(self) -> View:
+        if self.draft:
+            return self.draft.match.view(self.draft.moves)
+        return self._shown.view(self._latest)
+
+    @cached_property
+    def boards(self) -> list[Board]:
+        root, menu = (self.draft.root, self.draft.menu) if self.draft else (None, None)
+        substitutes = {picture.name: picture for picture in root.pictures} if root else {}
+        spots = [(str(n), c.spot, "spot") for n, c in enumerate(menu.clicks if menu else ())]
+        spots += [("", click.spot, "chosen") for click in (self.draft.path if self.draft else ())]
+        boards = []
+        for picture in self.view.pictures:
+            marks = "".join(
+                tag("g", spot.shape, data_click=number, **{"class": kind})
+                for number, spot, kind in spots
+                if spot and spot.picture == picture.name
+            )
+            drawn = substitutes.get(picture.name, picture).svg.removesuffix("</svg>")
+            boards.append(Board(picture.name, f"{drawn}{marks}</svg>", bool(marks)))
+        return boards
+
+    @property
+    def first_board(self) -> Board | None:
+        """The one to click on, if any is."""
+        return max(self.boards, key=lambda board: board.has_spots, default=None)
+
+    @cached_property
+    def events(self) -> list[log.Event]:
+        recent = self.game.entries.filter(number__gt=self.at - RECENT_EVENTS, number__lte=self.at)
+        return log.events(self.game, list(recent))[::-1]
+
+    @cached_property
+    def deadline(self) -> str:
+        clock = Clock.objects.filter(game=self.game).first()
+        if clock is None or self.mover is None:
+            return ""
+        is_theirs = self.mover == self.holder
+        return deadlines.sentence(clock, str(self.mover), self.reader, is_theirs=is_theirs)
+
+    @cached_property
+    def talk(self) -> list[Talk]:
+        """The latest first. It is for the table alone."""
+        said = self.game.talk.select_related("speaker__seat").order_by("-pk")
+        return list(said[:RECENT_TALK]) if self.holder else []
+
+    @cached_property
+    def motions(self) -> list[Motion]:
+        """Those that this seat has made, or must answer."""
+        if self.holder is None:
+            return []
+        return [
+            motion
+            for motion in self.game.motions.select_related("proposer__seat")
+            if motion.proposer == self.holder or self.holder.seat.number in motion.waiting_for
+        ]
+
+    @property
+    def standing_examples(self) -> list[str]:
+        rules = self.game.rules
+        return [*rules.standing_order_examples, f"auto next {rules.grammar.forms[0].example}"]
+
+    @cached_property
+    def chart(self) -> charts.Chart | None:
+        return scores.chart(self.game, self.now) if self.is_over else None
+
+    @cached_property
+    def seal(self) -> log.Seal | None:
+        return log.seal(self.game, over=self.is_over)
+
+    @cached_property
+    def _shown(self) -> Match:
+        if not self.is_past:
+            return self.now
+        return ledger.replay(self.game, list(self.game.entries.filter(number__lte=self.at)))
+
+    @cached_property
+    def _latest(self) -> list[Move]:
+        batch = log.latest_batch(self.game, self.at)
+        return log.highlights(batch[-1:] if self.is_past else batch)

@@ -1,0 +1,56 @@
+"""Writing orders, by clicks or by hand, and sending them."""
+
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
+from django_htmx.http import trigger_client_event
+
+from games.models import Source, Tenure
+from games.rules.grammar import order_lines
+from games.rules.refusal import Refusal
+from moderator import referee
+from moderator.web.game.holding import afresh, holders_only, seen
+from moderator.web.game.page import GamePage
+
+
+@holders_only
+def draft(request: HttpRequest, page: GamePage, holder: Tenure) -> HttpResponse:
+    """It changes nothing. Each button of the menu is one of these fields."""
+    posted, text, path = request.POST, request.POST.get("orders", ""), request.POST.getlist("path")
+    is_outdated = seen(request) != page.game.position_number
+    if is_outdated and request.headers.get("HX-Request"):
+        return trigger_client_event(HttpResponse(status=204), "moved")
+    if is_outdated:
+        page.refusal, path = (
+            Refusal("The game has moved on", "Look at it again before you send."),
+            [],
+        )
+    elif "choose" in posted:
+        path.append(posted["choose"])
+    elif "back" in posted:
+        del path[-1:]
+    elif "add" in posted:
+        order = f"{posted['add']} {posted.get('amount', '')}".strip()
+        text, path = "\n".join([*order_lines(text), order]), []
+    elif "remove" in posted:
+        text, path = "\n".join(order_lines(text)[:-1]), []
+    else:
+        text, path = posted.get("replace", text), []
+    page.write(text, path)
+    return page.render(request, "drafted" if request.headers.get("HX-Request") else "page")
+
+
+@holders_only
+def orders(request: HttpRequest, page: GamePage, holder: Tenure) -> HttpResponse:
+    text, position = request.POST.get("orders", ""), seen(request)
+    lines = order_lines(text)
+    try:
+        key = f"web {position} {lines}"  # So that a double click is one move, and no refusal.
+        referee.submit(holder, lines, seen=position, source=Source.WEB, key=key)
+    except Refusal as refusal:
+        page = afresh(page)
+        page.write(text)
+        page.refusal = refusal
+        return page.render(request)
+    messages.success(request, "Your orders were played.")
+    return redirect("game", page.game.pk)

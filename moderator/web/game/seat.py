@@ -1,0 +1,104 @@
+"""What a player does beside moving: talk, notes, standing orders, and requests to the table."""
+
+import re
+
+from django.contrib import messages
+from django.db import transaction
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
+from django.urls import reverse
+from django.utils import timezone
+
+from games.models import Game, Source, Tenure
+from games.rules.grammar import tidy
+from games.rules.refusal import Refusal
+from moderator import motions, referee, words
+from moderator.outbox import notices
+from moderator.outbox.notices import Answer
+from moderator.web.game.holding import afresh, holders_only, seen
+from moderator.web.game.page import GamePage
+
+
+@holders_only
+def talk(request: HttpRequest, page: GamePage, holder: Tenure) -> HttpResponse:
+    try:
+        with transaction.atomic():
+            game = referee.lock(page.game.pk)
+            words.say(holder, _text(request))
+            notices.pass_on_talk(game, holder)
+    except Refusal as refusal:
+        return _refused(request, page, "talk", refusal)
+    return _back(page, "talk")
+
+
+@holders_only
+def notes(request: HttpRequest, page: GamePage, holder: Tenure) -> HttpResponse:
+    try:
+        if (number := request.POST.get("remove", "")[:18]).isdecimal():
+            holder.notes.filter(pk=int(number)).delete()
+        else:
+            words.note(holder, _text(request))
+    except Refusal as refusal:
+        return _refused(request, page, "notes", refusal)
+    return _back(page, "notes")
+
+
+@holders_only
+def standing_orders(request: HttpRequest, page: GamePage, holder: Tenure) -> HttpResponse:
+    position = min(max(seen(request), 1), page.game.position_number)
+    try:
+        text = re.sub(r"(?i)^auto\b:? ?", "", _text(request))
+        referee.submit(holder, [], seen=position, source=Source.WEB, standing=[text])
+    except Refusal as refusal:
+        return _refused(request, page, "standing", refusal)
+    return _back(page, "standing")
+
+
+@holders_only
+def requests(request: HttpRequest, page: GamePage, holder: Tenure) -> HttpResponse:
+    try:
+        with transaction.atomic():
+            told = _request(request, referee.lock(page.game.pk), holder)
+    except Refusal as refusal:
+        messages.error(request, refusal.problem)
+    else:
+        messages.success(request, told or "That is done.")
+    return redirect("game", page.game.pk)
+
+
+def _request(request: HttpRequest, game: Game, holder: Tenure) -> str | None:
+    if seen(request) != game.position_number:
+        raise Refusal("The game has moved on", "The game has moved on. Look at it, and ask again.")
+    verb, answered = request.POST.get("verb"), request.POST.get("motion")
+    match verb:
+        case "undo":
+            return motions.undo(game, holder, Source.WEB, Answer(), game.position_number)
+        case "end game":
+            return motions.end_game(game, holder, Source.WEB, Answer())
+        case "resign":  # The page has asked whether they are sure.
+            motions.resign(game, holder)
+            return motions.confirm_resign(game, holder, Source.WEB, timezone.now())
+    motion = next((each for each in game.motions.all() if str(each.pk) == answered), None)
+    if motion is None:
+        raise Refusal("Requests", "That request is no longer waiting for your answer.")
+    if verb == "agree":
+        return motions.agree(game, holder, Source.WEB, Answer(), motion.made_at)
+    return motions.object_to(game, holder, motion.made_at)
+
+
+def _text(request: HttpRequest) -> str:
+    text = request.POST.get("text", "")
+    words.check_length(text)
+    if not tidy(text):
+        raise Refusal("Nothing was written", "Write something first.")
+    return tidy(text)
+
+
+def _refused(request: HttpRequest, page: GamePage, part: str, refusal: Refusal) -> HttpResponse:
+    page = afresh(page)
+    page.typed = {part: request.POST.get("text", ""), f"{part}_problem": refusal.problem}
+    return page.render(request)
+
+
+def _back(page: GamePage, part: str) -> HttpResponse:
+    return redirect(reverse("game", args=[page.game.pk], fragment=part))

@@ -1,0 +1,94 @@
+"""Starting a game: with others, against bots, or from a file."""
+
+from random import Random
+
+from django.conf import settings
+from django.contrib import messages
+from django.contrib.auth.decorators import login_required
+from django.db import transaction
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.views.decorators.http import require_http_methods, require_POST
+
+from games.models import Source
+from games.rules import loading, record
+from games.rules.match import Match, read_setup
+from games.rules.record import BadRecord
+from games.rules.refusal import Refusal
+from games.rules.registry import TITLES
+from moderator import proposals
+from moderator.web import mailbox, tables
+from moderator.web.access import is_moderator, member
+from moderator.web.table_forms import GameForm, UploadForm
+from moderator.web.titles import title_or_404
+
+MAX_UPLOADED_ORDERS = 5000
+
+
+@login_required
+@require_POST
+def practice(request: HttpRequest) -> HttpResponse:
+    player, title = member(request), title_or_404(request.POST.get("title", ""))
+    seats = min(max(title.seat_counts[0], 3), title.seat_counts[-1])
+    try:
+        with transaction.atomic():
+            plan = proposals.Plan(title, bots=seats - 1, is_shuffled=False)
+            proposal, _ = proposals.propose(player, plan, Source.WEB)
+    except Refusal as refusal:
+        messages.error(request, refusal.problem)
+        return redirect("home")
+    if settings.TURNPOST_BUILT_IN_MAILBOX and is_moderator(request) and "by_mail" in request.POST:
+        return mailbox.redirect_to_next(player.email, proposal.game_id, after=0)
+    return tables.redirect_to(proposal)
+
+
+@login_required
+@require_http_methods(["GET", "HEAD", "POST"])
+def new_game(request: HttpRequest) -> HttpResponse:
+    if "title" not in request.GET:
+        return render(request, "web/new_game.html", {"titles": TITLES.values()})
+    title = title_or_404(request.GET["title"])
+    return _set_up(request, GameForm(member(request), request.POST or None, title))
+
+
+@login_required
+@require_http_methods(["GET", "HEAD", "POST"])
+def upload(request: HttpRequest) -> HttpResponse:
+    """First the file, and then the seats. The second form carries the record with it."""
+    form = UploadForm(request.POST or None, request.FILES or None, label_suffix="")
+    carried = request.POST.get("record")
+    if carried or form.is_valid():
+        data = carried.encode() if carried else form.cleaned_data["file"].read(record.MAX_BYTES + 1)
+        try:
+            played = _checked(loading.load(data))
+        except BadRecord as fault:
+            form.is_valid()
+            form.errors.clear()
+            form.add_error("file", f"That file cannot be used: {fault}")
+        else:
+            answers = request.POST if carried else None
+            return _set_up(
+                request, GameForm(member(request), answers, TITLES[played.title], played)
+            )
+    return render(request, "web/upload.html", {"form": form})
+
+
+def _checked(played: record.Record) -> record.Record:
+    """Raises `BadRecord` now, before anyone is invited."""
+    if len(played.orders) > MAX_UPLOADED_ORDERS:
+        raise BadRecord(None, f"An uploaded game may have {MAX_UPLOADED_ORDERS:,} orders.")
+    match = Match.begin(*read_setup(played, Random()), played.players)
+    list(match.replay(played.orders, then_end=played.ended))
+    return played
+
+
+def _set_up(request: HttpRequest, form: GameForm) -> HttpResponse:
+    if form.is_valid():
+        try:
+            with transaction.atomic():
+                proposal, _ = proposals.propose(member(request), form.plan(), Source.WEB)
+        except Refusal as refusal:
+            form.add_error(None, refusal.problem)
+        else:
+            return tables.redirect_to(proposal)
+    return render(request, "web/set_up.html", {"form": form})

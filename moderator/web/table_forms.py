@@ -1,0 +1,145 @@
+"""The forms that say who is to sit at a table, and how its game is played."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from django import forms
+from django.http import QueryDict
+
+from games.models import Player
+from games.rules import record
+from games.rules.contract import AnyTitle
+from games.rules.record import Record
+from games.rules.refusal import Refusal
+from games.rules.wording import listed
+from moderator import addresses, clock_terms, members, proposals
+from moderator.models import Clock
+from moderator.seating import BOT, HOST
+
+OPEN, ADDRESS, NOBODY = "open", "address", ""
+
+_LIMITS = ("12 hours", "1 day", "2 days", "3 days", "7 days")
+_BANKS = ("bank 3 days + 12 hours", "bank 7 days + 12 hours", "bank 14 days + 12 hours")
+
+
+class SeatsForm(forms.Form):
+    """Each seat has a list of who could take it, and a box for a newcomer's address."""
+
+    def __init__(self, host: Player, data: QueryDict | None) -> None:
+        super().__init__(data, label_suffix="")
+        others = Player.objects.filter(is_active=True).exclude(pk=host.pk)
+        others = others.exclude(email=addresses.PLACEHOLDER).order_by("name", "pk")
+        self._members = {str(player.pk): player for player in others}
+        self._seats: list[str] = []
+
+    def add_seat(self, label: str, choices: Sequence[tuple[str, str]], initial: str) -> None:
+        name = f"seat{len(self._seats) + 1}"
+        club = [(key, player.name) for key, player in self._members.items()]
+        offered: list[Any] = [*choices, (BOT, "A bot"), (ADDRESS, "Someone new, by address")]
+        self.fields[name] = forms.ChoiceField(
+            label=label,
+            choices=offered + [("Invite a member", club)] * bool(club),
+            initial=initial,
+            required=NOBODY not in dict(choices),
+        )
+        hints = {"aria-label": f"Address for {label}", "placeholder": "ann@example.org"}
+        self.fields[f"{name}_address"] = forms.CharField(
+            required=False, max_length=254, widget=forms.EmailInput(hints)
+        )
+        self._seats.append(name)
+
+    def rows(self) -> list[tuple[forms.BoundField, forms.BoundField]]:
+        return [(self[name], self[f"{name}_address"]) for name in self._seats]
+
+    def clean(self) -> None:
+        for name in self._seats:
+            address = self.cleaned_data.get(f"{name}_address", "")
+            if self.cleaned_data.get(name) == ADDRESS and (bad := members.address_problem(address)):
+                self.add_error(name, bad if address else "Give their mail address.")
+
+    def seating(self) -> list[str]:
+        """As `proposals.Plan` takes it."""
+        places = []
+        for name in filter(self.cleaned_data.get, self._seats):
+            chosen = self.cleaned_data[name]
+            known = {OPEN: "", ADDRESS: self.cleaned_data[f"{name}_address"].lower()}
+            player = self._members.get(chosen)
+            places.append(player.email if player else known.get(chosen, chosen))
+        return places
+
+
+class GuestForm(SeatsForm):
+    def __init__(self, host: Player, data: QueryDict | None) -> None:
+        super().__init__(host, data)
+        self.add_seat("Add", [], ADDRESS)
+
+
+class GameForm(SeatsForm):
+    name = forms.CharField(
+        label="Its name, if you like", required=False, max_length=proposals.MAX_NAME_OF_GAME
+    )
+    limit = forms.ChoiceField(
+        label="Time limit",
+        required=False,
+        choices=[
+            ("", "None"),
+            ("For each move", [(limit, f"{limit} a move") for limit in _LIMITS]),
+            ("A bank for each player", [(bank, f"{bank[5:]} a day") for bank in _BANKS]),
+        ],
+    )
+    policy = forms.ChoiceField(label="When time runs out", choices=Clock.Policy.choices)
+
+    def __init__(
+        self, host: Player, data: QueryDict | None, title: AnyTitle, played: Record | None = None
+    ) -> None:
+        super().__init__(host, data)
+        self._host, self.title, self.played = host, title, played
+        choices = [(HOST, "Me"), (OPEN, "Open to any member")]
+        if played:
+            names = [name.casefold() for name in played.players]
+            own = names.index(host.name.casefold()) if host.name.casefold() in names else 0
+            for seat, name in enumerate(played.players):
+                self.add_seat(name, choices, HOST if seat == own else ADDRESS)
+            return
+        for seat in range(title.seat_counts[-1]):
+            is_needed = seat < title.seat_counts[0]
+            initial = OPEN if is_needed else NOBODY
+            spare = [(NOBODY, "Nobody")] * (not is_needed)
+            self.add_seat(f"Seat {seat + 1}", spare + choices, initial if seat else HOST)
+        self.fields["is_shuffled"] = forms.BooleanField(required=False, initial=True)
+        self.fields["options"] = forms.MultipleChoiceField(
+            choices=[(option.setting, option.label) for option in title.options],
+            required=False,
+            widget=forms.CheckboxSelectMultiple,
+        )
+
+    def plan(self) -> proposals.Plan:
+        """Raises `Refusal`."""
+        chosen, seating = self.cleaned_data, self.seating()
+        seating = [HOST if "@" in place and self._host.owns(place) else place for place in seating]
+        guests = [place for place in seating if "@" in place]
+        if seating.count(HOST) != 1:
+            raise Refusal(proposals.RULE, 'Choose "Me" for exactly one seat.')
+        if twice := {proposals.known_as(each) for each in guests if guests.count(each) > 1}:
+            raise Refusal(proposals.RULE, f"Give only one seat to {listed(sorted(twice))}.")
+        clock = chosen["limit"] and f"{chosen['limit']}, then {chosen['policy']}"
+        return proposals.Plan(
+            self.title,
+            guests,
+            bots=seating.count(BOT),
+            seats=len(seating),
+            name=chosen["name"],
+            clock=clock_terms.read(clock),
+            options=chosen.get("options", ()),
+            is_shuffled=chosen.get("is_shuffled", False),
+            seating=seating,
+            record=self.played,
+        )
+
+
+class UploadForm(forms.Form):
+    file = forms.FileField(
+        label="The file",
+        help_text=f"Up to {record.MAX_BYTES // 1_000_000} MB.",
+        error_messages={"required": "Choose a file first."},
+    )

@@ -1,0 +1,116 @@
+"""A table that is gathering its players: joining, declining, inviting and calling it off."""
+
+from dataclasses import dataclass
+
+from django.contrib import messages
+from django.contrib.auth.decorators import login_required
+from django.db import transaction
+from django.db.models import Prefetch, Q, QuerySet
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.views.decorators.http import require_http_methods
+
+from games.models import Player, Source
+from games.rules.refusal import Refusal
+from moderator import members, proposals
+from moderator.models import Proposal, Question
+from moderator.seating import BOT
+from moderator.web.access import member
+from moderator.web.table_forms import GuestForm
+
+MAX_LISTED = 30
+
+
+@dataclass(frozen=True)
+class Table:
+    """A proposal as one member sees it. It makes no query of its own."""
+
+    proposal: Proposal
+    is_seated: bool
+    is_invited: bool
+    invited: int
+    free: int
+
+
+def for_dashboard(player: Player) -> dict[str, list[Table]]:
+    addresses = members.addresses_of(player)
+    gathering = _visible(player, addresses).filter(closed_at=None).order_by("-pk")
+    theirs = _theirs(player, addresses)
+    shown = [*gathering.filter(theirs), *gathering.exclude(theirs)[:MAX_LISTED]]
+    found = [_seen_by(player, addresses, proposal) for proposal in shown]
+    return {
+        "invitations": [each for each in found if each.is_invited],
+        "own_tables": [each for each in found if each.is_seated],
+        "open_tables": [e for e in found if e.free and not (e.is_seated or e.is_invited)],
+    }
+
+
+@login_required
+@require_http_methods(["GET", "HEAD", "POST"])
+def table(request: HttpRequest, table_id: int) -> HttpResponse:
+    player = member(request)
+    addresses = members.addresses_of(player)
+    proposal = get_object_or_404(_visible(player, addresses), pk=table_id)
+    action = request.POST.get("action")
+    form = GuestForm(player, request.POST if action == "invite" else None)
+    if action and (action != "invite" or form.is_valid()):
+        try:
+            with transaction.atomic():
+                messages.success(request, _act(action, player, proposal, form))
+        except Refusal as refusal:
+            messages.error(request, refusal.problem)
+        proposal.refresh_from_db()
+        return redirect("home") if action in ("leave", "decline") else redirect_to(proposal)
+    if proposal.game_id:
+        return redirect_to(proposal)
+    context = {
+        "table": _seen_by(player, addresses, proposal),
+        "options": proposals.options_of(proposal),
+        "guests": [proposals.known_as(each.address) for each in proposal.invitations.all()],
+        "form": form,
+    }
+    return render(request, "web/table.html", context)
+
+
+def redirect_to(proposal: Proposal) -> HttpResponse:
+    if proposal.game_id:
+        return redirect("game", proposal.game_id)
+    return redirect("table", proposal.pk)
+
+
+def _act(action: str, player: Player, proposal: Proposal, form: GuestForm) -> str:
+    match action:
+        case "join":
+            return proposals.join(player, proposal.pk, Source.WEB)
+        case "decline":
+            return proposals.turn_down(player, proposal)
+        case "leave":
+            return proposals.cancel(player, proposal.pk)
+        case "invite":
+            guest = form.seating()[0]
+            guests, bots = ([], 1) if guest == BOT else ([guest], 0)
+            return proposals.invite(player, proposal.pk, guests, bots, Source.WEB)
+    raise Refusal(proposals.RULE, "That cannot be done at a table. Use one of the buttons.")
+
+
+def _theirs(player: Player, addresses: list[str]) -> Q:
+    invitations = Question.objects.open().filter(address__in=addresses, proposal__isnull=False)
+    return Q(pk__in=player.proposals.values("pk")) | Q(pk__in=invitations.values("proposal"))
+
+
+def _visible(player: Player, addresses: list[str]) -> QuerySet[Proposal]:
+    """Its invitations are only those that are still open."""
+    visible = Proposal.objects.filter(Q(is_open=True) | _theirs(player, addresses))
+    invitations = Prefetch("invitations", Question.objects.open())
+    return visible.select_related("host").prefetch_related("players", invitations)
+
+
+def _seen_by(player: Player, addresses: list[str], proposal: Proposal) -> Table:
+    seated, invitations = proposal.players.all(), proposal.invitations.all()
+    return Table(
+        proposal,
+        is_seated=player in seated,
+        is_invited=any(each.address in addresses for each in invitations),
+        invited=len(invitations),
+        free=proposal.seats - proposal.bots - len(seated) - len(invitations),
+    )

@@ -1,0 +1,63 @@
+"""The titles, and each one's rules and orders."""
+
+from functools import cache
+from importlib.resources import files
+from random import Random
+
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.utils.safestring import mark_safe
+from django.views.decorators.cache import cache_control
+from django.views.decorators.http import require_safe
+from markdown_it import MarkdownIt
+
+from games.rules.contract import AnyTitle
+from games.rules.match import Match, read_setup
+from games.rules.record import Record
+from games.rules.registry import TITLES
+from games.rules.view import Picture
+
+SAMPLE_NAMES = ("Ann", "Ben", "Cy", "Dee", "Eli", "Flo")
+
+
+def title_or_404(slug: str) -> AnyTitle:
+    if slug not in TITLES:
+        raise Http404
+    return TITLES[slug]
+
+
+@require_safe
+def titles(request: HttpRequest) -> HttpResponse:
+    return render(request, "web/titles.html", {"titles": TITLES.values()})
+
+
+@require_safe
+def rules(request: HttpRequest, slug: str) -> HttpResponse:
+    title = title_or_404(slug)
+    text = files(title.__module__).joinpath("rules.md").read_text("utf-8")
+    page = MarkdownIt("commonmark", {"html": False}).enable("table").render(text)
+    page = page.replace("<table>", '<div class="scroll" tabindex="0"><table>')
+    page = page.replace("</table>", "</table></div>")
+    return render(request, "web/rules.html", {"title": title, "page": mark_safe(page)})
+
+
+@require_safe
+@cache_control(max_age=24 * 60 * 60)
+def sample(request: HttpRequest, slug: str) -> HttpResponse:
+    return HttpResponse(_sample(title_or_404(slug)).svg, "image/svg+xml")
+
+
+@cache
+def _sample(title: AnyTitle) -> Picture:
+    """The busiest picture, some way into a game between bots."""
+    header = Record(
+        title.slug, SAMPLE_NAMES[: max(title.seat_counts[0], 3)][: title.seat_counts[-1]]
+    )
+    match = Match.begin(*read_setup(header, Random(1)), header.players)
+    pictures = match.view().pictures
+    for _ in range(3):
+        for _ in range(40):
+            if match.to_move is not None:
+                title.apply(match.position, title.bot(match.position))
+        pictures = pictures if match.to_move is None else match.view().pictures
+    return max(pictures, key=lambda picture: len(picture.svg))
