@@ -79,7 +79,7 @@ def _explain(raised: Exception) -> ApiError:
         case ApiError():
             return raised
         case Refusal(rule, problem, instead, line):
-            fix = f'Send "{"; ".join(instead)}".' if instead else "Mend that, and send it again."
+            fix = f'Send "{"; ".join(instead)}".' if instead else "Try again within this rule."
             return ApiError(422, "refused", rule, problem, f"Nothing changed. {fix}", line, instead)
         case exceptions.ValidationError():
             invalid = dict(_complaints(raised.detail))

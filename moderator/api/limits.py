@@ -4,12 +4,24 @@ from collections.abc import Mapping
 from io import BytesIO
 from typing import IO, Any
 
-from rest_framework import exceptions, pagination, parsers, permissions, throttling
+from rest_framework import exceptions, pagination, parsers, permissions, serializers, throttling
 from rest_framework.request import Request
 
 from moderator.api.errors import ApiError
 
 MAX_BODY = 65_536
+MAX_NUMBER = 2**31 - 1  # What PostgreSQL takes for an integer.
+
+
+def checked(shape: type[serializers.Serializer[Any]], sent: Any) -> dict[str, Any]:
+    """A body or a query as its serializer reads it. Raises `ValidationError`."""
+    serializer = shape(data=sent)
+    serializer.is_valid(raise_exception=True)
+    return dict(serializer.validated_data)
+
+
+def number(least: int = 1, most: int = MAX_NUMBER, **options: Any) -> serializers.IntegerField:
+    return serializers.IntegerField(min_value=least, max_value=most, **options)
 
 
 class Pages(pagination.PageNumberPagination):

@@ -1,8 +1,26 @@
 from django.urls import include, path, re_path
 
-from moderator.api import docs, errors
+from moderator.api import club, docs, errors, games, playing, tables
 
 urlpatterns = [
+    path("me/", club.Me.as_view(), name="api-me"),
+    path("titles/", club.TitleList.as_view(), name="api-titles"),
+    path("titles/<str:slug>/", club.TitleDetail.as_view(), name="api-title"),
+    path("tables/", tables.TableList.as_view(), name="api-tables"),
+    path("tables/<int:id>/", tables.TableDetail.as_view(), name="api-table"),
+    path("tables/<int:id>/join/", tables.Join.as_view(), name="api-join"),
+    path("tables/<int:id>/leave/", tables.Leave.as_view(), name="api-leave"),
+    path("tables/<int:id>/invite/", tables.Invite.as_view(), name="api-invite"),
+    path("games/", games.GameList.as_view(), name="api-games"),
+    path("games/<int:id>/", games.GameDetail.as_view(), name="api-game"),
+    path("games/<int:id>/position/", games.Position.as_view(), name="api-position"),
+    path("games/<int:id>/legal-orders/", playing.LegalOrders.as_view(), name="api-legal-orders"),
+    path("games/<int:id>/preview/", playing.Preview.as_view(), name="api-preview"),
+    path("games/<int:id>/orders/", playing.Submit.as_view(), name="api-orders"),
+    path("games/<int:id>/ledger/", games.Ledger.as_view(), name="api-ledger"),
+    path("games/<int:id>/record/", games.Record.as_view(), name="api-record"),
+    path("players/", club.PlayerList.as_view(), name="api-players"),
+    path("players/<int:id>/", club.PlayerDetail.as_view(), name="api-player"),
     path("", include("moderator.api.leagues")),
     path("docs/", docs.browse, name="api-docs"),
     path("schema/", docs.schema, name="api-schema"),

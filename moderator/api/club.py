@@ -1,0 +1,95 @@
+"""The club's titles and its players."""
+
+from typing import Any
+
+from django.http import Http404
+from drf_spectacular.utils import extend_schema
+from rest_framework import generics, serializers
+from rest_framework.permissions import AllowAny, IsAuthenticated
+from rest_framework.request import Request
+from rest_framework.response import Response
+from rest_framework.views import APIView
+
+from games.models import Player
+from games.rules.registry import TITLES
+from games.rules.wording import listed
+from moderator import members
+from moderator.api import shapes
+from moderator.api.access import caller
+
+
+class OptionSerializer(shapes.Shape):
+    setting = serializers.CharField(help_text="Name this among a new table's `options`.")
+    description = serializers.CharField(source="label")
+
+
+class TitleSerializer(shapes.Shape):
+    slug = serializers.CharField()
+    name = serializers.CharField()
+    pitch = serializers.CharField()
+    credit = serializers.CharField()
+    seat_counts = serializers.ListField(child=serializers.IntegerField())
+    options = OptionSerializer(many=True)
+
+
+class RulesSerializer(TitleSerializer):
+    rules = serializers.CharField(source="rules_text", help_text="With how orders are written.")
+
+
+class PlayerSerializer(shapes.Shape):
+    id = serializers.IntegerField()
+    name = serializers.CharField()
+
+
+class MeSerializer(PlayerSerializer):
+    email = serializers.CharField(help_text="Where your mail goes.")
+    addresses = serializers.SerializerMethodField()
+    time_zone = serializers.CharField(source="zone")
+    mail = serializers.ChoiceField(Player.Mail.choices)
+    is_moderator = serializers.BooleanField()
+
+    def get_addresses(self, player: Player) -> list[str]:
+        return members.addresses_of(player)
+
+
+@extend_schema(summary="List the titles that can be played")
+class TitleList(generics.ListAPIView[Any]):
+    permission_classes = [AllowAny]
+    serializer_class = TitleSerializer
+
+    def get_queryset(self) -> Any:
+        return list(TITLES.values())
+
+
+class TitleDetail(APIView):
+    permission_classes = [AllowAny]
+
+    @extend_schema(summary="A title and its rules", responses=RulesSerializer)
+    def get(self, request: Request, slug: str) -> Response:
+        if slug not in TITLES:
+            raise Http404(f"The titles are {listed(TITLES)}.")
+        return Response(RulesSerializer(TITLES[slug]).data)
+
+
+class _Players(generics.GenericAPIView[Player]):
+    queryset = Player.objects.order_by("pk")
+    serializer_class = PlayerSerializer
+    lookup_url_kwarg = "id"
+
+
+@extend_schema(summary="List the club's players")
+class PlayerList(_Players, generics.ListAPIView[Player]):
+    pass
+
+
+@extend_schema(summary="A player")
+class PlayerDetail(_Players, generics.RetrieveAPIView[Player]):
+    pass
+
+
+class Me(APIView):
+    permission_classes = [IsAuthenticated]
+
+    @extend_schema(summary="The member whose token this is", responses=MeSerializer)
+    def get(self, request: Request) -> Response:
+        return Response(MeSerializer(caller(request)).data)

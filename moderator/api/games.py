@@ -1,0 +1,134 @@
+"""Looking at games."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from django.db.models import Exists, OuterRef, Prefetch, QuerySet
+from django.shortcuts import get_object_or_404
+from drf_spectacular.utils import extend_schema
+from rest_framework import exceptions, generics, serializers
+from rest_framework.request import Request
+from rest_framework.response import Response
+from rest_framework.views import APIView
+
+from games import ledger, log
+from games.models import Game, LedgerEntry, Tenure
+from games.rules.registry import TITLES
+from moderator.api import shapes
+from moderator.api.access import caller
+from moderator.api.limits import checked, number
+
+
+class GamesQuery(shapes.Shape):
+    title = serializers.ChoiceField(list(TITLES), required=False)
+    status = serializers.ChoiceField(["running", "over"], required=False)
+    player = number(required=False, help_text="Where this player has a seat.")
+    mine = serializers.BooleanField(default=False, help_text="Where you have a seat.")
+    my_turn = serializers.BooleanField(default=False, help_text="That wait for you.")
+
+
+class PositionQuery(shapes.Shape):
+    entry = number(required=False, help_text="For the position as it was at this entry.")
+    pictures = serializers.BooleanField(default=False, help_text="To have them as SVG.")
+
+
+class LedgerQuery(shapes.Shape):
+    after = number(least=0, default=0, help_text="Only the entries after this one.")
+
+
+class _Games(generics.GenericAPIView[Game]):
+    serializer_class = shapes.GameSerializer
+
+    def get_queryset(self) -> QuerySet[Game]:
+        holders = Prefetch("seats__tenures", Tenure.objects.filter(until_entry=None))
+        games = Game.objects.defer("position").select_related("clock")
+        return games.prefetch_related(holders).order_by("-pk")
+
+
+@extend_schema(summary="List games, the newest first", parameters=[GamesQuery])
+class GameList(_Games, generics.ListAPIView[Game]):
+    def filter_queryset(self, games: QuerySet[Any]) -> QuerySet[Any]:
+        wanted = checked(GamesQuery, self.request.query_params)
+        seats = Tenure.objects.filter(seat__game=OuterRef("pk"), until_entry=None)
+        if "title" in wanted:
+            games = games.filter(title=wanted["title"])
+        if "status" in wanted:
+            games = games.filter(to_move__isnull=wanted["status"] == "over")
+        if "player" in wanted:
+            games = games.filter(Exists(seats.filter(player=wanted["player"])))
+        if wanted["my_turn"]:
+            seats = seats.filter(seat__number=OuterRef("to_move"))
+        if wanted["mine"] or wanted["my_turn"]:
+            if not self.request.user.is_authenticated:
+                raise exceptions.NotAuthenticated("Without a token, no game is yours.")
+            games = games.filter(Exists(seats.filter(player=caller(self.request))))
+        return games
+
+
+@extend_schema(summary="A game, its seats and its result")
+class GameDetail(_Games, generics.RetrieveAPIView[Game]):
+    lookup_url_kwarg = "id"
+
+
+class Position(APIView):
+    @extend_schema(
+        summary="Your view of the position",
+        parameters=[PositionQuery],
+        responses=shapes.PositionSerializer,
+    )
+    def get(self, request: Request, id: int) -> Response:
+        game, wanted = get_object_or_404(Game, pk=id), checked(PositionQuery, request.query_params)
+        holders, entry = game.holders(), wanted.get("entry", game.head_number)
+        shown = turn(game, own_seat(request, game, holders))
+        if entry > game.head_number:
+            raise exceptions.ValidationError({"entry": [f"The last entry is {game.head_number}."]})
+        if entry >= game.position_number:
+            match = game.match(holders)
+            prompt = None if shown["your_seat"] is None else match.prompt(shown["your_seat"])
+        else:
+            entries = list(game.entries.filter(number__lte=entry))
+            match, prompt = ledger.replay(game, entries), None
+            shown |= {"position_number": ledger.position_number(entries), "to_move": match.to_move}
+        state = match.title.state(match.position, match.names)
+        shown |= {"state": state, "view": match.view(), "prompt": prompt}
+        return Response(shapes.PositionSerializer(shown, context=wanted).data)
+
+
+@extend_schema(summary="The ledger, with all that its hashes cover", parameters=[LedgerQuery])
+class Ledger(generics.ListAPIView[LedgerEntry]):
+    serializer_class = shapes.EntrySerializer
+
+    def list(self, request: Request, id: int) -> Response:
+        game, wanted = get_object_or_404(Game, pk=id), checked(LedgerQuery, request.query_params)
+        page = self.paginate_queryset(game.entries.filter(number__gt=wanted["after"])) or []
+        shown = shapes.EntrySerializer(page, many=True, context=stories(game, page))
+        return self.get_paginated_response(shown.data)
+
+
+class Record(APIView):
+    @extend_schema(
+        summary="The record, with no deck order while the game runs",
+        responses=shapes.RecordSerializer,
+    )
+    def get(self, request: Request, id: int) -> Response:
+        game = get_object_or_404(Game, pk=id)
+        seal = log.seal(game, over=game.to_move is None)
+        disclosures = [each.disclosure for each in (seal, *seal.fresh)] if seal else []
+        shown = {"text": ledger.public_record(game), "disclosures": filter(None, disclosures)}
+        return Response(shapes.RecordSerializer(shown).data)
+
+
+def own_seat(request: Request, game: Game, holders: Sequence[Tenure]) -> Tenure | None:
+    """Of two seats, as an imported game can give someone, the one that is to move."""
+    own = [each for each in holders if each.player_id and each.player_id == request.user.pk]
+    return min(own, key=lambda each: each.seat.number != game.to_move, default=None)
+
+
+def turn(game: Game, holder: Tenure | None) -> dict[str, Any]:
+    seat = holder.seat.number if holder else None
+    return {"position_number": game.position_number, "to_move": game.to_move, "your_seat": seat}
+
+
+def stories(game: Game, entries: Sequence[LedgerEntry]) -> dict[str, Any]:
+    """The context that `EntrySerializer` needs."""
+    return {"stories": {event.number: event.lines for event in log.events(game, entries)}}

@@ -1,0 +1,149 @@
+"""Starting games. A table gathers players, and becomes a game when its last seat is taken."""
+
+from typing import Any
+
+from django.db import transaction
+from django.db.models import Prefetch, Q, QuerySet
+from drf_spectacular.utils import extend_schema, extend_schema_view
+from rest_framework import generics, serializers
+from rest_framework.permissions import IsAuthenticated
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from games.models import Player, Source
+from games.rules.registry import TITLES
+from moderator import clock_terms, members, proposals
+from moderator.api import shapes
+from moderator.api.access import caller
+from moderator.api.club import PlayerSerializer
+from moderator.api.limits import TableThrottle, checked, number
+from moderator.models import Proposal, Question
+
+MOST_SEATS = max(max(title.seat_counts) for title in TITLES.values())
+
+
+class GuestsSerializer(shapes.Shape):
+    guests = serializers.ListField(
+        child=serializers.EmailField(max_length=254),
+        max_length=MOST_SEATS,
+        default=list,
+        help_text="Addresses, each of which is mailed an invitation.",
+    )
+    bots = number(least=0, most=MOST_SEATS, default=0)
+
+    def validate_guests(self, guests: list[str]) -> list[str]:
+        return list(dict.fromkeys(map(str.lower, guests)))
+
+
+class PlanSerializer(GuestsSerializer):
+    title = serializers.ChoiceField(list(TITLES))
+    seats = number(
+        most=MOST_SEATS, required=False, help_text="Any that are left over are open to all."
+    )
+    name = serializers.CharField(
+        max_length=proposals.MAX_NAME_OF_GAME, allow_blank=True, default=""
+    )
+    clock = serializers.CharField(
+        max_length=200, allow_blank=True, default="", help_text='Such as "2 days, then safe".'
+    )
+    options = serializers.ListField(
+        child=serializers.CharField(max_length=80),
+        max_length=20,
+        default=list,
+        help_text="The `setting` of each of the title's options that you want.",
+    )
+    is_shuffled = serializers.BooleanField(
+        default=True, help_text="Or players sit as they came, and bots last."
+    )
+
+
+class TableSerializer(shapes.Shape):
+    id = serializers.IntegerField()
+    title = serializers.CharField()
+    name = serializers.CharField()
+    host = serializers.IntegerField(source="host_id")
+    seats = serializers.IntegerField()
+    players = PlayerSerializer(many=True)
+    bots = serializers.IntegerField()
+    invited = serializers.SerializerMethodField(help_text="How many have yet to answer.")
+    is_open = serializers.BooleanField(help_text="Any member may take a free seat.")
+    clock = serializers.CharField()
+    settings = serializers.DictField(child=serializers.CharField())
+    created_at = serializers.DateTimeField()
+    closed_at = serializers.DateTimeField(allow_null=True)
+    game = serializers.IntegerField(source="game_id", allow_null=True, help_text="Once it begins.")
+
+    def get_invited(self, table: Proposal) -> int:
+        return len(table.invitations.all())
+
+
+class _Tables(generics.GenericAPIView[Proposal]):
+    permission_classes = [IsAuthenticated]
+    throttle_classes = [*generics.GenericAPIView.throttle_classes, TableThrottle]
+    serializer_class = TableSerializer
+    lookup_url_kwarg = "id"
+    queryset = Proposal.objects.order_by("-pk")
+
+    def get_queryset(self) -> QuerySet[Proposal]:
+        """Those that are open, and those at which the caller sits or is asked to."""
+        player = caller(self.request)
+        asked = Question.objects.open().filter(address__in=members.addresses_of(player))
+        theirs = Q(pk__in=player.proposals.values("pk")) | Q(pk__in=asked.values("proposal"))
+        return self._with_people().filter(Q(is_open=True) | theirs)
+
+    def _with_people(self) -> QuerySet[Proposal]:
+        people = Prefetch("players", Player.objects.order_by("pk"))
+        invited = Prefetch("invitations", Question.objects.open())
+        return super().get_queryset().prefetch_related(people, invited)
+
+    def _shown(self, table: int, status: int = 200) -> Response:
+        return Response(TableSerializer(self._with_people().get(pk=table)).data, status)
+
+
+@extend_schema_view(get=extend_schema(summary="List the tables that are gathering players"))
+class TableList(_Tables, generics.ListAPIView[Proposal]):
+    def filter_queryset(self, tables: QuerySet[Any]) -> QuerySet[Any]:
+        return tables.filter(closed_at=None)
+
+    @extend_schema(
+        summary="Create a game",
+        description="If you and the bots fill every seat, `game` in the answer has begun.",
+        request=PlanSerializer,
+        responses={201: TableSerializer},
+    )
+    def post(self, request: Request) -> Response:
+        sent = checked(PlanSerializer, request.data)
+        sent |= {"title": TITLES[sent["title"]], "clock": clock_terms.read(sent["clock"])}
+        with transaction.atomic():
+            table, _ = proposals.propose(caller(request), proposals.Plan(**sent), Source.API)
+        return self._shown(table.pk, 201)
+
+
+@extend_schema(summary="A table")
+class TableDetail(_Tables, generics.RetrieveAPIView[Proposal]):
+    pass
+
+
+class Join(_Tables):
+    @extend_schema(summary="Take an open seat, or accept an invitation", request=None)
+    @transaction.atomic
+    def post(self, request: Request, id: int) -> Response:
+        proposals.join(caller(request), self.get_object().pk, Source.API)
+        return self._shown(id)
+
+
+class Leave(_Tables):
+    @extend_schema(summary="Give your seat up, or as the host call the table off", request=None)
+    @transaction.atomic
+    def post(self, request: Request, id: int) -> Response:
+        proposals.cancel(caller(request), self.get_object().pk)
+        return self._shown(id)
+
+
+class Invite(_Tables):
+    @extend_schema(summary="As the host, fill seats with guests or bots", request=GuestsSerializer)
+    def post(self, request: Request, id: int) -> Response:
+        table, sent = self.get_object(), checked(GuestsSerializer, request.data)
+        with transaction.atomic():
+            proposals.invite(caller(request), table.pk, sent["guests"], sent["bots"], Source.API)
+        return self._shown(id)
