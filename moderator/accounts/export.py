@@ -17,6 +17,7 @@ from moderator.models import (
     IncomingMail,
     MailboxMail,
     OutgoingMail,
+    Proposal,
     Question,
 )
 
@@ -28,6 +29,7 @@ _COLUMNS: dict[type[Model], str] = {
     LedgerEntry: "game_id number seat source at payload",
     MailboxMail: "delivered_at recipient subject",
     OutgoingMail: "kind game_id address status created_at sent_at",
+    Proposal: "id title name host_id seats clock created_at closed_at game_id",
     Question: "kind address proposal_id text asked_at settled_at",
     Tenure: "id seat__game seat__number seat__score seat__place name from_entry until_entry",
 }

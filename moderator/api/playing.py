@@ -76,13 +76,7 @@ class Submit(APIView):
         with transaction.atomic():
             game = referee.lock(id)
             try:
-                entries = referee.submit(
-                    holder,
-                    lines,
-                    seen=seen,
-                    source=Source.API,
-                    key=key
-                )
+                entries = referee.submit(holder, lines, seen=seen, source=Source.API, key=key)
             except Refusal:
                 if seen != game.position_number:
                     raise _stale(game, seen) from None

@@ -140,6 +140,14 @@ class Leave(_Tables):
         return self._shown(id)
 
 
+class Decline(_Tables):
+    @extend_schema(summary="Turn an invitation down", request=None)
+    @transaction.atomic
+    def post(self, request: Request, id: int) -> Response:
+        proposals.turn_down(caller(request), self.get_object())
+        return self._shown(id)
+
+
 class Invite(_Tables):
     @extend_schema(summary="As the host, fill seats with guests or bots", request=GuestsSerializer)
     def post(self, request: Request, id: int) -> Response:

@@ -10,6 +10,7 @@ urlpatterns = [
     path("tables/<int:id>/", tables.TableDetail.as_view(), name="api-table"),
     path("tables/<int:id>/join/", tables.Join.as_view(), name="api-join"),
     path("tables/<int:id>/leave/", tables.Leave.as_view(), name="api-leave"),
+    path("tables/<int:id>/decline/", tables.Decline.as_view(), name="api-decline"),
     path("tables/<int:id>/invite/", tables.Invite.as_view(), name="api-invite"),
     path("games/", games.GameList.as_view(), name="api-games"),
     path("games/<int:id>/", games.GameDetail.as_view(), name="api-game"),

@@ -70,7 +70,7 @@ class NameForm(PlainForm):
 
 class TimeZoneForm(PlainForm):
     time_zone = forms.CharField(
-        label="Time zone, or the nearest large city",
+        label="Time zone, or a large city",
         max_length=64,
         widget=forms.TextInput({"list": "zones", "autocomplete": "off"}),
     )
@@ -78,7 +78,7 @@ class TimeZoneForm(PlainForm):
 
 class MailForm(PlainForm):
     mail = forms.ChoiceField(
-        label="In all my games, send me",
+        label="In all your games, you get",
         choices=[(value, capfirst(label)) for value, label in Player.Mail.choices],
         widget=forms.RadioSelect,
     )

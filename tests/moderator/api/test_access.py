@@ -82,7 +82,7 @@ def test_a_club_can_keep_its_games_and_players_to_itself(settings):
             "POST",
             "tables/",
             "title=bus",
-            {"Content-Type": "application/x-www-form-urlencoded"},
+            {"Content-Type": "text/plain"},
             415,
         ),
         ("POST", "tables/", '{"title": ', {}, 400),

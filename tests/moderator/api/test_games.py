@@ -104,14 +104,16 @@ def test_each_title_shows_all_the_same_position_and_only_the_mover_a_prompt(titl
 def test_a_running_game_gives_no_secret_away():
     game = start(CARDS)
     words.note(game.holders()[0], "my cunning plan")
-    deal = game.sealed_deals.get()
-    secrets = [deal.salt, "cunning", "example.org", *game.match().position.deck]
+    deck = game.match().position.deck
+    secrets = [game.sealed_deals.get().salt, "cunning", "example.org", ", ".join(deck[:2])]
     secrets += game.mails.values_list("token", flat=True)
 
     for caller in (Caller(), Caller("Ben")):
         for part in ("", "position/", "ledger/", "record/"):
             text = caller.get(f"games/{game.pk}/{part}", pictures="true").text
             assert [secret for secret in secrets if secret in text] == []
+        shown = caller.get(f"games/{game.pk}/position/", pictures="true").text
+        assert [card for card in deck if card in shown] == []
 
 
 def test_a_preview_changes_nothing_and_stops_at_a_hidden_card():

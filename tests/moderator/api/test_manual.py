@@ -86,19 +86,22 @@ def test_schemathesis_finds_no_server_error_and_no_answer_off_the_schema(
         audit.verify(game.pk)
 
 
-def test_a_call_can_be_tried_on_the_docs_page(site, screen):
+def test_a_call_can_be_tried_on_the_docs_page(site, phone):
     key, asked = Caller("Ann").key, []
-    screen.on("request", lambda request: asked.append(request.url))
-    site.visit(screen, "/api/v1/docs/")
+    phone.on("request", lambda request: asked.append(request.url))
+    site.visit(phone, "/api/v1/docs/")
 
-    screen.get_by_role("button", name="Authorize", exact=True).click()
-    screen.locator(".modal-ux input").fill(key)
-    screen.get_by_role("button", name="Apply credentials").click()
-    screen.locator(".modal-ux .btn-done").click()
-    screen.get_by_text("The member whose token this is").click()
-    screen.get_by_role("button", name="Try it out").click()
-    screen.get_by_role("button", name="Execute").click()
+    phone.get_by_role("button", name="Authorize", exact=True).click()
+    phone.locator(".modal-ux input").fill(key)
+    phone.get_by_role("button", name="Apply credentials").click()
+    phone.locator(".modal-ux .btn-done").click()
+    phone.get_by_text("The member whose token this is").click()
+    phone.get_by_role("button", name="Try it out").click()
+    phone.get_by_role("button", name="Execute").click()
 
-    expect(screen.locator(".live-responses-table")).to_contain_text("ann@example.org")
-    assert faults(screen) == []
+    expect(phone.locator(".live-responses-table")).to_contain_text("ann@example.org")
+    for summary in ("List games", "Create a game"):
+        phone.get_by_text(summary).click()
+        phone.get_by_role("button", name="Try it out").click()
+    assert faults(phone) == []
     assert all(url.startswith((site.url, "data:", "blob:")) for url in asked)

@@ -53,6 +53,14 @@ def test_a_table_by_invitation_is_only_for_its_guests_and_shows_no_address():
     assert ben.post(path + "join/").json()["game"]
 
 
+def test_a_guest_can_decline_once():
+    table = Caller("Ann").post("tables/", title="bus", guests=["ben@example.org"]).json()
+    ben, path = Caller("Ben"), f"tables/{table['id']}/decline/"
+
+    assert ben.post(path).json()["invited"] == 0
+    assert "no invitation" in ben.post(path).json()["problem"]
+
+
 @pytest.mark.parametrize(
     ("plan", "problem"),
     [
