@@ -10,7 +10,7 @@ from games.models import Game, Player, Source
 from games.rules.contract import AnyTitle
 from games.rules.record import Record
 from games.rules.registry import TITLES
-from moderator import clock_terms, members, proposals, referee, words
+from moderator import addresses, clock_terms, members, proposals, referee, words
 from moderator.models import OutgoingMail
 from moderator.outbox import notices
 
@@ -28,8 +28,10 @@ STAGES = (1, 0.55, 0.15)  # How much of a game has been played.
 
 
 @transaction.atomic
-def fill(you: Player) -> None:
-    chance = Random(1)
+def fill() -> None:
+    chance, you = Random(1), members.first_moderator()
+    if you.email == addresses.PLACEHOLDER:
+        you = members.introduce(you, "Sam", "sam@club.example")
     club = [
         members.trusted(name, f"member{number}@club.example")
         for number, name in enumerate(NAMES, start=1)

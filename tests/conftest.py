@@ -64,6 +64,12 @@ def club(transactional_db, settings, post):
 
 
 @pytest.fixture
+def no_workers(settings):
+    """Mail stays in the outbox, for tests that would only wait for its pictures."""
+    settings.CELERY_TASK_ALWAYS_EAGER = False
+
+
+@pytest.fixture
 def dovecot():
     with Dovecot() as server:
         yield server

@@ -119,7 +119,7 @@ def test_a_player_sets_and_cancels_them_on_the_web(club, client, settings):
     game = club.start(SECOND_ROUND)
     page, form = f"/games/{game.pk}/", f"/games/{game.pk}/standing-orders/"
     fields = {"seen": game.position_number}
-    assert client.post(form, fields | {"text": "pass"}).status_code == 404
+    assert client.post(form, fields | {"text": "pass"}).url.startswith("/account/")
     link = next(
         w for m in club.reply("Ann", "sign in") for w in text_of(m).split() if "/sign-in/" in w
     )
@@ -132,7 +132,7 @@ def test_a_player_sets_and_cancels_them_on_the_web(club, client, settings):
     assert "Write one to a line" in client.post(form, fields | {"text": "fly"}, follow=True).text
     client.post(form, fields | {"text": "cancel 1"})
 
-    assert "You have none" in client.get(page).text
+    assert ">Cancel<" not in client.get(page).text
     assert str(game) in client.get("/").text
 
 

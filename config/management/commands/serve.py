@@ -72,8 +72,8 @@ class Command(BaseCommand):
         if Game.objects.exists() or Player.objects.count() > 1:
             self.stderr.write("This club has members or games already, so --demo adds nothing.")
             return
-        self.stderr.write("The bots are playing the demo club's games. This takes half a minute.")
-        demo.fill(members.first_moderator())
+        self.stderr.write("The bots are playing the demo club's games. One moment.")
+        demo.fill()
 
     def _welcome(self) -> str:
         moderator = members.first_moderator()

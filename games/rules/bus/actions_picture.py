@@ -45,7 +45,7 @@ def draw(position: Position, names: Sequence[str], latest: Sequence[Order], stag
 
 
 def action_row(action: Action, **style: object) -> str:
-    return box((230, _PANEL + list(Action).index(action) * _ROW), 440, _ROW - 4, 8, **style)
+    return box((228, _PANEL + list(Action).index(action) * _ROW), 442, _ROW - 4, 8, **style)
 
 
 def _action_spaces(

@@ -17,6 +17,7 @@ class Draft:
     moves: Sequence[Move]  # Those to highlight.
     told: Sequence[str] = ()
     refusal: Refusal | None = None
+    task: str = ""
     root: Menu | None = None  # None once the turn is complete.
     path: list[Click] = field(default_factory=list)
 
@@ -46,6 +47,7 @@ def tried(match: Match, seat: int, text: str, path: Sequence[str], latest: Seque
         is_same_turn = title.turn(draft.match.position) == title.turn(match.position)
         has_more = shown == len(moves) and is_same_turn and draft.match.to_move == seat
     if has_more:
+        draft.task = title.prompt(draft.match.position).task
         draft.root = title.clicks(draft.match.position, draft.moves)
         _follow(draft, path)
     return draft

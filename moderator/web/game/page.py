@@ -10,7 +10,6 @@ from django.shortcuts import render
 from games import ledger, log
 from games.models import Game, Player, Tenure
 from games.rules.contract import Move
-from games.rules.drawing import tag
 from games.rules.match import Match
 from games.rules.view import Prompt, View
 from moderator.models import Clock, Motion, Talk
@@ -89,7 +88,8 @@ class GamePage:
         boards = []
         for picture in self.view.pictures:
             marks = "".join(
-                tag("g", spot.shape, data_click=number, **{"class": kind})
+                f'<g class="halo">{spot.shape}</g>'
+                f'<g class="{kind}" data-click="{number}">{spot.shape}</g>'
                 for number, spot, kind in spots
                 if spot and spot.picture == picture.name
             )

@@ -12,7 +12,7 @@ def test_from_the_printed_link_to_playing_by_the_built_in_mailbox(service, phone
     phone.goto(service.sign_in_link)
     phone.get_by_label("Your name").fill("Sam")
     phone.get_by_role("button", name="Sign in").click()
-    phone.get_by_role("button", name="Play BUS, the card game").click()
+    phone.get_by_role("button", name="Practise BUS, the card game").click()
     expect(mail.locator("h1")).to_have_text("Your turn, Sam.")
     assert mail.locator("img").evaluate("image => image.decode().then(() => image.naturalWidth)")
     assert fits(phone)

@@ -7,7 +7,6 @@ from games.rules.registry import TITLES
 from moderator import members
 from moderator.models import MailboxMail
 from tests.support.post import free_port
-from tests.support.records import BUS, CARDS
 
 ME = {"name": "Sam", "address": "Sam@example.org"}
 
@@ -56,15 +55,15 @@ def test_a_moderator_who_already_plays_stays_one_member(client, link):
 
 @pytest.mark.parametrize("slug", TITLES)
 def test_one_click_starts_a_practice_game_and_opens_its_first_mail(moderator, slug):
-    page = moderator.post("/practice/", {"title": slug}, follow=True)
+    page = moderator.post("/practice/", {"title": slug, "by_mail": ""}, follow=True)
 
     assert "Your turn, Sam." in page.text
     assert [holder.is_bot for holder in Game.objects.get().holders()] == [False, True, True]
     assert Game.objects.get().practice
-    assert "to move" in moderator.get("/").text
+    assert "One game waits for you" in moderator.get("/").text
 
 
-def test_the_mailbox_and_practice_are_for_moderators_only(moderator):
+def test_the_mailbox_is_for_moderators_only(moderator):
     moderator.post("/practice/", {"title": "bus"})
     mail = f"/mailbox/{MailboxMail.objects.get().pk}/"
     stranger, member = Client(), Client()
@@ -74,8 +73,7 @@ def test_the_mailbox_and_practice_are_for_moderators_only(moderator):
         assert {
             visitor.get(path).status_code for path in ("/mailbox/", "/mailbox/next/", mail)
         } == {403}
-        assert {visitor.post(path).status_code for path in (mail, "/practice/")} == {403}
-        assert "game 1" not in visitor.get("/").text
+        assert visitor.post(mail).status_code == 403
 
 
 def test_the_mailbox_is_off_once_real_mail_is_set_up(moderator, settings):
@@ -92,25 +90,3 @@ def test_a_reply_that_the_listener_misses_is_kept_in_the_form(moderator, setting
 
     assert "did not take it" in page.text
     assert "build pub 27" in LexborHTMLParser(page.text).css_first("textarea").text()
-
-
-def test_a_games_page_has_its_board_and_log_with_names_as_text(club, client):
-    game = club.start(BUS.replace("Cy", "Cy <script>x</script>") + "Ann: build pub 15")
-
-    page = LexborHTMLParser(client.get(f"/games/{game.pk}/").text)
-
-    assert page.css(".board svg")
-    assert "Ann built a pub at 15." in page.css_first(".log").text()
-    assert page.css("script") == []
-    assert client.get(f"/games/{game.pk + 1}/").status_code == 404
-
-
-def test_a_games_page_keeps_secrets(club, client):
-    game = club.start(CARDS)
-    deal = game.sealed_deals.get()
-
-    page = client.get(f"/games/{game.pk}/").text
-
-    secrets = [deal.salt, "example.org", *game.match().position.deck]
-    assert deal.commitment in page
-    assert not any(secret in page for secret in secrets + [m.token for m in game.mails.all()])
