@@ -15,14 +15,17 @@ function showBoard(name) {
 }
 
 function viewOf(board) {
-  return (views[board.dataset.board] ??= { zoom: 0, x: 0.5, y: 0.5 });
+  return (views[board.dataset.board] ??= { zoom: 0, x: 0.5, y: 0.3 });
 }
 
 function applyView() {
   const board = one(".board.shown");
   if (!board) return;
   const { zoom, x, y } = viewOf(board);
+  const { width, height } = board.firstChild.viewBox.baseVal;
   board.style.setProperty("--zoom", ZOOMS[zoom]);
+  board.style.setProperty("--ratio", width / height);
+  board.classList.toggle("zoomed", zoom > 0);
   board.scrollLeft = x * board.scrollWidth - board.clientWidth / 2;
   board.scrollTop = y * board.scrollHeight - board.clientHeight / 2;
 }
@@ -66,6 +69,8 @@ document.addEventListener("moved", () => {
   if (one("#orders")?.value.trim()) one("#moved").hidden = false;
   else htmx.trigger("#refresh", "refresh");
 });
+
+applyView();
 
 let typed = {};
 

@@ -10,6 +10,7 @@ from django.utils.safestring import mark_safe
 from django.views.decorators.cache import cache_control
 from django.views.decorators.http import require_safe
 from markdown_it import MarkdownIt
+from selectolax.lexbor import LexborHTMLParser
 
 from games.rules.contract import AnyTitle
 from games.rules.match import Match, read_setup
@@ -34,11 +35,18 @@ def titles(request: HttpRequest) -> HttpResponse:
 @require_safe
 def rules(request: HttpRequest, slug: str) -> HttpResponse:
     title = title_or_404(slug)
+    return render(request, "web/rules.html", {"title": title, "page": mark_safe(_page(title))})
+
+
+@cache
+def _page(title: AnyTitle) -> str:
     text = files(title.__module__).joinpath("rules.md").read_text("utf-8")
-    page = MarkdownIt("commonmark", {"html": False}).enable("table").render(text)
-    page = page.replace("<table>", '<div class="scroll" tabindex="0"><table>')
-    page = page.replace("</table>", "</table></div>")
-    return render(request, "web/rules.html", {"title": title, "page": mark_safe(page)})
+    tree = LexborHTMLParser(MarkdownIt("commonmark", {"html": False}).enable("table").render(text))
+    for table in tree.css("table"):  # On a phone, each cell is a line under its column's name.
+        for row in table.css("tbody tr"):
+            for heading, cell in zip(table.css("th"), row.css("td"), strict=True):
+                cell.attrs["data-heading"] = heading.text()
+    return (tree.body and tree.body.inner_html) or ""
 
 
 @require_safe
