@@ -12,6 +12,7 @@ from moderator.proposals import RULE, Plan
 _NUMBERS = {"a": 1, "one": 1, "two": 2, "three": 3, "four": 4, "five": 5, "six": 6}
 _NUMBER = rf"([0-9]|{'|'.join(_NUMBERS)})"
 _ADDRESS = re.compile(r"[^\s<>()\[\],:\"]+@[^\s<>()\[\],:\"]*[^\s<>()\[\],:\".!]")
+_OPTION = re.compile(r"(?i),? (?:with |and )?(?:the )?option:? ([a-z-]+)(?![\w.@-]*@)")
 # What a mail app's address book adds: the name in "Ann Lee <ann@example.org>".
 _DISPLAY_NAME = re.compile(r"(^|,| and )(?:(?! and )[^,<>@]){1,60}<")
 
@@ -19,6 +20,8 @@ _DISPLAY_NAME = re.compile(r"(^|,| and )(?:(?! and )[^,<>@]){1,60}<")
 def plan(text: str) -> Plan:
     """Such as "TITLE for 4 with ben@example.org and a bot called Fridays"."""
     name, seats, clock = "", None, None
+    options = [word.lower() for word in _OPTION.findall(text)]
+    text = _OPTION.sub("", text)
     if timed := re.search(r"(?i),? (?:with |and )?(?:a )?clock(?: of|:)? (.+)", text):
         clock, text = clock_terms.read(timed[1]), text[: timed.start()]
     if called := re.search(
@@ -29,7 +32,7 @@ def plan(text: str) -> Plan:
     if size := re.search(rf",? for {_NUMBER}\b(?: players| people)?", text):
         seats, text = _number(size[1]), text.replace(size[0], "")
     title, _, people = f"{text} ".partition(" with ")
-    return Plan(_title(title), *guests(people), seats, name, clock)
+    return Plan(_title(title), *guests(people), seats, name, clock, options)
 
 
 def guests(text: str) -> tuple[list[str], int]:

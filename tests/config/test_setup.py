@@ -25,6 +25,7 @@ def answers(dovecot, smtp_port, password):
         "none",
         "turns",
         CLUB,
+        "2",
         "Mo",
         CLUB,
         "mo@example.org",
@@ -67,6 +68,7 @@ def test_setup_saves_the_answers_checks_them_and_the_club_is_live(service, dovec
     dovecot.deliver(letter("mo@example.org", "help").as_bytes())
     (answer,) = eventually(lambda: provider.to("Mo"))
     assert answer["Reply-To"] == f"Tuesday Gamers <{CLUB}>"
+    assert "ask a member to invite you" in prose_of(answer)
     assert "for a list of your games" in prose_of(answer)
 
 

@@ -8,7 +8,7 @@ from django.conf import settings
 from django.core.management import CommandError
 
 from config import environment as env
-from config.interview import Misfit, about_mail, ask
+from config.interview import Misfit, about_mail, ask, choose
 from games.management.base import DatabaseCommand
 from moderator import addresses, members, time_zones
 
@@ -75,7 +75,15 @@ def _about_the_club() -> dict[str, str]:
         "TURNPOST_TIME_ZONE": time_zones.find(zone) or "",
         "TURNPOST_URL": site and _site(site),
         "TURNPOST_ADDRESS": address.lower(),
+        "TURNPOST_JOINING": _switch("TURNPOST_JOINING", "Who may join?", "Only those invited"),
+        "TURNPOST_PUBLIC_GAMES": site
+        and _switch("TURNPOST_PUBLIC_GAMES", "Who may see games and leagues?", "Only members"),
     }
+
+
+def _switch(setting: str, question: str, when_off: str) -> str:
+    was_off = not getattr(settings, setting)
+    return "off" if choose(question, ["Anyone", when_off], was_off) else ""
 
 
 def _site(text: str) -> str:
