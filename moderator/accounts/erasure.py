@@ -48,18 +48,24 @@ def erase(player: Player, source: Source = Source.MODERATOR) -> None:
     player.name = NOBODY.capitalize()  # For the mails that their leaving sets off.
     player.save(update_fields=["name"])
     _leave_tables(player, addresses)
-    seats = player.tenures.values("seat__game")
-    games = list(Game.objects.filter(pk__in=seats).order_by("pk").values_list("pk", flat=True))
-    for game_id in games:
+    corrected = Reason.objects.filter(Q(moderator=player) | Q(approver=player))
+    games = {
+        *player.tenures.values_list("seat__game", flat=True),
+        *corrected.values_list("game", flat=True),  # Whose mails have named them as moderator.
+    }
+    for game_id in sorted(games):
         _leave_game(referee.lock(game_id), player, addresses, source)
 
     _delete_own_mail(player, addresses)
     everyone_else = Player.objects.exclude(pk=player.pk).values_list("name", flat=True)
-    mentions = Mentions(names, addresses, everyone_else)
-    _clear_club(mentions)
+    _clear_club(Mentions(names, addresses, everyone_else))
+    # In a game that was never theirs, their name is more likely someone else's, or a word.
+    by_address = Mentions([], addresses, [])
+    for words in (Talk, Note):
+        by_address.remove_from(words.objects.filter(text__contains="@"), "text")
     for session in Session.objects.all():
         held = session.get_decoded()
-        if held.get(SESSION_KEY) == str(player.pk) or mentions.are_in(held):
+        if held.get(SESSION_KEY) == str(player.pk) or by_address.are_in(held):
             session.delete()
     player.delete()
 

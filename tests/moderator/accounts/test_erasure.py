@@ -153,6 +153,15 @@ def test_namesakes_keep_their_names_and_their_standing_orders(db):
     assert StandingOrder.objects.get().holder.name == "Ann Lee"
 
 
+def test_a_game_that_was_never_hers_loses_only_her_address(db):
+    game = start(CARDS)
+    words.say(game.holders()[0], "Will you ask will@example.org?")
+
+    erase(member("Will"))
+
+    assert game.talk.get().text == "Will you ask a former member?"
+
+
 def test_a_table_that_she_hosts_is_called_off_and_one_that_she_joined_goes_on(db):
     ann, ben = member("Ann"), member("Ben")
     for host, guest in ((ann, ben), (ben, ann)):
