@@ -10,7 +10,7 @@ from playwright.sync_api import expect
 from rest_framework.throttling import SimpleRateThrottle
 
 from games import audit
-from games.models import Game
+from games.models import Game, LedgerEntry
 from tests.support.accounts import Caller, start
 from tests.support.browser import faults
 from tests.support.records import BUS, CARDS, ROOT
@@ -80,7 +80,9 @@ def test_schemathesis_finds_no_server_error_and_no_answer_off_the_schema(
         cwd=tmp_path,
     )
 
-    print(report)
+    played = LedgerEntry.objects.filter(source="api", kind="order").count()
+    print(report, f"{played} orders were played")
+    assert played, "no request got as far as a move"
     assert int(re.search(r"(\d+) generated", report)[1]) > 100
     for game in Game.objects.all():
         audit.verify(game.pk)
