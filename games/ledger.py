@@ -64,11 +64,16 @@ class Batch:
         self._add(Kind.ADJUSTMENT, payload, source)
 
     def strike(
-        self, entries: Sequence[LedgerEntry], source: Source, seat: int | None = None
+        self,
+        entries: Sequence[LedgerEntry],
+        source: Source,
+        seat: int | None = None,
+        *,
+        along_with: Sequence[LedgerEntry] = (),
     ) -> None:
         """Take earlier entries out of the game. Striking a strike puts them back."""
-        payload = {"entries": [entry.number for entry in entries], "orders": _texts(entries)}
-        self._add(Kind.STRIKE, payload, source, seat)
+        numbers = sorted(entry.number for entry in (*entries, *along_with))
+        self._add(Kind.STRIKE, {"entries": numbers, "orders": _texts(entries)}, source, seat)
 
     def roll_back(self, entries: Sequence[LedgerEntry], to: int, source: Source) -> None:
         """Strike all since an entry, strikes and shuffles too, so the game is as it was then."""
@@ -107,7 +112,7 @@ class Batch:
         """Append the entries, and cache `match` as the position that they lead to."""
         game, head = self.game, self.entries[-1]
         LedgerEntry.objects.bulk_create(self.entries)
-        if any(e.kind == Kind.STRIKE or "replaces" in e.payload for e in self.entries):
+        if any(map(is_rewrite, self.entries)):
             game.order_count = len(orders_in_force(list(game.entries.all())))
         else:
             game.order_count += sum(entry.kind == Kind.ORDER for entry in self.entries)
@@ -168,6 +173,11 @@ def key_digest(key: str) -> str:
 
 def position_number(entries: Sequence[LedgerEntry]) -> int:
     return max((e.number for e in entries if e.kind not in BESIDE_THE_GAME), default=0)
+
+
+def is_rewrite(entry: LedgerEntry) -> bool:
+    """Whether it changes the position other than by play going on."""
+    return entry.kind in (Kind.STRIKE, Kind.ADJUSTMENT) or "replaces" in entry.payload
 
 
 def orders_in_force(entries: Sequence[LedgerEntry]) -> list[LedgerEntry]:

@@ -73,6 +73,11 @@ def tokens_in_returned_mail(raw: bytes) -> list[str]:
     return [token.decode() for token in found[:20]]
 
 
+def without_tokens(text: str) -> str:
+    """For text that a moderator will see."""
+    return re.sub(f"[{_ALPHABET}]{{{TOKEN_LENGTH},}}", "[key]", text, flags=re.IGNORECASE)
+
+
 def _last(pattern: str, text: str) -> str:
     found: list[str] = re.findall(pattern, text.lower())
     return found[-1] if found else ""

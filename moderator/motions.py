@@ -9,13 +9,12 @@ from datetime import datetime
 
 from games import ledger
 from games.models import Game, LedgerEntry, Source, Tenure
-from games.models import Kind as EntryKind
 from games.rules.refusal import Refusal
 from games.rules.view import Choice
 from games.rules.wording import listed
 from moderator import referee
-from moderator.models import Clock, Motion
-from moderator.outbox import memos, notices
+from moderator.models import Clock, Motion, PendingCorrection
+from moderator.outbox import memos, notices, remedies
 from moderator.outbox.notices import Answer
 
 Kind = Motion.Kind
@@ -30,7 +29,7 @@ def undo(game: Game, holder: Tenure, source: Source, answer: Answer, seen: int) 
     entries, seat = _since_last_submission(game, holder), holder.seat.number
     later = game.entries.filter(number__gt=seen)
     causes = later.filter(seat=seat, source__in=_BY_HAND).values("cause").distinct()
-    if later.filter(kind=EntryKind.STRIKE).exists() or causes.count() > 1:
+    if any(map(ledger.is_rewrite, later)) or causes.count() > 1:
         raise Refusal(
             "Undo", "Much has happened since that mail. Reply to this one if you mean it."
         )
@@ -105,7 +104,8 @@ def confirm_resign(game: Game, holder: Tenure, source: Source, as_of: datetime) 
     policy = Clock.objects.filter(game=game).values_list("policy", flat=True).first()
     if policy in (None, Clock.Policy.MODERATOR):
         news = "The bot has taken their seat, so that the others can finish."
-        memos.tell_moderators(memos.Memo(f"{holder} has resigned from {game}", [news]))
+        remedy = remedies.in_the_panel("To seat a member there instead", "game", game.pk)
+        memos.tell_moderators(memos.Memo(f"{holder} has resigned from {game}", [news, remedy]))
     referee.hand_to_bot(holder, source, "You have resigned", plays_safe=policy == Clock.Policy.SAFE)
     return None
 
@@ -125,6 +125,13 @@ def _since_last_submission(game: Game, holder: Tenure) -> list[LedgerEntry]:
     own = [e for e in orders if e.seat == holder.seat.number and e.source in _BY_HAND]
     if not own:
         raise Refusal("Undo", "You have sent no orders that could be taken back.")
+    since = game.entries.filter(number__gt=own[-1].cause, source=Source.MODERATOR)
+    if since.exclude(kind__in=ledger.BESIDE_THE_GAME).exists():
+        raise Refusal(
+            "Undo",
+            "A moderator has corrected the game since your last orders, and only a moderator can "
+            'go back past that. Write "moderator" and what you would like.',
+        )
     return [entry for entry in orders if entry.number >= own[-1].cause]
 
 
@@ -132,6 +139,9 @@ def _ask(game: Game, proposer: Tenure, kind: Kind, asked: Sequence[Tenure], what
     if pending := game.motions.exclude(kind=Kind.RESIGN).first():
         whose = "Your" if pending.proposer == proposer else f"{pending.proposer}'s"
         raise Refusal("One request at a time", f"{whose} request is still waiting for an answer.")
+    correction = PendingCorrection.objects.filter(game=game).first()
+    if correction and correction.waiting_for:
+        raise Refusal("One request at a time", "A moderator's is still waiting for an answer.")
     game.motions.create(
         proposer=proposer,
         kind=kind,

@@ -12,16 +12,16 @@ from random import SystemRandom
 from django.db import transaction
 
 from games import ledger
-from games.models import Game, LedgerEntry, Player, Source, Tenure
+from games.models import Game, LedgerEntry, Player, Reason, Source, Tenure
 from games.rules.contract import Move
-from games.rules.match import Match, read_setup
-from games.rules.record import MAX_NAME, Ending, Record
+from games.rules.match import Match, Submission, read_setup
+from games.rules.record import MAX_NAME, Ending, Record, usable_names
 from games.rules.refusal import Refusal
 from moderator import timekeeper
 from moderator.autoplay import Autoplay
 from moderator.clock_terms import Terms
-from moderator.models import Motion
-from moderator.outbox import memos, notices
+from moderator.models import Motion, PendingCorrection
+from moderator.outbox import memos, notices, remedies
 from moderator.outbox.notices import Answer
 
 Answers = dict[Tenure, Answer]
@@ -119,9 +119,7 @@ def take_back(
     batch = ledger.Batch(game)
     batch.strike(entries, source, proposer.seat.number)
     table = Autoplay(batch.replayed(), game.holders())
-    table.book.stop_all("orders were taken back")
-    for seat in range(len(table.holders)):
-        table.drop_kept(seat)
+    table.start_afresh("orders were taken back")
     _conclude(batch, table, answers)
 
 
@@ -158,25 +156,73 @@ def play_safe(holder: Tenure) -> bool:
 
 @transaction.atomic
 def hand_to_bot(holder: Tenure, source: Source, why: str, *, plays_safe: bool = False) -> None:
-    """The holder's reply tokens and standing orders end with their tenure."""
-    game, seat = lock(holder.seat.game_id), holder.seat
-    batch = ledger.Batch(game)
+    batch = ledger.Batch(lock(holder.seat.game_id))
+    answers: Answers = {}
+    news = [f"{why}, so the bot has taken your seat and the others can finish."]
+    pass_seat(batch, holder, None, source, news, answers, plays_safe=plays_safe)
+    _conclude(batch, _table(batch.game), answers)
+
+
+def pass_seat(
+    batch: ledger.Batch,
+    holder: Tenure,
+    newcomer: Player | None,
+    source: Source,
+    news: Sequence[str],
+    answers: Answers,
+    *,
+    plays_safe: bool = False,
+) -> Tenure:
+    """The holder is sent the `news`. Their reply tokens and standing orders end here."""
+    game, seat = batch.game, holder.seat
     holder.until_entry = batch.handover(seat.number, source)
     holder.save(update_fields=["until_entry"])
     holder.standing_orders.all().delete()
-    seat.tenures.create(
-        is_bot=True,
-        plays_safe=plays_safe,
-        name=f"{holder.name[: MAX_NAME - 8].strip()} (bot {seat.number + 1})",
-        from_entry=holder.until_entry,
-    )
-    if holder.player:
-        news = f"{why}, so the bot has taken your seat and the others can finish."
-        memos.send(holder.player.email, memos.Memo(f"You have left {game}", [news]))
-    answers: Answers = {}
     holder.motions.all().delete()
     _lapse_motions(game, answers)
-    _conclude(batch, _table(game), answers)
+    if holder.player:
+        memos.send(holder.player.email, memos.Memo(f"You have left {game}", news))
+    name = f"{holder.name[: MAX_NAME - 8].strip()} (bot {seat.number + 1})"
+    if newcomer:
+        names = [*(other.shown_name for other in game.holders()), newcomer.name]
+        name = usable_names(names, game.rules.grammar.understands)[-1]
+    return seat.tenures.create(
+        player=newcomer,
+        is_bot=newcomer is None,
+        plays_safe=plays_safe,
+        name=name,
+        from_entry=holder.until_entry,
+    )
+
+
+def correct(
+    batch: ledger.Batch,
+    match: Match,
+    reason: Reason,
+    answers: Answers,
+    *,
+    entered: Submission | None = None,
+) -> None:
+    """Append a moderator's entries, which lead to `match`, and tell the whole table.
+
+    It wants the game's lock held. Whether they need anyone's agreement is for `corrections`.
+    """
+    reason.entry = batch.entries[-1].number
+    reason.save()
+    table = Autoplay(match, batch.game.holders())
+    is_rewritten = any(map(ledger.is_rewrite, batch.entries))
+    if entered:
+        table.take_note(entered)
+    elif is_rewritten:
+        table.start_afresh("a moderator corrected the game")
+    elif match.to_move is None:
+        table.book.review([])
+    for holder in table.holders:  # A lead gets the mail to those who want few, too.
+        answer = answers.get(holder, Answer())
+        answers[holder] = replace(answer, lead=answer.lead or "A moderator has stepped in.")
+    _conclude(batch, table, answers)
+    if is_rewritten:
+        timekeeper.begin_again(batch.game)
 
 
 def lock(game_id: int) -> Game:
@@ -200,13 +246,15 @@ def _conclude(
         batch.order(move, source)
     table.book.save()
     for holder, remarks in table.remarks.items():
-        answers[holder] = replace(answers.get(holder, Answer()), remarks=remarks)
+        answer = answers.get(holder, Answer())
+        answers[holder] = replace(answer, remarks=[*answer.remarks, *remarks])
     if not batch.entries:  # Only standing orders changed, which is nobody else's business.
         for holder, answer in answers.items():
             notices.answer(game, holder, answer)
         return
     position_number = game.position_number
     batch.save(table.match)
+    _lapse_correction(game)
     timekeeper.follow(game, table.match, arrived)
     if game.position_number != position_number:
         _lapse_motions(game, answers)
@@ -220,3 +268,12 @@ def _lapse_motions(game: Game, answers: Answers) -> None:
         lapsed = "Your request has lapsed, as the game changed before everyone had agreed."
         answers[motion.proposer] = replace(answer, remarks=[*answer.remarks, lapsed])
         motion.delete()
+
+
+def _lapse_correction(game: Game) -> None:
+    if pending := PendingCorrection.objects.filter(game=game).first():
+        pending.delete()
+        news = "The game moved on before it had been agreed to."
+        remedy = remedies.in_the_panel("To propose it again", "game", game.pk)
+        memo = memos.Memo(f"Your correction of {game} was not made", [news, remedy])
+        memos.send(pending.moderator.email, memo, memos.Kind.MODERATOR)

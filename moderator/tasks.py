@@ -3,8 +3,9 @@
 from celery import shared_task
 
 from moderator import doorbell
+from moderator.admin import weekly
 from moderator.clocks import deadlines
-from moderator.inbox import handling
+from moderator.inbox import handling, purging
 from moderator.outbox import notices, sending
 
 
@@ -27,6 +28,16 @@ def write_digests() -> None:
 @shared_task
 def check_clocks() -> None:
     deadlines.check()
+
+
+@shared_task
+def purge_mail() -> None:
+    purging.purge()
+
+
+@shared_task
+def sum_up_week() -> None:
+    weekly.sum_up()
 
 
 @shared_task

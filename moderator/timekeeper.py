@@ -8,8 +8,9 @@ from django.utils import timezone
 
 from games.models import Game, Tenure
 from games.rules.match import Match
+from moderator import clock_terms
 from moderator.clock_terms import Terms
-from moderator.models import Clock, ClubClock, Leave, MailboxCursor
+from moderator.models import Clock, ClubClock, Leave, MailboxCursor, ShelvedClock
 
 OUTAGE = timedelta(minutes=5)  # Beat checks the clocks far more often than this.
 LONGEST_NOTICE = timedelta(days=1)
@@ -40,11 +41,49 @@ def follow(game: Game, match: Match, arrived: datetime | None = None) -> None:
     if clock is None:
         return
     if match.to_move is None:
+        ShelvedClock.objects.update_or_create(game=game, defaults={"terms": str(clock.terms)})
         clock.delete()
     elif clock.turn != _turn(match):
         stop(clock, arrived)
         _begin_turn(clock, match)
         reschedule(clock)
+
+
+def begin_again(game: Game) -> None:
+    """After a correction, whoever is to move has a new turn. A reopened game has its old terms."""
+    if game.to_move is None:
+        return
+    if shelved := ShelvedClock.objects.filter(game=game).first():
+        set_terms(game, clock_terms.read(shelved.terms))
+        shelved.delete()
+    elif clock := Clock.objects.filter(game=game).first():
+        stop(clock)
+        _begin_turn(clock, game.match())
+        reschedule(clock)
+
+
+def refill(game: Game, seat: int) -> None:
+    """A newcomer owes nothing for the time that the last holder took."""
+    if clock := Clock.objects.filter(game=game).first():
+        stop(clock)
+        clock.banks[seat] = clock.limit.total_seconds()
+        if seat == clock.seat:
+            clock.stage = Clock.Stage.RUNNING
+        reschedule(clock)
+
+
+def pause(clock: Clock, *, paused: bool) -> None:
+    stop(clock)
+    clock.is_paused = paused
+    reschedule(clock)
+
+
+def extend(clock: Clock, extra: timedelta) -> None:
+    """Put the deadline off. One that has passed is put off from now."""
+    stop(clock)
+    clock.banks[clock.seat] += extra.total_seconds() * (1 - clock.refill)
+    clock.stage = Clock.Stage.RUNNING
+    reschedule(clock)
 
 
 def stop(clock: Clock, moment: datetime | None = None) -> None:
@@ -104,6 +143,8 @@ def _turn(match: Match) -> str:
 
 def _begin_turn(clock: Clock, match: Match) -> None:
     assert match.to_move is not None
+    if clock.turn != _turn(match):  # An extension is for one turn.
+        clock.banks = [min(bank, clock.limit.total_seconds()) for bank in clock.banks]
     clock.turn, clock.seat, clock.stage = _turn(match), match.to_move, Clock.Stage.RUNNING
     # An empty bank still has a day's allowance, so that there is time to read the mail.
     least = (clock.allowance or clock.limit).total_seconds()

@@ -1,12 +1,123 @@
-"""The front page: what needs a human."""
+"""The front page, and all that it finds waiting for a human."""
 
+from collections.abc import Iterator
+from datetime import timedelta
+
+from allauth.account.models import EmailAddress
+from django.db.models import F, OuterRef, Q, Subquery
 from django.http import HttpRequest, HttpResponse
+from django.utils import timezone
 
-from moderator.admin.panel import site
+from games.models import LedgerEntry, Player, Tenure
+from games.rules.wording import count
+from moderator import addresses
+from moderator.admin.panel import READING, Need, link, site
+from moderator.models import (
+    AddressFlag,
+    Clock,
+    ClubClock,
+    IncomingMail,
+    OutgoingMail,
+    PendingCorrection,
+    Question,
+)
+
+Outcome = IncomingMail.Outcome
+
+QUIET = timedelta(days=14)  # After this a game with no clock counts as overdue.
+DELAYED = timedelta(hours=1)
+MOST = 50  # Of a kind that a flood of mail could make without end.
 
 site.add_section("To do", "index", rank=0)
 
 
-@site.page("", "index", methods=["GET", "HEAD"])
+@site.page("", "index", methods=READING)
 def index(request: HttpRequest) -> HttpResponse:
     return site.render(request, "admin/index.html", {"needs": site.needs()})
+
+
+@site.watch("Corrections that wait for agreement", rank=10)
+def _corrections() -> Iterator[Need]:
+    for each in PendingCorrection.objects.select_related("game", "moderator").order_by("pk"):
+        text = f'{each.moderator} would like to correct {each.game}: "{each.reason}"'
+        yield Need(text, "See the correction", link("pending", each.pk), each.made_at)
+
+
+@site.watch("Overdue games", rank=20)
+def _overdue() -> Iterator[Need]:
+    if ClubClock.objects.filter(is_paused=True).exists():
+        yield Need("All of the club's clocks are paused.", "Restart them", link("games"))
+        return
+    latest = LedgerEntry.objects.filter(
+        game=OuterRef("seat__game"), number=OuterRef("seat__game__head_number")
+    )
+    movers = Tenure.objects.filter(until_entry=None, seat__number=F("seat__game__to_move"))
+    timed_out = Q(
+        seat__game__clock__stage__gte=Clock.Stage.OVERDUE, seat__game__clock__is_paused=False
+    )
+    quiet = Q(seat__game__clock=None, seat__game__practice=False, since__lt=timezone.now() - QUIET)
+    late = movers.annotate(since=Subquery(latest.values("at"))).filter(timed_out | quiet)
+    for mover in late.select_related("seat__game").order_by("since"):
+        game = mover.seat.game
+        yield Need(
+            f"{game} waits for {mover}.", "Open the game", link("game", game.pk), mover.since
+        )
+
+
+@site.watch("Questions from players", rank=30)
+def _questions() -> Iterator[Need]:
+    asked = Question.objects.filter(kind=Question.Kind.HELP, settled_at=None)
+    for each in asked.select_related("player").order_by("pk")[:MOST]:
+        text = f'{each.player} asks: "{addresses.without_tokens(each.text)[:200]}"'
+        yield Need(text, "Answer", link("question", each.pk), each.asked_at)
+
+
+@site.watch("Held mail", rank=40)
+def _held() -> Iterator[Need]:
+    held = IncomingMail.objects.filter(outcome=Outcome.HELD, is_purged=False)
+    seated = held.select_related("in_reply_to__holder__seat", "in_reply_to__game").defer("raw")
+    for mail in seated.order_by("-pk")[:MOST]:
+        if ours := mail.in_reply_to:
+            text = f"A reply for {ours.holder} in {ours.game} came from {_sender(mail)}."
+            yield Need(text, "Release or discard", link("received", mail.pk), mail.received_at)
+
+
+@site.watch("Addresses that bounce", rank=60)
+def _bouncing() -> Iterator[Need]:
+    flags = AddressFlag.objects.filter(kind=AddressFlag.Kind.BOUNCING)
+    since = flags.filter(address=OuterRef("email")).values("since")
+    flagged = Player.objects.annotate(since=Subquery(since)).filter(since__isnull=False)
+    for player in flagged.filter(is_active=True).order_by("since"):
+        text = f"Mail is not reaching {player} at {player.email}."
+        yield Need(text, "Change the address", link("member", player.pk), player.since)
+
+
+@site.watch("Mail that could not be processed", rank=70)
+def _unprocessed() -> Iterator[Need]:
+    """Strangers' mail is mostly spam, and is left to the mail page."""
+    known = EmailAddress.objects.filter(verified=True, user__is_active=True).values("email")
+    lost = (Outcome.UNANSWERED, Outcome.UNKNOWN_TOKEN, Outcome.UNKNOWN_SENDER)
+    mails = IncomingMail.objects.filter(
+        Q(outcome=Outcome.FAILED) | Q(outcome__in=lost, sender__in=known),
+        is_purged=False,
+        is_dismissed=False,
+    )
+    for mail in mails.defer("raw").order_by("-pk")[:MOST]:
+        text = f"A mail from {_sender(mail)} was not acted on."
+        yield Need(text, "See why", link("received", mail.pk), mail.received_at)
+
+
+@site.watch("Mail that could not be sent", rank=80)
+def _unsent() -> Iterator[Need]:
+    waiting = OutgoingMail.objects.filter(status=OutgoingMail.Status.WAITING)
+    if delayed := waiting.filter(created_at__lt=timezone.now() - DELAYED).count():
+        text = f"Still waiting to go after an hour: {count(delayed, 'mail')}."
+        yield Need(text, "See why", f"{link('sent')}?only=trouble")
+    failed = OutgoingMail.objects.filter(status=OutgoingMail.Status.FAILED, is_dismissed=False)
+    for mail in failed.select_related("game").order_by("-pk")[:MOST]:
+        text = f"A mail to {mail.address}{f' in {mail.game}' * bool(mail.game)} was given up."
+        yield Need(text, "Send it again", link("sent-mail", mail.pk), mail.created_at)
+
+
+def _sender(mail: IncomingMail) -> str:
+    return addresses.without_tokens(mail.sender) or "no clear address"

@@ -1,15 +1,110 @@
-"""The club's games, and one game's page."""
+"""The club's games, and one game's page: its seats, its clock and its log, with their remedies."""
 
+from dataclasses import dataclass
+
+from django.contrib import messages
+from django.core.paginator import Paginator
+from django.db import transaction
+from django.db.models import BooleanField, ExpressionWrapper, Q
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404
+from django.shortcuts import get_object_or_404, redirect
 
-from games import log
-from games.models import Game
-from moderator.admin.panel import site
+from games import audit, ledger, log
+from games.models import Game, Kind, LedgerEntry, Tenure
+from moderator import referee
+from moderator.admin.panel import PAGE, READING, site
+from moderator.clocks import pausing
+from moderator.corrections import approval
+from moderator.models import Clock, ClubClock, PendingCorrection
+from moderator.outbox import deadlines, notices
+from moderator.web.access import member
+
+site.add_section("Games", "games", rank=10)
 
 
-@site.page("games/<int:game_id>/", "game", methods=["GET", "HEAD"])
+@dataclass(frozen=True)
+class Row:
+    """An entry of the log, and what can be done to it."""
+
+    entry: LedgerEntry
+    event: log.Event
+    counts: bool  # Whether it is an order or an adjustment that is in force.
+    is_struck: bool
+
+    @property
+    def before_correction(self) -> int | None:
+        """The entry to roll back to, if a correction of the position ends here."""
+        is_undoable = self.event.why and self.entry.kind not in ledger.BESIDE_THE_GAME
+        return self.entry.cause - 1 if is_undoable and not self.is_struck else None
+
+
+@site.page("games/", "games", methods=READING)
+def games(request: HttpRequest) -> HttpResponse:
+    is_over = ExpressionWrapper(Q(to_move=None), BooleanField())
+    page = Paginator(Game.objects.defer("position").order_by(is_over, "-pk"), PAGE).get_page(
+        request.GET.get("page")
+    )
+    tables: dict[int, tuple[Game, list[Tenure]]] = {each.pk: (each, []) for each in page}
+    seated = Tenure.objects.filter(seat__game__in=tables, until_entry=None).select_related("seat")
+    for holder in seated.order_by("seat__number"):
+        tables[holder.seat.game_id][1].append(holder)
+    is_paused = ClubClock.objects.filter(is_paused=True).exists()
+    context = {"page": page, "tables": tables.values(), "is_paused": is_paused}
+    return site.render(request, "admin/games.html", context)
+
+
+@site.page("games/clocks/", "club-clock", methods=["POST"])
+def club_clock(request: HttpRequest) -> HttpResponse:
+    paused = request.POST.get("paused") == "yes"
+    pausing.pause_club(paused=paused, by=member(request))
+    messages.success(request, f"All clocks are {'paused' if paused else 'running again'}.")
+    return redirect("admin:games")
+
+
+@site.page("games/<int:game_id>/", "game", methods=READING)
 def game(request: HttpRequest, game_id: int) -> HttpResponse:
     shown = get_object_or_404(Game, pk=game_id)
-    events = log.events(shown, list(shown.entries.all()))
-    return site.render(request, "admin/game.html", {"game": shown, "events": events})
+    try:
+        audit.verify(shown.pk)
+    except ledger.BrokenLedger as fault:
+        return site.render(request, "admin/broken.html", {"game": shown, "fault": fault})
+    holders, moderator = shown.holders(), member(request)
+    match, clock = shown.match(holders), Clock.objects.filter(game=shown).first()
+    mover = None if match.to_move is None else holders[match.to_move]
+    entries = list(shown.entries.filter(number__lte=shown.head_number))
+    page = Paginator(entries[::-1], PAGE).get_page(request.GET.get("page"))
+    tenures = Tenure.objects.filter(seat__game=shown).select_related("seat")
+    context = {
+        "game": shown,
+        "mover": mover,
+        "ranking": match.ranking(),
+        "holders": holders,
+        "former": tenures.exclude(until_entry=None).order_by("until_entry"),
+        "adjustments": [a for a in shown.rules.adjustments if a.is_possible(match.position)],
+        "clock": clock,
+        "deadline": clock and deadlines.sentence(clock, str(mover), moderator, is_theirs=False),
+        "pending": PendingCorrection.objects.filter(game=shown).first(),
+        "has_a_stake": approval.has_a_stake(moderator, shown.pk),
+        "page": page,
+        "rows": _rows(shown, entries, list(page)),
+    }
+    return site.render(request, "admin/game.html", context)
+
+
+@site.page("seats/<int:holder_id>/resend/", "resend", methods=["POST"])
+def resend(request: HttpRequest, holder_id: int) -> HttpResponse:
+    holder = get_object_or_404(Tenure, pk=holder_id, until_entry=None, player__isnull=False)
+    with transaction.atomic():
+        notices.resend(referee.lock(holder.seat.game_id), holder)
+    messages.success(request, f"A fresh mail is on its way to {holder}.")
+    return redirect("admin:game", holder.seat.game_id)
+
+
+def _rows(shown: Game, entries: list[LedgerEntry], wanted: list[LedgerEntry]) -> list[Row]:
+    steps = {entry.number for entry in ledger.steps_in_force(entries)}
+    others = set(Kind) - {Kind.ORDER, Kind.ADJUSTMENT}
+    alive = steps | {entry.number for entry in ledger.in_force(entries, *others)}
+    return [
+        Row(entry, event, entry.number in steps, entry.number not in alive)
+        for entry, event in zip(wanted, log.events(shown, wanted), strict=True)
+    ]

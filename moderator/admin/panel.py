@@ -1,11 +1,13 @@
 """The panel's AdminSite, and the three ways to add to it: a page, a section and a need."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import datetime
 from functools import wraps
 from typing import Any, TypeVar
 
+from django.contrib import messages
 from django.contrib.admin import AdminSite
 from django.contrib.auth.views import redirect_to_login
 from django.http import HttpRequest, HttpResponse, HttpResponseBase
@@ -16,8 +18,12 @@ from django.views.decorators.csrf import csrf_protect
 from django.views.decorators.http import require_http_methods
 
 from games.models import Player
+from games.rules.refusal import Refusal
 
 View = TypeVar("View", bound=Callable[..., HttpResponseBase])
+
+READING = ("GET", "HEAD")
+PAGE = 50  # Rows.
 
 
 @dataclass(frozen=True)
@@ -43,7 +49,7 @@ class Panel(AdminSite):
         self._finders: list[tuple[int, str, Finder]] = []
 
     def page(
-        self, route: str, name: str, *, methods: Sequence[str] = ("GET", "HEAD", "POST")
+        self, route: str, name: str, *, methods: Sequence[str] = (*READING, "POST")
     ) -> Callable[[View], View]:
         """Serve a view to moderators, at `/panel/ROUTE` and as `admin:NAME`."""
 
@@ -78,9 +84,9 @@ class Panel(AdminSite):
         return render(request, template, self.each_context(request) | context, status=status)
 
     def each_context(self, request: HttpRequest) -> dict[str, Any]:
-        links = {label: reverse(f"admin:{name}") for _, label, name in sorted(self._sections)}
+        links = {label: link(name) for _, label, name in sorted(self._sections)}
         here = max(filter(request.path.startswith, links.values()), key=len, default="")
-        return {"sections": [(label, link, link == here) for label, link in links.items()]}
+        return {"sections": [(label, to, to == here) for label, to in links.items()]}
 
     def has_permission(self, request: HttpRequest) -> bool:
         user = request.user
@@ -104,3 +110,15 @@ class Panel(AdminSite):
 
 
 site = Panel()
+
+
+def link(name: str, *arguments: object) -> str:
+    return reverse(f"admin:{name}", args=arguments)
+
+
+@contextmanager
+def telling_refusals(request: HttpRequest) -> Iterator[None]:
+    try:
+        yield
+    except Refusal as refusal:
+        messages.error(request, refusal.problem)

@@ -41,6 +41,12 @@ class Autoplay:
             self.tell(seat, f"Kept until they accept: {_quoted(submission.kept)}.")
         self.book.review(submission.moves)
 
+    def start_afresh(self, why: str) -> None:
+        """Whatever was waiting to be played was meant for a position that is gone."""
+        self.book.stop_all(why)
+        for seat in range(len(self.holders)):
+            self.drop_kept(seat)
+
     def moves(self) -> Iterator[tuple[Move, Source]]:
         """Play on until a person has a choice to make, or the game ends."""
         for _ in range(MAX_TURNS):

@@ -7,7 +7,7 @@ from copy import deepcopy
 from itertools import dropwhile
 
 from games import ledger
-from games.models import Game, Kind, Tenure
+from games.models import Game, Tenure
 from games.rules import standing
 from games.rules.match import Match
 from games.rules.order_book import OrderBook, Placed
@@ -68,8 +68,8 @@ class StoredBook(OrderBook):
                 with _naming(text):
                     then.place(seat, text)
         then.match = self.match
-        if any(entry.kind == Kind.STRIKE for entry in entries[seen:]):
-            then.stop_all("orders have been taken back since the mail that you answered")
+        if any(map(ledger.is_rewrite, entries[seen:])):
+            then.stop_all("orders have been taken back or corrected since the mail you answered")
         moves = [ledger.move_of(entry) for entry in ledger.orders_in_force(entries[seen:])]
         later = dropwhile(lambda move: was_to_move and move.seat == seat, moves)
         if any(move.seat == seat for move in later):

@@ -19,7 +19,7 @@ from moderator.models import (
     OutgoingMail,
     Question,
 )
-from moderator.outbox import memos, notices
+from moderator.outbox import memos, notices, remedies
 from moderator.outbox.memos import Memo
 
 Stage, Policy = Clock.Stage, Clock.Policy
@@ -100,11 +100,11 @@ def _run_out(game: Game, clock: Clock, holder: Tenure) -> None:
     paragraphs = [
         f"It is {holder}'s turn, and their time has run out. They have been reminded.",
         *filter(None, [doubt]),
-        "You could get in touch with them. On the game's page you can pause the clock, or set "
-        'one that ends in "then safe" or "then bot" so that the others can play on.',
+        "You could get in touch with them.",
+        remedies.in_the_panel(
+            "To give them more time, enter their orders or replace them", "game", game.pk
+        ),
     ]
-    if settings.TURNPOST_LINKS_IN_MAIL:
-        paragraphs.append(f"The page is {settings.TURNPOST_URL}/games/{game.pk}/")
     memos.tell_moderators(Memo(f"{game} is overdue", paragraphs))
     told = "A moderator has been told. You can still reply with your orders."
     notices.tell(game, holder, notices.Kind.REMINDER, told, lead="Your time has run out.")

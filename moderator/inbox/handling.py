@@ -10,7 +10,7 @@ from django.db import IntegrityError, InterfaceError, OperationalError, transact
 from django.utils import timezone
 
 from moderator import doorbell
-from moderator.inbox import authenticity, held, in_game, loops, returned, to_club
+from moderator.inbox import authenticity, held, in_game, loops, receipts, returned, to_club
 from moderator.inbox.letter import Letter
 from moderator.models import IncomingMail, OutgoingMail
 from moderator.outbox import bouncing, unsubscribing
@@ -19,6 +19,14 @@ from moderator.reader.authors import Kind
 Outcome = IncomingMail.Outcome
 
 SWEEP_BATCH = 200
+# Nothing in such a mail has been acted on.
+STUCK = (
+    Outcome.HELD,
+    Outcome.FAILED,
+    Outcome.UNANSWERED,
+    Outcome.UNKNOWN_SENDER,
+    Outcome.UNKNOWN_TOKEN,
+)
 
 logger = logging.getLogger(__name__)
 
@@ -57,13 +65,25 @@ def handle(mail_id: int) -> None:
         )
         with transaction.atomic():
             if waiting.select_for_update().values("pk"):
-                mail.outcome = _act_on(mail, letter, fails_check=fails_check)
-                mail.save(update_fields=["outcome", "sender", "in_reply_to", "reading", "error"])
+                with receipts.kept(mail):
+                    mail.outcome = _act_on(mail, letter, fails_check=fails_check)
     except (OperationalError, InterfaceError):
         raise  # The database's trouble, not the mail's. The sweep will try again.
     except Exception as error:
         logger.exception("Incoming mail %s was set aside", mail_id)
-        waiting.update(outcome=Outcome.FAILED, error=ascii(error))
+        known = {"sender": mail.sender, "in_reply_to": mail.in_reply_to}
+        waiting.update(outcome=Outcome.FAILED, error=ascii(error), **known)
+
+
+@transaction.atomic
+def retry(mail: IncomingMail) -> bool:
+    """Handle it again with every check, now that whatever stopped it may have been mended."""
+    stuck = IncomingMail.objects.filter(pk=mail.pk, outcome__in=STUCK, is_purged=False)
+    if not (mail.raw and stuck.update(outcome=Outcome.WAITING, error="", is_dismissed=False)):
+        return False
+    mail.questions.update(settled_at=timezone.now())
+    doorbell.ring("handle_mail", mail.pk)
+    return True
 
 
 def _answered_by(letter: Letter) -> OutgoingMail | None:

@@ -1,9 +1,11 @@
 """Mail with a good token and a doubtful sender. It waits until the seat's holder speaks for it."""
 
+import msgspec
+
 from games.rules.refusal import Refusal
 from games.rules.view import Choice
 from games.rules.wording import listed
-from moderator.inbox import in_game
+from moderator.inbox import in_game, receipts
 from moderator.inbox.letter import Letter
 from moderator.models import IncomingMail, OutgoingMail, Question
 from moderator.outbox import memos
@@ -24,6 +26,7 @@ def hold(mail: IncomingMail, letter: Letter, why: str) -> Outcome:
     mail.error = why
     try:
         reading = letter.read(ours.game.rules.grammar)
+        mail.reading = msgspec.to_builtins(reading)
         asked = [f'"{each}"' for each in (*map(str, reading.commands), *reading.submission)]
     except Refusal:
         asked = []
@@ -58,10 +61,13 @@ def release(mail: IncomingMail) -> Outcome | None:
     still_held = IncomingMail.objects.select_for_update().filter(pk=mail.pk, outcome=Outcome.HELD)
     if not (still_held.values("pk") and mail.in_reply_to and in_game.is_live(mail.in_reply_to)):
         return None
-    mail.outcome = outcome = in_game.act(mail, Letter.of(mail))
-    mail.save(update_fields=["outcome", "reading"])
+    with receipts.kept(mail):
+        mail.error = ""
+        mail.outcome = outcome = in_game.act(mail, Letter.of(mail))
     return outcome
 
 
-def discard(mail: IncomingMail) -> None:
-    IncomingMail.objects.filter(pk=mail.pk, outcome=Outcome.HELD).update(outcome=Outcome.DISCARDED)
+def discard(mail: IncomingMail) -> bool:
+    """Whether it was still held."""
+    still_held = IncomingMail.objects.filter(pk=mail.pk, outcome=Outcome.HELD)
+    return bool(still_held.update(outcome=Outcome.DISCARDED))

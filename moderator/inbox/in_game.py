@@ -9,6 +9,7 @@ from games.models import Game, Source, Tenure
 from games.rules.refusal import Refusal
 from games.rules.view import Section
 from moderator import motions, referee
+from moderator.corrections import approval
 from moderator.inbox.game_commands import Visit
 from moderator.inbox.letter import Letter
 from moderator.models import IncomingMail, OutgoingMail
@@ -33,6 +34,7 @@ def act(mail: IncomingMail, letter: Letter) -> Outcome:
     ours = mail.in_reply_to
     assert ours and ours.game_id and ours.holder  # noqa: PT018
     game, holder = referee.lock(ours.game_id), ours.holder
+    head_number = game.head_number
     answer, visit, is_answered, has_moved = notices.Answer(letter.message_id), None, False, False
     try:
         reading = letter.read(game.rules.grammar, [each.name for each in game.holders()])
@@ -63,6 +65,7 @@ def act(mail: IncomingMail, letter: Letter) -> Outcome:
     except Refusal as refusal:
         answer = replace(answer, refusal=refusal)
     if has_moved:  # The move's mails carry any table talk.
+        mail.game, mail.first_entry = game, head_number + 1
         return Outcome.PLAYED
     if not is_answered:
         notices.answer(game, holder, answer)
@@ -76,7 +79,7 @@ def _motions_in(reading: Reading, game: Game, holder: Tenure) -> list[str]:
     is_chat = reading.orders and set(verbs) <= {"agree", "object"}  # "Agreed!", above some orders.
     if verbs and is_chat:
         is_asked = any(holder.seat.number in each.waiting_for for each in game.motions.all())
-        return verbs if is_asked else []
+        return verbs if is_asked or approval.waiting_for(holder) else []
     return verbs
 
 
@@ -85,6 +88,10 @@ def _move(verb: str, game: Game, ours: OutgoingMail, answer: notices.Answer) -> 
     holder, source, as_of = ours.holder, Source.MAIL, ours.created_at
     assert holder
     match verb:
+        case "agree" if correction := approval.waiting_for(holder):
+            return approval.agree(correction, holder, answer, as_of)
+        case "object" if correction := approval.waiting_for(holder):
+            return approval.object_to(correction, holder, as_of)
         case "undo":
             return motions.undo(game, holder, source, answer, ours.position_number)
         case "end game":

@@ -1,10 +1,11 @@
 from moderator.models.api_token import ApiToken
-from moderator.models.clock import Clock, ClubClock, Leave
+from moderator.models.clock import Clock, ClubClock, Leave, ShelvedClock
 from moderator.models.flag import AddressFlag
 from moderator.models.incoming import IncomingMail, MailboxCursor
 from moderator.models.mailbox import MailboxMail
 from moderator.models.motion import Motion
 from moderator.models.outgoing import OutgoingMail
+from moderator.models.pending_correction import PendingCorrection
 from moderator.models.proposal import Proposal
 from moderator.models.question import Question
 from moderator.models.standing_order import StandingOrder
@@ -22,8 +23,10 @@ __all__ = [
     "Motion",
     "Note",
     "OutgoingMail",
+    "PendingCorrection",
     "Proposal",
     "Question",
+    "ShelvedClock",
     "StandingOrder",
     "Talk",
 ]

@@ -3,6 +3,7 @@ from datetime import datetime, timedelta
 from django.db import models
 
 from games.models import Game, Player
+from moderator.clock_terms import Terms
 
 DAY = timedelta(days=1)
 
@@ -39,6 +40,10 @@ class Clock(models.Model):
         return f"clock of game {self.pk}"
 
     @property
+    def terms(self) -> Terms:
+        return Terms(self.limit, self.allowance, self.policy)
+
+    @property
     def refill(self) -> float:
         """Seconds that each bank gains in a second."""
         return self.allowance / DAY if self.allowance else 0
@@ -59,9 +64,19 @@ class Clock(models.Model):
         full = self.limit.total_seconds()
         for seat, bank in enumerate(self.banks):
             own = ran if seat == self.seat else 0
-            rested = min(bank + self.refill * (passed - own), full)
+            rested = min(bank + self.refill * (passed - own), max(full, bank))  # If extended.
             self.banks[seat] = max(rested - (1 - self.refill) * own, 0)
         self.counted_to = moment
+
+
+class ShelvedClock(models.Model):
+    """The terms that a finished game had, in case it is reopened."""
+
+    game = models.OneToOneField(Game, models.PROTECT, primary_key=True, related_name="+")
+    terms = models.CharField(max_length=80, help_text="As `clock_terms` reads them.")
+
+    def __str__(self) -> str:
+        return self.terms
 
 
 class ClubClock(models.Model):
@@ -69,6 +84,7 @@ class ClubClock(models.Model):
 
     is_paused = models.BooleanField(default=False)
     checked_at = models.DateTimeField(null=True, help_text="A long gap since this is an outage.")
+    summed_up_at = models.DateTimeField(null=True, help_text="By the moderators' weekly mail.")
 
     def __str__(self) -> str:
         return "the club's clock"

@@ -1,6 +1,7 @@
 from django.db import models
 from django.utils import timezone
 
+from games.models import Game
 from moderator.models.outgoing import OutgoingMail
 
 
@@ -14,6 +15,7 @@ class IncomingMail(models.Model):
         REFUSED = "refused"
         HELD = "held"
         DISCARDED = "discarded"  # Held, and then disowned.
+        REASSIGNED = "reassigned"  # A moderator entered its orders.
         UNANSWERED = "unanswered"  # Past the limit that cuts loops.
         DUPLICATE = "duplicate"
         AUTOMATIC = "automatic"
@@ -39,7 +41,13 @@ class IncomingMail(models.Model):
     )
     fingerprint = models.CharField(max_length=80, null=True, unique=True)  # noqa: DJ001
     reading = models.JSONField(null=True, help_text="A `reader.sorting.Reading`, notes included.")
-    error = models.TextField(blank=True, help_text="Why it was held, or set aside.")
+    error = models.TextField(blank=True, help_text="Why it was held, set aside or refused.")
+    # What came of it, for a moderator who is asked.
+    game = models.ForeignKey(Game, models.PROTECT, null=True, related_name="+")
+    first_entry = models.PositiveIntegerField(null=True, help_text="Of those that it led to.")
+    answer = models.ForeignKey(OutgoingMail, models.SET_NULL, null=True, related_name="+")
+    is_dismissed = models.BooleanField(default=False, help_text="A moderator has seen to it.")
+    is_purged = models.BooleanField(default=False)
 
     class Meta:
         indexes = [
@@ -47,6 +55,9 @@ class IncomingMail(models.Model):
                 fields=["received_at"], condition=models.Q(outcome="waiting"), name="inbox_waiting"
             ),
             models.Index(fields=["sender", "received_at"], name="inbox_by_sender"),
+            models.Index(
+                fields=["received_at"], condition=models.Q(is_purged=False), name="inbox_kept"
+            ),
         ]
 
     def __str__(self) -> str:

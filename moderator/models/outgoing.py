@@ -63,6 +63,7 @@ class OutgoingMail(models.Model):
     attempts = models.PositiveSmallIntegerField(default=0)
     sent_at = models.DateTimeField(null=True, db_index=True)
     error = models.TextField(blank=True)
+    is_dismissed = models.BooleanField(default=False, help_text="A moderator has seen it fail.")
 
     class Meta:
         indexes = [

@@ -6,8 +6,9 @@ from django.conf import settings
 from django.db import transaction
 
 from games.models import Player
+from moderator import addresses
 from moderator.models import AddressFlag, OutgoingMail
-from moderator.outbox import memos
+from moderator.outbox import memos, remedies
 
 BOUNCING = AddressFlag.Kind.BOUNCING
 
@@ -21,6 +22,7 @@ def flag(mail: OutgoingMail, address: str, reason: str) -> None:
     proposal = mail.question.proposal if mail.question else None
     if player is None and proposal is None:
         return  # An answer to a stranger, whose address may well have been forged.
+    reason = addresses.without_tokens(reason)  # A server may quote the reply address.
     why = f'The mail server said "{reason}".'
     if proposal and mail.question and mail.question.settle():
         advice = f'Check the spelling, and reply "invite ADDRESS to {proposal.pk}".'
@@ -32,13 +34,15 @@ def flag(mail: OutgoingMail, address: str, reason: str) -> None:
     if not is_new:
         return
     logger.warning("%s bounced, and its address is flagged", mail)
-    advice = (
-        "Please reach them in another way. The flag goes when they next write from that address. "
-        f'To move, they write "change address NEW" from it to {settings.TURNPOST_ADDRESS}, or you '
-        "run the change_address command."
-    )
     about = f"A mail to {address} came back" + (f", in {mail.game}." if mail.game else ".")
-    paragraphs = [about, why, advice] if player else [about, why, "It was an invitation."]
+    paragraphs = [about, why, "It was an invitation."]
+    if player:
+        paragraphs[-1:] = [
+            "Please reach them in another way. The flag goes when they next write from that "
+            f'address. To move, they write "change address NEW" from it to '
+            f"{settings.TURNPOST_ADDRESS}.",
+            remedies.in_the_panel("To change their address for them", "member", player.pk),
+        ]
     memos.tell_moderators(memos.Memo(f"Mail is not reaching {player or address}", paragraphs))
 
 

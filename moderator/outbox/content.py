@@ -7,6 +7,7 @@ from django.conf import settings
 from django.urls import reverse
 
 from games import log
+from games.models import Kind, Source
 from games.rules.contract import AnyTitle, Move
 from games.rules.match import Match
 from games.rules.view import Picture, Section, View
@@ -45,19 +46,25 @@ class Content:
 
         told = max(mail.news_after, mail.head_number - MAX_NEWS)
         self.untold = told - mail.news_after
-        news = game.entries.filter(number__gt=told, number__lte=mail.head_number)
-        self.news = [line for event in log.events(game, list(news)) for line in event.lines]
+        news = list(game.entries.filter(number__gt=told, number__lte=mail.head_number))
+        lines = [line for e in log.events(game, news) for line in e.lines if line != e.why]
+        self.news = defusing.paragraphs(lines, game.rules)
+        self._corrections = self._corrections_since(
+            latest[0].number - 1 if self.is_first else mail.news_after
+        )
 
         self.talk = self._talk()
-        self.seal = (
-            log.seal(game, over=bool(self.ranking)) if self.is_first or self.ranking else None
-        )
+        is_over = self._match.to_move is None
+        has_seal = self.is_first or is_over or any(e.kind == Kind.SHUFFLE for e in news + latest)
+        self.seal = log.seal(game, over=is_over) if has_seal else None
 
     @property
     def headline(self) -> str:
         """The first line, which a phone shows as the preview."""
         mover = self._match.to_move
-        if mover is None:
+        if mover is None and not self.ranking:
+            state = "The game is cancelled."
+        elif mover is None:
             winners = [name for name, standing in self.ranking if standing.place == 1]
             verb = "wins" if len(winners) == 1 else "share the win"
             state = f"Game over: {listed(winners)} {verb}."
@@ -86,7 +93,8 @@ class Content:
 
     @property
     def remarks(self) -> list[defusing.Paragraph]:
-        return defusing.paragraphs(self.answer.remarks if self.answer else (), self.game.rules)
+        remarks = self.answer.remarks if self.answer else ()
+        return defusing.paragraphs([*self._corrections, *remarks], self.game.rules)
 
     @property
     def replies(self) -> list[Tap]:
@@ -163,6 +171,14 @@ class Content:
         if not settings.TURNPOST_LINKS_IN_MAIL:
             return ""
         return f"{settings.TURNPOST_URL}{reverse('game', args=[self.game.pk])}"
+
+    def _corrections_since(self, number: int) -> list[str]:
+        """They go at the top with who and why, however many moves have followed."""
+        entries = self.game.entries.filter(
+            number__gt=number, number__lte=self._mail.head_number, source=Source.MODERATOR
+        )
+        events = log.events(self.game, found) if (found := list(entries)) else []
+        return [line for event in events[-MAX_NEWS:] for line in event.lines]
 
     def _talk(self) -> list[str]:
         mail = self._mail

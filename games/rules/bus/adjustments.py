@@ -60,7 +60,7 @@ def _move_passenger(position: Position, origin: str, goal: str) -> list[str]:
         position.waiting[int(goal)] += 1
     # The marker that is being resolved may now have nobody left to add or to carry.
     after = rounds.resolve(position) if position.duties else []
-    return [f"A passenger was moved from {origin} to {goal}.", *after]
+    return [f"Someone was moved from {origin} to {goal}.", *after]
 
 
 ADJUSTMENTS = (

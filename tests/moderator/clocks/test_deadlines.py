@@ -7,6 +7,8 @@ from django.utils import timezone
 from games import audit
 from games.models import Player
 from moderator import clock_terms, tasks
+from moderator.corrections import approval
+from moderator.corrections.table import Pause, SetClock
 from moderator.inbox import handling
 from moderator.models import Clock, IncomingMail, MailboxCursor, OutgoingMail
 from tests.support.post import kind, prose_of, reply_to, text_of
@@ -200,19 +202,23 @@ def test_a_player_who_may_not_be_to_blame_is_left_to_a_moderator(club, calendar,
 def test_a_moderator_pauses_a_game_or_the_club_and_no_reply_goes_stale(club, calendar, client):
     game = start(club, "2 days, then bot")
     first = club.latest("Ann")
-    assert client.post("/clock/", {"paused": "yes"}).status_code == 403
-    client.force_login(club.appoint("Sam"))
+    sam = club.appoint("Sam")
+    client.force_login(sam)
     calendar.wait(hours=8)
 
-    client.post(f"/games/{game.pk}/clock/", {"paused": "yes"})
-    client.post("/clock/", {"paused": "yes"})
-    client.post(f"/games/{game.pk}/clock/", {"paused": "no"})
+    def correct(change):
+        game.refresh_from_db()
+        approval.propose(sam, game.pk, change, "Holidays", seen=game.head_number)
+
+    correct(Pause(paused=True))
+    client.post("/panel/games/clocks/", {"paused": "yes"})
+    correct(Pause(paused=False))
     calendar.wait(days=3)
     assert "The clock is paused" in client.get(f"/games/{game.pk}/").text
-    client.post("/clock/", {"paused": "no"})
+    client.post("/panel/games/clocks/", {"paused": "no"})
 
     assert hours_left() == 40
-    client.post(f"/games/{game.pk}/clock/", {"terms": "3 days"})
+    correct(SetClock("3 days"))
     assert hours_left() == 72
     club.receive(reply_to(first, "build pub 15"))
     assert club.orders == ["build pub 15"]

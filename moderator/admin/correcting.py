@@ -1,0 +1,107 @@
+"""The pages of a correction: its form, its preview, and a second moderator's word on it."""
+
+import re
+
+from django import forms
+from django.contrib import messages
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect
+
+from games.models import Game
+from games.rules.refusal import Refusal
+from moderator.admin import comparing, readings
+from moderator.admin.correction_forms import CorrectionForm, form_for
+from moderator.admin.panel import site, telling_refusals
+from moderator.corrections import approval
+from moderator.models import IncomingMail, PendingCorrection
+from moderator.web.access import member
+
+
+class Confirmation(forms.Form):
+    seen = forms.IntegerField()
+    reshuffle = forms.BooleanField(required=False)
+
+
+@site.page("games/<int:game_id>/<slug:kind>/", "correct")
+def correct(request: HttpRequest, game_id: int, kind: str) -> HttpResponse:
+    game = get_object_or_404(Game, pk=game_id)
+    data = request.POST if request.method == "POST" else None
+    form = form_for(kind, game, data=data, initial=_initial(request, game))
+    if form is None:
+        raise Http404
+    if form.is_valid() and "edit" not in request.POST:
+        try:
+            return _confirm(request, form) or _preview(request, form)
+        except Refusal as refusal:
+            form.add_error(None, str(refusal) if refusal.line else refusal.problem)
+    return site.render(request, "admin/correct.html", {"game": game, "form": form})
+
+
+def _initial(request: HttpRequest, game: Game) -> dict[str, str]:
+    """A link from the log, or from a mail, fills in what it knows."""
+    initial = {name: request.GET.get(name, "") for name in ("to", "entry", "seat", "mail")}
+    initial = {name: value for name, value in initial.items() if value}
+    given = {name: int(v) for name, v in initial.items() if re.fullmatch("[0-9]{1,18}", v)}
+    if entry := game.entries.filter(number=given.get("entry", 0)).first():
+        initial["order"] = entry.payload.get("order", "")
+    if mail := IncomingMail.objects.filter(pk=given.get("mail", 0)).first():
+        initial["orders"] = "\n".join(readings.orders_for(mail, game))
+    return initial
+
+
+def _confirm(request: HttpRequest, form: CorrectionForm) -> HttpResponse | None:
+    """None if it is yet to be previewed, or must be again."""
+    confirmation = Confirmation(request.POST)
+    if "confirm" not in request.POST or not confirmation.is_valid():
+        return None
+    if confirmation.cleaned_data["seen"] != form.game.head_number:
+        moved_on = "The game has moved on since your preview, so nothing was done. Look again."
+        messages.error(request, moved_on)
+        return None
+    change, why = form.change(), form.cleaned_data["reason"]
+    awaited = approval.propose(
+        member(request), form.game.pk, change, why, **confirmation.cleaned_data
+    )
+    if awaited:
+        messages.success(request, f"Nothing has changed yet. A mail asks {awaited} to agree.")
+    else:
+        messages.success(request, "The correction is made, and the players have been told.")
+    return redirect("admin:game", form.game.pk)
+
+
+def _preview(request: HttpRequest, form: CorrectionForm) -> HttpResponse:
+    change = form.change()
+    draft = approval.preview(form.game, change)
+    context = {
+        "game": form.game,
+        "form": form,
+        "draft": draft,
+        "sides": comparing.sides(draft),
+        "checkers": approval.checkers(member(request), draft, change),
+    }
+    return site.render(request, "admin/preview.html", context)
+
+
+@site.page("corrections/<int:pending_id>/", "pending")
+def pending(request: HttpRequest, pending_id: int) -> HttpResponse:
+    waiting = PendingCorrection.objects.select_related("game").filter(pk=pending_id).first()
+    if waiting is None:
+        messages.error(request, "That correction has been settled, or the game has moved on.")
+        return redirect("admin:index")
+    game, moderator = waiting.game, member(request)
+    if request.method == "POST":
+        with telling_refusals(request):
+            if "approve" in request.POST:
+                approval.approve(moderator, game.pk, waiting.pk)
+                messages.success(request, "The correction is made, and the players have been told.")
+            else:
+                approval.drop(moderator, game.pk, waiting.pk)
+                messages.success(request, "The correction is dropped, and nothing has changed.")
+        return redirect("admin:game", game.pk)
+    holders = game.holders()
+    context = {"game": game, "pending": waiting, "asked": [holders[n] for n in waiting.waiting_for]}
+    with telling_refusals(request):
+        draft = approval.preview(game, approval.change_in(waiting))
+        deck = approval.about_the_deck(waiting, draft)
+        context |= {"draft": draft, "sides": comparing.sides(draft), "about_the_deck": deck}
+    return site.render(request, "admin/pending.html", context)

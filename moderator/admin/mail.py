@@ -1,0 +1,150 @@
+"""The mail pages, for "But I sent it!", and players' questions."""
+
+from typing import Any
+
+from django import forms
+from django.conf import settings
+from django.contrib import messages
+from django.core.paginator import Paginator
+from django.db.models import F, Q, QuerySet
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect
+from django.utils import timezone
+
+from games import log
+from games.models import Player, Tenure
+from games.rules.grammar import tidy
+from moderator import addresses, members, questions, words
+from moderator.admin import readings, sorting_office
+from moderator.admin.panel import PAGE, READING, site, telling_refusals
+from moderator.inbox.handling import STUCK
+from moderator.models import IncomingMail, OutgoingMail, Question
+from moderator.web.access import member
+
+Outcome = IncomingMail.Outcome
+
+_TAGGED = rf"\+[a-z0-9]{{{addresses.TOKEN_LENGTH}}}@"
+
+site.add_section("Mail", "mail", rank=20)
+
+
+class Search(forms.Form):
+    q = forms.CharField(required=False, max_length=254)
+    game = forms.IntegerField(required=False, min_value=1)
+    only = forms.ChoiceField(required=False, choices=[("trouble", "")])
+
+
+class AnswerForm(forms.Form):
+    text = forms.CharField(
+        label="Your answer", max_length=words.MAX_TALK, widget=forms.Textarea({"rows": 4})
+    )
+
+
+@site.page("mail/", "mail", methods=READING)
+def received(request: HttpRequest) -> HttpResponse:
+    mails = IncomingMail.objects.select_related("game").defer("raw", "reading", "game__position")
+    trouble = Q(outcome__in=(*STUCK, Outcome.REFUSED))
+    return _listing(request, "admin/received.html", mails, "sender", trouble)
+
+
+@site.page("mail/sent/", "sent", methods=READING)
+def sent(request: HttpRequest) -> HttpResponse:
+    mails = OutgoingMail.objects.select_related("game", "holder__player")
+    trouble = Q(status__in=(OutgoingMail.Status.WAITING, OutgoingMail.Status.FAILED))
+    return _listing(request, "admin/sent.html", mails, "address", trouble)
+
+
+def _listing(
+    request: HttpRequest, template: str, mails: QuerySet[Any], address: str, trouble: Q
+) -> HttpResponse:
+    search = Search(request.GET)
+    search.is_valid()  # What is not valid is left out.
+    wanted = search.cleaned_data
+    if text := wanted.get("q"):
+        named = Player.objects.filter(name__icontains=text).values("emailaddress__email")
+        # A mail that loops back has a token in its From, which a search must not spell out.
+        within = Q(**{f"{address}__icontains": text}) & ~Q(**{f"{address}__regex": _TAGGED})
+        mails = mails.filter(within | Q(**{f"{address}__in": named}))
+    if wanted.get("game"):
+        mails = mails.filter(game__pk=wanted["game"])
+    if wanted.get("only"):
+        mails = mails.filter(trouble)
+    page = Paginator(mails.order_by("-pk"), PAGE).get_page(request.GET.get("page"))
+    rows = [(mail, _address(mail)) for mail in page]
+    context = {"page": page, "rows": rows, "wanted": wanted}
+    return site.render(request, template, context | {"days": settings.TURNPOST_KEEP_MAIL_DAYS})
+
+
+def _address(mail: IncomingMail | OutgoingMail) -> str:
+    address = mail.sender if isinstance(mail, IncomingMail) else mail.recipient
+    return addresses.without_tokens(address) or "no clear address"
+
+
+@site.page("mail/<int:mail_id>/", "received")
+def received_mail(request: HttpRequest, mail_id: int) -> HttpResponse:
+    mail, moderator = get_object_or_404(IncomingMail, pk=mail_id), member(request)
+    if request.method == "POST":
+        act = sorting_office.ON_RECEIVED.get(request.POST.get("do", ""))
+        if act is None:
+            raise Http404
+        with telling_refusals(request):
+            messages.success(request, act(mail, moderator))
+        return redirect("admin:received", mail.pk)
+    game, ours, author = mail.game, mail.in_reply_to, members.with_address(mail.sender)
+    played = list(game.entries.filter(cause=mail.first_entry)) if game and mail.first_entry else []
+    context = {
+        "mail": mail,
+        "sender": _address(mail),
+        "author": author,
+        "ours": ours,
+        "shown": readings.shown(mail),
+        "events": log.events(game, played) if game and played else [],
+        "is_stuck": mail.outcome in STUCK and not mail.is_purged,
+        "is_impartial": sorting_office.is_impartial(mail, moderator),
+        "seats": _seats_for(mail, author),
+        "days": settings.TURNPOST_KEEP_MAIL_DAYS,
+    }
+    return site.render(request, "admin/received_mail.html", context)
+
+
+def _seats_for(mail: IncomingMail, author: Player | None) -> list[Tenure]:
+    """Where its orders could be entered: its author's seats, or else any that is to move."""
+    if not mail.raw or mail.outcome not in (*STUCK, Outcome.REFUSED, Outcome.AUTOMATIC):
+        return []
+    seats = Tenure.objects.filter(until_entry=None, is_bot=False, seat__game__to_move__isnull=False)
+    known = Q(pk=mail.in_reply_to.holder_id if mail.in_reply_to else None)
+    likely = seats.filter(known | Q(player=author) if author else known)
+    anyone = seats.filter(seat__number=F("seat__game__to_move"))
+    return list((likely if likely.exists() else anyone).select_related("seat__game").order_by("pk"))
+
+
+@site.page("mail/sent/<int:mail_id>/", "sent-mail")
+def sent_mail(request: HttpRequest, mail_id: int) -> HttpResponse:
+    mail = get_object_or_404(OutgoingMail, pk=mail_id)
+    if request.method == "POST":
+        act = sorting_office.send_again if "again" in request.POST else sorting_office.give_up
+        with telling_refusals(request):
+            messages.success(request, act(mail))
+        return redirect("admin:sent-mail", mail.pk)
+    context = {
+        "mail": mail,
+        "recipient": _address(mail),
+        "trouble": readings.trouble(mail),
+        "can_go_again": sorting_office.can_go_again(mail),
+        "replies": mail.replies.defer("raw").order_by("pk"),
+    }
+    return site.render(request, "admin/sent_mail.html", context)
+
+
+@site.page("questions/<int:question_id>/", "question")
+def question(request: HttpRequest, question_id: int) -> HttpResponse:
+    asked = get_object_or_404(Question, pk=question_id, kind=Question.Kind.HELP)
+    form = AnswerForm(request.POST if "answer" in request.POST else None, label_suffix="")
+    if form.is_valid() or "dismiss" in request.POST:
+        if form.is_valid():
+            questions.pass_on_answer(asked, member(request), [tidy(form.cleaned_data["text"])])
+        Question.objects.filter(pk=asked.pk, settled_at=None).update(settled_at=timezone.now())
+        messages.success(request, "Your answer is on its way." if form.is_valid() else "Done.")
+        return redirect("admin:index")
+    context = {"question": asked, "text": addresses.without_tokens(asked.text), "form": form}
+    return site.render(request, "admin/question.html", context)

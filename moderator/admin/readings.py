@@ -1,0 +1,114 @@
+"""What a moderator may see of a mail.
+
+A mail quotes our own, with its notes, standing orders and reply token, in any encoding. So nothing
+here is scrubbed from the raw mail. Only what is known to be harmless is picked out: orders, and
+the names of commands.
+"""
+
+import re
+from dataclasses import dataclass, field
+
+import msgspec
+
+from games.models import Game
+from games.rules.refusal import Refusal
+from games.rules.wording import count
+from moderator import addresses
+from moderator.inbox.letter import Letter
+from moderator.models import IncomingMail, OutgoingMail
+from moderator.reader.commands import STANDING
+from moderator.reader.sorting import Reading
+
+Outcome = IncomingMail.Outcome
+
+_PLANS = (*STANDING, "try")  # Orders beside these may be meant for later, or never.
+_PRIVATE = (*_PLANS, "note", "notes", "clear notes")
+
+MEANINGS = {
+    Outcome.WAITING: "It has not been read yet.",
+    Outcome.PLAYED: "It was played.",
+    Outcome.ANSWERED: "It had no orders to play, and was answered.",
+    Outcome.REFUSED: "It was refused, so nothing was played.",
+    Outcome.HELD: "It is held until the seat's player says that they sent it.",
+    Outcome.DISCARDED: "It was held, and then discarded.",
+    Outcome.REASSIGNED: "A moderator entered its orders.",
+    Outcome.UNANSWERED: "So many mails that played nothing came before it that it was ignored.",
+    Outcome.DUPLICATE: "It is a second copy of another mail, and was ignored.",
+    Outcome.AUTOMATIC: "It is marked as automatic, like an out-of-office reply, and was ignored.",
+    Outcome.BOUNCE: "It is a mail server's report about one of our mails.",
+    Outcome.UNKNOWN_TOKEN: (
+        "It answers no mail that is still good. The reply address may have been mistyped, or its "
+        "player has left the seat or is suspended."
+    ),
+    Outcome.UNKNOWN_SENDER: "It came from someone who is suspended, or who was not the one asked.",
+    Outcome.FAILED: "Turnpost failed while reading it, and nothing was played.",
+}
+
+
+@dataclass
+class Shown:
+    meaning: str
+    why: str = ""
+    orders: list[str] = field(default_factory=list)
+    remarks: list[str] = field(default_factory=list)  # On all else that it had.
+
+
+def shown(mail: IncomingMail) -> Shown:
+    result = Shown(MEANINGS[Outcome(mail.outcome)])
+    reading = msgspec.convert(mail.reading, Reading) if mail.reading else Reading()
+    is_private = any(map(reading.has, _PRIVATE))
+    if mail.game:
+        result.orders = _orders(reading, mail.game)
+    verbs = dict.fromkeys(c.verb for c in reading.commands if c.verb not in _PRIVATE)
+    result.remarks = [f'The command "{verb}".' for verb in verbs]
+    if is_private or len(result.orders) < len(reading.orders):
+        result.remarks.append("Something that may be private, and is not shown.")
+    for lines, what in ((reading.unclear, "unclear"), (reading.ignored, "taken for chat")):
+        result.remarks += [f"{count(len(lines), 'line')} {what}, and not shown."] * bool(lines)
+
+    if mail.outcome == Outcome.FAILED:
+        result.why = f"The fault was a {_kind_of(mail.error)}. The server's log has more."
+    elif mail.outcome == Outcome.HELD:
+        result.why = f"They are asked because {mail.error.replace('as yours', 'as theirs')}."
+    elif mail.outcome == Outcome.REFUSED and not is_private:
+        result.why = addresses.without_tokens(mail.error)
+    return result
+
+
+def orders_for(mail: IncomingMail, game: Game) -> list[str]:
+    """Its orders, had it been sent to this game."""
+    try:
+        reading = Letter.of(mail).read(game.rules.grammar, [each.name for each in game.holders()])
+    except Refusal:
+        return []
+    return _orders(reading, game)
+
+
+def trouble(mail: OutgoingMail) -> str:
+    """A mail server's own words, but of any other fault only the kind, as it may quote the mail."""
+    if re.match(r"SMTP|\w*(Connection|Timeout|gai|SSL|OS)\w*[Ee]rror", mail.error):
+        return addresses.without_tokens(mail.error)[:300]
+    return _kind_of(mail.error)
+
+
+def _orders(reading: Reading, game: Game) -> list[str]:
+    """A slip is shown as it was written, unless it could be the end of something private."""
+    if any(map(reading.has, _PLANS)):
+        return []
+    has_note = reading.has("note")
+    return [
+        addresses.without_tokens(line)[:300]
+        for order, line in zip(reading.orders, reading.submission, strict=True)
+        if order not in reading.unclear and (not has_note or _is_order(order, game))
+    ]
+
+
+def _is_order(line: str, game: Game) -> bool:
+    try:
+        return bool(game.rules.grammar.parse(line))
+    except Refusal:
+        return False
+
+
+def _kind_of(error: str) -> str:
+    return error.partition("(")[0][:60]

@@ -1,0 +1,145 @@
+"""What a moderator does to a member. Each function gives what to say, or raises `Refusal`."""
+
+from django.conf import settings
+from django.db import transaction
+from django.db.models import QuerySet
+
+from games.models import Game, Player, Tenure
+from games.rules.refusal import Refusal
+from moderator import members, referee
+from moderator.accounts import erasure
+from moderator.corrections import approval
+from moderator.models import OutgoingMail
+from moderator.outbox import bouncing, memos, notices, remedies
+from moderator.outbox.memos import Memo
+
+RULE = "Members"
+
+
+@transaction.atomic
+def invite(moderator: Player, name: str, address: str) -> Player:
+    """The moderator vouches for the address."""
+    if problem := members.name_problem(name) or members.address_problem(address):
+        raise Refusal(RULE, problem)
+    _check_free(address)
+    player = members.trusted(name, address)
+    welcome = [
+        f"{moderator} has made you a member of {settings.TURNPOST_CLUB}, under the name {player}. "
+        "The club plays board games by mail, and you need nothing but your mail app.",
+        'Reply "help" to see how to start or join a game. If this is a mistake, reply "moderator" '
+        "and say so.",
+    ]
+    memos.send(address, Memo(f"Welcome to {settings.TURNPOST_CLUB}", welcome))
+    return player
+
+
+@transaction.atomic
+def suspend(moderator: Player, player: Player) -> str:
+    if player == moderator:
+        raise Refusal(RULE, "You cannot suspend yourself.")
+    _check_impartial(moderator, player)
+    _check_not_last(player)
+    if Player.objects.filter(pk=player.pk, is_active=True).update(is_active=False):
+        news = f"{moderator} has suspended you. Until that is lifted, your mails are not read."
+        memos.send(player.email, Memo("Your membership is suspended", [news]))
+        _tell_tables(player, f"{moderator} has suspended {player}, who cannot move for now.")
+    return f"{player} is suspended. Their seats wait for them, until you replace them."
+
+
+@transaction.atomic
+def restore(moderator: Player, player: Player) -> str:
+    if Player.objects.filter(pk=player.pk, is_active=False).update(is_active=True):
+        news = f"{moderator} has lifted your suspension."
+        memos.send(player.email, Memo("Welcome back", [news]))
+        _tell_tables(player, f"{moderator} has lifted {player}'s suspension.", with_own_mail=True)
+    return f"{player} is a member again."
+
+
+@transaction.atomic
+def change_address(moderator: Player, player: Player, address: str) -> str:
+    """Whoever reads the new address has the member's seats, so many are told."""
+    if problem := members.address_problem(address):
+        raise Refusal(RULE, problem)
+    _check_free(address, but_for=player)
+    _check_impartial(moderator, player)
+    old = player.email
+    bouncing.clear(old)
+    if address != old:
+        members.remove_address(player, old)
+        members.set_address(player, address)
+        news = f"{moderator} has moved your mail from {old} to {address}."
+        for each in (old, address):
+            memos.send(each, Memo("Your address has changed", [news]))
+    told = f"{moderator} has changed the address of {player}." * (address != old)
+    _tell_tables(player, told, with_own_mail=True)
+    return f"{player}'s mail goes to {address}, with a fresh mail of each running game."
+
+
+@transaction.atomic
+def appoint(moderator: Player, player: Player) -> str:
+    if not player.is_active:
+        raise Refusal(RULE, f"{player} is suspended. Restore them first.")
+    if Player.objects.filter(pk=player.pk, is_moderator=False).update(is_moderator=True):
+        news = [f"{moderator} did so.", remedies.in_the_panel("To see what needs doing", "index")]
+        memos.tell_moderators(Memo(f"{player} is now a moderator", news))
+    return f"{player} is now a moderator."
+
+
+@transaction.atomic
+def dismiss(moderator: Player, player: Player) -> str:
+    _check_not_last(player)
+    if player.is_moderator:
+        memos.tell_moderators(Memo(f"{player} is no longer a moderator", [f"{moderator} did so."]))
+        Player.objects.filter(pk=player.pk).update(is_moderator=False)
+    return f"{player} is no longer a moderator."
+
+
+@transaction.atomic
+def erase(moderator: Player, player: Player) -> str:
+    """It hands their seats to the bot, which nobody may do unchecked in their own game."""
+    if player != moderator and (game := _shared_games(moderator, player).first()):
+        problem = f"You play against {player} in {game}. Replace them there first"
+        raise Refusal(RULE, f"{problem}, or leave this to another moderator.")
+    erasure.erase(player)
+    return "The member is erased. Their games remain, under no name."
+
+
+def running_seats(player: Player) -> QuerySet[Tenure]:
+    seats = player.tenures.filter(until_entry=None, seat__game__to_move__isnull=False)
+    return seats.select_related("seat__game").order_by("seat__game")
+
+
+def _shared_games(moderator: Player, player: Player) -> QuerySet[Game]:
+    games = Game.objects.filter(pk__in=running_seats(player).values("seat__game"))
+    return games.filter(pk__in=moderator.tenures.values("seat__game"))
+
+
+def _check_impartial(moderator: Player, player: Player) -> None:
+    """With nobody better placed it is allowed, and the tables are told."""
+    if player != moderator and _shared_games(moderator, player).exists():
+        for other in approval.moderators():
+            if other != player and not _shared_games(other, player).exists():
+                raise Refusal(RULE, f"You play against {player}, so leave this to {other}.")
+
+
+def _check_not_last(player: Player) -> None:
+    # With the moderators locked, the last two cannot dismiss each other at the same moment.
+    active = Player.objects.select_for_update(no_key=True).filter(is_moderator=True, is_active=True)
+    if list(active.order_by("pk")) == [player]:
+        raise Refusal(RULE, f"{player} is the last moderator. Appoint another first.")
+
+
+def _check_free(address: str, but_for: Player | None = None) -> None:
+    owner = members.with_address(address) or Player.objects.filter(email=address).first()
+    if owner not in (None, but_for):
+        raise Refusal(RULE, f"{address} is {owner}'s address already.")
+
+
+def _tell_tables(player: Player, news: str, *, with_own_mail: bool = False) -> None:
+    for own in running_seats(player):
+        game = referee.lock(own.seat.game_id)
+        for holder in game.holders():
+            if holder == own and with_own_mail:
+                notices.resend(game, holder)
+            elif holder != own and news:
+                notices.tell(game, holder, OutgoingMail.Kind.NOTICE, news)

@@ -1,0 +1,36 @@
+"""The moderators' weekly mail, which sums up the front page."""
+
+from datetime import time, timedelta
+
+from django.db import transaction
+from django.utils import timezone
+
+from games.rules.view import Section
+from games.rules.wording import count
+from moderator.admin.panel import site
+from moderator.models import ClubClock
+from moderator.outbox import memos, remedies
+
+MONDAY_AT = time(8)  # By the club's clock.
+MOST = 10  # Lines under a heading.
+
+
+@transaction.atomic
+def sum_up() -> None:
+    """Once in each week, or not at all if nothing is waiting."""
+    now = timezone.localtime(timezone=timezone.get_default_timezone())
+    due = now.combine(now.date() - timedelta(days=now.weekday()), MONDAY_AT, now.tzinfo)
+    due -= timedelta(weeks=due > now)
+    ClubClock.objects.get_or_create(pk=1)
+    if not ClubClock.objects.exclude(summed_up_at__gte=due).update(summed_up_at=now):
+        return
+    needs = site.needs()
+    sections = []
+    for caption, found in needs.items():
+        lines = [f"{each.text} {remedies.at(each.remedy, each.link)}".strip() for each in found]
+        lines[MOST:] = [f"The panel has {len(lines) - MOST} more."] * (len(lines) > MOST)
+        sections.append(Section(caption, lines))
+    if total := sum(map(len, needs.values())):
+        headline = f"This week: {count(total, 'thing')} for a moderator"
+        everything = remedies.in_the_panel("To see all of it", "index")
+        memos.tell_moderators(memos.Memo(headline, [everything], sections))

@@ -1,0 +1,246 @@
+"""Making a correction: at once, or when someone with no part in proposing it has agreed.
+
+Each function raises `Refusal`.
+"""
+
+from dataclasses import dataclass
+from datetime import datetime
+
+import msgspec
+from django.db import transaction
+
+from games.ledger import BrokenLedger
+from games.models import Game, Player, Reason, Tenure
+from games.models.reason import MAX_REASON
+from games.rules.grammar import tidy
+from games.rules.refusal import Refusal
+from games.rules.view import Choice
+from games.rules.wording import listed
+from moderator import addresses, referee
+from moderator.corrections.draft import RULE, Change, Draft, Shuffle
+from moderator.corrections.history import Reopen, Replace, RollBack, Strike
+from moderator.corrections.present import Adjudicate, Adjust, Cancel, EnterOrders
+from moderator.corrections.table import Extend, Handover, Pause, SetClock
+from moderator.models import Clock, Motion, PendingCorrection
+from moderator.outbox import memos, notices, remedies
+from moderator.outbox.memos import Memo
+from moderator.outbox.notices import Answer
+
+AnyChange = (
+    RollBack
+    | Replace
+    | Strike
+    | Reopen
+    | EnterOrders
+    | Adjust
+    | Adjudicate
+    | Cancel
+    | Handover
+    | Pause
+    | Extend
+    | SetClock
+)
+
+_REPLIES = (Choice("agree", "to allow it"), Choice("object", "to play on as things are"))
+
+
+@dataclass(frozen=True)
+class Checkers:
+    """Who must agree first: any one of the moderators, or else all of the players."""
+
+    moderators: list[Player]
+    players: list[Tenure]
+
+    def __bool__(self) -> bool:
+        return bool(self.moderators or self.players)
+
+    def __str__(self) -> str:
+        return listed(self.moderators, "or") or listed(self.players)
+
+
+def preview(game: Game, change: Change) -> Draft:
+    try:
+        draft = Draft(game)
+        change.plan(draft)
+    except (BrokenLedger, msgspec.DecodeError) as fault:
+        raise Refusal(RULE, f"This game is damaged ({fault}). Restore a backup.") from None
+    return draft
+
+
+def moderators() -> list[Player]:
+    """Those who can be asked."""
+    active = Player.objects.filter(is_moderator=True, is_active=True).order_by("name")
+    return list(active.exclude(email=addresses.PLACEHOLDER))
+
+
+def has_a_stake(moderator: Player, game_id: int) -> bool:
+    """Whether they play in this game, or ever did."""
+    return moderator.tenures.filter(seat__game=game_id).exists()
+
+
+def checkers(moderator: Player, draft: Draft, change: Change) -> Checkers:
+    if not (has_a_stake(moderator, draft.game.pk) or change.seats(moderator)):
+        return Checkers([], [])
+    if others := [each for each in moderators() if each != moderator]:
+        return Checkers(others, [])
+    players = [each for each in draft.holders if each.player and each.player != moderator]
+    # Whoever is to be replaced has most often vanished, and could never agree.
+    staying = [each for each in players if not change.unseats(each.seat.number)]
+    overdue = Clock.objects.filter(game=draft.game, stage__gte=Clock.Stage.OVERDUE).first()
+    is_gone = overdue is not None and change.unseats(overdue.seat)
+    return Checkers([], staying if staying or is_gone else players)
+
+
+@transaction.atomic
+def propose(
+    moderator: Player, game_id: int, change: Change, why: str, *, seen: int, reshuffle: bool = False
+) -> Checkers:
+    """Gives whom it waits for, if it was not made. `seen` is the last entry of the preview."""
+    game, why = referee.lock(game_id), tidy(why)
+    if not 0 < len(why) <= MAX_REASON:
+        raise Refusal(RULE, f"Give a reason of up to {MAX_REASON} characters.")
+    if seen != game.head_number:
+        raise Refusal(RULE, "The game has moved on since the preview, so nothing was done.")
+    draft = preview(game, change)
+    pending = PendingCorrection(
+        game=game,
+        moderator=moderator,
+        change=msgspec.to_builtins(change),
+        reason=why,
+        reshuffle=reshuffle,
+    )
+    if needed := checkers(moderator, draft, change):
+        _ask(pending, draft, needed)
+    else:
+        _make(pending, change, draft, Reason(), {})
+    return needed
+
+
+def change_in(pending: PendingCorrection) -> Change:
+    change: Change = msgspec.convert(pending.change, AnyChange)
+    return change
+
+
+@transaction.atomic
+def approve(approver: Player, game_id: int, pending_id: int) -> None:
+    pending = _still_pending(game_id, pending_id)
+    if approver == pending.moderator:
+        raise Refusal(RULE, "You cannot approve your own correction.")
+    _carry(pending, Reason(checked_by=Reason.Check.MODERATOR, approver=approver), {})
+    if all(holder.player != pending.moderator for holder in pending.game.holders()):
+        news = Memo(f"Your correction of {pending.game} was made", [f"{approver} approved it."])
+        memos.send(pending.moderator.email, news, memos.Kind.MODERATOR)
+
+
+@transaction.atomic
+def drop(moderator: Player, game_id: int, pending_id: int) -> None:
+    """Withdraw one's own, or turn down another's."""
+    pending = _still_pending(game_id, pending_id)
+    verb = "withdrawn" if moderator == pending.moderator else "turned down"
+    _drop(pending, f"{moderator} has {verb} the correction, so play goes on.", moderator)
+
+
+def waiting_for(holder: Tenure) -> PendingCorrection | None:
+    pending = PendingCorrection.objects.filter(game=holder.seat.game_id).first()
+    return pending if pending and holder.seat.number in pending.waiting_for else None
+
+
+def agree(
+    pending: PendingCorrection, holder: Tenure, answer: Answer, as_of: datetime
+) -> str | None:
+    """Like `motions.agree`. It wants the game's lock held."""
+    _check_was_shown(pending, as_of)
+    pending.waiting_for.remove(holder.seat.number)
+    holders = pending.game.holders()
+    if waiting := [holders[seat] for seat in pending.waiting_for]:
+        pending.save()
+        return f"You have agreed. It still waits for {listed(waiting)}."
+    _carry(pending, Reason(checked_by=Reason.Check.TABLE), {holder: answer})
+    return None
+
+
+def object_to(pending: PendingCorrection, holder: Tenure, as_of: datetime) -> str:
+    _check_was_shown(pending, as_of)
+    _drop(pending, f"{holder} has objected to the correction, so play goes on.", holder.player)
+    return "You have objected, so play goes on."
+
+
+def _check_was_shown(pending: PendingCorrection, as_of: datetime) -> None:
+    if pending.made_at > as_of:
+        raise Refusal("Requests", "Reply to the mail that asks you, so that it is clear what for.")
+
+
+def _still_pending(game_id: int, pending_id: int) -> PendingCorrection:
+    """The referee drops one as soon as the game moves on."""
+    game = referee.lock(game_id)
+    pending = PendingCorrection.objects.filter(game=game, pk=pending_id).first()
+    if pending is None:
+        raise Refusal(RULE, "That correction no longer waits. The game may have moved on.")
+    return pending
+
+
+def _carry(pending: PendingCorrection, reason: Reason, answers: referee.Answers) -> None:
+    if not (pending.moderator.is_moderator and pending.moderator.is_active):
+        raise Refusal(RULE, f"{pending.moderator} is no longer a moderator, so it cannot be made.")
+    change = change_in(pending)
+    draft = preview(pending.game, change)
+    pending.delete()
+    _make(pending, change, draft, reason, answers)
+
+
+def _make(
+    wish: PendingCorrection, change: Change, draft: Draft, reason: Reason, answers: referee.Answers
+) -> None:
+    if _will_reshuffle(wish, draft):
+        draft.reshuffle()
+    reason.game, reason.moderator, reason.text = draft.game, wish.moderator, wish.reason
+    change.carry_out(draft, reason, answers)
+
+
+def _will_reshuffle(wish: PendingCorrection, draft: Draft) -> bool:
+    return draft.shuffle == Shuffle.NEEDED or (wish.reshuffle and draft.shuffle == Shuffle.OFFERED)
+
+
+def _ask(pending: PendingCorrection, draft: Draft, needed: Checkers) -> None:
+    game, moderator = pending.game, pending.moderator
+    if PendingCorrection.objects.filter(game=game).exists():
+        raise Refusal(RULE, "Another correction of this game is waiting. Settle that one first.")
+    pending.waiting_for = [holder.seat.number for holder in needed.players]
+    pending.save()
+    request = [
+        f"{moderator} would like to correct {game}, and is not impartial in it. "
+        "This is what the log would say:",
+        " ".join(draft.summary),
+        *about_the_deck(pending, draft),
+        f'The reason given: "{pending.reason}"',
+        "The request lapses if anyone moves.",
+    ]
+    for other in needed.moderators:
+        remedy = remedies.in_the_panel("To approve it or turn it down", "pending", pending.pk)
+        memo = Memo(f"{moderator} needs your approval in {game}", [*request, remedy])
+        memos.send(other.email, memo, memos.Kind.MODERATOR)
+    if needed.players:  # With two requests open, an "agree" could be taken for the wrong one.
+        for motion in game.motions.exclude(kind=Motion.Kind.RESIGN):
+            news = "Your request has lapsed, as a moderator has put another to the table."
+            notices.tell(game, motion.proposer, notices.Kind.NOTICE, news)
+            motion.delete()
+    for holder in needed.players:
+        lead = f"{moderator} asks for your agreement."
+        notices.tell(game, holder, notices.Kind.REQUEST, *request, lead=lead, choices=_REPLIES)
+
+
+def about_the_deck(pending: PendingCorrection, draft: Draft) -> list[str]:
+    if _will_reshuffle(pending, draft):
+        return ["The cards still to come would be shuffled afresh."]
+    return ["Cards that have been seen would come again in the same order."] * bool(draft.shuffle)
+
+
+def _drop(pending: PendingCorrection, news: str, by: Player | None) -> None:
+    game = pending.game
+    pending.delete()
+    for holder in game.holders():
+        if holder.seat.number in pending.waiting_for and holder.player != by:
+            notices.tell(game, holder, notices.Kind.NOTICE, news)
+    if by != pending.moderator:
+        memo = Memo(f"Your correction of {game} was not made", [news])
+        memos.send(pending.moderator.email, memo, memos.Kind.MODERATOR)

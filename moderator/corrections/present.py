@@ -1,0 +1,81 @@
+"""Corrections of the position as it stands: entering orders, adjusting, and ending the game."""
+
+from django.utils import timezone
+
+from games.models import Reason, Source
+from games.rules.record import Ending, RecordedOrder
+from games.rules.refusal import Refusal
+from games.rules.wording import listed, who
+from moderator import referee
+from moderator.corrections.draft import RULE, Change, Draft
+from moderator.models import IncomingMail, Question
+
+
+class EnterOrders(Change, frozen=True):
+    seat: int
+    lines: tuple[str, ...]
+    mail: int | None = None  # The incoming mail that they were taken from.
+
+    def plan(self, draft: Draft) -> None:
+        draft.check_running()
+        draft.check_seat(self.seat)
+        draft.entered = draft.after.submit(self.seat, self.lines)
+        moves = draft.entered.moves
+        draft.say(f"Entered for {who(self.seat)}: {_quoted([move.order for move in moves])}.")
+        for move in moves:
+            draft.batch.order(move, Source.MODERATOR)
+        public = draft.before.copy()
+        for move in moves:
+            if move.revealed:
+                draft.short_of_secret = public
+                draft.say(f'"{move.order}" draws a hidden card.')
+                break
+            list(public.play_recorded(RecordedOrder(move.seat, move.order)))
+            draft.say(*move.report)
+        if draft.entered.kept:
+            draft.say(f"Kept until the offer is accepted: {_quoted(draft.entered.kept)}.")
+
+    def carry_out(self, draft: Draft, reason: Reason, answers: referee.Answers) -> None:
+        super().carry_out(draft, reason, answers)
+        if self.mail is not None:
+            IncomingMail.objects.filter(pk=self.mail, first_entry=None).update(
+                outcome=IncomingMail.Outcome.REASSIGNED,
+                game=draft.game,
+                first_entry=draft.batch.entries[0].number,
+            )
+            Question.objects.open().filter(mail=self.mail).update(settled_at=timezone.now())
+
+
+class Adjust(Change, frozen=True):
+    text: str  # As a record writes it.
+
+    def plan(self, draft: Draft) -> None:
+        draft.batch.adjustment(draft.after.adjust(self.text), Source.MODERATOR)
+        draft.say_last_entry()
+
+
+class Adjudicate(Change, frozen=True):
+    places: tuple[int, ...]
+
+    def plan(self, draft: Draft) -> None:
+        if len(self.places) != len(draft.holders):
+            raise Refusal(RULE, "Give every seat a place.")
+        _end(draft, Ending.ranked(self.places))
+
+
+class Cancel(Change, frozen=True):
+    def plan(self, draft: Draft) -> None:
+        _end(draft, Ending(is_cancelled=True))
+
+
+def _end(draft: Draft, ending: Ending) -> None:
+    """A game that is over may get another verdict."""
+    if ending == draft.before.ended:
+        raise Refusal(RULE, "The game has ended in just that way already.")
+    draft.after.ended = ending
+    draft.batch.end(ending, Source.MODERATOR)
+    draft.say_last_entry()
+
+
+def _quoted(orders: list[str]) -> str:
+    return listed(f'"{order}"' for order in orders)

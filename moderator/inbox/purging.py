@@ -1,0 +1,25 @@
+"""Forgetting what mails said, once nobody is likely to ask about them."""
+
+from datetime import timedelta
+
+from django.conf import settings
+from django.db import transaction
+from django.utils import timezone
+
+from moderator.models import IncomingMail, OutgoingMail, Question
+
+Outcome = IncomingMail.Outcome
+
+
+@transaction.atomic
+def purge() -> None:
+    """The rows stay, with the hashes by which a second copy of a mail is known."""
+    now = timezone.now()
+    cutoff = now - timedelta(days=settings.TURNPOST_KEEP_MAIL_DAYS)
+    kept = IncomingMail.objects.filter(received_at__lt=cutoff, is_purged=False)
+    old = kept.exclude(outcome=Outcome.WAITING)
+    Question.objects.open().filter(mail__in=old).update(settled_at=now)
+    old.filter(outcome=Outcome.HELD).update(outcome=Outcome.DISCARDED)
+    old.update(is_purged=True, raw=b"", reading=None, error="", recipient="", return_path="")
+    unsent = OutgoingMail.objects.filter(status=OutgoingMail.Status.FAILED, created_at__lt=cutoff)
+    unsent.update(position="", answer=None, memo=None, is_dismissed=True)

@@ -1,0 +1,198 @@
+from datetime import timedelta
+from html import unescape
+
+import pytest
+
+from moderator import addresses, members, tasks
+from moderator.admin import site as panel
+from moderator.inbox import imap, in_game
+from moderator.models import IncomingMail, OutgoingMail, PendingCorrection, Question
+from moderator.outbox import bouncing, memos
+from moderator.outbox.composing import compose
+from tests.support.desk import BUILT
+from tests.support.post import address, letter
+
+
+def page_of(desk, mail):
+    return " ".join(unescape(desk.browser().get(f"/panel/mail/{mail.pk}/").text).split())
+
+
+def do(desk, mail, deed):
+    answer = desk.browser().post(f"/panel/mail/{mail.pk}/", {"do": deed}, follow=True)
+    desk.handled(mail)
+    return answer.text
+
+
+@pytest.fixture
+def held(desk):
+    desk.start(BUILT)
+    return desk.reply("Ben", "build pub 22", sender="ben@work.example")
+
+
+def test_a_page_says_how_a_mail_was_read_what_was_played_and_what_we_answered(desk):
+    desk.start(BUILT)
+
+    refused = desk.reply("Ben", "build pub 99\nstatus\nSee you on Friday")
+    played = desk.reply("Ben", "build pub 22")
+
+    page = page_of(desk, refused)
+    assert "The order <code>build pub 99</code>" in page
+    assert 'The command "status"' in page
+    assert "1 line taken for chat" in page
+    assert "There is no crossing 99" in page
+    assert refused.answer.kind == "refused"
+    assert "Ben built a pub at 22." in page_of(desk, played)
+    assert played.answer == desk.latest("Ben")
+    found = desk.browser().get("/panel/mail/", {"q": "BEN", "only": "trouble"}).context["page"]
+    assert list(found) == [refused]
+
+
+@pytest.mark.parametrize("encoding", ["base64", "quoted-printable"])
+def test_no_page_shows_a_note_a_standing_order_a_code_or_a_token(desk, encoding):
+    game = desk.start(BUILT)
+    desk.reply("Cy", "note Watch the zeppelin\nauto next build pub 27")
+    desk.reply("Cy", "auto next build zeppelin 27")
+    desk.reply("Cy", "auto next\nbuild pub 27")
+    desk.reply("Ben", "try build pub 27")
+    desk.reply("Cy", "note I will\nbuild zeppelin", sender="cy@work.example")
+    desk.reply("Cy", "sign in")
+    ours = desk.latest("Cy")
+    quoted = compose(ours)
+    for recipient in (addresses.tagged_address(ours.token), "turns+wrong@turnpost.localhost"):
+        reply = letter(address("Cy"), "", subject=f"zeppelin [{ours.token}]")
+        reply.replace_header("To", recipient)
+        reply.set_content(f"Hm\n{quoted.body}", cte=encoding)
+        reply.add_alternative(quoted.alternatives[0][0], subtype="html", cte=encoding)
+        desk.receive(reply)
+    desk.receive(letter(addresses.tagged_address(ours.token), "help"))
+    memos.send(address("Cy"), memos.Memo("zeppelin", ["zeppelin"]), memos.Kind.SIGN_IN)
+    said = f"550 <{addresses.tagged_address(ours.token).upper()}> is refused"
+    OutgoingMail.objects.update(status="failed", error="KeyError('zeppelin')")
+    OutgoingMail.objects.filter(pk=ours.pk).update(error=f"SMTPDataError({said})")
+    bouncing.flag(ours, address("Cy"), said)
+    first = IncomingMail.objects.filter(pk=IncomingMail.objects.earliest("pk").pk)
+    first.update(outcome="failed", error="ValueError('zeppelin')")
+
+    paths = ["", "mail/", "mail/sent/", f"games/{game.pk}/", f"members/{ours.holder.player_id}/"]
+    paths += [f"mail/sent/{mail.pk}/" for mail in OutgoingMail.objects.all()]
+    for mail in IncomingMail.objects.all():
+        paths += [f"mail/{mail.pk}/", f"games/{game.pk}/enter-orders/?mail={mail.pk}"]
+    client = desk.browser()
+    seen = " ".join(client.get(f"/panel/{path}").text for path in paths).lower()
+
+    assert "build pub 27" in quoted.body
+    secrets = [
+        "zeppelin",
+        "pub 27",
+        "/sign-in/",
+        *OutgoingMail.objects.values_list("token", flat=True),
+    ]
+    assert [secret for secret in secrets if secret in seen] == []
+    assert not client.get("/panel/mail/", {"q": ours.token[:6]}).context["page"]
+
+
+def test_held_mail_is_released_once(desk, held):
+    do(desk, held, "release")
+
+    assert (held.outcome, desk.orders[-1]) == ("played", "build pub 22")
+    assert "Mo has released a held reply" in desk.memo_to("Ben")
+    assert not Question.objects.open().exists()
+    assert "no longer held" in do(desk, held, "release")
+
+
+def test_held_mail_is_discarded(desk, held):
+    do(desk, held, "discard")
+
+    assert (held.outcome, len(desk.orders), panel.needs()) == ("discarded", 3, {})
+    assert "Mo has discarded a held reply" in desk.memo_to("Ben")
+
+
+def test_a_retry_makes_every_check_again(desk, held):
+    do(desk, held, "retry")
+    assert held.outcome == "held"
+
+    members.add_address(desk.member("Ben"), "ben@work.example")
+    do(desk, held, "retry")
+
+    assert held.outcome == "played"
+    assert "has been dealt with" in do(desk, held, "retry")
+
+
+def test_mail_that_failed_is_listed_and_retried(desk, monkeypatch):
+    desk.start(BUILT)
+    with monkeypatch.context() as patch:
+        patch.setattr(in_game, "act", lambda *_: 1 / 0)
+        mail = desk.reply("Ben", "build pub 22")
+    assert "from ben@example.org" in panel.needs()["Mail that could not be processed"][0].text
+    assert "ZeroDivisionError" in page_of(desk, mail)
+
+    do(desk, mail, "retry")
+
+    assert (mail.outcome, panel.needs()) == ("played", {})
+
+
+def reassign(desk, mail):
+    client, path = desk.browser(), f"/panel/games/{desk.game.pk}/enter-orders/"
+    assert f"{path}?seat=1&mail={mail.pk}" in page_of(desk, mail)
+    filled = client.get(path, {"seat": 1, "mail": mail.pk}).context["form"].initial
+    client.post(path, filled | {"reason": "It went astray", "confirm": "", "seen": 4})
+    desk.handled(mail)
+
+
+def test_orders_that_went_to_the_clubs_address_are_reassigned(desk):
+    desk.start(BUILT)
+    mail = desk.write("Ben", "Here you are:\nbuild pub 22")
+
+    reassign(desk, mail)
+
+    assert (mail.outcome, desk.orders[-1]) == ("reassigned", "build pub 22")
+    assert "Ben built a pub at 22 (by a moderator)." in page_of(desk, mail)
+
+
+def test_nobody_releases_or_reassigns_in_their_own_game_unchecked(desk, held):
+    desk.leave_it_to("Ann")
+
+    assert "You play in that game" in do(desk, held, "release")
+    reassign(desk, held)
+    assert (held.outcome, PendingCorrection.objects.count()) == ("held", 1)
+
+    desk.reply("Ben", "agree")
+    desk.reply("Cy", "agree")
+    assert (desk.handled(held).outcome, desk.orders[-1]) == ("reassigned", "build pub 22")
+
+
+def test_a_turn_mail_and_a_memo_are_sent_again(desk):
+    desk.start(BUILT)
+    memos.send(address("Cy"), memos.Memo("News"))
+    lost, memo = desk.latest("Ben"), OutgoingMail.objects.latest("pk")
+    OutgoingMail.objects.filter(pk__in=[lost.pk, memo.pk]).update(status="failed")
+
+    for mail in (lost, memo):
+        desk.browser().post(f"/panel/mail/sent/{mail.pk}/", {"again": ""})
+    desk.browser().post(f"/panel/seats/{desk.holder('Ben').pk}/resend/")
+
+    assert list(lost.holder.mails.values_list("kind", flat=True)) == ["turn"] * 3
+    assert OutgoingMail.objects.get(pk=memo.pk).status == "waiting"
+    assert panel.needs() == {}
+
+
+def test_old_mail_is_purged_and_a_second_copy_is_still_known(desk, held, time_machine, settings):
+    settings.TURNPOST_KEEP_MAIL_DAYS = 7
+    reply = letter(address("Ben"), "note Watch Ann")
+    reply.replace_header("To", addresses.tagged_address(desk.latest("Ben").token))
+    imap._store(reply.as_bytes(), is_cut=False)
+    old = desk.handled(IncomingMail.objects.latest("pk"))
+    time_machine.move_to(old.received_at + timedelta(days=8))
+    recent = desk.reply("Ben", "status")
+
+    tasks.purge_mail()
+
+    for mail in (old, held, recent):
+        mail.refresh_from_db()
+    assert (bytes(old.raw), old.reading, old.outcome) == (b"", None, "answered")
+    assert (held.outcome, Question.objects.open().exists()) == ("discarded", False)
+    assert recent.reading
+    assert "more than 7 days old" in page_of(desk, old)
+    imap._store(reply.as_bytes(), is_cut=False)
+    assert IncomingMail.objects.latest("pk") == recent
+    assert desk.receive(reply).outcome == "duplicate"

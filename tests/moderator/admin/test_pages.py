@@ -1,0 +1,157 @@
+from datetime import UTC, datetime
+
+import pytest
+from django.db import connection
+from django.test import Client
+from django.test.utils import CaptureQueriesContext
+
+from games.models import Player
+from moderator import tasks
+from moderator.admin import site as panel
+from moderator.admin.correction_forms import FORMS
+from moderator.models import ClubClock, OutgoingMail, Question
+from tests.support.browser import faults
+from tests.support.desk import BUILT, Desk
+from tests.support.tampering import drop_triggers
+from tests.support.troubles import make_trouble
+
+
+def test_only_a_moderator_gets_in_and_a_superuser_is_none(desk):
+    paths = make_trouble(desk)
+    Player.objects.filter(name="Ben").update(is_superuser=True)
+    stranger, superuser = Client(), desk.browser(desk.member("Ben"))
+
+    for path in [*paths, "/panel/games/clocks/", f"/panel/seats/{desk.holder('Ben').pk}/resend/"]:
+        assert stranger.get(path).url.startswith("/account/")
+        assert (superuser.get(path).status_code, superuser.post(path).status_code) == (403, 403)
+
+
+def test_there_is_no_table_to_edit_and_no_password_to_give(desk):
+    Player.objects.update(is_superuser=True)
+
+    for path in ("login/", "games/player/", "games/ledgerentry/", "account/", "auth/group/"):
+        assert desk.browser().get(f"/panel/{path}").status_code == 404
+
+
+def test_opening_a_page_changes_nothing_and_costs_the_same_in_a_larger_club(desk):
+    def queries(paths):
+        counts = []
+        for path in paths:
+            with CaptureQueriesContext(connection) as captured:
+                assert client.get(path).status_code == 200
+            writes = [q["sql"] for q in captured if q["sql"].startswith(("INS", "UPD", "DEL"))]
+            assert writes == []
+            counts.append(len(captured))
+        return counts
+
+    client = desk.browser()
+    few = queries(paths := make_trouble(desk))
+    for name in ("Dee", "Eli"):
+        desk.member(name)
+        make_trouble(desk)
+
+    assert queries(paths) == few
+
+
+def test_the_front_page_links_each_need_to_its_remedy(desk):
+    assert "No game is overdue" in desk.browser().get("/panel/").text
+    make_trouble(desk)
+
+    needs, page = panel.needs(), desk.browser().get("/panel/").text
+
+    assert [need.text for found in needs.values() for need in found] == [
+        f'Ann would like to correct {desk.game}: "Mine"',
+        f"{desk.game} waits for Ben.",
+        'Cy asks: "Can we have a week off at Easter?"',
+        f"A reply for Ben in {desk.game} came from ben@work.example.",
+        "Mail is not reaching Cy at cy@example.org.",
+        "A mail from ben@example.org was not acted on.",
+        f"A mail to cy@example.org in {desk.game} was given up.",
+    ]
+    for found in needs.values():
+        assert f'href="{found[0].link}"' in page
+        assert desk.browser().get(found[0].link).status_code == 200
+
+
+@pytest.mark.parametrize("has_links", [True, False])
+def test_each_monday_a_mail_sums_up_what_waits(desk, time_machine, settings, has_links):
+    def summaries_on(day, hour):
+        time_machine.move_to(datetime(2027, 3, day, hour, tzinfo=UTC))
+        tasks.sum_up_week()
+        return list(OutgoingMail.objects.filter(memo__headline__startswith="This week"))
+
+    settings.TURNPOST_LINKS_IN_MAIL = has_links
+    assert summaries_on(1, 9) == []
+    game = desk.start(BUILT)
+    OutgoingMail.objects.update(status="sent")
+
+    assert summaries_on(8, 9) == summaries_on(15, 7) == []
+    (summary,) = summaries_on(16, 9)
+    assert summaries_on(21, 23) == [summary]
+
+    link = f" Open the game: {settings.TURNPOST_URL}/panel/games/{game.pk}/" * has_links
+    assert summary.memo["sections"] == [
+        {"caption": "Overdue games", "lines": [f"{game} waits for Ben.{link}"]}
+    ]
+
+
+def test_a_question_is_answered_from_the_panel(desk):
+    desk.start(BUILT)
+    desk.reply("Cy", "moderator Is <b>this</b> right?")
+    path = f"/panel/questions/{Question.objects.get().pk}/"
+    assert "Is &lt;b&gt;this" in desk.browser().get(path).text
+
+    desk.browser().post(path, {"answer": "", "text": "It is."})
+
+    assert 'The answer is: "It is."' in desk.memo_to("Cy")
+    assert panel.needs() == {}
+
+
+def test_the_clubs_clocks_are_paused_and_restarted(desk):
+    make_trouble(desk)
+
+    desk.browser().post("/panel/games/clocks/", {"paused": "yes"})
+    assert "Mo has paused all" in desk.remarks_to("Ben")
+    assert "clocks are paused" in panel.needs()["Overdue games"][0].text
+
+    desk.browser().post("/panel/games/clocks/", {"paused": "no"})
+    assert not ClubClock.objects.get().is_paused
+
+
+@pytest.mark.parametrize("junk", ["", "9" * 30, "-1", "\0", "{9}", "<script>"])
+def test_junk_in_any_form_is_refused_with_nothing_changed(desk, junk):
+    game, client = desk.start(BUILT), desk.browser()
+    names = "to entry order seat orders mail newcomer amount unit terms place-0 points q game page"
+    fields = dict.fromkeys(names.split(), junk)
+
+    for kind in [*FORMS, "adjust-score"]:
+        path = f"/panel/games/{game.pk}/{kind}/"
+        assert client.get(path, fields).status_code == 200
+        for more in ({}, {"seat": 1, "entry": 2}):
+            page = client.post(path, fields | more | {"reason": "x", "confirm": "", "seen": junk})
+            assert (page.status_code, "<script>" in page.text) == (200, False)
+    for path in ("mail/", "mail/sent/", "members/", "games/", f"games/{game.pk}/"):
+        assert client.get(f"/panel/{path}", fields).status_code == 200
+    assert game.entries.count() == 4
+
+
+def test_a_damaged_game_is_named_with_its_entry(transactional_db):
+    desk = Desk()
+    game = desk.start("title: bus-cards\nplayers: Ann, Ben", bots=["Ann"])
+    drop_triggers()
+    game.entries.filter(number=2).update(source="web")
+
+    page = desk.browser().get(f"/panel/games/{game.pk}/").text
+
+    assert "Does not verify" in page
+    assert "entry 2: its content does not match its hash" in page
+
+
+def test_every_page_is_fit_for_a_phone_by_day_and_by_night(site, phone, monkeypatch):
+    monkeypatch.setattr("moderator.doorbell.ring", lambda *_: None)  # No mail need go.
+    desk = Desk()
+
+    for number, path in enumerate(make_trouble(desk)):
+        phone.emulate_media(color_scheme="dark" if number % 2 else "light")
+        site.visit(phone, path, desk.moderator)
+        assert (path, faults(phone)) == (path, [])
