@@ -1,0 +1,162 @@
+"""A league's rules, and the same in words. Each season keeps the copy that it began with."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from enum import StrEnum
+
+from games.rules.contract import AnyTitle
+from games.rules.registry import TITLES
+from games.rules.view import Section
+from games.rules.wording import count, listed
+
+MAX_GAMES, MAX_DIVISIONS = 24, 20
+
+# Each gives 5 a seat on average, so that tables of different sizes weigh the same.
+POINTS: Mapping[int, tuple[int, ...]] = {
+    2: (10, 0),
+    3: (10, 4, 1),
+    4: (10, 6, 3, 1),
+    5: (10, 7, 4, 3, 1),
+    6: (10, 8, 6, 3, 2, 1),
+}
+
+
+class TieBreak(StrEnum):
+    PLACES = "places"
+    BEHIND = "behind"
+    HEAD_TO_HEAD = "head to head"
+
+    @property
+    def label(self) -> str:
+        return {
+            TieBreak.PLACES: "most wins, then most second places and so on",
+            TieBreak.BEHIND: "fewest points behind the winners of their games",
+            TieBreak.HEAD_TO_HEAD: "results against each other",
+        }[self]
+
+
+@dataclass(frozen=True)
+class Format:
+    """A title, as a league plays it."""
+
+    title: str
+    size: int
+    options: tuple[str, ...] = ()  # The settings of those of the title's options that are on.
+
+    @property
+    def rules(self) -> AnyTitle:
+        return TITLES[self.title]
+
+    @property
+    def settings(self) -> dict[str, str]:
+        return {o.setting: o.value for o in self.rules.options if o.setting in self.options}
+
+    def __str__(self) -> str:
+        labels = [each.label for each in self.rules.options if each.setting in self.options]
+        return f"{self.rules.name} at tables of {self.size}" + f" ({listed(labels)})" * bool(labels)
+
+
+@dataclass(frozen=True)
+class Rules:
+    titles: tuple[Format, ...]
+    mixes_titles: bool = False  # Within each season, or else one title a season.
+    games: int = 4
+    at_once: int = 2
+    clock: str = "2 days a move, then moderator"
+    points: Mapping[int, tuple[int, ...]] = field(default_factory=dict)  # Where not as `POINTS`.
+    tie_breaks: tuple[TieBreak, ...] = (TieBreak.PLACES, TieBreak.BEHIND)
+    divisions: int = 1
+    movers: int = 2
+    uses_reserves: bool = True
+    substitutes_score: bool = False
+    must_confirm: bool = False
+    sign_up_days: int = 7
+    season_weeks: int = 12
+    break_days: int = 0
+
+    def programme(self, season: int) -> list[tuple[Format, int]]:
+        """The titles of a season, counted from 1, and each player's games at each."""
+        turn = (season - 1) % len(self.titles)
+        titles = [*self.titles[turn:], *self.titles[:turn]][
+            : self.games if self.mixes_titles else 1
+        ]
+        each, odd = divmod(self.games, len(titles))
+        return [(title, each + (n < odd)) for n, title in enumerate(titles)]
+
+    def points_at(self, size: int) -> tuple[int, ...]:
+        """A size that has no table of its own gets two points for each player beaten."""
+        return self.points.get(size) or POINTS.get(size) or tuple(range(2 * size - 2, -1, -2))
+
+    def summary(self, season: int) -> str:
+        return listed(f"{count(n, 'game')} of {title}" for title, n in self.programme(season))
+
+    def published(self, season: int) -> list[Section]:
+        return [
+            Section("Games", self._games(season)),
+            Section("Points", self._points()),
+            Section("Divisions", self._divisions()),
+            Section("Dropping out", self._dropouts()),
+            Section("Seasons", self._seasons()),
+        ]
+
+    def _games(self, season: int) -> list[str]:
+        lines = [f"Each player has {self.summary(season)}."]
+        if len(self.titles) > 1 and not self.mixes_titles:
+            lines.append(f"The titles take turns, one a season: {listed(self.titles)}.")
+        return [
+            *lines,
+            f"Nobody has more than {count(self.at_once, 'game')} of this league at once. A game "
+            "begins when all its players are free, and none of them is on leave.",
+            f"The clock is {self.clock}." if self.clock else "There is no clock.",
+            "With too few entrants for a full table, they play at a smaller one if the title can.",
+        ]
+
+    def _points(self) -> list[str]:
+        sizes = sorted({title.size for title in self.titles})
+        breaks = ", and then by ".join(each.label for each in self.tie_breaks)
+        return [
+            *(f"At a table of {n} the places score {listed(self.points_at(n))}." for n in sizes),
+            "Players who tie in a game share the points of their places.",
+            "A cancelled game does not count. If that, or numbers that do not divide, give "
+            f"someone more or fewer than {count(self.games, 'game')}, their points are scaled to "
+            f"{self.games}.",
+            f"Equal points are parted by {breaks}. Players who are still level share a rank.",
+        ]
+
+    def _divisions(self) -> list[str]:
+        if self.divisions == 1:
+            return ["Everyone plays in one division."]
+        return [
+            f"There are {self.divisions} divisions, or fewer if they could not each fill a table. "
+            "Newcomers begin in the lowest that has room.",
+            f"After a season the top {self.movers} of a division go up and the bottom "
+            f"{self.movers} go down, but never more than half of it. Of two who share a rank, the "
+            "higher seed is ahead. Vacancies are filled from below."
+            if self.movers
+            else "Nobody goes up or down, except to fill a vacancy.",
+        ]
+
+    def _dropouts(self) -> list[str]:
+        stand_in = "a reserve from outside the division, or else " * self.uses_reserves
+        return [
+            "Whoever resigns a game scores nothing in it, and is placed last. Bots never score, "
+            "and finishing behind one costs nothing.",
+            "Whoever loses a seat on time, or leaves with games yet to begin, has dropped out and "
+            f"is ranked last. Their remaining seats go to {stand_in}the bot. A table with fewer "
+            "than two people is not played.",
+            "A substitute's points go to the player whose seat it was."
+            if self.substitutes_score
+            else "A substitute's points go to nobody.",
+        ]
+
+    def _seasons(self) -> list[str]:
+        pause = f"{count(self.break_days, 'day')} after" if self.break_days else "as soon as"
+        return [
+            f"A season should take {count(self.season_weeks, 'week')}, and closes with its last "
+            "game. A moderator may adjudicate a game that holds it up.",
+            f"The next sign-up opens {pause} it closes, for {count(self.sign_up_days, 'day')}.",
+            "Players must sign up for each season."
+            if self.must_confirm
+            else "Players stay in from season to season, unless they sit out, leave or drop out.",
+            "The rules of a season do not change once it has begun.",
+        ]
