@@ -1,3 +1,138 @@
-from django.urls import URLPattern
+"""Leagues, seasons, ratings and players' records: the data of the pages under /leagues/."""
 
-urlpatterns: list[URLPattern] = []
+from typing import Any
+
+from django.db.models import QuerySet
+from django.http import Http404
+from django.shortcuts import get_object_or_404
+from django.urls import path
+from drf_spectacular.utils import extend_schema
+from rest_framework import generics
+from rest_framework.permissions import IsAuthenticated
+from rest_framework.request import Request
+from rest_framework.response import Response
+from rest_framework.views import APIView
+
+from games.models import Player
+from games.rules.registry import TITLES
+from moderator.api import league_shapes as shapes
+from moderator.api.access import caller
+from moderator.leagues import honours, membership, ratings, scoreboard
+from moderator.leagues.models import League, Rating
+
+
+class _Leagues(generics.GenericAPIView[League]):
+    serializer_class = shapes.LeagueSerializer
+    lookup_url_kwarg = "id"
+
+    def get_queryset(self) -> QuerySet[League]:
+        return League.objects.prefetch_related("seasons").order_by("pk")
+
+
+@extend_schema(summary="List the leagues")
+class LeagueList(_Leagues, generics.ListAPIView[League]):
+    pass
+
+
+@extend_schema(summary="A league, the rules of its next season, and its seasons")
+class LeagueDetail(_Leagues, generics.RetrieveAPIView[League]):
+    pass
+
+
+class SeasonDetail(APIView):
+    @extend_schema(
+        summary="A season's rules, standings, schedule and results",
+        responses=shapes.ScoreboardSerializer,
+    )
+    def get(self, request: Request, id: int, number: int) -> Response:
+        season = get_object_or_404(get_object_or_404(League, pk=id).seasons, number=number)
+        board = scoreboard.of(season)
+        return Response(shapes.ScoreboardSerializer(board, context={"rules": season.rules}).data)
+
+
+class HallOfFame(APIView):
+    @extend_schema(summary="A league's champions and careers", responses=shapes.FameSerializer)
+    def get(self, request: Request, id: int) -> Response:
+        league = get_object_or_404(League, pk=id)
+        roll = [{"season": each.number, "champions": won} for each, won in honours.roll(league)]
+        shown = {"seasons": roll, "careers": honours.careers(league)}
+        return Response(shapes.FameSerializer(shown).data)
+
+
+class Membership(APIView):
+    permission_classes = [IsAuthenticated]
+
+    @extend_schema(summary="Your place in a league", responses=shapes.MembershipSerializer)
+    def get(self, request: Request, id: int) -> Response:
+        return _membership(get_object_or_404(League, pk=id), caller(request), "")
+
+    @extend_schema(
+        summary="Sign up, sit out or leave",
+        request=shapes.LeagueActionSerializer,
+        responses=shapes.MembershipSerializer,
+    )
+    def post(self, request: Request, id: int) -> Response:
+        league, sent = (
+            get_object_or_404(League, pk=id),
+            shapes.LeagueActionSerializer(data=request.data),
+        )
+        sent.is_valid(raise_exception=True)
+        told = membership.ACTIONS[sent.validated_data["action"]](league, caller(request))
+        return _membership(league, caller(request), told)
+
+
+def _membership(league: League, player: Player, told: str) -> Response:
+    own = league.members.filter(player=player).values("status", "is_reserve", "gets_bulletin")
+    shown = own.first() or {"status": None, "is_reserve": False, "gets_bulletin": False}
+    return Response(shapes.MembershipSerializer({**shown, "told": told}).data)
+
+
+@extend_schema(summary="Everyone's rating at a title, the highest first")
+class Ranking(generics.ListAPIView[Rating]):
+    serializer_class = shapes.RatingSerializer
+
+    def list(self, request: Request, slug: str) -> Response:
+        if slug not in TITLES:
+            raise Http404("There is no such title.")
+        ranked: Any = ratings.ranking(slug)  # A list pages as well as a query does.
+        page = self.paginate_queryset(ranked)
+        return self.get_paginated_response(self.get_serializer(page, many=True).data)
+
+
+@extend_schema(summary="A player's rating after each game, the latest first")
+class RatingHistory(generics.ListAPIView[Rating]):
+    serializer_class = shapes.RatingSerializer
+    queryset = Rating.objects.order_by("-at", "-game")
+
+    def filter_queryset(self, rows: QuerySet[Any]) -> QuerySet[Any]:
+        player = get_object_or_404(Player, pk=self.kwargs["id"])
+        return rows.filter(player=player).select_related("player")
+
+
+class PlayerCareer(APIView):
+    @extend_schema(
+        summary="A player's ratings, league seasons and head-to-head records",
+        responses=shapes.PlayerCareerSerializer,
+    )
+    def get(self, request: Request, id: int) -> Response:
+        player = get_object_or_404(Player, pk=id)
+        shown = {
+            "ratings": ratings.latest(player.ratings.all())
+            .select_related("player")
+            .order_by("title"),
+            "seasons": honours.seasons_of(player),
+            "head_to_head": honours.rivalries(player),
+        }
+        return Response(shapes.PlayerCareerSerializer(shown).data)
+
+
+urlpatterns = [
+    path("leagues/", LeagueList.as_view(), name="api-leagues"),
+    path("leagues/<int:id>/", LeagueDetail.as_view(), name="api-league"),
+    path("leagues/<int:id>/seasons/<int:number>/", SeasonDetail.as_view(), name="api-season"),
+    path("leagues/<int:id>/hall-of-fame/", HallOfFame.as_view(), name="api-hall-of-fame"),
+    path("leagues/<int:id>/membership/", Membership.as_view(), name="api-membership"),
+    path("titles/<str:slug>/ratings/", Ranking.as_view(), name="api-ratings"),
+    path("players/<int:id>/career/", PlayerCareer.as_view(), name="api-career"),
+    path("players/<int:id>/ratings/", RatingHistory.as_view(), name="api-rating-history"),
+]

@@ -12,7 +12,7 @@ from games.rules.registry import TITLES
 from games.rules.wording import listed
 from moderator import members, proposals, questions, referee
 from moderator.accounts import preferences
-from moderator.inbox import guest_list
+from moderator.inbox import guest_list, league_commands
 from moderator.models import AddressFlag, Proposal
 from moderator.outbox import memos, notices, unsubscribing
 from moderator.reader.commands import TO_THE_CLUB, Command, distinct
@@ -59,7 +59,14 @@ def carry_out(caller: Caller, commands: Sequence[Command]) -> list[str]:
 
 
 def headline(commands: Sequence[Command]) -> str:
-    headlines = {"help": "What you can write", "games": "Your games", "join": "Welcome"}
+    headlines = {
+        "help": "What you can write",
+        "games": "Your games",
+        "join": "Welcome",
+        "standings": "The standings",
+        "leagues": "The club's leagues",
+        "league rules": "The league's rules",
+    }
     return headlines.get(commands[0].verb, "That is done")
 
 
@@ -171,8 +178,16 @@ def _preference(verb: str, caller: Caller, argument: str) -> list[str]:
     return [preferences.SETTERS[verb](caller.member, argument)]
 
 
+def _league(verb: str, caller: Caller, argument: str) -> list[str]:
+    if verb in league_commands.QUESTIONS:
+        return league_commands.carry_out(verb, members.with_address(caller.address), argument)
+    player = caller.enrolled() if verb == "sign up" else caller.member
+    return league_commands.carry_out(verb, player, argument)
+
+
 _HANDLERS: dict[str, Callable[[Caller, str], list[str]]] = {
     **{verb: partial(_preference, verb) for verb in preferences.SETTERS},
+    **{verb: partial(_league, verb) for verb in league_commands.VERBS},
     "help": lambda *_: help_text(),
     "games": _games,
     "status": _status,

@@ -14,6 +14,7 @@ from games.rules.view import Section
 from games.rules.wording import count, listed
 from moderator import questions, words
 from moderator.accounts import preferences
+from moderator.inbox import league_commands
 from moderator.reader.commands import IN_A_GAME, MOTIONS, STANDING, distinct
 from moderator.reader.sorting import Reading
 
@@ -144,6 +145,10 @@ def _preference(verb: str, visit: Visit, argument: str) -> list[str]:
     return [preferences.SETTERS[verb](visit.player, argument)]
 
 
+def _league(verb: str, visit: Visit, argument: str) -> list[str]:
+    return league_commands.carry_out(verb, visit.player, argument, visit.game.pk)
+
+
 _HANDLERS: dict[str, tuple[str, Callable[[Visit, str], list[str]]]] = {
     "help": ("What you can write", _help),
     "rules": ("The rules", _rules),
@@ -156,5 +161,6 @@ _HANDLERS: dict[str, tuple[str, Callable[[Visit, str], list[str]]]] = {
     "notes": ("Your private notes", _notes),
     "clear notes": ("Your private notes", _clear_notes),
     "moderator": ("Your question", _moderator),
+    **{verb: ("Your league", partial(_league, verb)) for verb in league_commands.VERBS},
     **{verb: ("Your settings", partial(_preference, verb)) for verb in preferences.SETTERS},
 }

@@ -13,7 +13,7 @@ from games.rules.refusal import Refusal
 from games.rules.view import Choice, Section
 from games.rules.wording import listed
 from moderator import members, questions
-from moderator.inbox import club_commands, consent
+from moderator.inbox import club_commands, consent, league_commands
 from moderator.inbox.club_commands import Caller
 from moderator.inbox.letter import Letter
 from moderator.models import IncomingMail, OutgoingMail, Question
@@ -26,6 +26,8 @@ from moderator.reader.sorting import Reading
 
 Outcome = IncomingMail.Outcome
 
+_HARMLESS = ("help", *league_commands.QUESTIONS)  # Only the address itself gets the answer.
+
 
 def act(mail: IncomingMail, letter: Letter, *, fails_check: bool) -> Outcome:
     ours = mail.in_reply_to
@@ -37,6 +39,8 @@ def act(mail: IncomingMail, letter: Letter, *, fails_check: bool) -> Outcome:
     try:
         with transaction.atomic():
             read = _read(letter)
+            if ours:
+                read.commands = league_commands.in_reply_to(ours, read.commands)
             mail.reading = msgspec.to_builtins(read)
             question = ours.question if ours else None
             if question and question.kind == Question.Kind.HELP:
@@ -76,7 +80,7 @@ def _obey(
         memo = Memo("Nothing was done", [apology], [what], message_id=letter.message_id)
         memos.send(caller.address, memo)
         return Outcome.REFUSED
-    if is_proven or set(commands) == {Command("help")}:
+    if is_proven or all(command.verb in _HARMLESS for command in commands):
         lines = club_commands.carry_out(caller, commands)
         headline = club_commands.headline(commands)
         memos.send(caller.address, Memo(headline, lines, message_id=letter.message_id))

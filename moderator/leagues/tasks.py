@@ -1,6 +1,8 @@
 from celery import shared_task
 
+from moderator.leagues import engine
+
 
 @shared_task
 def run_leagues() -> None:
-    """Beat's round of the leagues."""
+    engine.run()

@@ -14,6 +14,7 @@ Status = OutgoingMail.Status
 
 # How much of the cap may have been used when a mail goes. Turn mails may use it all.
 LIST_MAIL_SHARE, OTHER_SHARE = 0.6, 0.9
+BULLETIN_LIFE = timedelta(days=3)  # No later mail has its news, so it waits for a quieter day.
 
 
 class Verdict(Enum):
@@ -33,6 +34,8 @@ def judge(mail: OutgoingMail) -> Verdict:
     share = used() / settings.TURNPOST_DAILY_LIMIT
     if share < LIST_MAIL_SHARE:
         return Verdict.SEND
+    if mail.kind == Kind.BULLETIN:
+        return Verdict.WAIT if timezone.now() - mail.created_at < BULLETIN_LIFE else Verdict.SKIP
     answer = notices.answer_in(mail)
     if mail.is_list_mail and not (answer and answer.has_news):
         return Verdict.SKIP

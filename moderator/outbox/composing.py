@@ -53,6 +53,7 @@ def _memo(mail: OutgoingMail) -> EmailMultiAlternatives:
         ],
         "taps": taps.taps(memo.choices, memo.headline, mail.token),
         "club": settings.TURNPOST_CLUB,
+        "is_bulletin": mail.kind == OutgoingMail.Kind.BULLETIN,
     }
     message = _message(mail, "memo", context, None)
     message.subject, message.to = memo.headline, [mail.address]

@@ -24,10 +24,11 @@ class Memo:
 
 def send(
     address: str, memo: Memo, kind: Kind = Kind.CLUB, question: Question | None = None
-) -> None:
+) -> OutgoingMail:
     content = msgspec.to_builtins(memo)
-    OutgoingMail.objects.create(address=address, kind=kind, memo=content, question=question)
+    mail = OutgoingMail.objects.create(address=address, kind=kind, memo=content, question=question)
     doorbell.ring("send_mail", None)
+    return mail
 
 
 def tell_moderators(memo: Memo, question: Question | None = None) -> bool:

@@ -10,15 +10,18 @@ from django.utils.crypto import constant_time_compare, salted_hmac
 from games.models import Player
 from moderator.models import AddressFlag, OutgoingMail
 
+Kind = OutgoingMail.Kind
+
 
 def is_offered(mail: OutgoingMail) -> bool:
-    return mail.is_list_mail or mail.kind == OutgoingMail.Kind.INVITATION
+    return mail.is_list_mail or mail.kind in (Kind.INVITATION, Kind.BULLETIN)
 
 
 def link(mail: OutgoingMail) -> str:
     if not (is_offered(mail) and settings.TURNPOST_LINKS_IN_MAIL):
         return ""
-    return settings.TURNPOST_URL + reverse("unsubscribe", args=[_key(mail.pk)])
+    page = "stop-bulletin" if mail.kind == Kind.BULLETIN else "unsubscribe"
+    return settings.TURNPOST_URL + reverse(page, args=[_key(mail.pk)])
 
 
 def headers(mail: OutgoingMail) -> dict[str, str]:
@@ -46,6 +49,9 @@ def unsubscribe(mail: OutgoingMail) -> None:
     """Stop mail of this kind. Turn mails go on, or the games would stall."""
     if mail.holder:
         Player.objects.filter(pk=mail.holder.player_id or 0).update(mail=Player.Mail.TURN)
+    elif mail.kind == Kind.BULLETIN:
+        for player in Player.objects.filter(emailaddress__email=mail.address):
+            player.memberships.filter(league__mails__mail=mail).update(gets_bulletin=False)
     else:
         stop_invitations(mail.address)
 

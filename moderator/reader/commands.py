@@ -24,7 +24,7 @@ class Command:
 @dataclass(frozen=True)
 class Form:
     verb: str
-    pattern: str  # Its one group, if it has any, is the argument.
+    pattern: str  # What its groups match is the argument.
     example: str = ""  # Without one, `help` leaves it out.
     meaning: str = ""  # Reads on from the example.
 
@@ -98,6 +98,27 @@ _PREFERENCES = (
     Form("unsubscribe", rf"unsubscribe(?: me)?{_END}"),
 )
 
+# A league is named by its number, or by words that begin or end with "league".
+_LEAGUE = r"(?: (?:for|of|in))?(?: the)?( league(?: \S{1,30}?){0,4}?| (?:\S{1,30} ){1,4}league)"
+_SEASON = r"(?:(?: for)?(?: the)? (?:next|this) (?:season|time|one))?"
+_LEAGUES = (
+    Form(
+        "standings",
+        rf"(?:league )?standings?(?:{_LEAGUE}|( [0-9]{{1,9}}))?{_END}",
+        "standings",
+        "for your league's table",
+    ),
+    Form("league rules", rf"league rules(?:{_LEAGUE})?{_END}"),
+    Form("leagues", rf"leagues{_END}", "leagues", "for the club's leagues, and how to sign up"),
+    Form("sign up", rf"sign(?: me |[ -])?up{_SEASON}(?:{_LEAGUE})?{_SURE}"),
+    Form("sit out", rf"(?:i.ll |i will )?sit[ -]?out{_SEASON}(?:{_LEAGUE})?{_SURE}"),
+    Form("leave", rf"leave(?!.*\?){_LEAGUE}{_SURE}"),
+    Form("reserve off", rf"reserve off(?:{_LEAGUE})?{_SURE}"),
+    Form("reserve", rf"reserve(?:{_LEAGUE})?{_SURE}"),
+    Form("bulletin off", rf"bulletin:? off(?:{_LEAGUE})?{_SURE}"),
+    Form("bulletin on", rf"bulletin:? on(?:{_LEAGUE})?{_SURE}"),
+)
+
 IN_A_GAME = Commands(
     _HELP,
     Form("status", rf"status{_END}", "status", "for the position as it is now"),
@@ -144,6 +165,7 @@ IN_A_GAME = Commands(
         'for a private note in your turn mails, until you write "clear notes"',
     ),
     _MODERATOR,
+    *_LEAGUES,
     *_PREFERENCES,
 )
 
@@ -185,6 +207,8 @@ TO_THE_CLUB = Commands(
         "when it is no longer yours",
     ),
     _MODERATOR,
+    *_LEAGUES,
+    Form("leave", rf"leave{_SURE}"),
     *_PREFERENCES,
     # Answers to a question. A "but" or a question mark makes one unclear.
     Form("yes", r"(?:yes|yeah|yep|sure)\b(?!.*(?:\?|\b(?:but|not|if)\b|n.t\b)).{0,60}"),

@@ -1,1 +1,3 @@
-"""The panel's pages for leagues, added with `site.page`, `site.add_section` and `site.watch`."""
+"""The secretary's pages. Importing a module here adds its pages to the panel."""
+
+from moderator.admin.leagues import needs, overview, rosters, schedules  # noqa: F401

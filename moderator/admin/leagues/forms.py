@@ -1,0 +1,185 @@
+"""The form that sets a league up. Every field but the name has a default that will do."""
+
+import re
+from dataclasses import fields
+from datetime import date, datetime, time, timedelta
+from itertools import pairwise
+from typing import Any
+
+from django import forms
+from django.http import QueryDict
+from django.utils import timezone
+
+from games.rules.grammar import tidy
+from games.rules.refusal import Refusal
+from games.rules.registry import TITLES
+from moderator import clock_terms
+from moderator.leagues.models import League, Season
+from moderator.leagues.rules import MAX_DIVISIONS, MAX_GAMES, Format, Rules, TieBreak
+
+USUAL_TABLE = 4
+MORNING = time(9)
+
+_SIZES = sorted({size for title in TITLES.values() for size in title.seat_counts})
+_SLOTS = [f"title{number}" for number in range(1, len(TITLES) + 1)]
+_FORMATS = {f"{slug} {n}": Format(slug, n) for slug, t in TITLES.items() for n in t.seat_counts}
+_OPTIONS = [
+    (f"{slug} {option.setting}", f"{title.name}: {option.label}")
+    for slug, title in TITLES.items()
+    for option in title.options
+]
+_TIE_BREAKS = {
+    "Wins, seconds and so on; then points behind the winner": (TieBreak.PLACES, TieBreak.BEHIND),
+    "Points behind the winner; then wins, seconds and so on": (TieBreak.BEHIND, TieBreak.PLACES),
+    "Head to head; then wins; then points behind": (
+        TieBreak.HEAD_TO_HEAD,
+        TieBreak.PLACES,
+        TieBreak.BEHIND,
+    ),
+}
+
+
+def _number(label: str, least: int, most: int, help_text: str = "") -> forms.IntegerField:
+    return forms.IntegerField(label=label, min_value=least, max_value=most, help_text=help_text)
+
+
+def _switch(label: str, off: str, on: str) -> forms.TypedChoiceField:
+    return forms.TypedChoiceField(
+        label=label,
+        choices=[("False", off), ("True", on)],
+        coerce=lambda chosen: chosen == "True",
+        widget=forms.RadioSelect,
+    )
+
+
+class LeagueForm(forms.Form):
+    name = forms.CharField(label="Name", max_length=50, help_text="Such as Winter League.")
+    begins = forms.DateField(
+        label="The season begins on",
+        help_text="Sign-up closes that morning. You can also begin it sooner, by hand.",
+        widget=forms.DateInput({"type": "date"}, "%Y-%m-%d"),
+    )
+    games = _number("Games for each player in a season", 1, MAX_GAMES)
+    at_once = _number("Games at once, at most", 1, MAX_GAMES)
+    divisions = _number("Divisions", 1, MAX_DIVISIONS, "About seven players to each works well.")
+    clock = forms.CharField(
+        label="Clock",
+        required=False,
+        max_length=80,
+        help_text='Such as "2 days" or "bank 7 days + 12 hours". When time runs out you are told, '
+        'unless you add "then safe" for a safe move or "then bot".',
+    )
+    mixes_titles = _switch("With several titles", "One title a season", "All in each season")
+    options = forms.MultipleChoiceField(
+        label="Variants", choices=_OPTIONS, required=False, widget=forms.CheckboxSelectMultiple
+    )
+    tie_breaks = forms.ChoiceField(
+        label="Tie-breaks", choices=[(each, each) for each in _TIE_BREAKS], widget=forms.RadioSelect
+    )
+    movers = _number("Players who go up, and down, between two divisions", 0, 20)
+    uses_reserves = _switch("A dropout's seats go to", "The bot", "A reserve, or else the bot")
+    substitutes_score = _switch("A substitute's points go to", "Nobody", "The player replaced")
+    must_confirm = _switch(
+        "From season to season, players", "Stay in unless they say otherwise", "Must sign up again"
+    )
+    sign_up_days = _number("Days of sign-up", 1, 90)
+    season_weeks = _number("Weeks that a season should take", 1, 104, "After that, you are told.")
+    break_days = _number("Days between a season and the next sign-up", 0, 365)
+
+    def __init__(self, data: QueryDict | None, league: League | None = None) -> None:
+        self._league = league
+        usual = min(_FORMATS.values(), key=lambda each: abs(each.size - USUAL_TABLE))
+        self._rules = league.rules if league else Rules((usual,))
+        super().__init__(data, initial=self._initial(), label_suffix="")
+        if "begins" not in self.initial:
+            del self.fields["begins"]
+        for number, slot in enumerate(_SLOTS):
+            choices = [("", "None")] * bool(number) + [(k, str(f)) for k, f in _FORMATS.items()]
+            label = "And then" if number else "Title and table size"
+            self.fields[slot] = forms.ChoiceField(label=label, choices=choices, required=not number)
+        for size in _SIZES:
+            self.fields[f"points{size}"] = forms.CharField(label=f"At a table of {size}")
+
+    def groups(self) -> dict[str, list[forms.BoundField]]:
+        """The first is shown, and the others are folded away."""
+        names = {
+            "": ["name", _SLOTS[0], "games", "at_once", "divisions", "clock", "begins"],
+            "More titles": [*_SLOTS[1:], "mixes_titles", *["options"] * bool(_OPTIONS)],
+            "Points and tie-breaks": [*(f"points{size}" for size in _SIZES), "tie_breaks"],
+            "Promotion and dropouts": ["movers", "uses_reserves", "substitutes_score"],
+            "The calendar": ["must_confirm", "sign_up_days", "season_weeks", "break_days"],
+        }
+        return {key: [self[n] for n in group if n in self.fields] for key, group in names.items()}
+
+    def clean_name(self) -> str:
+        # After a semicolon, its words could read as an order.
+        name = tidy(self.cleaned_data["name"]).replace(";", ",")[:50].strip()
+        others = League.objects.exclude(pk=self._league.pk if self._league else 0)
+        if not any(map(str.isalnum, name)):
+            raise forms.ValidationError("Give it a name with a letter or a figure in it.")
+        if others.filter(name__iexact=name).exists():
+            raise forms.ValidationError("Another league has that name.")
+        return name
+
+    def clean_clock(self) -> str:
+        try:
+            return str(clock_terms.read(self.cleaned_data["clock"]) or "")
+        except Refusal as refusal:
+            raise forms.ValidationError(refusal.problem) from None
+
+    def clean_begins(self) -> datetime | None:
+        """None if it is to stay as it is."""
+        day, today = self.cleaned_data["begins"], timezone.localdate()
+        if self._league and day == self.initial["begins"]:
+            return None
+        if not today < day <= today + timedelta(days=366):
+            raise forms.ValidationError("Choose a day from tomorrow to a year from now.")
+        return datetime.combine(day, MORNING, timezone.get_current_timezone())
+
+    def clean(self) -> None:
+        data, seen = self.cleaned_data, set[str]()
+        for slot in filter(data.get, _SLOTS):
+            if (slug := _FORMATS[data[slot]].title) in seen:
+                self.add_error(slot, "That title is in the list already.")
+            seen.add(slug)
+        for size in _SIZES:
+            if (name := f"points{size}") in data:
+                words = re.split(r"[\s,;/]+", data[name].strip(" ,;."))
+                points = [int(word) for word in words if re.fullmatch("[0-9]{1,4}", word)]
+                data[name] = tuple(points)
+                if not len(words) == len(points) == size or any(a < b for a, b in pairwise(points)):
+                    self.add_error(name, f"Give {size} whole numbers, from the highest down.")
+
+    def rules(self) -> Rules:
+        data = self.cleaned_data
+        chosen = [_FORMATS[data[slot]] for slot in _SLOTS if data[slot]]
+        options = [each.split(" ", 1) for each in data["options"]]
+        worked_out: dict[str, Any] = {
+            "titles": tuple(
+                Format(each.title, each.size, tuple(o for slug, o in options if slug == each.title))
+                for each in chosen
+            ),
+            "points": {size: data[f"points{size}"] for size in _SIZES},
+            "tie_breaks": _TIE_BREAKS[data["tie_breaks"]],
+        }
+        return Rules(**{each.name: (data | worked_out)[each.name] for each in fields(Rules)})
+
+    def _initial(self) -> dict[str, Any]:
+        rules, league = self._rules, self._league
+        initial: dict[str, Any] = {each.name: getattr(rules, each.name) for each in fields(Rules)}
+        initial |= {
+            slot: f"{f.title} {f.size}" for slot, f in zip(_SLOTS, rules.titles, strict=False)
+        }
+        initial |= {f"points{n}": ", ".join(map(str, rules.points_at(n))) for n in _SIZES}
+        initial |= {
+            "name": league.name if league else "",
+            "options": [f"{each.title} {o}" for each in rules.titles for o in each.options],
+            "tie_breaks": {order: key for key, order in _TIE_BREAKS.items()}.get(rules.tie_breaks),
+        }
+        return initial | ({"begins": day} if (day := self._start_day()) else {})
+
+    def _start_day(self) -> date | None:
+        if self._league is None:
+            return timezone.localdate() + timedelta(days=self._rules.sign_up_days)
+        season = self._league.seasons.filter(stage=Season.Stage.SIGN_UP).first()
+        return timezone.localdate(season.due_at) if season else None

@@ -1,0 +1,31 @@
+"""What the leagues put on the panel's front page."""
+
+from collections.abc import Iterator
+
+from django.urls import reverse
+
+from moderator.admin.panel import Need, site
+from moderator.leagues import holdups
+from moderator.leagues.models import League, Season
+
+
+@site.watch("Games that hold up a league", rank=30)
+def blocking_games() -> Iterator[Need]:
+    for fixture in holdups.blocking():
+        link = reverse("admin:game", args=[fixture.game_id])
+        yield Need(f"{fixture.game}. {holdups.reason(fixture)}", "Adjudicate it", link)
+
+
+@site.watch("Leagues", rank=60)
+def decisions() -> Iterator[Need]:
+    seasons = Season.objects.select_related("league")
+    for season in seasons.filter(is_in_doubt=True):
+        link = reverse("admin:league-promotions", args=[season.league_id, season.number])
+        text = f"A result of {season} has changed, and would now move other players up or down."
+        yield Need(text, "Decide", link)
+    for season in seasons.filter(is_short=True):
+        link = reverse("admin:league-roster", args=[season.league_id])
+        yield Need(f"{season} has too few entrants to begin.", "Add players", link)
+    for league in League.objects.exclude(fault=""):
+        link = reverse("admin:league", args=[league.pk])
+        yield Need(f"{league} has met a fault, and cannot go on.", "See it", link)

@@ -1,0 +1,104 @@
+"""Previewing a season's schedule, and changing a closed season's promotions."""
+
+from typing import Any
+
+from django import forms
+from django.contrib import messages
+from django.db import transaction
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect
+
+from games.rules.refusal import Refusal
+from games.rules.wording import listed
+from moderator.admin.panel import site
+from moderator.leagues import draw, letters, promotions, scoreboard, secretary
+from moderator.leagues.models import League
+from moderator.leagues.models.season import new_seed
+from moderator.web.access import member
+
+
+class SeedForm(forms.Form):
+    seed = forms.IntegerField(
+        min_value=0,
+        max_value=999_999_999,
+        help_text="The same seed, players and rules always give the same schedule.",
+    )
+
+
+@site.page("leagues/<int:league_id>/schedule/", "league-schedule")
+def preview(request: HttpRequest, league_id: int) -> HttpResponse:
+    league = get_object_or_404(League, pk=league_id)
+    coming = league.seasons.filter(began_at=None)
+    season = coming.first()
+    if season is None:
+        messages.error(request, "No season is waiting to begin.")
+        return redirect("admin:league", league.pk)
+    sent = request.POST if request.method == "POST" else None
+    form = SeedForm(sent, initial={"seed": season.seed}, label_suffix="")
+    if "again" in request.POST or form.is_valid():
+        coming.update(seed=new_seed() if "again" in request.POST else form.cleaned_data["seed"])
+        return redirect("admin:league-schedule", league.pk)
+
+    context: dict[str, Any] = {"league": league, "season": season, "form": form}
+    context["next_start"] = letters.next_start(league, member(request))
+    try:
+        drawn = context["draw"] = draw.make(season)
+    except Refusal as refusal:
+        context["problem"] = refusal.problem
+    else:
+        context["groups"] = [
+            (g, [(drawn.formats[t.leg].rules, [g.players[p] for p in t.players]) for t in g.tables])
+            for g in drawn.groups
+        ]
+    return site.render(request, "admin/leagues/schedule.html", context)
+
+
+@site.page("leagues/<int:league_id>/begin/", "league-begin", methods=["POST"])
+def begin(request: HttpRequest, league_id: int) -> HttpResponse:
+    league = get_object_or_404(League, pk=league_id)
+    try:
+        season = secretary.begin_now(league, request.POST.get("fingerprint", ""))
+    except Refusal as refusal:
+        messages.error(request, refusal.problem)
+        is_waiting = league.seasons.filter(began_at=None).exists()
+        return redirect("admin:league-schedule" if is_waiting else "admin:league", league.pk)
+    messages.success(
+        request, f"Season {season.number} has begun. Its first mails are on their way."
+    )
+    return redirect("admin:league", league.pk)
+
+
+@site.page("leagues/<int:league_id>/seasons/<int:number>/promotions/", "league-promotions")
+def change_promotions(request: HttpRequest, league_id: int, number: int) -> HttpResponse:
+    league = get_object_or_404(League, pk=league_id)
+    season = get_object_or_404(league.seasons.exclude(closed_at=None), number=number)
+    board = scoreboard.of(season)
+    form = forms.Form(request.POST if request.method == "POST" else None)
+    choices = [(each.number, f"Division {each.number}") for each in board.divisions]
+    for row in board.rows:
+        form.fields[str(row.entry.pk)] = forms.TypedChoiceField(
+            choices=choices,
+            coerce=int,
+            initial=row.entry.next_division,
+            widget=forms.Select({"aria-label": f"Next division of {row.entry}"}),
+        )
+    if form.is_valid():
+        wanted = {int(entry): division for entry, division in form.cleaned_data.items()}
+        if "by_results" in request.POST:
+            wanted = {row.entry.pk: row.earned_division for row in board.rows}
+        with transaction.atomic():
+            league.lock()
+            moved = promotions.change(season, wanted, member(request).name)
+        told = f"{listed(moved)} will be moved, and told by mail."
+        messages.success(request, told if moved else "The promotions stand as they were.")
+        return redirect("admin:league", league.pk)
+    context = {
+        "league": league,
+        "season": season,
+        "divisions": [
+            (d, [(row, form[str(row.entry.pk)]) for row in d.rows]) for d in board.divisions
+        ],
+        "differs": any(row.earned_division != row.entry.next_division for row in board.rows),
+        "is_late": league.seasons.filter(number__gt=number).exclude(began_at=None).exists(),
+    }
+    return site.render(request, "admin/leagues/promotions.html", context)

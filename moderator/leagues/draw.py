@@ -1,0 +1,85 @@
+"""The divisions and the schedule that a season would have if it began now."""
+
+import hashlib
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import islice
+
+from django.db.models import F, Max, QuerySet
+
+from games.models import Player
+from games.rules.refusal import Refusal
+from games.rules.wording import count
+from moderator.leagues import ladder
+from moderator.leagues.models import Entry, Member, Season
+from moderator.leagues.rules import Format
+from moderator.leagues.scheduling import Leg, Table, schedule
+from moderator.leagues.scheduling.fairness import Fairness, measure
+
+
+@dataclass(frozen=True)
+class Group:
+    """A division to be. Its tables know players by their place in `players`."""
+
+    number: int
+    players: Sequence[Player]
+    tables: Sequence[Table]
+    fairness: Fairness
+    notes: Sequence[str]
+
+
+@dataclass(frozen=True)
+class Draw:
+    formats: Sequence[Format]  # For each leg.
+    groups: Sequence[Group]
+    notes: Sequence[str]
+
+    @property
+    def fingerprint(self) -> str:
+        """To tell whether the draw that is made is the one that was previewed."""
+        groups = [([player.pk for player in g.players], g.tables) for g in self.groups]
+        return hashlib.sha256(repr((self.formats, groups)).encode()).hexdigest()
+
+
+def entrants(season: Season) -> QuerySet[Member]:
+    """Down the ladder, with newcomers last."""
+    signed_up = season.league.members.filter(status=Member.Status.PLAYING, player__is_active=True)
+    order = (F("division").asc(nulls_last=True), F("rung").asc(nulls_last=True), "pk")
+    return signed_up.select_related("player").order_by(*order)
+
+
+def make(season: Season) -> Draw:
+    """The same entrants, rules and seed give the same draw. Raises `Refusal` if too few."""
+    rules, members = season.rules, list(entrants(season))
+    programme = rules.programme(season.number)
+    fewest = max(each.rules.seat_counts.start for each, _ in programme)
+    if len(members) < fewest:
+        problem = f"It takes {fewest} players to begin, and has {len(members) or 'none'} so far."
+        raise Refusal("Too few entrants", problem)
+
+    table = max(each.size for each, _ in programme)
+    earned = [member.division for member in members]
+    sizes = ladder.division_sizes(earned, _divisions_before(season, earned), rules.divisions, table)
+    notes = []
+    if len(sizes) < rules.divisions:
+        notes.append(
+            f"{count(len(members), 'entrant')} cannot fill tables in {rules.divisions} divisions, "
+            f"so this season has {len(sizes)}."
+        )
+    if len(members) < table:
+        notes.append(f"With {len(members)} entrants, no table has more than {len(members)} seats.")
+
+    line, groups = iter(members), []
+    for number, size in enumerate(sizes, start=1):
+        players = [member.player for member in islice(line, size)]
+        legs = tuple(Leg(min(each.size, size), games) for each, games in programme)
+        tables = schedule(size, legs, f"{season.seed}/{number}")
+        fairness = measure(size, tables)
+        explained = fairness.explained([each.name for each in players], rules.games)
+        groups.append(Group(number, players, tables, fairness, explained))
+    return Draw([each for each, _ in programme], groups, notes)
+
+
+def _divisions_before(season: Season, earned: Sequence[int | None]) -> int:
+    last = Entry.objects.filter(season__league=season.league_id, season__number=season.number - 1)
+    return last.aggregate(most=Max("division"))["most"] or max(filter(None, earned), default=0)

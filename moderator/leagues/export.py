@@ -1,0 +1,73 @@
+"""Standings, results and ratings as CSV that is safe to open in a spreadsheet."""
+
+import csv
+from collections.abc import Iterable, Iterator, Sequence
+from io import StringIO
+
+from django.utils import timezone
+
+from moderator.leagues.models import Rating
+from moderator.leagues.scoreboard import Scoreboard, State
+
+Row = Sequence[str | float | None]
+
+
+def as_csv(rows: Iterable[Row]) -> bytes:
+    """With a byte order mark, or Excel would garble accents."""
+    text = StringIO()
+    csv.writer(text, quoting=csv.QUOTE_NONNUMERIC).writerows([*map(_inert, row)] for row in rows)
+    return text.getvalue().encode("utf-8-sig")
+
+
+def _inert(cell: str | float | None) -> str | float | None:
+    """A spreadsheet would run text that begins like a formula."""
+    if isinstance(cell, str) and cell.lstrip()[:1] in tuple("=+-@\uff1d\uff0b\uff0d\uff20"):
+        return f"'{cell}"
+    return cell
+
+
+def _number(value: float) -> float:
+    return int(value) if value.is_integer() else round(value, 2)
+
+
+def standings(board: Scoreboard) -> Iterator[Row]:
+    yield (
+        *("Division", "Rank", "Name", "Points", "Played", "Games", "Wins", "Seconds"),
+        *("Behind winners", "Dropped out", "Next division"),
+    )
+    for row in board.rows:
+        entry, line = row.entry, row.line
+        yield (
+            *(entry.division, line.rank, str(entry), _number(float(line.points))),
+            *(line.played, line.games, line.places[1], line.places[2]),
+            *(_number(float(line.behind)), "yes" * entry.has_dropped_out, entry.next_division),
+        )
+
+
+def results(board: Scoreboard) -> Iterator[Row]:
+    yield (
+        *("Division", "Table", "Title", "Game", "State", "Finished"),
+        *("Seat", "Name", "Stand-in", "Place", "Score", "Points"),
+    )
+    for table in board.tables:
+        fixture, is_finished = table.fixture, table.state == State.FINISHED
+        day = timezone.localdate(table.moved_at).isoformat() if is_finished else ""
+        for number, seat in enumerate(table.seats, start=1):
+            award = seat.award
+            yield (
+                *(fixture.division, fixture.number, table.title, fixture.game_id, table.state, day),
+                *(number, str(seat.entry), seat.stand_in),
+                *((award.place, seat.score, _number(float(award.points))) if award else [None] * 3),
+            )
+
+
+def ratings(rows: Iterable[Rating]) -> Iterator[Row]:
+    yield "Name", "Rating", "Games", "Wins", "Mu", "Sigma"
+    for row in rows:
+        yield (
+            str(row.player),
+            row.skill.rating,
+            row.games,
+            row.wins,
+            *map(_number, (row.mu, row.sigma)),
+        )

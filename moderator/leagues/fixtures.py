@@ -1,0 +1,143 @@
+"""Starting a season's games as players come free, and filling the seats of dropouts.
+
+Each function wants a transaction that holds the league's lock.
+"""
+
+from collections import Counter
+from collections.abc import Sequence
+
+from django.db.models import Exists, OuterRef, Q, QuerySet
+from django.utils import timezone
+
+from games.models import Kind, LedgerEntry, Player, Source, Tenure
+from games.rules.record import Record
+from games.rules.refusal import Refusal
+from moderator import clock_terms, referee, seating
+from moderator.leagues import letters
+from moderator.leagues.models import Berth, Entry, Fixture, Member, Season
+from moderator.models import ClubClock, Leave
+
+Status = Member.Status
+
+
+def waiting(season: Season) -> QuerySet[Fixture]:
+    return season.fixtures.filter(game=None, is_void=False)
+
+
+def are_all_played(season: Season) -> bool:
+    return not (waiting(season) | season.fixtures.filter(game__to_move__isnull=False)).exists()
+
+
+def note_dropouts(season: Season) -> None:
+    handovers = LedgerEntry.objects.filter(
+        game=OuterRef("seat__game"),
+        number=OuterRef("until_entry"),
+        kind=Kind.HANDOVER,
+        source=Source.TIMEOUT,
+        at__gt=OuterRef(OuterRef("in_since")),
+    )
+    seats = Tenure.objects.filter(player=OuterRef("player"), seat__game__fixture__season=season)
+    leavers = season.league.members.filter(status=Status.LEFT).values("player")
+    is_gone = Q(player=None) | Q(player__is_active=False) | Q(player__in=leavers)
+    to_play = Berth.objects.filter(entry=OuterRef("pk"), fixture__in=waiting(season))
+    entries = season.entries.filter(has_dropped_out=False).select_related("player")
+    for entry in entries.filter(Exists(seats.filter(Exists(handovers)))):
+        drop(entry, "Your time ran out in one of its games")
+    for entry in entries.filter(is_gone, Exists(to_play)):
+        drop(entry)
+
+
+def drop(entry: Entry, why: str = "") -> None:
+    """They must sign up again, or someone who has vanished would spoil every season to come."""
+    entry.has_dropped_out = True
+    entry.save(update_fields=["has_dropped_out"])
+    Season.objects.filter(pk=entry.season_id).update(is_stale=True)
+    theirs = entry.season.league.members.filter(player=entry.player_id or 0)
+    theirs.exclude(status=Status.LEFT).update(status=Status.UNDECIDED, is_reserve=False)
+    if why:
+        letters.dropped_out(entry, why)
+
+
+def reinstate(entry: Entry) -> None:
+    """Games that began without them stay as they are."""
+    if entry.player is None or not entry.player.is_active:
+        raise Refusal("Dropouts", f"{entry} is suspended or erased, and so cannot play.")
+    entry.has_dropped_out, entry.in_since = False, timezone.now()
+    entry.save(update_fields=["has_dropped_out", "in_since"])
+    Season.objects.filter(pk=entry.season_id).update(is_stale=True)
+    status = Status.UNDECIDED if entry.season.rules.must_confirm else Status.PLAYING
+    entry.season.league.members.filter(player=entry.player).update(status=status)
+
+
+def play_again(fixture: Fixture) -> None:
+    """Put a void table back on the schedule. A cancelled game is then no part of the league."""
+    if not (fixture.is_void or (fixture.game and fixture.game.is_cancelled)):
+        raise Refusal("Schedules", "Only a cancelled table can be played again.")
+    fixture.game, fixture.is_void, fixture.is_reported = None, False, False
+    fixture.save()
+    fixture.berths.update(is_covered=False)
+
+
+def start_ready(season: Season) -> None:
+    tables = list(waiting(season).prefetch_related("berths__entry__player"))
+    if tables and not ClubClock.objects.filter(is_paused=True).exists():
+        host = _Host(season)
+        for fixture in tables:
+            host.try_to_start(fixture)
+
+
+class _Host:
+    """Who is free. Only this league's games count, or a slow league could starve another."""
+
+    def __init__(self, season: Season) -> None:
+        self._season, self._rules, now = season, season.rules, timezone.now()
+        seated = Tenure.objects.filter(
+            until_entry=None,
+            seat__game__to_move__isnull=False,
+            seat__game__fixture__season=season,
+        )
+        self._load = Counter(seated.values_list("player", flat=True))
+        away = Leave.objects.filter(starts__lte=now, ends__gt=now)
+        self._away = set(away.values_list("player", flat=True))
+        self._division_of = dict(season.entries.values_list("player", "division"))
+        reserves = season.league.members.filter(is_reserve=True, player__is_active=True)
+        reserves = reserves.exclude(player__in=self._away).select_related("player").order_by("pk")
+        self._reserves = [each.player for each in reserves if self._rules.uses_reserves]
+
+    def try_to_start(self, fixture: Fixture) -> None:
+        berths = list(fixture.berths.all())
+        entrants = [None if b.entry.has_dropped_out else b.entry.player for b in berths]
+        # Nobody stands in where the result could help or harm their own standing.
+        outsiders = [p for p in self._reserves if self._division_of.get(p.pk) != fixture.division]
+        reserves = iter(sorted(outsiders, key=lambda player: self._load[player.pk]))
+        players = [entrant or next(reserves, None) for entrant in entrants]
+        people = list(filter(None, players))
+        if len(people) < 2 or not any(entrants):
+            fixture.is_void = True
+            fixture.save(update_fields=["is_void"])
+        elif all(map(self._is_free, people)):
+            self._load.update(player.pk for player in people)
+            self._start(fixture, berths, players)
+
+    def _is_free(self, player: Player) -> bool:
+        return self._load[player.pk] < self._rules.at_once and player.pk not in self._away
+
+    def _start(
+        self, fixture: Fixture, berths: Sequence[Berth], players: Sequence[Player | None]
+    ) -> None:
+        season = self._season
+        for berth, player in zip(berths, players, strict=True):
+            if player is None or player != berth.entry.player:
+                berth.is_covered = True
+                berth.save(update_fields=["is_covered"])
+                if player:
+                    letters.standing_in(player, berth.entry)
+        played = next(each for each in self._rules.titles if each.title == fixture.title)
+        fixture.game = referee.start_game(
+            Record(fixture.title, seating.names(players), played.settings),
+            players,
+            source=Source.MODERATOR,
+            name=f"{season}, {fixture}",
+            clock=clock_terms.read(self._rules.clock),
+        )
+        fixture.save(update_fields=["game"])

@@ -1,0 +1,82 @@
+"""What spans many seasons: the hall of fame, and one player's record."""
+
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from django.db.models import Count, F, Q, QuerySet
+
+from games.models import Player
+from moderator.leagues.models import Entry, League, Rating, Season
+
+_AT_THE_TOP = Q(division=1, has_dropped_out=False)
+
+
+@dataclass(frozen=True)
+class Career:
+    player: Player
+    seasons: int
+    titles: int  # Wins of the highest division.
+    podiums: int  # Its first three ranks.
+    promotions: int
+
+
+@dataclass(frozen=True)
+class Rivalry:
+    rival: Player
+    ahead: int
+    level: int
+    behind: int
+
+    @property
+    def games(self) -> int:
+        return self.ahead + self.level + self.behind
+
+
+def roll(league: League) -> list[tuple[Season, Sequence[Entry]]]:
+    """Each closed season, the latest first, with its champions."""
+    winners: defaultdict[int, list[Entry]] = defaultdict(list)
+    firsts = Entry.objects.filter(_AT_THE_TOP, season__league=league, rank=1)
+    for entry in firsts.select_related("player"):
+        winners[entry.season_id].append(entry)
+    closed = league.seasons.exclude(closed_at=None).order_by("-number")
+    return [(season, winners[season.pk]) for season in closed]
+
+
+def careers(league: League) -> list[Career]:
+    """Everyone who has finished a season, the most honoured first."""
+    entries = Entry.objects.filter(season__league=league, season__closed_at__isnull=False)
+    totals = (
+        entries.exclude(player=None)
+        .order_by()
+        .values_list("player")
+        .annotate(
+            seasons=Count("pk"),
+            titles=Count("pk", filter=_AT_THE_TOP & Q(rank=1)),
+            podiums=Count("pk", filter=_AT_THE_TOP & Q(rank__lte=3)),
+            promotions=Count("pk", filter=Q(next_division__lt=F("division"))),
+        )
+    )
+    players = Player.objects.filter(pk__in=entries.values("player")).in_bulk()
+    found = [Career(players[pk], *figures) for pk, *figures in totals if pk in players]
+    return sorted(found, key=lambda c: (-c.titles, -c.podiums, -c.seasons, c.player.name))
+
+
+def seasons_of(player: Player) -> QuerySet[Entry]:
+    return player.league_entries.select_related("season__league").order_by("-season__began_at")
+
+
+def rivalries(player: Player) -> list[Rivalry]:
+    """Over their rated games, the most often met first."""
+    rated = player.ratings.all()
+    own = dict(rated.values_list("game", "place"))
+    others = Rating.objects.filter(game__in=rated.values("game")).exclude(player=player)
+    tallies: defaultdict[int, Counter[int]] = defaultdict(Counter)
+    for rival, game, place in others.values_list("player", "game", "place"):
+        if game in own:
+            tallies[rival][(own[game] < place) - (own[game] > place)] += 1
+    found = [
+        Rivalry(rival, tallies[rival.pk][1], tallies[rival.pk][0], tallies[rival.pk][-1])
+        for rival in Player.objects.filter(pk__in=others.values("player"))
+    ]
+    return sorted(found, key=lambda each: (-each.games, each.rival.name))

@@ -1,0 +1,218 @@
+"""What a league writes to its members, and to the moderators."""
+
+from collections.abc import Sequence
+
+from django.conf import settings
+from django.contrib.humanize.templatetags.humanize import ordinal
+from django.db.models import QuerySet
+from django.urls import reverse
+
+from games.models import Player
+from games.rules.view import Choice, Section
+from games.rules.wording import count, listed
+from moderator import addresses
+from moderator.leagues import digest
+from moderator.leagues.models import Entry, League, LeagueMail, Member, Season
+from moderator.leagues.scoreboard import Scoreboard
+from moderator.models import OutgoingMail
+from moderator.outbox import memos
+from moderator.outbox.deadlines import when
+from moderator.outbox.memos import Memo
+
+Kind = OutgoingMail.Kind
+Status = Member.Status
+
+SIGN_UP = Choice("sign up", "to play")
+SIT_OUT = Choice("sit out", "to miss one season")
+LEAVE = Choice("leave league", "to get no more of its games or mail")
+
+
+def send(
+    league: League,
+    player: Player | None,
+    memo: Memo,
+    kind: Kind = Kind.LEAGUE,
+    *,
+    asks: bool = False,
+) -> None:
+    if player and player.is_active and player.email != addresses.PLACEHOLDER:
+        mail = memos.send(player.email, memo, kind)
+        LeagueMail.objects.create(mail=mail, league=league, asks=asks)
+
+
+def followers(league: League) -> QuerySet[Member]:
+    staying = league.members.exclude(status__in=(Status.LEFT, Status.INVITED))
+    return staying.select_related("player").order_by("pk")
+
+
+def link(words: str, path: str) -> list[str]:
+    return [f"{words} {settings.TURNPOST_URL}{path}"] * settings.TURNPOST_LINKS_IN_MAIL
+
+
+def next_start(league: League, reader: Player | None) -> str:
+    season = league.current_season()
+    if season is None or league.is_retired:
+        return "No further season is planned."
+    if season.stage == Season.Stage.RUNNING:
+        return f"Season {season.number} is under way, and the next one follows it."
+    what = "begins" if season.stage == Season.Stage.SIGN_UP else "opens for sign-up"
+    return f"Season {season.number} {what} on {when(season.due_at, reader)}."
+
+
+def welcome(member: Member, by: Player, *, is_new: bool) -> None:
+    """For someone whom a secretary has put on the roster, who may never have heard of us."""
+    league, player, is_in = member.league, member.player, member.status == Status.PLAYING
+    season = league.seasons.exclude(began_at=None).count() + 1
+    paragraphs = [
+        f"{by} has {'entered you in' if is_in else 'invited you to'} {league}, a league at "
+        f"{settings.TURNPOST_CLUB}. In its next season each player has "
+        f"{league.rules.summary(season)}. {next_start(league, player)}",
+        "If you want to play, there is nothing to do." if is_in else "You play only if you say so.",
+    ]
+    if is_new:
+        paragraphs += [
+            "It is played by mail. When it is your turn you get a picture of the board, and reply "
+            "with your move. You need no password, and nothing to install.",
+            f'You are known as {player}. To change that, reply "name" and another name.',
+        ]
+    paragraphs += link("The rules are at", reverse("league-rules", args=[league.pk]))
+    headline = f"You are entered in {league}" if is_in else f"Will you play in {league}?"
+    choices = [SIT_OUT if is_in else SIGN_UP, LEAVE, Choice("league rules", "to read them")]
+    send(league, player, Memo(headline, paragraphs, choices=choices), asks=True)
+
+
+def call_for_entries(season: Season) -> None:
+    for member in followers(season.league):
+        state = {
+            Status.PLAYING.value: "You are signed up, so to play you need do nothing.",
+            Status.SITTING_OUT.value: "You have asked to sit this one out.",
+        }.get(member.status, "You are not signed up, and play only if you say so.")
+        paragraphs = [
+            f"It begins on {when(season.due_at, member.player)}. Each player has "
+            f"{season.rules.summary(season.number)}.",
+            state,
+        ]
+        choices = [SIT_OUT if member.status == Status.PLAYING else SIGN_UP, LEAVE]
+        if season.rules.uses_reserves and not member.is_reserve:
+            choices.append(Choice("reserve", "to offer to stand in for anyone who drops out"))
+        memo = Memo(f"Sign-up is open for {season}", paragraphs, choices=choices)
+        send(season.league, member.player, memo, asks=True)
+
+
+def put_off(season: Season, why: str) -> None:
+    headline = f"{season} waits for more players"
+    days = count(season.rules.sign_up_days, "day")
+    paragraphs = [why, f"Sign-up stays open, {days} at a time, until there are enough."]
+    for member in followers(season.league):
+        choices = [SIGN_UP] * (member.status != Status.PLAYING)
+        memo = Memo(headline, paragraphs, choices=choices)
+        if not member.player.is_moderator:
+            send(season.league, member.player, memo, asks=True)
+    _to_moderators(season.league, headline, paragraphs)
+
+
+def season_begins(board: Scoreboard, notes: Sequence[str]) -> None:
+    season, rules = board.season, board.season.rules
+    for division in board.divisions:
+        fairness = Section("How the schedule is evened out", [*notes, *division.fairness(rules)])
+        where = f" in division {division.number}" * (len(board.divisions) > 1)
+        for entry in (row.entry for row in division.rows):
+            games = [
+                f"At {table.fixture}, {table.title} with "
+                f"{listed(seat for seat in table.seats if seat.entry is not entry)}."
+                for table in division.tables
+                if any(seat.entry is entry for seat in table.seats)
+            ]
+            paragraphs = [
+                f"You have {count(len(games), 'game')}{where}, at most {rules.at_once} at once. "
+                "Each begins when its players are free, and sends you mail of its own.",
+                *link("Follow the season at", season.get_absolute_url()),
+            ]
+            memo = Memo(f"{season} has begun", paragraphs, [Section("Your games", games), fairness])
+            send(season.league, entry.player, memo)
+
+
+def season_ends(board: Scoreboard) -> None:
+    season, winners = board.season, board.champions
+    rows = {row.entry.player_id: row for row in board.rows}
+    for member in followers(season.league):
+        paragraphs = [f"The season goes to {listed(winners)}."] * bool(winners)
+        if row := rows.get(member.player_id):
+            move = f" You go {row.move} to division {row.entry.next_division}." * bool(row.move)
+            paragraphs.append(
+                f"You came {ordinal(row.line.rank)}, with {digest.points(row)}.{move}"
+            )
+        elif not member.gets_bulletin:
+            continue
+        paragraphs += link("Every result is at", season.get_absolute_url())
+        memo = Memo(f"{season} is over", paragraphs, digest.standings(board, member.player))
+        send(season.league, member.player, memo)
+
+
+def dropped_out(entry: Entry, why: str) -> None:
+    paragraphs = [
+        f"{why}, so others will play those of your games that have not begun. Any in which you "
+        "still have a seat go on.",
+        'If that is a mistake, reply "moderator" and what happened. Otherwise you are out of the '
+        "seasons to come as well, until you sign up again.",
+    ]
+    memo = Memo(f"You are out of {entry.season}", paragraphs, choices=[SIGN_UP, LEAVE])
+    send(entry.season.league, entry.player, memo)
+
+
+def standing_in(reserve: Player, entry: Entry) -> None:
+    news = (
+        f"As a reserve, you have the seat of {entry} in one game, whose first mail is on its way."
+    )
+    choices = [Choice("reserve off", "to be asked no more")]
+    memo = Memo(f"You are standing in for {entry} in {entry.season}", [news], choices=choices)
+    send(entry.season.league, reserve, memo)
+
+
+def status_changed(member: Member, by: Player) -> None:
+    league, player = member.league, member.player
+    paragraphs = [
+        f"For its next season, {by} has put you down as: {member.get_status_display()}.",
+        *["You are a reserve, and may be given the games of a dropout."] * member.is_reserve,
+        next_start(league, player),
+    ]
+    choices = [SIT_OUT if member.status == Status.PLAYING else SIGN_UP]
+    send(league, player, Memo(f"Your place in {league}", paragraphs, choices=choices), asks=True)
+
+
+def reinstated(entry: Entry, by: Player) -> None:
+    news = f"{by} has let you back in, so you will play those of your games that have not begun."
+    send(entry.season.league, entry.player, Memo(f"You are back in {entry.season}", [news]))
+
+
+def promotion_changed(entry: Entry, by: str, *, is_in_time: bool) -> None:
+    news = f"{by} has decided that it earns you a place in division {entry.next_division}."
+    late = ["A later season has begun since, and its divisions stay as they are."] * (
+        not is_in_time
+    )
+    memo = Memo(f"A change to the outcome of {entry.season}", [news, *late])
+    send(entry.season.league, entry.player, memo)
+
+
+def promotions_in_doubt(board: Scoreboard) -> None:
+    changes = [
+        f"{row.entry} would now be in division {row.earned_division}."
+        for row in board.rows
+        if row.earned_division != row.entry.earned_division
+    ]
+    lead = "A result has changed since it closed. Its promotions stand unless you change them."
+    season = board.season
+    _to_moderators(season.league, f"The promotions of {season} are in doubt", [lead, *changes])
+
+
+def held_up(season: Season, games: Sequence[str]) -> None:
+    advice = (
+        "On a game's page in the panel you can replace a player, end it with adjudicated places, "
+        "or cancel it. Or let it play on: the season waits."
+    )
+    _to_moderators(season.league, f"{season} is held up", [*games, advice])
+
+
+def _to_moderators(league: League, headline: str, paragraphs: Sequence[str]) -> None:
+    page = link("The league's page is", reverse("admin:league", args=[league.pk]))
+    memos.tell_moderators(Memo(headline, [*paragraphs, *page]))

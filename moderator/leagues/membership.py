@@ -1,0 +1,114 @@
+"""What a member can do about a league, by any door. Each gives what to tell them."""
+
+from collections.abc import Callable
+from typing import Any
+
+from django.db import transaction
+
+from games.models import Player
+from games.rules.refusal import Refusal
+from moderator.leagues import fixtures, letters
+from moderator.leagues.models import League, Member, Season
+from moderator.leagues.roster import MAX_PEOPLE
+
+Status = Member.Status
+
+RULE = "Leagues"
+
+
+@transaction.atomic
+def sign_up(league: League, player: Player) -> str:
+    _set(league, player, may_join=True, status=Status.PLAYING)
+    return (
+        f"You are signed up for the next season of {league}. {letters.next_start(league, player)}"
+    )
+
+
+@transaction.atomic
+def sit_out(league: League, player: Player) -> str:
+    """Someone who has never said yes is not taken to have said it for the season after."""
+    league.lock()
+    is_in = league.members.filter(player=player, status__in=(Status.PLAYING, Status.SITTING_OUT))
+    comes_back = is_in.exists() and not league.rules.must_confirm
+    _set(league, player, status=Status.SITTING_OUT if comes_back else Status.UNDECIDED)
+    after = (
+        "You are back in for the one after." if comes_back else "You will hear of the one after."
+    )
+    playing = league.seasons.filter(stage=Season.Stage.RUNNING, entries__player=player).exists()
+    present = " Your games of the present season go on." * playing
+    return f"You will sit out the next season of {league}. {after}{present}"
+
+
+@transaction.atomic
+def leave(league: League, player: Player) -> str:
+    _set(league, player, status=Status.LEFT, is_reserve=False)
+    told = f'You have left {league}. To come back, write "sign up league {league.pk}".'
+    season = league.seasons.filter(stage=Season.Stage.RUNNING, entries__player=player).first()
+    if season:
+        fixtures.note_dropouts(season)
+        told += (
+            " Others will play any of your games that have not begun. Those that have go on, "
+            'unless you reply "resign" to their mail.'
+        )
+    return told
+
+
+@transaction.atomic
+def offer_to_stand_in(league: League, player: Player) -> str:
+    if not league.rules.uses_reserves:
+        raise Refusal(RULE, f"{league} has no reserves. The bot plays for whoever drops out.")
+    member = _set(league, player, may_join=True, is_reserve=True)
+    if member.status in (Status.LEFT, Status.INVITED):
+        _set(league, player, status=Status.UNDECIDED)
+    return f"You are a reserve in {league}, and may be given the games of someone who drops out."
+
+
+@transaction.atomic
+def stop_standing_in(league: League, player: Player) -> str:
+    _set(league, player, is_reserve=False)
+    return f"You are no longer a reserve in {league}."
+
+
+@transaction.atomic
+def start_bulletin(league: League, player: Player) -> str:
+    member = _set(league, player, may_join=True, gets_bulletin=True)
+    if member.status in (Status.LEFT, Status.INVITED):
+        _set(league, player, status=Status.UNDECIDED)
+    return f"You will get the weekly bulletin of {league}."
+
+
+@transaction.atomic
+def stop_bulletin(league: League, player: Player) -> str:
+    _set(league, player, gets_bulletin=False)
+    return f"You will get no weekly bulletin of {league}."
+
+
+# By the words that ask for them in a mail. Each raises `Refusal`.
+ACTIONS: dict[str, Callable[[League, Player], str]] = {
+    "sign up": sign_up,
+    "sit out": sit_out,
+    "leave": leave,
+    "reserve": offer_to_stand_in,
+    "reserve off": stop_standing_in,
+    "bulletin on": start_bulletin,
+    "bulletin off": stop_bulletin,
+}
+
+
+def _set(league: League, player: Player, *, may_join: bool = False, **fields: Any) -> Member:
+    league.lock()
+    if may_join and league.is_retired:
+        raise Refusal(RULE, f"{league} has no further seasons.")
+    member = league.members.filter(player=player).first()
+    if member is None and not may_join:
+        raise Refusal(RULE, f"You are not in {league}, so there is nothing to change.")
+    if may_join and (member is None or member.status == Status.LEFT) and not room(league):
+        raise Refusal(RULE, f"{league} is full, with {MAX_PEOPLE} members.")
+    defaults = {"status": Status.UNDECIDED} | fields
+    return league.members.update_or_create(
+        player=player, defaults=fields, create_defaults=defaults
+    )[0]
+
+
+def room(league: League) -> int:
+    return max(MAX_PEOPLE - league.members.exclude(status=Status.LEFT).count(), 0)

@@ -1,0 +1,15 @@
+from moderator.leagues.models.league import League, LeagueMail, Member
+from moderator.leagues.models.rating import Bookmark, Rating
+from moderator.leagues.models.season import Berth, Entry, Fixture, Season
+
+__all__ = [
+    "Berth",
+    "Bookmark",
+    "Entry",
+    "Fixture",
+    "League",
+    "LeagueMail",
+    "Member",
+    "Rating",
+    "Season",
+]

@@ -1,0 +1,88 @@
+from typing import TYPE_CHECKING
+
+import msgspec
+from django.db import models
+from django.urls import reverse
+from django.utils import timezone
+
+from games.models import Player
+from moderator.leagues.rules import Rules
+from moderator.models import OutgoingMail
+
+if TYPE_CHECKING:
+    from moderator.leagues.models.season import Season
+
+
+class HasRules(models.Model):
+    stored_rules = models.JSONField(help_text="A `leagues.rules.Rules`.")
+
+    class Meta:
+        abstract = True
+
+    @property
+    def rules(self) -> Rules:
+        return msgspec.convert(self.stored_rules, Rules, str_keys=True)
+
+    @rules.setter
+    def rules(self, rules: Rules) -> None:
+        self.stored_rules = msgspec.to_builtins(rules, str_keys=True)
+
+
+class League(HasRules):
+    """Its rules are those of the next season to begin. Its row is the lock on all that it has."""
+
+    name = models.CharField(max_length=50, unique=True)
+    is_retired = models.BooleanField(default=False, help_text="No further season is opened.")
+    bulletin_at = models.DateTimeField(default=timezone.now, help_text="When the last one went.")
+    fault = models.TextField(blank=True, help_text="Why beat's last round of it failed.")
+
+    def __str__(self) -> str:
+        return self.name
+
+    def get_absolute_url(self) -> str:
+        return reverse("league", args=[self.pk])
+
+    def lock(self) -> None:
+        """Read it afresh. Nobody else can change it until this transaction ends."""
+        self.refresh_from_db(from_queryset=League.objects.select_for_update())
+
+    def current_season(self) -> "Season | None":
+        return self.seasons.filter(closed_at=None).first()
+
+
+class Member(models.Model):
+    """A player's standing with a league, from season to season."""
+
+    class Status(models.TextChoices):
+        """What they will do in the next season to begin."""
+
+        PLAYING = "playing", "signed up"
+        SITTING_OUT = "sitting out", "sitting out one season"
+        UNDECIDED = "undecided", "not signed up"
+        INVITED = "invited", "invited, with no answer yet"
+        LEFT = "left", "left"
+
+    league = models.ForeignKey(League, models.CASCADE, related_name="members")
+    player = models.ForeignKey(Player, models.CASCADE, related_name="memberships")
+    status = models.CharField(max_length=20, choices=Status, default=Status.PLAYING)
+    is_reserve = models.BooleanField(default=False, help_text="Will stand in for a dropout.")
+    gets_bulletin = models.BooleanField(default=True)
+    division = models.PositiveSmallIntegerField(null=True, help_text="The one they have earned.")
+    rung = models.FloatField(null=True, help_text="Their seeding within it, the lowest first.")
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["league", "player"], name="a_member_once")]
+
+    def __str__(self) -> str:
+        return f"member {self.pk}"
+
+
+class LeagueMail(models.Model):
+    """Which league a mail was about, so that a reply need not say."""
+
+    mail = models.OneToOneField(OutgoingMail, models.CASCADE, primary_key=True, related_name="+")
+    league = models.ForeignKey(League, models.CASCADE, related_name="mails")
+    asks = models.BooleanField(default=False, help_text="Whether they will play: yes or no.")
+
+    def __str__(self) -> str:
+        return f"league mail {self.pk}"

@@ -1,0 +1,43 @@
+from django.db import models
+
+from games.models import Game, Player
+from moderator.leagues.skill import Skill
+
+
+class Rating(models.Model):
+    """A player's skill at a title after one game. A cache: `leagues.ratings` can remake it all.
+
+    A title's rows are always written in the order of play, so a player's last is their latest.
+    """
+
+    game = models.ForeignKey(Game, models.PROTECT, related_name="ratings")
+    title = models.CharField(max_length=40)
+    at = models.DateTimeField()
+    player = models.ForeignKey(Player, models.SET_NULL, null=True, related_name="ratings")
+    place = models.PositiveSmallIntegerField(help_text="Among those who are rated.")
+    mu = models.FloatField()
+    sigma = models.FloatField()
+    games = models.PositiveIntegerField(help_text="Their rated games of the title, with this one.")
+    wins = models.PositiveIntegerField()
+
+    class Meta:
+        indexes = [
+            models.Index(fields=["title", "player", "id"]),
+            models.Index(fields=["title", "at"]),
+        ]
+
+    def __str__(self) -> str:
+        return f"rating {self.pk}"
+
+    @property
+    def skill(self) -> Skill:
+        return Skill(self.mu, self.sigma, self.games, self.wins)
+
+
+class Bookmark(models.Model):
+    """One row, for how far results have been read out of the ledger."""
+
+    entry_id = models.BigIntegerField(default=0)
+
+    def __str__(self) -> str:
+        return f"read up to ledger row {self.entry_id}"

@@ -1,0 +1,106 @@
+from secrets import randbelow
+
+from django.db import models
+from django.urls import reverse
+
+from games.models import Game, Player
+from moderator.leagues.models.league import HasRules, League
+
+
+def new_seed() -> int:
+    return randbelow(1_000_000)
+
+
+class Season(HasRules):
+    """Its rules follow the league's until it begins, and then never change."""
+
+    class Stage(models.TextChoices):
+        PLANNED = "planned", "planned"
+        SIGN_UP = "sign-up", "open for sign-up"
+        RUNNING = "running", "in play"
+        CLOSED = "closed", "finished"
+
+    league = models.ForeignKey(League, models.CASCADE, related_name="seasons")
+    number = models.PositiveIntegerField(help_text="From 1.")
+    stage = models.CharField(max_length=10, choices=Stage, default=Stage.PLANNED)
+    seed = models.PositiveIntegerField(default=new_seed)
+    due_at = models.DateTimeField(help_text="When its stage should end.")
+    began_at = models.DateTimeField(null=True)
+    closed_at = models.DateTimeField(null=True)
+    is_short = models.BooleanField(default=False, help_text="Put off for want of entrants.")
+    is_stale = models.BooleanField(default=False, help_text="A game may have a new result.")
+    is_in_doubt = models.BooleanField(default=False, help_text="Results now give other moves.")
+
+    class Meta:
+        ordering = ["league_id", "number"]
+        constraints = [
+            models.UniqueConstraint(fields=["league", "number"], name="one_season_a_number"),
+            models.UniqueConstraint(
+                fields=["league"], condition=models.Q(closed_at=None), name="one_season_at_a_time"
+            ),
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.league}, season {self.number}"
+
+    def get_absolute_url(self) -> str:
+        return reverse("season", args=[self.league_id, self.number])
+
+
+class Entry(models.Model):
+    """One player's season."""
+
+    season = models.ForeignKey(Season, models.CASCADE, related_name="entries")
+    player = models.ForeignKey(Player, models.SET_NULL, null=True, related_name="league_entries")
+    division = models.PositiveSmallIntegerField()
+    seed = models.PositiveSmallIntegerField(help_text="Within the division, from 0.")
+    in_since = models.DateTimeField(help_text="The season's start, or when they were let back in.")
+    has_dropped_out = models.BooleanField(default=False)
+
+    # A cache of the standings, for pages that span many seasons.
+    rank = models.PositiveSmallIntegerField(null=True)
+    points = models.FloatField(default=0)
+    # Null until the season closes. After that only a moderator changes them.
+    next_division = models.PositiveSmallIntegerField(null=True)
+    earned_division = models.PositiveSmallIntegerField(null=True, help_text="By results alone.")
+
+    class Meta:
+        ordering = ["season_id", "division", "seed"]
+        verbose_name_plural = "entries"
+        constraints = [models.UniqueConstraint(fields=["season", "player"], name="entered_once")]
+
+    def __str__(self) -> str:
+        return self.player.name if self.player else "Former member"
+
+
+class Fixture(models.Model):
+    """A table of the schedule. Its result is its game's, and is stored nowhere else."""
+
+    season = models.ForeignKey(Season, models.CASCADE, related_name="fixtures")
+    division = models.PositiveSmallIntegerField()
+    number = models.PositiveSmallIntegerField(help_text="Within the division, from 1.")
+    title = models.CharField(max_length=40)
+    game = models.OneToOneField(Game, models.PROTECT, null=True, related_name="fixture")
+    is_void = models.BooleanField(default=False, help_text="It will never begin.")
+    is_reported = models.BooleanField(default=False, help_text="As holding the season up.")
+
+    class Meta:
+        ordering = ["season_id", "division", "number"]
+
+    def __str__(self) -> str:
+        return f"table {self.division}.{self.number}"
+
+
+class Berth(models.Model):
+    """An entrant's seat at a fixture, whoever comes to sit in it."""
+
+    fixture = models.ForeignKey(Fixture, models.CASCADE, related_name="berths")
+    number = models.PositiveSmallIntegerField(help_text="That of the game's seat.")
+    entry = models.ForeignKey(Entry, models.CASCADE, related_name="berths")
+    is_covered = models.BooleanField(default=False, help_text="Another sat in it from the start.")
+
+    class Meta:
+        ordering = ["fixture_id", "number"]
+
+    def __str__(self) -> str:
+        return f"berth {self.pk}"

@@ -1,0 +1,81 @@
+"""Moving players up and down when a season closes, and a moderator's changes to that.
+
+Each function wants a transaction that holds the league's lock.
+"""
+
+from collections.abc import Mapping
+
+from games.rules.refusal import Refusal
+from moderator.leagues import letters, scoreboard
+from moderator.leagues.models import Entry, Member, Season
+from moderator.leagues.scoreboard import Scoreboard
+
+
+def decide(board: Scoreboard) -> None:
+    for row in board.rows:
+        row.entry.next_division = row.entry.earned_division = row.earned_division
+    _store(board, "next_division", "earned_division")
+    _update_ladder(board)
+
+
+def review(season: Season) -> None:
+    """Take in new results. If they would have moved other players, only say so."""
+    board = scoreboard.of(season)
+    _store(board)
+    was_in_doubt = season.is_in_doubt
+    if season.closed_at and not board.unfinished:
+        season.is_in_doubt = any(r.earned_division != r.entry.earned_division for r in board.rows)
+    season.is_stale = False
+    season.save(update_fields=["is_stale", "is_in_doubt"])
+    if season.is_in_doubt and not was_in_doubt:
+        letters.promotions_in_doubt(board)
+
+
+def change(season: Season, wanted: Mapping[int, int], by: str) -> list[Entry]:
+    """Give entries, by id, other divisions to play in next. Gives those that this moves."""
+    board = scoreboard.of(season)
+    if season.closed_at is None:
+        raise Refusal("Promotions", "Nobody goes up or down until the season has closed.")
+    if not set(wanted.values()) <= {division.number for division in board.divisions}:
+        raise Refusal("Promotions", f"Choose a division from 1 to {len(board.divisions)}.")
+    moved = []
+    for row in board.rows:
+        entry = row.entry
+        entry.earned_division = row.earned_division
+        if wanted.get(entry.pk, entry.next_division) != entry.next_division:
+            entry.next_division = wanted[entry.pk]
+            moved.append(entry)
+    _store(board, "next_division", "earned_division")
+    season.is_in_doubt = False
+    season.save(update_fields=["is_in_doubt"])
+    in_time = _update_ladder(board, only=moved)
+    for entry in moved:
+        letters.promotion_changed(entry, by, is_in_time=entry in in_time)
+    return moved
+
+
+def _store(board: Scoreboard, *fields: str) -> None:
+    for division in board.divisions:
+        has_results = division.has_results
+        for row in division.rows:
+            row.entry.rank = row.line.rank if has_results else None
+            row.entry.points = float(row.line.points)
+    Entry.objects.bulk_update([row.entry for row in board.rows], ["rank", "points", *fields])
+
+
+def _update_ladder(board: Scoreboard, only: list[Entry] | None = None) -> list[Entry]:
+    """For those who have begun no later season, whose entries it gives."""
+    season, rows = board.season, board.rows
+    later = Entry.objects.filter(season__league=season.league_id, season__number__gt=season.number)
+    members = season.league.members.exclude(player__in=later.exclude(player=None).values("player"))
+    by_player: dict[int | None, Member] = {member.player_id: member for member in members}
+    updated = []
+    for rung, row in enumerate(rows):
+        entry = row.entry
+        if (member := by_player.get(entry.player_id)) and (only is None or entry in only):
+            # A vacancy above must not lift straight back someone whom a moderator has moved down.
+            is_held_down = (entry.next_division or 0) > row.earned_division
+            member.division, member.rung = entry.next_division, rung + len(rows) * is_held_down
+            updated.append(entry)
+    Member.objects.bulk_update(by_player.values(), ["division", "rung"])
+    return updated

@@ -1,0 +1,215 @@
+"""A season as it stands, worked out from its games in a fixed number of queries."""
+
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from datetime import datetime
+from enum import StrEnum
+
+from django.db.models import F, OuterRef, Subquery
+
+from games.models import LedgerEntry, Tenure
+from games.rules.registry import TITLES
+from moderator.leagues import ladder, points, scheduling
+from moderator.leagues.models import Berth, Entry, Fixture, Season
+from moderator.leagues.points import Award, Finish, Line
+from moderator.leagues.rules import Rules
+from moderator.leagues.scheduling.fairness import measure
+
+
+class State(StrEnum):
+    WAITING = "waiting"
+    RUNNING = "running"
+    FINISHED = "finished"
+    VOID = "void"  # Cancelled, or never to begin.
+
+
+@dataclass(frozen=True)
+class Sitting:
+    entry: Entry
+    stand_in: str = ""  # Who has the seat, if the entrant does not.
+    score: int | None = None
+    award: Award | None = None
+
+    def __str__(self) -> str:
+        return f"{self.stand_in} for {self.entry}" if self.stand_in else str(self.entry)
+
+
+@dataclass(frozen=True)
+class Table:
+    fixture: Fixture
+    state: State
+    seats: Sequence[Sitting]
+    moved_at: datetime | None
+
+    @property
+    def title(self) -> str:
+        return TITLES[self.fixture.title].name
+
+    @property
+    def by_place(self) -> list[Sitting]:
+        return sorted(self.seats, key=lambda seat: seat.award.place if seat.award else 0)
+
+
+@dataclass(frozen=True)
+class Row:
+    entry: Entry
+    line: Line
+    earned_division: int  # Where the results so far would put them next.
+
+    @property
+    def wins(self) -> int:
+        return self.line.places[1]
+
+    @property
+    def move(self) -> str:
+        """Up or down: as decided if the season has closed, or else as things stand."""
+        goes_to = self.entry.next_division or self.earned_division
+        return {-1: "up", 1: "down"}.get(min(max(goes_to - self.entry.division, -1), 1), "")
+
+
+@dataclass(frozen=True)
+class Division:
+    number: int
+    rows: Sequence[Row]  # Best first.
+    tables: Sequence[Table]
+
+    @property
+    def has_results(self) -> bool:
+        return any(table.state == State.FINISHED for table in self.tables)
+
+    @property
+    def is_scaled(self) -> bool:
+        return any(row.line.scale != 1 for row in self.rows)
+
+    def fairness(self, rules: Rules) -> list[str]:
+        entries = sorted((row.entry for row in self.rows), key=lambda entry: entry.seed)
+        titles = list(dict.fromkeys(table.fixture.title for table in self.tables))
+        tables = [
+            scheduling.Table(titles.index(t.fixture.title), tuple(s.entry.seed for s in t.seats))
+            for t in self.tables
+        ]
+        return measure(len(entries), tables).explained([*map(str, entries)], rules.games)
+
+
+@dataclass(frozen=True)
+class Scoreboard:
+    season: Season
+    divisions: Sequence[Division]
+
+    @property
+    def rows(self) -> list[Row]:
+        return [row for division in self.divisions for row in division.rows]
+
+    @property
+    def tables(self) -> list[Table]:
+        return [table for division in self.divisions for table in division.tables]
+
+    @property
+    def unfinished(self) -> list[Table]:
+        return [table for table in self.tables if table.state in (State.WAITING, State.RUNNING)]
+
+    @property
+    def champions(self) -> list[Entry]:
+        top = [each for each in self.divisions[:1] if each.has_results]
+        firsts = [row.entry for division in top for row in division.rows if row.line.rank == 1]
+        return [entry for entry in firsts if not entry.has_dropped_out]
+
+    def heading(self, division: Division) -> str:
+        return f"Division {division.number}" if len(self.divisions) > 1 else "Standings"
+
+
+def of(season: Season) -> Scoreboard:
+    rules = season.rules
+    entries = {entry.pk: entry for entry in season.entries.select_related("player")}
+    tables: defaultdict[int, list[Table]] = defaultdict(list)
+    for table in _tables(season, entries):
+        tables[table.fixture.division].append(table)
+    if not tables:
+        return Scoreboard(season, [])
+    lines = [
+        _lines([each for each in entries.values() if each.division == number], its, rules)
+        for number, its in tables.items()
+    ]
+    dropouts = [[entries[line.entrant].has_dropped_out for line in each] for each in lines]
+    is_played = any(line.played for each in lines for line in each)
+    earned = ladder.next_divisions(dropouts, rules.movers if is_played else 0)
+    divisions = [
+        Division(
+            number,
+            [Row(entries[line.entrant], line, to) for line, to in zip(its, goes, strict=True)],
+            tables[number],
+        )
+        for number, its, goes in zip(tables, lines, earned, strict=True)
+    ]
+    return Scoreboard(season, divisions)
+
+
+def _lines(entries: Sequence[Entry], tables: Sequence[Table], rules: Rules) -> list[Line]:
+    games = Counter(s.entry.pk for t in tables if t.state != State.VOID for s in t.seats)
+    return points.standings(
+        {entry.pk: games[entry.pk] for entry in entries},
+        [[seat.award for seat in table.seats if seat.award] for table in tables],
+        rules,
+        {entry.pk for entry in entries if entry.has_dropped_out},
+    )
+
+
+def _tables(season: Season, entries: dict[int, Entry]) -> list[Table]:
+    head = LedgerEntry.objects.filter(game=OuterRef("game"), number=OuterRef("game__head_number"))
+    fixtures = list(
+        season.fixtures.annotate(to_move=F("game__to_move"), moved_at=Subquery(head.values("at")))
+    )
+    berths: defaultdict[int, list[Berth]] = defaultdict(list)
+    for berth in Berth.objects.filter(fixture__season=season):
+        berth.entry = entries[berth.entry_id]
+        berths[berth.fixture_id].append(berth)
+    tenures: defaultdict[tuple[int | None, int], list[Tenure]] = defaultdict(list)
+    held = Tenure.objects.filter(seat__game__fixture__season=season)
+    for tenure in held.select_related("seat").order_by("pk"):
+        tenures[tenure.seat.game_id, tenure.seat.number].append(tenure)
+
+    rules, tables = season.rules, []
+    for fixture in fixtures:
+        seats = [(each, tenures[fixture.game_id, each.number]) for each in berths[fixture.pk]]
+        sittings = [Sitting(berth.entry, _stand_in(berth, holders)) for berth, holders in seats]
+        if fixture.game_id is None:
+            state = State.VOID if fixture.is_void else State.WAITING
+        elif fixture.to_move is not None:
+            state = State.RUNNING
+        elif any(holders[-1].seat.place is None for _, holders in seats):
+            state = State.VOID
+        else:
+            state = State.FINISHED
+            sittings = _scored(sittings, [holders[-1] for _, holders in seats], rules)
+        tables.append(Table(fixture, state, sittings, fixture.moved_at))
+    return tables
+
+
+def _stand_in(berth: Berth, holders: Sequence[Tenure]) -> str:
+    if not holders:
+        return ""
+    last = holders[-1]
+    # Once the entrant is erased, only the seat's history can tell whether they kept it.
+    is_kept = len(holders) == 1 and not berth.is_covered
+    if is_kept or (last.player_id is not None and last.player_id == berth.entry.player_id):
+        return ""
+    return "The bot" if last.is_bot else last.shown_name
+
+
+def _scored(sittings: Sequence[Sitting], holders: Sequence[Tenure], rules: Rules) -> list[Sitting]:
+    finishes = [
+        Finish(
+            sitting.entry.pk,
+            holder.seat.place or 0,
+            holder.seat.score or 0,
+            by_bot=holder.is_bot,
+            by_substitute=bool(sitting.stand_in),
+        )
+        for sitting, holder in zip(sittings, holders, strict=True)
+    ]
+    awards = points.awards(finishes, rules)
+    return [
+        replace(sitting, score=finish.score, award=award)
+        for sitting, finish, award in zip(sittings, finishes, awards, strict=True)
+    ]

@@ -1,0 +1,78 @@
+"""A season's life: planned, open for sign-up, begun, closed.
+
+Each function wants a transaction that holds the league's lock.
+"""
+
+from datetime import datetime, timedelta
+
+from django.utils import timezone
+
+from games.rules.refusal import Refusal
+from moderator.leagues import draw, letters, promotions, scoreboard
+from moderator.leagues.draw import Draw
+from moderator.leagues.models import Berth, Entry, Fixture, League, Member, Season
+from moderator.leagues.scoreboard import Scoreboard
+
+Stage, Status = Season.Stage, Member.Status
+
+
+def plan(league: League, opens_at: datetime) -> Season:
+    number = league.seasons.count() + 1
+    return league.seasons.create(number=number, stored_rules=league.stored_rules, due_at=opens_at)
+
+
+def open_sign_up(season: Season, until: datetime | None = None) -> None:
+    """Its time is counted from now, so that an outage costs nobody their say."""
+    season.stage = Stage.SIGN_UP
+    season.due_at = until or timezone.now() + timedelta(days=season.rules.sign_up_days)
+    season.save(update_fields=["stage", "due_at"])
+    letters.call_for_entries(season)
+
+
+def close_sign_up(season: Season) -> None:
+    """Begin, or else give it longer."""
+    try:
+        drawn = draw.make(season)
+    except Refusal as too_few:
+        was_short, season.is_short = season.is_short, True
+        season.due_at = timezone.now() + timedelta(days=season.rules.sign_up_days)
+        season.save(update_fields=["is_short", "due_at"])
+        if not was_short:
+            letters.put_off(season, too_few.problem)
+    else:
+        begin(season, drawn)
+
+
+def begin(season: Season, drawn: Draw) -> None:
+    now, rules = timezone.now(), season.rules
+    season.stage, season.began_at, season.is_short = Stage.RUNNING, now, False
+    season.due_at = now + timedelta(weeks=rules.season_weeks)
+    season.save(update_fields=["stage", "began_at", "is_short", "due_at"])
+    for group in drawn.groups:
+        where = {"season": season, "division": group.number}
+        entries = Entry.objects.bulk_create(
+            Entry(player=player, seed=seed, in_since=now, **where)
+            for seed, player in enumerate(group.players)
+        )
+        fixtures = Fixture.objects.bulk_create(
+            Fixture(number=number, title=drawn.formats[table.leg].title, **where)
+            for number, table in enumerate(group.tables, start=1)
+        )
+        Berth.objects.bulk_create(
+            Berth(fixture=fixture, number=seat, entry=entries[player])
+            for fixture, table in zip(fixtures, group.tables, strict=True)
+            for seat, player in enumerate(table.players)
+        )
+    # From here on, a member's status is about the season after this one.
+    members = season.league.members
+    returning = members.filter(status__in=(Status.PLAYING, Status.SITTING_OUT))
+    returning.update(status=Status.UNDECIDED if rules.must_confirm else Status.PLAYING)
+    letters.season_begins(scoreboard.of(season), drawn.notes)
+
+
+def close(board: Scoreboard) -> None:
+    season = board.season
+    season.stage, season.closed_at = Stage.CLOSED, timezone.now()
+    season.save(update_fields=["stage", "closed_at"])
+    promotions.decide(board)
+    letters.season_ends(board)

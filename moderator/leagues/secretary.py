@@ -1,0 +1,139 @@
+"""What a moderator does to a league. Each raises `Refusal`."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from datetime import datetime
+
+from allauth.account.models import EmailAddress
+from django.db import transaction
+from django.utils import timezone
+
+from games.models import Player
+from games.rules.refusal import Refusal
+from moderator import members
+from moderator.leagues import draw, fixtures, letters, membership, scoreboard, seasons
+from moderator.leagues.models import League, Member, Season
+from moderator.leagues.roster import MAX_PEOPLE, Row
+from moderator.leagues.rules import Rules
+from moderator.models import AddressFlag
+
+Stage, Status = Season.Stage, Member.Status
+
+RULE = "Leagues"
+
+
+@transaction.atomic
+def found(name: str, rules: Rules, by: Player, begins: datetime | None = None) -> League:
+    """Its first sign-up is open at once. The founder gets its bulletin, but is not entered."""
+    league = League(name=name)
+    league.rules = rules
+    league.save()
+    seasons.open_sign_up(seasons.plan(league, timezone.now()), begins)
+    league.members.create(player=by, status=Status.UNDECIDED)
+    return league
+
+
+@transaction.atomic
+def amend(league: League, name: str, rules: Rules, begins: datetime | None = None) -> None:
+    league.lock()
+    league.name, league.rules = name, rules
+    league.save()
+    league.seasons.filter(began_at=None).update(stored_rules=league.stored_rules)
+    if begins:
+        league.seasons.filter(stage=Stage.SIGN_UP).update(due_at=begins)
+
+
+@transaction.atomic
+def set_retired(league: League, is_retired: bool) -> None:
+    """A season in play is played out."""
+    league.lock()
+    league.is_retired = is_retired
+    league.save()
+    if is_retired:
+        league.seasons.filter(began_at=None).delete()
+    elif league.current_season() is None:
+        seasons.open_sign_up(seasons.plan(league, timezone.now()))
+
+
+def vet(league: League, rows: Sequence[Row]) -> list[Row]:
+    """The rows as they would be taken, with what the club knows against any of them."""
+    addresses = [row.address for row in rows]
+    verified = EmailAddress.objects.filter(email__in=addresses, verified=True)
+    known = {each.email: each.user for each in verified.select_related("user")}
+    statuses = dict(league.members.values_list("player", "status"))
+    flags = AddressFlag.objects.filter(address__in=addresses)
+    flagged = set(flags.values_list("address", "kind"))
+    room, seen, vetted = membership.room(league), dict[int, int](), []
+    for row in rows:
+        player = known.get(row.address)
+        status = statuses.get(player.pk) if player else None
+        problem = row.problem or members.address_problem(row.address) or _bar(player, status)
+        if not problem and (row.address, AddressFlag.Kind.NO_INVITATIONS) in flagged:
+            problem = "They have asked for no invitations. They can sign up for themselves."
+        if not problem and player and seen.setdefault(player.pk, row.number) != row.number:
+            problem = f"It is another address of {player}, who is in row {seen[player.pk]}."
+        if not problem and status is None and (room := room - 1) < 0:
+            problem = f"The league is full, with {MAX_PEOPLE} members."
+        name = player.name if player else members.name_from(row.name, row.address)
+        remarks = [row.remark, _standing(player, status)]
+        if (row.address, AddressFlag.Kind.BOUNCING) in flagged:
+            remarks.append("Mail to this address has been bouncing.")
+        taken = replace(row, name=name, remark=" ".join(filter(None, remarks)))
+        vetted.append(replace(row, problem=problem) if problem else taken)
+    return vetted
+
+
+def _bar(player: Player | None, status: str | None) -> str:
+    if player and not player.is_active:
+        return f"{player} is suspended from the club."
+    return f"{player} has left this league, and can sign up again." * (status == Status.LEFT)
+
+
+def _standing(player: Player | None, status: str | None) -> str:
+    if status:
+        return f"On the roster already: {Status(status).label}."
+    return "" if player else "New to the club."
+
+
+@transaction.atomic
+def enrol(league: League, rows: Sequence[Row], by: Player, *, ask_first: bool = False) -> int:
+    """Enter those who can be, and write to them. Gives how many. Others only get their seeding."""
+    league.lock()
+    entered = 0
+    for row in (each for each in vet(league, rows) if not each.problem):
+        is_new = members.with_address(row.address) is None
+        player = members.trusted(row.name, row.address)
+        member, is_added = league.members.get_or_create(player=player)
+        is_idle = member.status in (Status.UNDECIDED, Status.INVITED)
+        if row.division is not None or row.rung is not None:
+            member.division, member.rung = row.division, row.rung
+        if is_added or (is_idle and not ask_first):
+            member.status = Status.INVITED if ask_first else Status.PLAYING
+            letters.welcome(member, by, is_new=is_new)
+            entered += 1
+        member.save()
+    return entered
+
+
+def roster_from(season: Season) -> list[Row]:
+    """The players of a closed season, of any league, seeded as they finished."""
+    return [
+        Row(rung, player.name, player.email, row.entry.next_division, rung)
+        for rung, row in enumerate(scoreboard.of(season).rows, start=1)
+        if (player := row.entry.player)
+    ]
+
+
+@transaction.atomic
+def begin_now(league: League, fingerprint: str | None = None) -> Season:
+    """Close the sign-up, with the draw that has this fingerprint, and start the first games."""
+    league.lock()
+    season = league.seasons.filter(began_at=None).first()
+    if season is None:
+        raise Refusal(RULE, "No season is waiting to begin.")
+    drawn = draw.make(season)
+    if fingerprint not in (None, drawn.fingerprint):
+        raise Refusal(RULE, "The entrants or the rules have changed. Look at the new schedule.")
+    seasons.begin(season, drawn)
+    fixtures.start_ready(season)
+    return season

@@ -1,0 +1,6 @@
+from django import template
+
+from moderator.leagues import points
+
+register = template.Library()
+register.filter("points", points.shown)

@@ -1,0 +1,91 @@
+"""Ratings for each title, and a page for each player."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable
+
+from django.db.models import QuerySet
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, render
+from django.utils import timezone
+from django.utils.dateformat import format as format_date
+from django.views.decorators.http import require_safe
+
+from games.models import Player
+from games.rules.contract import AnyTitle
+from games.rules.registry import TITLES
+from games.rules.wording import listed
+from moderator.leagues import export, honours, ratings
+from moderator.leagues.models import Rating
+from moderator.leagues.skill import Skill
+from moderator.web import charts
+from moderator.web.access import watchers_only
+from moderator.web.leagues.downloads import csv_file
+
+RECENT = 10  # Games on a player's page.
+CHARTED = 1500  # Points on a chart, the latest.
+
+
+@require_safe
+@watchers_only
+def ranking(request: HttpRequest, slug: str) -> HttpResponse:
+    title, rows = _title(slug), ratings.ranking(slug)
+    leaders = {
+        row.player_id: f"{n}. {row.player}" for n, row in enumerate(rows[: charts.STYLES], 1)
+    }
+    history = Rating.objects.filter(title=slug, player__in=leaders)
+    chart = _chart(history, leaders.values(), lambda row: leaders[row.player_id])
+    context = {"title": title, "titles": TITLES.values(), "rows": rows, "chart": chart}
+    return render(request, "web/leagues/ratings.html", context)
+
+
+@require_safe
+@watchers_only
+def ranking_as_csv(request: HttpRequest, slug: str) -> HttpResponse:
+    return csv_file(f"{_title(slug).name} ratings", export.ratings(ratings.ranking(slug)))
+
+
+@require_safe
+@watchers_only
+def player(request: HttpRequest, player_id: int) -> HttpResponse:
+    shown = get_object_or_404(Player, pk=player_id)
+    latest = [
+        (TITLES[row.title], row) for row in ratings.latest(shown.ratings.all()).order_by("title")
+    ]
+    seats = shown.tenures.filter(until_entry=None, seat__game__practice=False)
+    seats = seats.select_related("seat__game").defer("seat__game__position")
+    names = [title.name for title, _ in latest]
+    context = {
+        "player": shown,
+        "ratings": latest,
+        "chart": _chart(shown.ratings.all(), names, lambda row: TITLES[row.title].name),
+        "entries": honours.seasons_of(shown),
+        "rivalries": honours.rivalries(shown),
+        "seats": [each.seat for each in seats.order_by("-seat__game")[:RECENT]],
+    }
+    return render(request, "web/leagues/player.html", context)
+
+
+def _title(slug: str) -> AnyTitle:
+    if slug not in TITLES:
+        raise Http404
+    return TITLES[slug]
+
+
+def _chart(
+    history: QuerySet[Rating], names: Iterable[str], line_of: Callable[[Rating], str]
+) -> charts.Chart | None:
+    """A step for each game, so that a quiet year does not squeeze the rest."""
+    rows = list(history.order_by("-at", "-game")[:CHARTED])[::-1]
+    steps = list(dict.fromkeys((row.at, row.game_id) for row in rows))
+    step_of = {game: step for step, (_, game) in enumerate(steps)}
+    points: defaultdict[str, list[charts.Point]] = defaultdict(list)
+    for row in rows:
+        line, step = points[line_of(row)], step_of[row.game_id]
+        line += [(step - 1, Skill().rating)] * (row.games == 1) + [(step, row.skill.rating)]
+    series = {name: points[name] for name in names if points[name]}
+    outcome = listed(f"{name} is at {line[-1][1]}" for name, line in series.items())
+    return charts.line_chart(
+        f"Ratings, game by game: {outcome}",
+        series,
+        lambda step: format_date(timezone.localtime(steps[max(int(step), 0)][0]), "j M Y"),
+    )

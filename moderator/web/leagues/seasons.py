@@ -1,0 +1,113 @@
+"""A league's pages: its standings, cross-tables, schedules, rules and hall of fame."""
+
+from typing import Any
+
+from django.db.models import Prefetch
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, render
+from django.views.decorators.http import require_safe
+
+from games.rules.registry import TITLES
+from moderator.leagues import cross_tables, draw, export, honours, letters, scoreboard
+from moderator.leagues.models import League, Member, Season
+from moderator.web.access import visitor, watchers_only
+from moderator.web.leagues.downloads import csv_file
+
+
+@require_safe
+@watchers_only
+def index(request: HttpRequest) -> HttpResponse:
+    player = visitor(request)
+    last = Prefetch("seasons", Season.objects.order_by("-number")[:1], to_attr="last_seasons")
+    own = {each.league_id: each for each in player.memberships.all()} if player else {}
+    leagues = League.objects.prefetch_related(last).order_by("is_retired", "name")
+    context = {"leagues": [(each, own.get(each.pk)) for each in leagues], "titles": TITLES.values()}
+    return render(request, "web/leagues/index.html", context)
+
+
+@require_safe
+@watchers_only
+def league(request: HttpRequest, league_id: int) -> HttpResponse:
+    """The latest standings, and what the visitor can do about the next season."""
+    shown, player = get_object_or_404(League, pk=league_id), visitor(request)
+    season, coming = _latest(shown), shown.seasons.filter(began_at=None).first()
+    context = {
+        "board": season and scoreboard.of(season),
+        "next_start": letters.next_start(shown, player),
+        "coming": coming,
+        "entrants": coming and sorted((each.player for each in draw.entrants(coming)), key=str),
+        "member": player and shown.members.filter(player=player).first(),
+        "Status": {each.name: each.value for each in Member.Status},
+    }
+    return _page(request, "league", shown, season, context)
+
+
+@require_safe
+@watchers_only
+def standings(request: HttpRequest, league_id: int, number: int) -> HttpResponse:
+    season = _season(league_id, number)
+    return _page(request, "season", season.league, season, {"board": scoreboard.of(season)})
+
+
+@require_safe
+@watchers_only
+def cross_table(request: HttpRequest, league_id: int, number: int) -> HttpResponse:
+    season = _season(league_id, number)
+    divisions = [(each, cross_tables.of(each)) for each in scoreboard.of(season).divisions]
+    return _page(request, "cross_table", season.league, season, {"divisions": divisions})
+
+
+@require_safe
+@watchers_only
+def schedule(request: HttpRequest, league_id: int, number: int) -> HttpResponse:
+    season = _season(league_id, number)
+    divisions = [(each, each.fairness(season.rules)) for each in scoreboard.of(season).divisions]
+    return _page(request, "schedule", season.league, season, {"divisions": divisions})
+
+
+@require_safe
+@watchers_only
+def rules(request: HttpRequest, league_id: int, number: int | None = None) -> HttpResponse:
+    """One season's, or else those of the next to begin."""
+    shown = get_object_or_404(League, pk=league_id)
+    season = _latest(shown) if number is None else _season(league_id, number)
+    is_next = season is None or number is None
+    number = (season.number if season else 0) + is_next
+    context = {
+        "sections": (season.rules if season and not is_next else shown.rules).published(number),
+        "number": number,
+        "is_next": is_next,
+    }
+    return _page(request, "rules", shown, season, context)
+
+
+@require_safe
+@watchers_only
+def hall_of_fame(request: HttpRequest, league_id: int) -> HttpResponse:
+    shown = get_object_or_404(League, pk=league_id)
+    context = {"roll": honours.roll(shown), "careers": honours.careers(shown)}
+    return _page(request, "hall_of_fame", shown, _latest(shown), context)
+
+
+@require_safe
+@watchers_only
+def as_csv(request: HttpRequest, league_id: int, number: int, what: str) -> HttpResponse:
+    season = _season(league_id, number)
+    rows = export.standings if what == "standings" else export.results
+    return csv_file(f"{season} {what}", rows(scoreboard.of(season)))
+
+
+def _latest(league: League) -> Season | None:
+    return league.seasons.exclude(began_at=None).last()
+
+
+def _season(league_id: int, number: int) -> Season:
+    seasons = get_object_or_404(League, pk=league_id).seasons
+    return get_object_or_404(seasons.exclude(began_at=None), number=number)
+
+
+def _page(
+    request: HttpRequest, name: str, league: League, season: Season | None, context: dict[str, Any]
+) -> HttpResponse:
+    context |= {"league": league, "season": season, "tab": name}
+    return render(request, f"web/leagues/{name}.html", context)
