@@ -16,6 +16,7 @@ from moderator.models import (
     Motion,
     Note,
     OutgoingMail,
+    PendingCorrection,
     Proposal,
     Question,
     StandingOrder,
@@ -23,6 +24,7 @@ from moderator.models import (
 )
 from moderator.outbox import notices
 
+Inbox = QuerySet[IncomingMail]
 Outcome = IncomingMail.Outcome
 
 
@@ -126,6 +128,7 @@ def _clear_game(game: Game, mentions: Mentions) -> None:
     mentions.remove_from(Game.objects.filter(pk=game.pk), "name")
     mentions.remove_from(game.talk.all(), "text")
     mentions.remove_from(game.reasons.all(), "text")
+    mentions.remove_from(PendingCorrection.objects.filter(game=game), "reason")
     mentions.remove_from(Note.objects.filter(holder__seat__game=game), "text")
     for order in StandingOrder.objects.filter(holder__seat__game=game):
         if mentions.may_be_in(f"{order.text} {order.memory}"):  # Reworded, it might misfire.
@@ -134,25 +137,26 @@ def _clear_game(game: Game, mentions: Mentions) -> None:
             order.delete()
     mentions.remove_from(game.mails.exclude(status=OutgoingMail.Status.SENT), "answer", "error")
     MailboxMail.objects.filter(game_id=game.pk).delete()
-    _clear_inbox(IncomingMail.objects.filter(in_reply_to__game=game), mentions)
+    replies = IncomingMail.objects.filter(Q(in_reply_to__game=game) | Q(game=game))
+    _clear_inbox(replies, replies, mentions)
 
 
 def _clear_club(mentions: Mentions) -> None:
     mentions.remove_from(Proposal.objects.all(), "name")
     mentions.remove_from(Reason.objects.all(), "text")
+    mentions.remove_from(PendingCorrection.objects.all(), "reason")
     mentions.remove_from(Question.objects.exclude(text=""), "text")
     unsent = OutgoingMail.objects.filter(game=None).exclude(status=OutgoingMail.Status.SENT)
     mentions.remove_from(unsent, "memo", "error")
     memos = MailboxMail.objects.filter(game_id=None)
     memos.filter(pk__in=mentions.mails_among(memos)).delete()
-    letters = IncomingMail.objects.filter(in_reply_to__game=None)
-    _clear_inbox(letters.filter(pk__in=mentions.mails_among(letters)), mentions)
+    letters = IncomingMail.objects.filter(in_reply_to__game=None, game=None)
+    _clear_inbox(letters, letters.filter(pk__in=mentions.mails_among(letters)), mentions)
 
 
-def _clear_inbox(mails: QuerySet[IncomingMail], mentions: Mentions) -> None:
+def _clear_inbox(mails: Inbox, quoting: Inbox, mentions: Mentions) -> None:
     """Other people's mail keeps its outcome and orders. What may yet be played keeps its body."""
-    handled = mails.exclude(outcome=Outcome.WAITING)
-    undecided = Q(outcome__in=(Outcome.HELD, Outcome.FAILED))
-    mentions.remove_from(handled, "reading", "error")
-    mentions.remove_from(handled.filter(undecided), "raw")
-    handled.exclude(undecided).update(raw=b"")
+    undecided = (Outcome.HELD, Outcome.FAILED)
+    mentions.remove_from(mails, "reading", "error")
+    mentions.remove_from(quoting.filter(outcome__in=undecided), "raw")
+    quoting.exclude(outcome__in=(Outcome.WAITING, *undecided)).update(raw=b"")

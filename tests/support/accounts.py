@@ -1,4 +1,4 @@
-"""Members and their games, with no mail sent, and a search of the whole database."""
+"""A caller of the API, and a search of the whole database."""
 
 from email import message_from_bytes, policy
 from uuid import uuid4
@@ -8,21 +8,8 @@ from django.db import connection
 from django.test import Client
 from django.test.utils import CaptureQueriesContext
 
-from games.models import Source
-from games.rules import record
-from moderator import members, referee
 from moderator.accounts import tokens
-from tests.support.post import address
-
-
-def member(name):
-    return members.trusted(name, address(name.split()[0]))
-
-
-def start(text, bots=(), **options):
-    parsed = record.parse(text)
-    players = [None if name in bots else member(name) for name in parsed.players]
-    return referee.start_game(parsed, players, source=Source.IMPORT, **options)
+from tests.support.pages import member, start  # noqa: F401
 
 
 def tables_with(*words):

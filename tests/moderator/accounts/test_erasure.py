@@ -1,8 +1,9 @@
 import pytest
 from django.db import transaction
 from django.test import Client
+from django.urls import reverse
 
-from games import audit, ledger
+from games import audit, ledger, log
 from games.models import Player, Source, Tenure
 from games.rules import record
 from games.rules.refusal import Refusal
@@ -11,9 +12,13 @@ from moderator import members, proposals, questions, referee, words
 from moderator.accounts import preferences, tokens
 from moderator.accounts.erasure import erase
 from moderator.accounts.mentions import Mentions
+from moderator.corrections import approval
+from moderator.corrections.present import Cancel
+from moderator.corrections.table import Handover
 from moderator.models import AddressFlag, IncomingMail, OutgoingMail, Proposal, StandingOrder
 from moderator.outbox import mailbox, smtp
-from tests.support.accounts import member, start, tables_with
+from tests.support.accounts import tables_with
+from tests.support.pages import member, start
 from tests.support.post import letter, prose_of, reply_to
 from tests.support.records import BUS, CARDS, Table
 
@@ -68,12 +73,42 @@ def test_nothing_in_the_database_names_an_erased_member(club, settings):
 
     assert tables_with(*TRACES) == set()
     assert signed_in.get("/account/").status_code == 302
+    signed_in.force_login(member("Mo"))
+    for mail in IncomingMail.objects.all():  # Some now have no body.
+        assert signed_in.get(reverse("admin:received", args=[mail.pk])).status_code == 200
     assert proposals.free_seats(bens) == 2
     assert_whole(game)
     assert_whole(left)
     assert [str(each) for each in game.holders()] == ["Former member 1 (bot 1)", "Ben", "Cy"]
     assert game.talk.earliest("pk").text == "Well played, a former member"
     assert "Former member 1 (bot 1) took over seat 1" in prose_of(club.latest("Cy"))
+
+
+def test_a_mail_that_names_two_members_loses_each_in_turn(club):
+    first, second = member("Quintessa"), member("Xerxes")
+    club.write("Ben", f"start bus with {first.email}, {second.email}")
+
+    erase(first)
+    erase(second)
+
+    assert tables_with("Quintessa", "Xerxes") == set()
+
+
+def test_corrections_forget_who_made_them_and_whom_they_were_about(club):
+    game, maker = club.start(BUS.replace("Cy", "Mo")), club.appoint("Quintessa")
+    mo, about = member("Mo"), member("Xerxes")
+    Player.objects.filter(pk=mo.pk).update(is_moderator=True)
+    approval.propose(maker, game.pk, Handover(0, about.pk), "Xerxes asked Quintessa", seen=1)
+    club.reply("Ben", "say Thank you")
+    approval.propose(mo, game.pk, Cancel(), "Quintessa agrees", seen=2)
+
+    erase(maker)
+    assert tables_with("Quintessa") == set()
+    erase(about)
+
+    assert tables_with("Xerxes") == set()
+    assert "done by a former moderator" in log.events(game, game.entries.all())[1].why
+    assert_whole(game)
 
 
 def test_the_others_play_on_and_her_reply_token_is_dead(club):

@@ -9,7 +9,7 @@ from games.rules.registry import TITLES
 from moderator import members, proposals, referee
 from moderator.accounts import export, tokens
 from moderator.models import ApiToken, OutgoingMail
-from tests.support.accounts import member, start
+from tests.support.pages import member, start
 from tests.support.records import BUS, CARDS
 
 

@@ -11,8 +11,9 @@ from rest_framework.throttling import SimpleRateThrottle
 
 from games import audit
 from games.models import Game, LedgerEntry
-from tests.support.accounts import Caller, start
+from tests.support.accounts import Caller
 from tests.support.browser import faults
+from tests.support.pages import start
 from tests.support.records import BUS, CARDS, ROOT
 
 # More for a longer hunt: FUZZ_EXAMPLES=300 scripts/test -n0 -s -k schemathesis

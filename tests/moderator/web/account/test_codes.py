@@ -12,7 +12,7 @@ from games.models import Player, Source
 from games.rules.registry import TITLES
 from moderator import members, proposals
 from moderator.models import OutgoingMail
-from tests.support.accounts import member
+from tests.support.pages import member
 from tests.support.post import kind, prose_of
 from tests.support.records import BUS
 
