@@ -96,7 +96,7 @@ def call_for_entries(season: Season) -> None:
         if season.rules.uses_reserves and not member.is_reserve:
             choices.append(Choice("reserve", "to offer to stand in for anyone who drops out"))
         memo = Memo(f"Sign-up is open for {season}", paragraphs, choices=choices)
-        send(season.league, member.player, memo, asks=True)
+        send(season.league, member.player, memo, asks=member.status != Status.SITTING_OUT)
 
 
 def put_off(season: Season, why: str) -> None:
@@ -107,7 +107,7 @@ def put_off(season: Season, why: str) -> None:
         choices = [SIGN_UP] * (member.status != Status.PLAYING)
         memo = Memo(headline, paragraphs, choices=choices)
         if not member.player.is_moderator:
-            send(season.league, member.player, memo, asks=True)
+            send(season.league, member.player, memo)
     _to_moderators(season.league, headline, paragraphs)
 
 
@@ -118,7 +118,7 @@ def season_begins(board: Scoreboard, notes: Sequence[str]) -> None:
         where = f" in division {division.number}" * (len(board.divisions) > 1)
         for entry in (row.entry for row in division.rows):
             games = [
-                f"At {table.fixture}, {table.title} with "
+                f"At {table.fixture} ({table.title}) you meet "
                 f"{listed(seat for seat in table.seats if seat.entry is not entry)}."
                 for table in division.tables
                 if any(seat.entry is entry for seat in table.seats)
@@ -177,7 +177,7 @@ def status_changed(member: Member, by: Player) -> None:
         next_start(league, player),
     ]
     choices = [SIT_OUT if member.status == Status.PLAYING else SIGN_UP]
-    send(league, player, Memo(f"Your place in {league}", paragraphs, choices=choices), asks=True)
+    send(league, player, Memo(f"Your place in {league}", paragraphs, choices=choices))
 
 
 def reinstated(entry: Entry, by: Player) -> None:

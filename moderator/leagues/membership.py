@@ -26,10 +26,12 @@ def sign_up(league: League, player: Player) -> str:
 
 @transaction.atomic
 def sit_out(league: League, player: Player) -> str:
-    """Someone who has never said yes is not taken to have said it for the season after."""
     league.lock()
-    is_in = league.members.filter(player=player, status__in=(Status.PLAYING, Status.SITTING_OUT))
-    comes_back = is_in.exists() and not league.rules.must_confirm
+    own = league.members.filter(player=player)
+    if own.filter(status__in=(Status.INVITED, Status.LEFT)).exists():
+        return f"You are not signed up for {league}, and will hear no more of it."
+    is_in = own.filter(status__in=(Status.PLAYING, Status.SITTING_OUT)).exists()
+    comes_back = is_in and not league.rules.must_confirm
     _set(league, player, status=Status.SITTING_OUT if comes_back else Status.UNDECIDED)
     after = (
         "You are back in for the one after." if comes_back else "You will hear of the one after."

@@ -2,12 +2,10 @@
 
 from datetime import UTC, datetime, timedelta
 
-from django.db import transaction
-
-from games import ledger
-from games.models import Game, Source
-from games.rules.record import Ending
-from moderator import members, referee
+from games.models import Game
+from moderator import members
+from moderator.corrections import approval
+from moderator.corrections.present import Adjudicate, Cancel
 from moderator.leagues import engine, roster, scoreboard, secretary
 from moderator.leagues.models import League
 from moderator.leagues.rules import Format, Rules
@@ -23,23 +21,22 @@ def rows(*names):
     return roster.read("\n".join(f"{name}, {address(name)}" for name in names))
 
 
-@transaction.atomic
-def end(game, ending):
-    game = referee.lock(game.pk)
-    batch, match = ledger.Batch(game), game.match()
-    match.ended = ending
-    batch.end(ending, Source.MODERATOR)
-    batch.save(match)
+def correct(game, change):
+    game.refresh_from_db()
+    waits_for = approval.propose(
+        members.first_moderator(), game.pk, change, "Why", seen=game.head_number
+    )
+    assert not waits_for
 
 
 def adjudicate(game, order):
     """End a game with its players placed as their names stand in `order`, and any others last."""
     names = [holder.name for holder in game.holders()]
-    end(game, Ending.ranked([order.index(n) if n in order else len(order) for n in names]))
+    correct(game, Adjudicate(tuple(order.index(n) if n in order else len(order) for n in names)))
 
 
 def cancel(game):
-    end(game, Ending(is_cancelled=True))
+    correct(game, Cancel())
 
 
 def memos_to(name):

@@ -11,9 +11,9 @@ from moderator.leagues.models import League, Season
 
 @site.watch("Games that hold up a league", rank=30)
 def blocking_games() -> Iterator[Need]:
-    for fixture in holdups.blocking():
+    for fixture, why in holdups.blocking():
         link = reverse("admin:game", args=[fixture.game_id])
-        yield Need(f"{fixture.game}. {holdups.reason(fixture)}", "Adjudicate it", link)
+        yield Need(f"{fixture.game}. {why}", "Adjudicate it", link)
 
 
 @site.watch("Leagues", rank=60)

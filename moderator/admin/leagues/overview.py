@@ -55,14 +55,13 @@ def overview(request: HttpRequest, league_id: int) -> HttpResponse:
     league = get_object_or_404(League, pk=league_id)
     season = league.current_season()
     board = scoreboard.of(season) if season and season.began_at else None
-    blocking = holdups.blocking().filter(season__league=league)
     context = {
         "league": league,
         "season": season,
         "next_start": letters.next_start(league, member(request)),
         "board": board,
         "void": [table for table in board.tables if table.state == State.VOID] if board else [],
-        "blocking": [(fixture, holdups.reason(fixture)) for fixture in blocking],
+        "blocking": holdups.blocking(league),
         "members": league.members.select_related("player").order_by("player__name"),
         "closed": league.seasons.exclude(closed_at=None).order_by("-number"),
     }

@@ -74,7 +74,6 @@ def preview(request: HttpRequest, league_id: int) -> HttpResponse:
         context |= {
             "usable": usable,
             "unusable": [row for row in rows if row.problem],
-            "is_seeded": any(row.division or row.rung is not None for row in usable),
             "signed": signing.dumps(msgspec.to_builtins(usable), salt=_SALT, compress=True),
         }
     return site.render(request, "admin/leagues/roster.html", context)

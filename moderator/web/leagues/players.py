@@ -82,7 +82,8 @@ def _chart(
     for row in rows:
         line, step = points[line_of(row)], step_of[row.game_id]
         line += [(step - 1, Skill().rating)] * (row.games == 1) + [(step, row.skill.rating)]
-    series = {name: points[name] for name in names if points[name]}
+    # A rating stands until its player's next game, so every line runs to the edge.
+    series = {n: [*points[n], (len(steps) - 1, points[n][-1][1])] for n in names if points[n]}
     outcome = listed(f"{name} is at {line[-1][1]}" for name, line in series.items())
     return charts.line_chart(
         f"Ratings, game by game: {outcome}",

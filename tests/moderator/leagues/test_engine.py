@@ -4,11 +4,13 @@ import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
-from games.models import Game, Source
+from games.models import Game, Player, Source
 from games.rules.refusal import Refusal
 from moderator import referee
 from moderator.accounts import erasure
 from moderator.clocks import leave
+from moderator.corrections.history import Reopen
+from moderator.corrections.table import Handover
 from moderator.leagues import draw, engine, fixtures, holdups, membership, secretary
 from moderator.leagues.models import Entry, Fixture, League, Rating, Season
 from moderator.leagues.rules import Format
@@ -21,6 +23,7 @@ from tests.support.leagues import (
     Organiser,
     adjudicate,
     cancel,
+    correct,
     headlines,
     holder,
     memos_to,
@@ -224,14 +227,14 @@ def test_those_who_are_asked_first_play_only_if_they_say_so(org):
         org.play_out()
 
     assert org.table(1) == org.table(2) == [["Ann", "Ben", "Cy"]]
-    assert headlines("Dee") == ["Will you play in Spring League?"]
+    assert headlines("Dee") == headlines("Ed") == ["Will you play in Spring League?"]
 
 
 def test_resigning_forfeits_that_game_alone(org):
     org.begin("Ann Ben Cy", at_once=1)
     game = org.running()[0]
     referee.hand_to_bot(holder(game, "Ann"), Source.MAIL, "You resigned")
-    adjudicate(game, [game.holders()[holder_seat(game, "Ann")].name, "Ben", "Cy"])
+    adjudicate(game, ["Ann (bot 1)", "Ann (bot 2)", "Ann (bot 3)", "Ben", "Cy"])
 
     org.play_out()
 
@@ -239,16 +242,12 @@ def test_resigning_forfeits_that_game_alone(org):
     assert org.status("Ann") == "playing"
 
 
-def holder_seat(game, name):
-    return game.seats.get(tenures__name=name).number
-
-
 def _time_out(org):
     referee.hand_to_bot(holder(org.running("Ann")[0], "Ann"), Source.TIMEOUT, "Time ran out")
 
 
 def _suspend(org):
-    type(org.secretary).objects.filter(name="Ann").update(is_active=False)
+    Player.objects.filter(name="Ann").update(is_active=False)
 
 
 @pytest.mark.parametrize(
@@ -306,6 +305,38 @@ def test_someone_let_back_in_is_not_dropped_again_for_the_same_timeout(org):
     assert org.status("Ann") == "playing"
 
 
+@pytest.mark.parametrize(("substitutes_score", "points"), [(False, 0), (True, 10)])
+def test_a_moderators_substitute_scores_as_the_rules_say_and_is_not_rated(
+    org, substitutes_score, points
+):
+    org.begin("Ann Ben Cy", games=1, substitutes_score=substitutes_score)
+    [game] = org.running()
+    correct(game, Handover(holder(game, "Ann").seat.number, member("Zoe").pk))
+
+    org.play_out(["Zoe", "Ben", "Cy"])
+
+    assert org.points() == {"Ann": points, "Ben": 4, "Cy": 1}
+    assert str(org.board().tables[0].by_place[0]) == "Zoe for Ann"
+    assert sorted(Rating.objects.values_list("player__name", flat=True)) == ["Ben", "Cy"]
+
+
+def test_a_reopened_game_leaves_the_standings_and_the_ratings_until_it_ends_again(org):
+    org.begin("Ann Ben Cy", games=1)
+    [game] = org.running()
+    org.play_out()
+
+    correct(game, Reopen())
+    org.beat()
+    assert set(org.points(1).values()) == {0}
+    assert not Rating.objects.exists()
+    adjudicate(game, ["Cy", "Ben", "Ann"])
+    org.beat(hours=1)
+
+    assert org.table(1) == [["Cy", "Ben", "Ann"]]
+    assert Rating.objects.get(place=1).player == Entry.objects.get(rank=1).player == member("Cy")
+    assert Season.objects.count() == 2
+
+
 def test_a_cancelled_game_is_void_unless_it_is_played_again(org):
     org.begin("Ann Ben Cy", games=2)
     first, second = org.running()
@@ -328,10 +359,17 @@ def test_a_game_that_holds_up_a_season_is_reported_once(org):
     org.beat(days=1)
     org.beat(days=1)
 
-    assert [holdups.reason(each) for each in holdups.blocking()] == [
-        "Nobody has moved for 14 days or more."
-    ]
+    assert [why for _, why in holdups.blocking()] == ["Nobody has moved for 14 days or more."]
     assert headlines("Sec").count("Spring League, season 1 is held up") == 1
+
+
+def test_a_game_that_waits_for_a_suspended_member_is_reported_at_once(org):
+    org.begin("Ann Ben Cy", games=1)
+    Player.objects.filter(pk=org.running()[0].holders()[0].player_id).update(is_active=False)
+
+    org.beat()
+
+    assert "The player to move is suspended." in str(memos_to("Sec"))
 
 
 def test_a_season_that_overruns_is_reported_too(org):

@@ -4,12 +4,13 @@ from collections import defaultdict
 from fractions import Fraction
 from random import Random
 
-from games.rules.record import Ending
 from moderator import demo, referee
+from moderator.corrections.present import Adjudicate
+from moderator.corrections.table import Handover
 from moderator.leagues import holdups, membership, promotions
 from moderator.leagues.models import Fixture, Rating
 from tests.support.accounts import member
-from tests.support.leagues import end, headlines
+from tests.support.leagues import correct, headlines
 
 NAMES = "Ada Bo Cal Di Eve Flo Gus Hal Ida Jo Kit Lou Max Nia Ola Pat Quin Roy Sue Tom Uma"
 
@@ -89,9 +90,9 @@ def test_three_seasons_match_a_calculation_by_hand(org, monkeypatch):
     demo.play(stalled, turns=5)
     play_on(org, but=stalled)
     org.beat(days=14)
-    assert [each.game for each in holdups.blocking()] == [stalled]
+    assert [each.game for each, _ in holdups.blocking()] == [stalled]
     assert "Spring League, season 1 is held up" in headlines("Sec")
-    end(stalled, Ending.ranked([2, 1, 2]))
+    correct(stalled, Adjudicate((2, 1, 2)))
     org.beat()
     first = by_hand(1)
     assert [len(division) for division in first] == [7, 7, 7]
@@ -119,7 +120,7 @@ def test_three_seasons_match_a_calculation_by_hand(org, monkeypatch):
     for game in org.games(champion).filter(fixture__season__number=2):
         places = [each.place for each in game.match().result]
         seat = [holder.name for holder in game.holders()].index(champion)
-        end(game, Ending.ranked([*places[:seat], 4, *places[seat + 1 :]]))
+        correct(game, Adjudicate((*places[:seat], 4, *places[seat + 1 :])))
     org.beat()
     assert standings(org, 2) == by_hand(2) != before
     assert {str(row.entry): row.entry.next_division for row in org.board(2).rows} == decided
@@ -128,11 +129,15 @@ def test_three_seasons_match_a_calculation_by_hand(org, monkeypatch):
     promotions.change(org.season(2), earned, "Sec")
 
     # Season 3 follows the corrected standings, with the quitter's vacancy filled from below.
+    # A moderator gives one seat to a substitute in the middle of a game.
     org.beat(days=7)
     third = list(map(set, org.table(3)))
     assert set().union(*third) == {*NAMES.split(), "Vic", "Wyn"} - {leaver, quitter}
     assert third[0] == after_promotion(by_hand(2))[0]
     assert champion in third[1]
+    substituted = org.running()[0]
+    demo.play(substituted, turns=4)
+    correct(substituted, Handover(0, member("Zed").pk))
     play_on(org)
 
     assert [standings(org, n) for n in (1, 2, 3)] == [by_hand(n) for n in (1, 2, 3)]

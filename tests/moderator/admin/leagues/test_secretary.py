@@ -139,6 +139,11 @@ def test_the_front_page_leads_to_a_blocking_game_and_to_promotions_in_doubt(org)
 
     assert "Cy and Ann will be moved" in words(done)
     assert not tree(sec.get("/panel/")).css('a[href$="/promotions/"]')
+    own = Entry.objects.get(player=member("Fay"))
+    sec.post(path, filled(sec.get(path)) | {str(own.pk): "1"})
+    assert "Fay \u25b2 put in division 1 by a moderator" in words(
+        sec.get(own.season.get_absolute_url())
+    )
 
 
 def test_the_buttons_of_a_leagues_page(org, sec):

@@ -1,0 +1,96 @@
+"""What a league's pages and beat's round cost after years of play.
+
+usage: .venv/bin/python -m benchmarks.league_years [SEASONS]
+
+Sixty members in six divisions play four games each a season, by default for 40 seasons. Each game
+is adjudicated at random as it begins. It uses a database of its own, and sends no mail.
+"""
+
+import os
+import statistics
+import sys
+import tempfile
+import time
+from collections.abc import Callable
+from datetime import timedelta
+from functools import partial
+from random import Random
+
+import django
+import time_machine
+from django.core.management import call_command
+from django.utils import timezone
+
+MEMBERS, TABLE = 60, 4
+
+
+def milliseconds(job: Callable[[], object], times: int = 5) -> float:
+    taken = []
+    for _ in range(times):
+        began = time.process_time()
+        job()
+        taken.append(time.process_time() - began)
+    return 1000 * statistics.median(taken)
+
+
+def run(seasons: int, calendar: time_machine.Traveller) -> None:
+    from django.test import Client
+
+    from games.models import Game
+    from games.rules.registry import TITLES
+    from moderator import members
+    from moderator.corrections import approval
+    from moderator.corrections.present import Adjudicate
+    from moderator.leagues import engine, secretary
+    from moderator.leagues.roster import Row
+    from moderator.leagues.rules import Format, Rules
+
+    chance, moderator = Random(1), members.first_moderator()
+    title = next(each for each in TITLES.values() if TABLE in each.seat_counts)
+    rules = Rules((Format(title.slug, TABLE),), at_once=4, divisions=6, clock="")
+    league = secretary.found("League", rules, moderator)
+    rows = [Row(n, f"Member {n}", f"member{n}@example.org") for n in range(MEMBERS)]
+    secretary.enrol(league, rows, moderator)
+
+    def adjudicate(game: Game, places: list[int]) -> None:
+        approval.propose(moderator, game.pk, Adjudicate(tuple(places)), "So", seen=game.head_number)
+
+    for _ in range(seasons):
+        calendar.shift(timedelta(weeks=13))
+        engine.run()
+        for game in Game.objects.exclude(to_move=None):
+            adjudicate(game, chance.sample(range(TABLE), TABLE))
+        engine.run()
+    calendar.shift(timedelta(hours=1))
+    engine.run()
+
+    print(f"After {seasons} seasons and {Game.objects.count()} games, in milliseconds of CPU:")
+    client, home, player = (
+        Client(SERVER_NAME="127.0.0.1"),
+        f"/leagues/{league.pk}/",
+        moderator.pk + 1,
+    )
+    pages = [home + page for page in ("", "hall-of-fame/", "seasons/1/cross-table/")]
+    for path in (*pages, f"/leagues/ratings/{title.slug}/", f"/leagues/players/{player}/"):
+        assert client.get(path).status_code == 200
+        print(f"{milliseconds(partial(client.get, path)):>7.0f}  {path}")
+    print(f"{milliseconds(engine.run):>7.0f}  beat's round, with nothing due")
+    adjudicate(Game.objects.earliest("pk"), [0] * TABLE)
+    print(f"{milliseconds(engine.run, 1):>7.0f}  beat's round, after the first game is corrected")
+
+
+def main(seasons: int) -> None:
+    with tempfile.TemporaryDirectory() as folder:
+        for name in ("DATABASE_URL", "REDIS_URL", "EMAIL_URL"):
+            os.environ.pop(name, None)
+        os.environ["TURNPOST_DATA_DIR"] = folder
+        import config  # noqa: F401  It names the settings.
+
+        django.setup()
+        call_command("migrate", verbosity=0)
+        with time_machine.travel(timezone.now()) as calendar:
+            run(seasons, calendar)
+
+
+if __name__ == "__main__":
+    main(int(sys.argv[1]) if sys.argv[1:] else 40)
