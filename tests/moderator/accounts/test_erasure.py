@@ -18,6 +18,7 @@ from moderator.corrections.table import Handover
 from moderator.models import AddressFlag, IncomingMail, OutgoingMail, Proposal, StandingOrder
 from moderator.outbox import mailbox, smtp
 from tests.support.accounts import tables_with
+from tests.support.leagues import Organiser
 from tests.support.pages import member, start
 from tests.support.post import letter, prose_of, reply_to
 from tests.support.records import BUS, CARDS, Table
@@ -109,6 +110,18 @@ def test_corrections_forget_who_made_them_and_whom_they_were_about(club):
     assert tables_with("Xerxes") == set()
     assert "done by a former moderator" in log.events(game, game.entries.all())[1].why
     assert_whole(game)
+
+
+def test_a_league_and_its_waiting_mail_forget_her(db, time_machine):
+    organiser = Organiser(time_machine)
+    organiser.begin("Quintessa Ben Cy Dee")
+    organiser.play_out()
+
+    erase(member("Quintessa"))
+    organiser.beat()
+
+    assert tables_with("Quintessa") == set()
+    assert len(organiser.board(1).rows) == 4
 
 
 def test_the_others_play_on_and_her_reply_token_is_dead(club):

@@ -1,6 +1,5 @@
 import json
 
-from django.contrib.admin.models import LogEntry
 from django.db import transaction
 
 from games.models import Source
@@ -9,6 +8,7 @@ from games.rules.registry import TITLES
 from moderator import members, proposals, referee
 from moderator.accounts import export, tokens
 from moderator.models import ApiToken, OutgoingMail
+from tests.support.leagues import Organiser
 from tests.support.pages import member, start
 from tests.support.records import BUS, CARDS
 
@@ -52,10 +52,12 @@ def test_moves_are_hers_only_while_the_seat_was(db):
     assert game.entries.filter(seat=0, source="bot").exists()
 
 
-def test_rows_of_any_other_app_that_point_at_her_are_included(db):
-    for name in ("Ann", "Ben"):
-        LogEntry.objects.create(user=member(name), action_flag=1, object_repr=f"By {name}")
+def test_rows_of_other_apps_that_point_at_her_are_included(db, time_machine):
+    organiser = Organiser(time_machine)
+    organiser.begin("Ann Ben Cy")
+    organiser.play_out()
 
     data = json.loads(export.as_json(member("Ann")))
 
-    assert [each["object_repr"] for each in data["log_entries"]] == ["By Ann"]
+    for table in ("members", "entries", "ratings"):
+        assert {row["player_id"] for row in data[table]} == {member("Ann").pk}
