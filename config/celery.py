@@ -1,9 +1,12 @@
 """The Celery app: `celery -A config worker`, `celery -A config beat`."""
 
+import logging
 import os
 
 from celery import Celery
-from celery.signals import task_prerun
+from celery.signals import after_setup_logger, after_setup_task_logger, task_prerun
+
+from config import logs, start_up
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "config.settings")
 
@@ -11,6 +14,19 @@ app = Celery("turnpost")
 app.set_default()  # Threads other than this one must find it too.
 app.config_from_object("django.conf:settings", namespace="CELERY")
 app.autodiscover_tasks(["moderator", "moderator.leagues"])
+
+
+@app.on_configure.connect
+def stop_at_a_wrong_setting(**_: object) -> None:
+    start_up.check_settings()
+
+
+@after_setup_logger.connect
+@after_setup_task_logger.connect
+def keep_log_discreet(logger: logging.Logger, **_: object) -> None:
+    """Celery adds handlers of its own."""
+    for handler in logger.handlers:
+        handler.setFormatter(logs.Discreet())
 
 
 @task_prerun.connect

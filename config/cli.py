@@ -3,16 +3,13 @@
 import io
 import sys
 
-from django.conf import settings
-from django.core.exceptions import ImproperlyConfigured
 from django.core.management import execute_from_command_line
+
+from config.start_up import check_settings
 
 
 def main() -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8")  # Records are UTF-8, whatever the locale.
-    try:
-        settings.INSTALLED_APPS  # noqa: B018  Django would hide a bad setting behind its help.
-    except ImproperlyConfigured as error:
-        sys.exit(str(error))
+    check_settings()
     execute_from_command_line()

@@ -5,27 +5,24 @@ A wrong value stops start-up with a sentence that names it.
 
 import os
 import re
-import secrets
-import tempfile
 import warnings
 import zoneinfo
 from collections.abc import Callable
-from contextlib import suppress
 from ipaddress import ip_address
 from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
-from urllib.parse import unquote, urlsplit
+from urllib.parse import SplitResult, unquote, urlsplit
 
 from django.core.exceptions import ImproperlyConfigured
 from environ import Env
 
+from config import saved_settings
 from moderator.mailbox_account import MailboxAccount
 
 Value = TypeVar("Value")
 
-SAVED_FILE = "settings.env"
-
 saved: dict[str, str] = {}
+names: set[str] = set()  # Every setting that there is, once the settings have been read.
 
 
 class Endpoint(NamedTuple):
@@ -42,26 +39,17 @@ class Endpoint(NamedTuple):
 
 
 def load(folder: Path) -> None:
-    path = folder / SAVED_FILE
-    try:
-        lines = path.read_text("utf-8-sig").splitlines() if path.exists() else []
-    except (OSError, ValueError) as error:
-        raise ImproperlyConfigured(f"Cannot read {path} ({error}). Mend or delete it.") from None
-    pairs = (line.partition("=") for line in lines if not line.startswith("#"))
-    saved.update((name.strip(), value.strip()) for name, _, value in pairs if value)
+    saved.update(saved_settings.read(folder))
 
 
 def save(folder: Path, values: dict[str, str]) -> Path:
     """Add to the saved settings. An empty value removes one."""
     saved.update(values)
-    lines = [f"{name}={value}\n" for name, value in saved.items() if value]
-    # Readable by its owner alone, as it holds the mailbox's password.
-    with tempfile.NamedTemporaryFile("w", encoding="utf-8", dir=folder, delete=False) as draft:
-        draft.writelines(["# Saved by the setup command. The environment outranks it.\n", *lines])
-    return Path(draft.name).replace(folder / SAVED_FILE)
+    return saved_settings.write(folder, {name: value for name, value in saved.items() if value})
 
 
 def text(name: str) -> str:
+    names.add(name)
     return os.environ.get(name, "").strip() or saved.get(name, "")
 
 
@@ -72,11 +60,11 @@ def given(name: str) -> bool:
 def read(name: str, convert: Callable[[str], Value], default: str, example: str = "") -> Value:
     try:
         return convert(text(name) or default)
-    except (ValueError, ImproperlyConfigured):
+    except (ValueError, LookupError, ImproperlyConfigured):
         # The value itself stays out of the message, as it may hold a password.
         message = f"{name} cannot be read. Write it like this: {example or default}"
         if saved.get(name) == text(name):
-            message += f"\nIt is in {SAVED_FILE}, in the data folder."
+            message += f"\nIt is in {saved_settings.SAVED_FILE}, in the data folder."
         raise ImproperlyConfigured(message) from None
 
 
@@ -89,9 +77,24 @@ def _require(condition: object) -> None:
         raise ValueError
 
 
+def _server(url: str) -> SplitResult:
+    """An unescaped / or # in a password is caught here too, as what follows the : is no port."""
+    parts = urlsplit(url)
+    _require(re.fullmatch(r"[\w.:%-]+", parts.hostname or "") and parts.port != 0)
+    (parts.hostname or "").encode("idna")
+    return parts
+
+
+def folder(value: str) -> Path:
+    try:
+        return Path(value).expanduser().resolve()
+    except RuntimeError:  # The home of nobody, or a loop of links.
+        raise ValueError from None
+
+
 def endpoint(value: str) -> Endpoint:
-    parts = urlsplit(f"//{value}")
-    _require(parts.hostname and parts.port)
+    parts = _server(f"//{value}")
+    _require(parts.port and parts.netloc == value and "@" not in value)
     return Endpoint(parts.hostname or "", parts.port or 0)
 
 
@@ -102,8 +105,9 @@ def mail_address(value: str) -> str:
 
 
 def site_url(value: str) -> str:
-    parts = urlsplit(value)
-    _require(parts.scheme in ("http", "https") and parts.hostname and parts.path in ("", "/"))
+    parts = _server(value)
+    _require(parts.scheme in ("http", "https") and parts.path in ("", "/"))
+    _require(not (parts.query or parts.fragment or "@" in parts.netloc))
     return f"{parts.scheme}://{parts.netloc}"
 
 
@@ -123,8 +127,12 @@ def switch(value: str) -> bool:
 
 
 def count(value: str) -> int:
-    _require(int(value) > 0)
+    _require(0 < int(value) <= 500_000)  # As days, more would reach back past the year 1.
     return int(value)
+
+
+def count_or_off(value: str) -> int:
+    return 0 if value.lower() in ("off", "0") else count(value)
 
 
 def proxy(value: str) -> str:
@@ -132,7 +140,10 @@ def proxy(value: str) -> str:
 
 
 def resolver(value: str) -> str | Endpoint:
-    return value if value in ("system", "off") else endpoint(value)
+    if value in ("system", "off"):
+        return value
+    ip_address(endpoint(value).host)  # There is nothing to look a name up with.
+    return endpoint(value)
 
 
 def webhook_secret(value: str) -> str:
@@ -141,15 +152,15 @@ def webhook_secret(value: str) -> str:
 
 
 def token_url(value: str) -> str:
-    parts = urlsplit(value)
+    parts = _server(value)
     _require(parts.scheme == "https" or (parts.scheme, parts.hostname) == ("http", "127.0.0.1"))
     return value
 
 
 def imap_url(value: str) -> MailboxAccount:
-    parts = urlsplit(value)
+    parts = _server(value)
     security = {"imap": "none", "imap+tls": "starttls", "imap+ssl": "tls", "imaps": "tls"}
-    _require(parts.scheme in security and parts.hostname and parts.username)
+    _require(parts.scheme in security and parts.username)
     return MailboxAccount(
         host=parts.hostname or "",
         port=parts.port or (993 if security[parts.scheme] == "tls" else 143),
@@ -161,12 +172,14 @@ def imap_url(value: str) -> MailboxAccount:
 
 
 def redis_url(value: str) -> str:
-    _require(urlsplit(value).scheme in ("redis", "rediss", "redis+socket"))
+    if not value.startswith("redis+socket:///"):
+        parts = _server(value)
+        _require(parts.scheme in ("redis", "rediss") and re.fullmatch(r"/?[0-9]*", parts.path))
     return value
 
 
 def email_url(value: str) -> dict[str, Any]:
-    _require(urlsplit(value).scheme.startswith("smtp") and urlsplit(value).hostname)
+    _require(_server(value).scheme in ("smtp", "smtps", "smtp+tls", "smtp+ssl"))
     config: dict[str, Any] = Env.email_url_config(value)
     usual = 465 if config.get("EMAIL_USE_SSL") else 587 if config.get("EMAIL_USE_TLS") else 25
     del config["EMAIL_BACKEND"]
@@ -178,21 +191,7 @@ def database_url(value: str) -> dict[str, Any]:
         config: dict[str, Any] = Env.db_url_config(value)
     # The ledger's triggers are written for these two.
     _require(config.get("ENGINE", "").endswith(("postgresql", "sqlite3")))
+    # Each thread would have a database of its own in memory, and PostgreSQL's names are short.
+    _require(config["NAME"] not in ("", ":memory:"))
+    _require(config["ENGINE"].endswith("sqlite3") or len(config["NAME"]) < 64)
     return config
-
-
-def secret_key(folder: Path) -> str:
-    """The installation's key, made on first use, along with the folder."""
-    path = folder / "secret_key"
-    try:
-        if not path.exists():
-            folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-            with tempfile.NamedTemporaryFile("w", dir=folder) as draft, suppress(FileExistsError):
-                draft.write(secrets.token_urlsafe(48))
-                draft.flush()
-                os.link(draft.name, path)  # Of two processes that start at once, one key wins.
-        return path.read_text().strip()
-    except OSError as error:
-        raise ImproperlyConfigured(
-            f"Cannot use {folder} ({error.strerror}). Set TURNPOST_DATA_DIR to a writable folder."
-        ) from None

@@ -8,10 +8,10 @@ from config import environment as env
 
 BASE_DIR = Path(__file__).resolve().parents[2]
 
-_in_checkout = (BASE_DIR / "manage.py").exists() and (BASE_DIR / "pyproject.toml").exists()
-_usual_data_dir = BASE_DIR / "data" if _in_checkout else platformdirs.user_data_path("turnpost")
+TURNPOST_IN_CHECKOUT = (BASE_DIR / "manage.py").exists() and (BASE_DIR / "pyproject.toml").exists()
+_usual = BASE_DIR / "data" if TURNPOST_IN_CHECKOUT else platformdirs.user_data_path("turnpost")
 
-TURNPOST_DATA_DIR = env.read("TURNPOST_DATA_DIR", Path, str(_usual_data_dir)).expanduser().resolve()
+TURNPOST_DATA_DIR = env.read("TURNPOST_DATA_DIR", env.folder, str(_usual))
 env.load(TURNPOST_DATA_DIR)
 TURNPOST_CLUB = env.read("TURNPOST_CLUB", env.club_name, "Turnpost", "Tuesday Gamers")
 TURNPOST_JOINING = env.read("TURNPOST_JOINING", env.switch, "on", "on, or off")

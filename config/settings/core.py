@@ -3,10 +3,11 @@
 from typing import Any
 
 from config import environment as env
+from config.saved_settings import secret_key
 from config.settings.club import TURNPOST_DATA_DIR
 
 DEBUG = False
-SECRET_KEY = env.secret_key(TURNPOST_DATA_DIR)
+SECRET_KEY = secret_key(TURNPOST_DATA_DIR)
 USE_TZ = True
 TIME_ZONE = env.read("TURNPOST_TIME_ZONE", env.time_zone, "UTC", "Europe/London")
 USE_I18N = False
@@ -36,8 +37,8 @@ INSTALLED_APPS = [
 LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
-    "formatters": {"plain": {"format": "%(asctime)s %(levelname)s %(name)s: %(message)s"}},
-    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "plain"}},
+    "formatters": {"discreet": {"()": "config.logs.Discreet"}},
+    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "discreet"}},
     "root": {"handlers": ["stderr"], "level": "WARNING"},
     "loggers": {
         "django": {"level": "ERROR"},
@@ -54,7 +55,8 @@ _database: dict[str, Any] = {
 }
 if env.given("DATABASE_URL"):
     _database = env.read("DATABASE_URL", env.database_url, "", "postgres://user:secret@host/name")
-if _database["ENGINE"].endswith("sqlite3"):
+_is_sqlite = _database["ENGINE"].endswith("sqlite3")
+if _is_sqlite:
     _database["OPTIONS"] = {
         "transaction_mode": "IMMEDIATE",  # SQLite's stand-in for SELECT FOR UPDATE.
         "timeout": 20,
@@ -64,3 +66,7 @@ if _database["ENGINE"].endswith("sqlite3"):
         ),
     }
 DATABASES = {"default": _database | {"CONN_MAX_AGE": 600, "CONN_HEALTH_CHECKS": True}}
+
+TURNPOST_BACKUPS = env.read(
+    "TURNPOST_BACKUPS", env.count_or_off, "7" if _is_sqlite else "off", "7, or off"
+)

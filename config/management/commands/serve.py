@@ -1,20 +1,23 @@
 import signal
+import sys
 import threading
 from contextlib import ExitStack
 from typing import Any
 
 from django.conf import settings
-from django.core.management import BaseCommand, CommandError, CommandParser, call_command
+from django.core.management import BaseCommand, CommandError, CommandParser
+from django.utils import timezone
 
-from config import service
-from games.management.base import database_errors
+from config import logs, service
+from config.keeping import nightly, upgrade
+from config.management.base import usable_database
 from games.models import Game, Player
 from games.rules.wording import listed
-from moderator import demo, members
+from moderator import demo, health, members
 
 
 class Command(BaseCommand):
-    help = "Migrate, then serve web, mail, a Celery worker and beat until SIGINT or SIGTERM."
+    help = "Upgrade, then serve web, mail, a Celery worker and beat until SIGINT or SIGTERM."
 
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument(
@@ -22,7 +25,11 @@ class Command(BaseCommand):
             action="store_true",
             help="Start no worker or beat, because you run your own. Needs REDIS_URL.",
         )
-
+        parser.add_argument(
+            "--no-link",
+            action="store_true",
+            help="Print no sign-in link, because the output goes to a log.",
+        )
         parser.add_argument(
             "--demo",
             action="store_true",
@@ -32,14 +39,18 @@ class Command(BaseCommand):
     def handle(self, *_: Any, no_celery: bool, **options: Any) -> None:
         if no_celery and settings.TURNPOST_EMBEDDED:
             raise CommandError("--no-celery needs REDIS_URL, by which other workers are reached.")
+        for number in (signal.SIGINT, signal.SIGTERM):
+            signal.signal(number, lambda *_: sys.exit())  # A long upgrade is rolled back.
+        with usable_database():
+            upgrade.run(sys.stderr)
+            if options["demo"]:
+                self._fill()
+            welcome = self._welcome(with_link=not options["no_link"])
         stop = threading.Event()
         for number in (signal.SIGINT, signal.SIGTERM):
             signal.signal(number, lambda *_: stop.set())
-        with database_errors():
-            call_command("migrate", interactive=False, verbosity=0)
-            if options["demo"]:
-                self._fill()
-            welcome = self._welcome()
+        logs.take_uncaught_errors()
+        health.started_at = timezone.now()
 
         parts = {}
         parts["The SMTP listener"] = service.mail_listener()
@@ -52,6 +63,7 @@ class Command(BaseCommand):
         elif not no_celery:
             parts["celery worker"] = service.celery_process("worker", f"-c{service.WORKERS}")
             parts["celery beat"] = service.celery_process("beat")
+        parts["The nightly backup"] = nightly.watchman()
         parts["The web server"] = service.web_server()  # Last, so /healthz speaks for the rest.
 
         with ExitStack() as running:
@@ -75,9 +87,9 @@ class Command(BaseCommand):
         self.stderr.write("The bots are playing the demo club's games. One moment.")
         demo.fill()
 
-    def _welcome(self) -> str:
+    def _welcome(self, *, with_link: bool) -> str:
         moderator = members.first_moderator()
-        if moderator.last_login is None:
+        if with_link and moderator.last_login is None:
             sign_in = (
                 f"Sign in with this link, which works once:\n\n  {members.sign_in_link(moderator)}"
             )

@@ -1,0 +1,142 @@
+"""The backup file: a zip of `manifest.json`, and of a file of JSON lines for each table."""
+
+import io
+import lzma
+import os
+import tempfile
+import zipfile
+import zlib
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from datetime import datetime
+from pathlib import Path
+
+import msgspec
+from django.core.management import CommandError
+
+from config.keeping.schema import Step
+
+FORMAT = 1
+DRAFT = ".unfinished"
+
+_MANIFEST = "manifest.json"
+_BUFFER = 1 << 18
+# All that a wrong byte can make `zipfile` raise.
+_DAMAGE = (
+    zipfile.BadZipFile,
+    zlib.error,
+    lzma.LZMAError,
+    EOFError,
+    KeyError,
+    OSError,
+    RuntimeError,
+    ValueError,
+)
+
+
+class Maker(msgspec.Struct):
+    """What every format will begin with, so that a later one can be refused by name."""
+
+    format: int
+    version: str
+
+
+class Table(msgspec.Struct):
+    columns: list[str]
+    rows: int
+    last_id: int
+
+
+class Belongings(msgspec.Struct):
+    secret_key: str
+    address: str
+    saved: dict[str, str]
+    in_environment: list[str]  # Names alone.
+    refresh_tokens: dict[str, str]  # By the ending of their files' names.
+
+
+class Manifest(Maker):
+    made_at: datetime
+    migrations: list[Step]
+    tables: dict[str, Table]
+    belongings: Belongings
+
+
+class Writer:
+    def __init__(self, archive: zipfile.ZipFile) -> None:
+        self._archive = archive
+
+    def add_table(self, name: str, lines: Iterable[bytes]) -> None:
+        member = self._archive.open(_member(name), "w", force_zip64=True)
+        with io.BufferedWriter(member, _BUFFER) as buffered:
+            buffered.writelines(lines)
+
+    def add_manifest(self, manifest: Manifest) -> None:
+        self._archive.writestr(_MANIFEST, msgspec.json.format(msgspec.json.encode(manifest)))
+
+
+@contextmanager
+def writing(path: Path) -> Iterator[Writer]:
+    """The file appears whole or not at all, and only its owner can read it."""
+    handle, name = tempfile.mkstemp(DRAFT, f".{path.name}.", path.parent)
+    draft = Path(name)
+    try:
+        with os.fdopen(handle, "wb") as file:
+            with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED, compresslevel=3) as archive:
+                yield Writer(archive)
+            file.flush()
+            os.fsync(file.fileno())
+        draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)
+    folder = os.open(path.parent, os.O_RDONLY)
+    try:
+        os.fsync(folder)  # Or a power cut could lose the new name.
+    finally:
+        os.close(folder)
+
+
+class Reader:
+    def __init__(self, path: Path, file: io.BufferedReader) -> None:
+        self._path = path
+        with self._undamaged():
+            self._archive = zipfile.ZipFile(file)
+            self._manifest = self._archive.read(_MANIFEST)
+            self.maker = msgspec.json.decode(self._manifest, type=Maker)
+
+    def checked_manifest(self) -> Manifest:
+        """Reads the whole file, so that damage is found before anything is done."""
+        with self._undamaged():
+            manifest = msgspec.json.decode(self._manifest, type=Manifest)
+            for name, table in manifest.tables.items():
+                if sum(1 for _ in self.lines(name)) != table.rows:
+                    raise ValueError
+        return manifest
+
+    def lines(self, name: str) -> Iterator[bytes]:
+        with self._undamaged(), self._archive.open(_member(name)) as member:
+            yield from io.BufferedReader(member, _BUFFER)  # type: ignore[type-var]
+
+    @contextmanager
+    def _undamaged(self) -> Iterator[None]:
+        try:
+            yield
+        except _DAMAGE:
+            raise CommandError(
+                f"{self._path} is damaged, or is no Turnpost backup. Nothing was restored. "
+                "Copy it again, or use an earlier one."
+            ) from None
+
+
+@contextmanager
+def reading(path: Path) -> Iterator[Reader]:
+    try:
+        file = path.open("rb")
+    except OSError as error:
+        raise CommandError(f"Cannot read {path}: {error.strerror}.") from None
+    with file:
+        yield Reader(path, file)
+
+
+def _member(table: str) -> str:
+    return f"tables/{table}.jsonl"

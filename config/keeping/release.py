@@ -1,0 +1,45 @@
+"""Which Turnpost this is, and which one last checked the stored games."""
+
+import hashlib
+import re
+import tomllib
+from importlib import metadata
+from pathlib import Path
+
+from django.conf import settings
+
+_PACKAGES = ("config", "games", "moderator")
+
+
+def version() -> str:
+    if not settings.TURNPOST_IN_CHECKOUT:
+        return metadata.version("turnpost")
+    project = tomllib.loads((settings.BASE_DIR / "pyproject.toml").read_text("utf-8"))["project"]
+    return str(project["version"])
+
+
+def is_later(other: str) -> bool:
+    ours, theirs = ([int(n) for n in re.findall(r"\d+", each)[:3]] for each in (version(), other))
+    return theirs > ours
+
+
+def fingerprint() -> str:
+    """Of the code and the titles' data, since a `git pull` need not change the version."""
+    digest = hashlib.sha256()
+    for package in _PACKAGES:
+        for path in sorted((settings.BASE_DIR / package).rglob("*")):
+            if path.suffix in (".py", ".json"):
+                digest.update(path.read_bytes())
+    return digest.hexdigest()
+
+
+def is_checked() -> bool:
+    return _stamp().exists() and _stamp().read_bytes() == fingerprint().encode()
+
+
+def note_checked() -> None:
+    _stamp().write_text(fingerprint())
+
+
+def _stamp() -> Path:
+    return settings.TURNPOST_DATA_DIR / "checked_by"

@@ -1,0 +1,58 @@
+"""Whether this version plays every stored game as it was played."""
+
+import traceback
+from collections.abc import Collection
+from typing import TextIO
+
+from django.db import InterfaceError, OperationalError
+
+from config.keeping.progress import Progress
+from games import audit
+from games.ledger import BrokenLedger
+from games.models import Game
+from games.rules.registry import TITLES
+from games.rules.wording import count
+
+NAMED = 10
+
+
+class Unplayable(Exception):
+    def __init__(self, faults: dict[int, str]) -> None:
+        lines = list(faults.values())[:NAMED]
+        if len(faults) > NAMED:
+            lines.append(f"Nor can {count(len(faults) - NAMED, 'other game')} be replayed.")
+        super().__init__("\n".join(lines))
+        self.option = " ".join(["--despite", *map(str, faults)])
+
+
+def check(despite: Collection[int], out: TextIO | None) -> None:
+    """Raises `Unplayable`."""
+    games = list(
+        Game.objects.exclude(pk__in=despite).order_by("pk").values_list("pk", "name", "title")
+    )
+    faults = {}
+    for game_id, name, slug in Progress(out, "Replaying games", len(games)).over(games):
+        if fault := _fault(game_id, slug):
+            faults[game_id] = (
+                f"Game {game_id} ({name or slug}) does not replay: {fault.rstrip('.')}."
+            )
+    if faults:
+        raise Unplayable(faults)
+
+
+def _fault(game_id: int, slug: str) -> str:
+    if slug not in TITLES:
+        return f'this Turnpost has no title "{slug}"'
+    try:
+        audit.verify(game_id)
+        began_with = Game(pk=game_id).entries.get(number=1).payload["rules_version"]
+    except BrokenLedger as fault:
+        return " ".join(str(fault).split())
+    except (OperationalError, InterfaceError):
+        raise
+    except Exception as error:  # New rules can fail on an old game in any way at all.
+        place = traceback.extract_tb(error.__traceback__)[-1]
+        return f"the rules raise {type(error).__name__} at line {place.lineno} of {place.filename}"
+    if began_with > TITLES[slug].rules_version:
+        return f"it needs version {began_with} of its rules, which only a later Turnpost has"
+    return ""

@@ -1,0 +1,56 @@
+"""What happens when new code first meets the club's data: back up, migrate, replay, or undo."""
+
+from collections.abc import Collection
+from contextlib import nullcontext
+from typing import TextIO
+
+from django.core.management import CommandError
+
+from config.keeping import backup, nightly, release, replays
+from config.keeping.schema import Schema, all_or_nothing
+
+STOPPED = 3  # The exit status, by which systemd knows not to try again.
+
+
+def run(out: TextIO, *, despite: Collection[int] = (), back_up: bool = True) -> bool:
+    """Whether there was a club to upgrade. With none, or with the same code, this is quick."""
+    schema = Schema()
+    if not schema.applied:
+        with all_or_nothing():
+            schema.bring_up_to_date()
+        release.note_checked()
+        return False
+    backup.check_not_ahead(schema)
+    if release.is_checked() and not schema.is_behind:
+        return False
+
+    print("Turnpost has changed since it last ran here, so it checks the club first.", file=out)
+    path = backup.shelf() / backup.name_for(nightly.BEFORE_UPGRADE)
+    if back_up:
+        backup.make(path, out)
+    try:
+        _migrate_and_replay(schema, despite, out)
+    except BaseException:
+        path.unlink(missing_ok=True)  # Nothing changed, and a loop of restarts would fill the disk.
+        raise
+    release.note_checked()
+    nightly.prune()
+    if back_up:
+        print(f"The club as it was before is in {path}.", file=out)
+    return True
+
+
+def _migrate_and_replay(schema: Schema, despite: Collection[int], out: TextIO) -> None:
+    is_behind = schema.is_behind
+    try:
+        with all_or_nothing() if is_behind else nullcontext():
+            if is_behind:
+                schema.bring_up_to_date()
+            replays.check(despite, out)
+    except replays.Unplayable as games:
+        raise CommandError(
+            f"{games}\nThe upgrade was stopped, and nothing was changed. Go back to the Turnpost "
+            "that you had, and send these lines to its maintainers. To go on all the same, as for "
+            f"a game that was damaged before, run: upgrade {games.option}",
+            returncode=STOPPED,
+        ) from None

@@ -1,0 +1,125 @@
+"""Keeping tokens, links and the words of mail out of the log, whoever writes to it.
+
+An exception's text can quote anything that the code was working on, and no pattern would find a
+player's words in it. So it is left out unless it is of a kind that speaks only of a connection.
+"""
+
+import copy
+import logging
+import re
+import smtplib
+import sys
+import threading
+import traceback
+from collections.abc import Iterator, Mapping
+from types import TracebackType
+from typing import Any
+
+# Reply tokens, API keys and the keys in links are all long runs in one case.
+_TOKEN = re.compile(r"[a-z0-9]{24,}|[A-Z0-9]{24,}")
+_PASSWORD = re.compile(r"(://[^/\s:@]*:)\S+@")
+_STATUS = re.compile(r"\b[245]\.\d{1,3}\.\d{1,3}\b")
+
+# By name, as this is loaded before Django is set up.
+_ABOUT_A_CONNECTION = {
+    "builtins.ConnectionError",
+    "builtins.TimeoutError",
+    "django.core.exceptions.DisallowedHost",
+    "django.core.exceptions.ImproperlyConfigured",
+    "django.core.management.base.CommandError",
+    "django.db.utils.InterfaceError",
+    "django.db.utils.OperationalError",
+    "imapclient.exceptions.LoginError",
+    "kombu.exceptions.OperationalError",
+    "moderator.oauth.OAuthError",
+    "redis.exceptions.ConnectionError",
+    "redis.exceptions.TimeoutError",
+    "smtplib.SMTPAuthenticationError",
+    "smtplib.SMTPNotSupportedError",
+    "smtplib.SMTPServerDisconnected",
+}
+
+
+class Discreet(logging.Formatter):
+    def __init__(self) -> None:
+        super().__init__("%(asctime)s %(levelname)s %(name)s: %(message)s")
+
+    def format(self, record: logging.LogRecord) -> str:
+        record = copy.copy(record)  # Other handlers get the record as it was.
+        error = record.exc_info[1] if record.exc_info else None
+        record.msg = _told(record.msg)
+        if isinstance(record.args, Mapping):
+            record.args = {name: _told(value) for name, value in record.args.items()}
+            if "exc" in record.args:  # Celery has made text of it already.
+                record.args["exc"] = _Told(describe(error) if error else "an error")
+        elif record.args:
+            record.args = tuple(map(_told, record.args))
+        try:
+            message = record.getMessage()
+        except (TypeError, ValueError, KeyError):  # `logging` would print the arguments instead.
+            message = str(record.msg)
+        for each in _chain(error):
+            message = message.replace(repr(each), describe(each))
+        record.msg, record.args, record.exc_text = scrub(message), None, None
+        return super().format(record)
+
+    def formatException(self, ei: Any) -> str:  # noqa: N802
+        parts = []
+        for error in _chain(ei[1]):
+            frames = ei[2] if error is ei[1] and ei[2] else error.__traceback__
+            lines = ["Traceback (most recent call last):\n", *traceback.format_tb(frames)]
+            parts.append("".join([*lines, describe(error)]))
+        return "\n\nWhich led to:\n\n".join(reversed(parts))
+
+
+def scrub(text: str) -> str:
+    return _TOKEN.sub("[secret]", _PASSWORD.sub(r"\1[secret]@", text))
+
+
+def describe(error: BaseException) -> str:
+    kinds = {f"{kind.__module__}.{kind.__qualname__}" for kind in type(error).__mro__}
+    if kinds & _ABOUT_A_CONNECTION:
+        detail = str(error).partition("\n")[0]  # PostgreSQL goes on to quote rows.
+    elif isinstance(error, smtplib.SMTPRecipientsRefused):
+        detail = ", ".join(_answer(code, text) for code, text in error.recipients.values())
+    elif isinstance(error, smtplib.SMTPResponseException):
+        detail = _answer(error.smtp_code, error.smtp_error)
+    elif isinstance(error, OSError) and isinstance(error.errno, int):
+        detail = str(error.strerror)
+    else:
+        detail = ""
+    return f"{type(error).__name__}: {scrub(detail)}" if detail else type(error).__name__
+
+
+def take_uncaught_errors() -> None:
+    """Python would print them by itself, text and all."""
+
+    def log(kind: type[BaseException], error: Any, frames: TracebackType | None) -> None:
+        logging.getLogger(__name__).critical("Nothing caught this", exc_info=(kind, error, frames))
+
+    sys.excepthook = log
+    threading.excepthook = lambda end: log(end.exc_type, end.exc_value, end.exc_traceback)
+
+
+class _Told(str):
+    """Reads the same for `%r` as for `%s`."""
+
+    def __repr__(self) -> str:
+        return str(self)
+
+
+def _told(value: object) -> object:
+    return _Told(describe(value)) if isinstance(value, BaseException) else value
+
+
+def _answer(code: int, text: bytes | str) -> str:
+    """A mail server's codes without its words, which may quote the mail. The panel has those."""
+    return " ".join([str(code), *_STATUS.findall(str(text))[:1]])
+
+
+def _chain(error: BaseException | None) -> Iterator[BaseException]:
+    seen = set()
+    while error is not None and id(error) not in seen:
+        seen.add(id(error))
+        yield error
+        error = error.__cause__ or (None if error.__suppress_context__ else error.__context__)

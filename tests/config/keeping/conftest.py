@@ -1,0 +1,15 @@
+import pytest
+
+from config import environment as env
+from config.keeping import release
+
+
+@pytest.fixture
+def folder(settings, tmp_path, monkeypatch):
+    """A data folder of the test's own, in which this version has already run."""
+    settings.TURNPOST_DATA_DIR = folder = tmp_path / "data"
+    folder.mkdir()
+    (folder / "secret_key").write_text(settings.SECRET_KEY)
+    monkeypatch.setattr(env, "saved", {})
+    release.note_checked()
+    return folder

@@ -1,0 +1,143 @@
+from dataclasses import dataclass
+
+import pytest
+from django.core.management import CommandError
+from django.db import connection
+from django.db.migrations.recorder import MigrationRecorder
+
+from config.keeping import backup, release
+from config.keeping.schema import Schema
+from games.models import Game, Source
+from games.rules.bus import Bus, position
+from games.rules.refusal import Refusal
+from games.rules.registry import TITLES
+from moderator import referee
+from tests.support.keeping import BUILT, rows_in, run, start
+from tests.support.records import BUS, CARDS
+
+pytestmark = pytest.mark.usefixtures("transactional_db", "no_workers", "folder")
+
+
+class CarelessFix(Bus):
+    def apply(self, position, order):
+        if str(order) == "build pub 15":
+            raise Refusal("Building", "No pub may stand at 15.")
+        return super().apply(position, order)
+
+
+@dataclass(kw_only=True)
+class VersionedPosition(position.Position):
+    rules_version: int = 1
+
+
+class CarefulFix(CarelessFix):
+    """As the manual says to do it."""
+
+    rules_version, position_type = 2, VersionedPosition
+
+    def set_up(self, setup):
+        return VersionedPosition(**vars(super().set_up(setup)), rules_version=setup.rules_version)
+
+    def apply(self, position, order):
+        return (super() if position.rules_version >= 2 else Bus()).apply(position, order)
+
+
+@pytest.fixture
+def install(monkeypatch):
+    def install(title):
+        monkeypatch.setitem(TITLES, title.slug, title)
+        monkeypatch.setattr(release, "fingerprint", lambda: type(title).__name__)
+
+    return install
+
+
+def test_rules_that_break_a_game_stop_the_upgrade_before_any_change(install):
+    start(CARDS)
+    game = start()
+    run("migrate", "account", "0008")
+    install(CarelessFix())
+
+    with pytest.raises(CommandError) as stopped:
+        run("upgrade")
+
+    fault, advice = str(stopped.value).splitlines()
+    assert fault.startswith(f"Game {game.pk} (Friday) does not replay: entry 2: ")
+    assert "No pub may stand at 15." in fault
+    assert "nothing was changed. Go back to the Turnpost that you had" in advice
+    assert stopped.value.returncode == 3
+    assert Schema().is_behind
+    assert list(backup.shelf().iterdir()) == []
+
+    assert run(*advice.partition("run: ")[2].split()) == "The club is upgraded.\n"
+    assert not Schema().is_behind
+    assert len(rows_in(*backup.shelf().glob("before-upgrade-*"))["games_game"]) == 2
+
+
+def test_a_fix_under_a_new_rules_version_leaves_games_in_progress_as_they_were(install):
+    def build(game):
+        game = Game.objects.get(pk=game.pk)
+        referee.submit(game.holders()[0], ["build pub 15"], seen=1, source=Source.WEB)
+
+    start(BUILT)
+    begun = start(BUS)
+    install(CarefulFix())
+
+    assert run("upgrade", "--no-backup") == "The club is upgraded.\n"
+    build(begun)
+    new = start(BUS)
+    with pytest.raises(Refusal, match="No pub may stand at 15"):
+        build(new)
+    assert run("verify_ledger") == "3 games verified.\n"
+
+    install(Bus())
+    with pytest.raises(CommandError, match=f"Game {new.pk} .* needs version 2 of its rules"):
+        run("upgrade", "--no-backup")
+
+
+def test_rules_that_crash_or_are_gone_are_named_too(install, monkeypatch):
+    class Crashing(Bus):
+        def apply(self, position, order):
+            return {}[order]
+
+    start(), start(CARDS, name="")
+    install(Crashing())
+    monkeypatch.delitem(TITLES, "bus-cards")
+
+    with pytest.raises(
+        CommandError,
+        match=r'raise KeyError at line \d+ of \S+.py.\n.*\(bus-cards\).* no title "bus-cards"',
+    ):
+        run("upgrade", "--no-backup")
+
+
+def test_with_the_same_code_no_game_is_read(django_assert_max_num_queries):
+    start()
+
+    with django_assert_max_num_queries(5) as asked:
+        assert run("upgrade") == "The club is up to date.\n"
+
+    assert "games_" not in str(asked.captured_queries)
+    assert not backup.shelf().exists()
+
+
+def test_a_change_to_a_titles_data_is_a_change_of_code(settings, tmp_path):
+    settings.BASE_DIR = tmp_path
+    (board := tmp_path / "games" / "board.json").parent.mkdir()
+    board.write_text("[1]")
+    release.note_checked()
+    (board.parent / "rules.md").write_text("Prose changes no game.")
+    assert release.is_checked()
+
+    board.write_text("[2]")
+    assert not release.is_checked()
+
+
+def test_a_database_that_a_later_version_upgraded_is_left_alone():
+    recorder = MigrationRecorder(connection)
+    recorder.record_applied("games", "0099_dice")
+    try:
+        for command in ("upgrade", "backup"):
+            with pytest.raises(CommandError, match=r"a later Turnpost .*games.0099_dice"):
+                run(command)
+    finally:
+        recorder.record_unapplied("games", "0099_dice")

@@ -1,0 +1,166 @@
+"""A wrong setting stops start-up with a sentence that names it."""
+
+import importlib
+import subprocess
+import sys
+
+import pytest
+from django.core.exceptions import ImproperlyConfigured
+
+from config import environment as env
+from config import saved_settings, start_up
+from tests.support.records import ROOT
+
+SWITCH, PLACE = (
+    ["yes please"],
+    ["8000", "host:port", "host:0", "host:99999", "http://host:80", "a b:80"],
+)
+WRONG = {
+    "DATABASE_URL": [
+        "mysql://u:hunter2@host/db",
+        "postgres://u:hunter2@host",
+        "postgres://u:hunter2@host:port/db",
+        "sqlite://:memory:",
+        "club.sqlite3",
+    ],
+    "EMAIL_URL": ["smtp+starttls://host", "smtp://u:hunter2/x@host", "smtp://", "smtp://a..b"],
+    "IMAP_URL": ["imap://host", "pop://u:hunter2@host", "imap://u:hunter2@host:port"],
+    "OAUTH_TOKEN_URL": ["http://provider.example/token", "https://"],
+    "REDIS_URL": ["host:6379", "redis://:hunter2@host:port", "redis://host/first"],
+    "TURNPOST_ADDRESS": ["club", "turns+x@club.example"],
+    "TURNPOST_BACKUPS": ["on", "-1"],
+    "TURNPOST_CLUB": ["x" * 61],
+    "TURNPOST_DAILY_LIMIT": ["0", "1,000"],
+    "TURNPOST_DATA_DIR": ["~no-such-user/data", "/dev/null/data"],
+    "TURNPOST_DKIM": SWITCH,
+    "TURNPOST_DNS": ["resolver.example:53", "127.0.0.1"],
+    "TURNPOST_HTTP": PLACE,
+    "TURNPOST_JOINING": SWITCH,
+    "TURNPOST_KEEP_MAIL_DAYS": ["30 days", "9" * 7],
+    "TURNPOST_LMTP": PLACE,
+    "TURNPOST_PROXY": ["nginx", "10.0.0.0/8"],
+    "TURNPOST_PUBLIC_GAMES": SWITCH,
+    "TURNPOST_SMTP": PLACE,
+    "TURNPOST_SUBADDRESSING": SWITCH,
+    "TURNPOST_TIME_ZONE": ["Mars/Olympus", "../UTC"],
+    "TURNPOST_URL": [
+        "club.example",
+        "https://club.example/games",
+        "https://u:hunter2@club.example",
+    ],
+    "TURNPOST_WEBHOOK_SECRET": ["hunter2"],
+}
+ANY_TEXT = {"MAILGUN_WEBHOOK_SIGNING_KEY", "TURNPOST_AUTHSERV_ID"}
+ANY_TEXT |= {"OAUTH_CLIENT_ID", "OAUTH_CLIENT_SECRET", "OAUTH_REFRESH_TOKEN"}
+
+
+@pytest.fixture
+def start(tmp_path, monkeypatch, settings):
+    """Read the settings afresh. Gives the sentence that start-up would stop with."""
+    settings.TURNPOST_DATA_DIR = tmp_path
+    monkeypatch.setattr("config.settings", sys.modules["config.settings"])
+
+    def start(saved=b"", **variables):
+        (tmp_path / "settings.env").write_bytes(saved)
+        with monkeypatch.context() as patch:
+            patch.setattr(env, "saved", {})
+            for name, value in ({"TURNPOST_DATA_DIR": str(tmp_path)} | variables).items():
+                patch.setenv(name, value)
+            for name in [name for name in sys.modules if name.startswith("config.settings")]:
+                patch.delitem(sys.modules, name)
+            try:
+                importlib.import_module("config.settings")
+                start_up.check_settings()
+            except (ImproperlyConfigured, SystemExit) as stop:
+                return str(stop)
+        return None
+
+    return start
+
+
+def test_every_setting_is_tried_here():
+    assert env.names == {*WRONG, *ANY_TEXT}
+
+
+@pytest.mark.parametrize("name", WRONG)
+def test_a_wrong_value_is_named_and_not_shown(start, name):
+    for value in WRONG[name]:
+        sentence = start(**{name: value})
+
+        assert name in (sentence or ""), value
+        assert "hunter2" not in sentence
+
+
+@pytest.mark.parametrize(
+    ("name", "meant"),
+    [
+        ("TURNPOST_ADRESS", "TURNPOST_ADDRESS"),
+        ("TURNPOST_TIMEZONE", "TURNPOST_TIME_ZONE"),
+        ("TURNPOST_STMP", "TURNPOST_SMTP"),
+        ("TURNPOST_URI", "TURNPOST_URL"),
+        ("TURNPSOT_URL", "TURNPOST_URL"),
+        ("turnpost_club", "TURNPOST_CLUB"),
+        ("TURNPOST_DATABASE_URL", "DATABASE_URL"),
+        ("TURNPOST_DATA", "TURNPOST_DATA_DIR"),
+    ],
+)
+def test_a_mistyped_name_is_named_with_the_right_one(start, name, meant):
+    for sentence in (start(**{name: "x"}), start(f"{name}=x".encode())):
+        assert sentence.startswith(f"{name}, in ")
+        assert sentence.endswith(f"is not a setting. Did you mean {meant}?")
+
+
+def test_other_programs_variables_are_left_alone(start):
+    theirs = ("TURNPOST_TOKEN", "TURNPOST_PORT", "TURNPOST_SERVICE_HOST", "HTTP_PROXY", "EMAIL")
+
+    assert start(**dict.fromkeys(theirs, "x")) is None
+
+
+@pytest.mark.parametrize(
+    ("saved", "said"),
+    [
+        (b"COLOUR=red", "is not a setting. Remove that line."),
+        (b"EMAIL_ULR=x", "Did you mean EMAIL_URL?"),
+        (b"\nEMAIL_URL: smtp://u:hunter2@host", "Line 2 of "),
+        (b"TURNPOST_DATA_DIR=/srv", "TURNPOST_DATA_DIR works only in the environment."),
+        (b"TURNPOST_DKIM=maybe", "It is in settings.env"),
+        (b"TURNPOST_CLUB=Caf\xe9", "Save it as UTF-8"),
+        (b"OAUTH_TOKEN_URL=https://provider.example/token", "OAUTH_CLIENT_ID is missing"),
+    ],
+)
+def test_a_wrong_line_of_the_saved_settings_is_named(start, saved, said):
+    assert said in start(saved)
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+def test_the_saved_settings_read_the_same_as_people_save_them(tmp_path, encoding):
+    text = '  # Ours\r\n\r\nexport TURNPOST_CLUB = "Café #1"\r\nTURNPOST_DKIM=off \r\nIMAP_URL=\r\n'
+    (tmp_path / "settings.env").write_bytes(text.encode(encoding))
+
+    assert saved_settings.read(tmp_path) == {"TURNPOST_CLUB": "Café #1", "TURNPOST_DKIM": "off"}
+
+
+def test_a_value_that_is_itself_in_quotes_is_saved_as_it_is(tmp_path):
+    saved_settings.write(tmp_path, club := {"TURNPOST_CLUB": '"Them"'})
+
+    assert saved_settings.read(tmp_path) == club
+
+
+def test_a_worker_stops_with_the_sentence_too(service):
+    command = [sys.executable, "-m", "celery", "-A", "config", "worker"]
+    wrong = service.env | {"TURNPOST_TIME_ZONE": "Mars"}
+
+    done = subprocess.run(command, env=wrong, cwd=ROOT, capture_output=True, text=True, timeout=60)
+
+    assert done.returncode == 1
+    assert done.stderr == "TURNPOST_TIME_ZONE cannot be read. Write it like this: Europe/London\n"
+
+
+def test_a_file_that_is_no_database_is_said_to_be_so(service):
+    (service.folder / "notes.txt").write_text("Not a database at all. " * 50)
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setitem(service.env, "DATABASE_URL", f"sqlite:///{service.folder}/notes.txt")
+        done = service.run("serve")
+
+    assert "Cannot open the database. Check DATABASE_URL" in done.stderr
+    assert "Traceback" not in done.stderr
