@@ -31,7 +31,10 @@ def verify(game_id: int) -> None:
         "position number": (game.position_number, ledger.position_number(entries)),
         "count of orders": (game.order_count, len(ledger.orders_in_force(entries))),
         "seat to move": (game.to_move, match.to_move),
-        "ending": (game.ending or Ending(), match.ended or Ending()),
+        "ending": (
+            Ending(tuple(game.adjudicated_places), game.is_cancelled),
+            match.ended or Ending(),
+        ),
         "result": ([(seat.score, seat.place) for seat in seats if seat.place], result),
     }
     for what, (stored, replayed) in comparisons.items():

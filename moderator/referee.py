@@ -209,6 +209,8 @@ def correct(
     """
     reason.entry = batch.entries[-1].number
     reason.save()
+    for holder in deserted(batch.game.holders(), match):
+        pass_seat(batch, holder, None, Source.MODERATOR, [], answers)
     table = Autoplay(match, batch.game.holders())
     is_rewritten = any(map(ledger.is_rewrite, batch.entries))
     if entered:
@@ -223,6 +225,13 @@ def correct(
     _conclude(batch, table, answers)
     if is_rewritten:
         timekeeper.begin_again(batch.game)
+
+
+def deserted(holders: Sequence[Tenure], match: Match) -> list[Tenure]:
+    """In a game that is reopened, the seats of members who were erased while it was over."""
+    return [
+        each for each in holders if match.to_move is not None and not (each.player or each.is_bot)
+    ]
 
 
 def lock(game_id: int) -> Game:

@@ -44,7 +44,8 @@ def _initial(request: HttpRequest, game: Game) -> dict[str, str]:
     given = {name: int(v) for name, v in initial.items() if re.fullmatch("[0-9]{1,18}", v)}
     if entry := game.entries.filter(number=given.get("entry", 0)).first():
         initial["order"] = entry.payload.get("order", "")
-    if mail := IncomingMail.objects.filter(pk=given.get("mail", 0)).first():
+    unplayed = IncomingMail.objects.filter(outcome__in=IncomingMail.UNPLAYED)
+    if mail := unplayed.filter(pk=given.get("mail", 0)).first():
         initial["orders"] = "\n".join(readings.orders_for(mail, game))
     return initial
 

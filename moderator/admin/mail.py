@@ -17,11 +17,8 @@ from games.rules.grammar import tidy
 from moderator import addresses, members, questions, words
 from moderator.admin import readings, sorting_office
 from moderator.admin.panel import PAGE, READING, site, telling_refusals
-from moderator.inbox.handling import STUCK
 from moderator.models import IncomingMail, OutgoingMail, Question
 from moderator.web.access import member
-
-Outcome = IncomingMail.Outcome
 
 _TAGGED = rf"\+[a-z0-9]{{{addresses.TOKEN_LENGTH}}}@"
 
@@ -43,7 +40,7 @@ class AnswerForm(forms.Form):
 @site.page("mail/", "mail", methods=READING)
 def received(request: HttpRequest) -> HttpResponse:
     mails = IncomingMail.objects.select_related("game").defer("raw", "reading", "game__position")
-    trouble = Q(outcome__in=(*STUCK, Outcome.REFUSED))
+    trouble = Q(outcome__in=IncomingMail.UNPLAYED)
     return _listing(request, "admin/received.html", mails, "sender", trouble)
 
 
@@ -98,8 +95,9 @@ def received_mail(request: HttpRequest, mail_id: int) -> HttpResponse:
         "author": author,
         "ours": ours,
         "shown": readings.shown(mail),
+        "answer": readings.described(mail.answer) if mail.answer else "",
         "events": log.events(game, played) if game and played else [],
-        "is_stuck": mail.outcome in STUCK and not mail.is_purged,
+        "is_stuck": mail.outcome in mail.STUCK and not mail.is_purged,
         "is_impartial": sorting_office.is_impartial(mail, moderator),
         "seats": _seats_for(mail, author),
         "days": settings.TURNPOST_KEEP_MAIL_DAYS,
@@ -109,7 +107,7 @@ def received_mail(request: HttpRequest, mail_id: int) -> HttpResponse:
 
 def _seats_for(mail: IncomingMail, author: Player | None) -> list[Tenure]:
     """Where its orders could be entered: its author's seats, or else any that is to move."""
-    if not mail.raw or mail.outcome not in (*STUCK, Outcome.REFUSED, Outcome.AUTOMATIC):
+    if not mail.raw or mail.outcome not in mail.UNPLAYED:
         return []
     seats = Tenure.objects.filter(until_entry=None, is_bot=False, seat__game__to_move__isnull=False)
     known = Q(pk=mail.in_reply_to.holder_id if mail.in_reply_to else None)
@@ -129,6 +127,7 @@ def sent_mail(request: HttpRequest, mail_id: int) -> HttpResponse:
     context = {
         "mail": mail,
         "recipient": _address(mail),
+        "what": readings.described(mail),
         "trouble": readings.trouble(mail),
         "can_go_again": sorting_office.can_go_again(mail),
         "replies": mail.replies.defer("raw").order_by("pk"),

@@ -19,7 +19,7 @@ from moderator.models import IncomingMail, OutgoingMail
 from moderator.reader.commands import STANDING
 from moderator.reader.sorting import Reading
 
-Outcome = IncomingMail.Outcome
+Outcome, Kind = IncomingMail.Outcome, OutgoingMail.Kind
 
 _PLANS = (*STANDING, "try")  # Orders beside these may be meant for later, or never.
 _PRIVATE = (*_PLANS, "note", "notes", "clear notes")
@@ -42,6 +42,22 @@ MEANINGS = {
     ),
     Outcome.UNKNOWN_SENDER: "It came from someone who is suspended, or who was not the one asked.",
     Outcome.FAILED: "Turnpost failed while reading it, and nothing was played.",
+}
+
+_KINDS = {
+    Kind.TURN: "Word that it is their turn",
+    Kind.UPDATE: "News of the game",
+    Kind.REFUSED: "A refusal, with its reason and the position",
+    Kind.RESULT: "The game's result",
+    Kind.ANSWER: "An answer, with the position",
+    Kind.TALK: "Table talk",
+    Kind.REQUEST: "A request for their agreement",
+    Kind.CLUB: "A note from the club",
+    Kind.CONFIRM: "A request to confirm something",
+    Kind.INVITATION: "An invitation",
+    Kind.MODERATOR: "A note for moderators",
+    Kind.LEAGUE: "News of a league",
+    Kind.SIGN_IN: "A way to sign in",
 }
 
 
@@ -84,11 +100,17 @@ def orders_for(mail: IncomingMail, game: Game) -> list[str]:
     return _orders(reading, game)
 
 
+def described(mail: OutgoingMail) -> str:
+    return _KINDS.get(Kind(mail.kind), f"A {mail.kind}")
+
+
 def trouble(mail: OutgoingMail) -> str:
     """A mail server's own words, but of any other fault only the kind, as it may quote the mail."""
-    if re.match(r"SMTP|\w*(Connection|Timeout|gai|SSL|OS)\w*[Ee]rror", mail.error):
-        return addresses.without_tokens(mail.error)[:300]
-    return _kind_of(mail.error)
+    if not re.match(r"SMTP|\w*(Connection|Timeout|gai|SSL|OS)\w*[Ee]rror", mail.error):
+        return _kind_of(mail.error)
+    said = re.search(r"""([0-9]{3}), b(['"])(.*)\2""", mail.error)
+    words = f'The mail server said "{said[1]} {said[3]}".' if said else mail.error
+    return addresses.without_tokens(words.replace("\\n", " "))[:300]
 
 
 def _orders(reading: Reading, game: Game) -> list[str]:

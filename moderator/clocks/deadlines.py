@@ -112,6 +112,8 @@ def _run_out(game: Game, clock: Clock, holder: Tenure) -> None:
 
 def _doubt(holder: Tenure) -> str:
     """A reason to think that the player is not to blame, which only a person can judge."""
+    if holder.player and not holder.player.is_active:
+        return "They are suspended, so they cannot move."
     held = Question.objects.open().filter(kind=Question.Kind.HELD, mail__in_reply_to__holder=holder)
     if held.exists():
         return "A reply for their seat is being held until they confirm it."

@@ -62,6 +62,8 @@ def preview(game: Game, change: Change) -> Draft:
     try:
         draft = Draft(game)
         change.plan(draft)
+        for holder in referee.deserted(draft.holders, draft.after):
+            draft.summary.append(f"The bot takes the seat of {holder}.")
     except (BrokenLedger, msgspec.DecodeError) as fault:
         raise Refusal(RULE, f"This game is damaged ({fault}). Restore a backup.") from None
     return draft
@@ -208,8 +210,7 @@ def _ask(pending: PendingCorrection, draft: Draft, needed: Checkers) -> None:
     pending.waiting_for = [holder.seat.number for holder in needed.players]
     pending.save()
     request = [
-        f"{moderator} would like to correct {game}, and is not impartial in it. "
-        "This is what the log would say:",
+        f"{moderator} would like to correct {game}, and is not impartial in it. Once it is made:",
         " ".join(draft.summary),
         *about_the_deck(pending, draft),
         f'The reason given: "{pending.reason}"',

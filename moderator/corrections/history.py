@@ -47,11 +47,11 @@ class Replace(Change, frozen=True):
         then, move = draft.after.copy(), self._play(draft, old)
         if _shows_new_card(draft):
             draft.short_of_secret = then
+        draft.say(f'{who(move.seat)}\'s "{old.payload["order"]}" became "{move.order}".')
+        draft.say(*(["That draws a hidden card."] if draft.short_of_secret else move.report))
         if fallen := _replay_later(draft, later):
             draft.strike(fallen)  # First, so that the game plays as of every entry.
         draft.batch.order(move, Source.MODERATOR, replaces=old.number)
-        draft.say(f'{who(move.seat)}\'s "{old.payload["order"]}" becomes "{move.order}".')
-        draft.say(*(["That draws a hidden card."] if draft.short_of_secret else move.report))
 
     def _play(self, draft: Draft, old: LedgerEntry) -> Move:
         if len(draft.game.rules.grammar.parse(self.order)) != 1:
@@ -81,11 +81,11 @@ class Reopen(Change, frozen=True):
 def _from_last_choice(draft: Draft) -> list[LedgerEntry]:
     steps = ledger.steps_in_force(draft.entries)
     for index, step in reversed(list(enumerate(steps))):
-        if step.seat is None or not draft.holders[step.seat].is_bot:
+        if step.seat is None or draft.holders[step.seat].player:
             then = _after(draft, index)
             if step.seat is None or then.title.forced(then.position) is None:
                 return steps[index:]
-    raise Refusal(RULE, "Only bots are seated, so there is nobody to play on.")
+    raise Refusal(RULE, "No member is seated, so there is nobody to play on.")
 
 
 def _after(draft: Draft, steps: int) -> Match:

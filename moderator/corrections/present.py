@@ -8,7 +8,7 @@ from games.rules.refusal import Refusal
 from games.rules.wording import listed, who
 from moderator import referee
 from moderator.corrections.draft import RULE, Change, Draft
-from moderator.models import IncomingMail, Question
+from moderator.models import IncomingMail, OutgoingMail, Question
 
 
 class EnterOrders(Change, frozen=True):
@@ -34,16 +34,20 @@ class EnterOrders(Change, frozen=True):
             draft.say(*move.report)
         if draft.entered.kept:
             draft.say(f"Kept until the offer is accepted: {_quoted(draft.entered.kept)}.")
+        answered = OutgoingMail.objects.filter(replies=self.mail or 0, game=draft.game)
+        if answered.exclude(position_number=draft.game.position_number).exists():
+            draft.say("Take care: their mail was written for an earlier position than this.")
 
     def carry_out(self, draft: Draft, reason: Reason, answers: referee.Answers) -> None:
         super().carry_out(draft, reason, answers)
         if self.mail is not None:
-            IncomingMail.objects.filter(pk=self.mail, first_entry=None).update(
+            unplayed = IncomingMail.objects.filter(pk=self.mail, outcome__in=IncomingMail.UNPLAYED)
+            Question.objects.open().filter(mail__in=unplayed).update(settled_at=timezone.now())
+            unplayed.update(
                 outcome=IncomingMail.Outcome.REASSIGNED,
                 game=draft.game,
                 first_entry=draft.batch.entries[0].number,
             )
-            Question.objects.open().filter(mail=self.mail).update(settled_at=timezone.now())
 
 
 class Adjust(Change, frozen=True):

@@ -19,14 +19,6 @@ from moderator.reader.authors import Kind
 Outcome = IncomingMail.Outcome
 
 SWEEP_BATCH = 200
-# Nothing in such a mail has been acted on.
-STUCK = (
-    Outcome.HELD,
-    Outcome.FAILED,
-    Outcome.UNANSWERED,
-    Outcome.UNKNOWN_SENDER,
-    Outcome.UNKNOWN_TOKEN,
-)
 
 logger = logging.getLogger(__name__)
 
@@ -78,7 +70,7 @@ def handle(mail_id: int) -> None:
 @transaction.atomic
 def retry(mail: IncomingMail) -> bool:
     """Handle it again with every check, now that whatever stopped it may have been mended."""
-    stuck = IncomingMail.objects.filter(pk=mail.pk, outcome__in=STUCK, is_purged=False)
+    stuck = IncomingMail.objects.filter(pk=mail.pk, outcome__in=mail.STUCK, is_purged=False)
     if not (mail.raw and stuck.update(outcome=Outcome.WAITING, error="", is_dismissed=False)):
         return False
     mail.questions.update(settled_at=timezone.now())

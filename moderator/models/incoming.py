@@ -24,6 +24,16 @@ class IncomingMail(models.Model):
         UNKNOWN_SENDER = "unknown sender"
         FAILED = "failed"
 
+    # Nothing in such a mail has been acted on.
+    STUCK = (
+        Outcome.HELD,
+        Outcome.FAILED,
+        Outcome.UNANSWERED,
+        Outcome.UNKNOWN_SENDER,
+        Outcome.UNKNOWN_TOKEN,
+    )
+    UNPLAYED = (*STUCK, Outcome.REFUSED, Outcome.AUTOMATIC)  # A moderator may enter its orders.
+
     received_at = models.DateTimeField(default=timezone.now)
     return_path = models.TextField(blank=True, help_text="Empty for a bounce.")
     recipient = models.TextField()

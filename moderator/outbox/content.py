@@ -48,10 +48,11 @@ class Content:
         self.untold = told - mail.news_after
         news = list(game.entries.filter(number__gt=told, number__lte=mail.head_number))
         lines = [line for e in log.events(game, news) for line in e.lines if line != e.why]
-        self.news = defusing.paragraphs(lines, game.rules)
         self._corrections = self._corrections_since(
             latest[0].number - 1 if self.is_first else mail.news_after
         )
+        has_other_news = not set(lines) <= set(self._corrections)
+        self.news = defusing.paragraphs(lines, game.rules) if has_other_news else []
 
         self.talk = self._talk()
         is_over = self._match.to_move is None
@@ -178,7 +179,10 @@ class Content:
             number__gt=number, number__lte=self._mail.head_number, source=Source.MODERATOR
         )
         events = log.events(self.game, found) if (found := list(entries)) else []
-        return [line for event in events[-MAX_NEWS:] for line in event.lines]
+        # Not all that a moderator sets off is a correction: a game's start, say.
+        causes = {entry.cause for entry, event in zip(found, events, strict=True) if event.why}
+        told = [event for entry, event in zip(found, events, strict=True) if entry.cause in causes]
+        return [line for event in told[-MAX_NEWS:] for line in event.lines]
 
     def _talk(self) -> list[str]:
         mail = self._mail

@@ -77,11 +77,6 @@ def tell(
         doorbell.ring("send_mail", game.pk)
 
 
-def announce(game: Game, news: str) -> None:
-    for holder in game.holders():
-        tell(game, holder, Kind.NOTICE, news)
-
-
 def resend(game: Game, holder: Tenure) -> None:
     """A fresh mail, for someone who has lost theirs."""
     kind = Kind.TURN if holder.seat.number == game.to_move else Kind.ANSWER

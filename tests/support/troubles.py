@@ -17,7 +17,9 @@ def make_trouble(desk):
     lost = letter(address("Ben"), "build pub 22")
     lost.replace_header("To", "turns+mistyped@turnpost.localhost")
     desk.receive(lost)
-    desk.correct(Adjust("set the buses of seat 1 to 2"), "Mine", by=desk.moderator_called("Ann"))
+    desk.correct(
+        Adjust("set the buses of seat 1 to 2"), "A lost bus", by=desk.moderator_called("Ann")
+    )
     unsent = desk.latest("Cy")
     refused = "SMTPRecipientsRefused({'cy@example.org': (550, b'No such user')})"
     failure = {"status": "failed", "address": address("Cy"), "error": refused}

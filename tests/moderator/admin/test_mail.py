@@ -1,10 +1,12 @@
 from datetime import timedelta
 from html import unescape
+from smtplib import SMTPDataError
 
 import pytest
 
 from moderator import addresses, members, tasks
 from moderator.admin import site as panel
+from moderator.corrections.present import Adjust, EnterOrders
 from moderator.inbox import imap, in_game
 from moderator.models import IncomingMail, OutgoingMail, PendingCorrection, Question
 from moderator.outbox import bouncing, memos
@@ -66,9 +68,10 @@ def test_no_page_shows_a_note_a_standing_order_a_code_or_a_token(desk, encoding)
         desk.receive(reply)
     desk.receive(letter(addresses.tagged_address(ours.token), "help"))
     memos.send(address("Cy"), memos.Memo("zeppelin", ["zeppelin"]), memos.Kind.SIGN_IN)
-    said = f"550 <{addresses.tagged_address(ours.token).upper()}> is refused"
+    said = f"<{addresses.tagged_address(ours.token).upper()}> is refused"
     OutgoingMail.objects.update(status="failed", error="KeyError('zeppelin')")
-    OutgoingMail.objects.filter(pk=ours.pk).update(error=f"SMTPDataError({said})")
+    refusal = ascii(SMTPDataError(550, said.encode()))
+    OutgoingMail.objects.filter(pk=ours.pk).update(error=refusal)
     bouncing.flag(ours, address("Cy"), said)
     first = IncomingMail.objects.filter(pk=IncomingMail.objects.earliest("pk").pk)
     first.update(outcome="failed", error="ValueError('zeppelin')")
@@ -81,6 +84,7 @@ def test_no_page_shows_a_note_a_standing_order_a_code_or_a_token(desk, encoding)
     seen = " ".join(client.get(f"/panel/{path}").text for path in paths).lower()
 
     assert "build pub 27" in quoted.body
+    assert 'the mail server said "550 <turns+[key]@' in unescape(seen)
     secrets = [
         "zeppelin",
         "pub 27",
@@ -147,6 +151,17 @@ def test_orders_that_went_to_the_clubs_address_are_reassigned(desk):
 
     assert (mail.outcome, desk.orders[-1]) == ("reassigned", "build pub 22")
     assert "Ben built a pub at 22 (by a moderator)." in page_of(desk, mail)
+
+
+def test_reassigning_warns_of_an_old_mail_and_leaves_a_waiting_one_alone(desk, held):
+    desk.correct(Adjust("set the score of seat 1 to 1"))
+    change = EnterOrders(1, ("build pub 22",), held.pk)
+    assert "written for an earlier position" in desk.preview(change).summary[-1]
+    IncomingMail.objects.update(outcome="waiting")
+
+    desk.correct(change)
+
+    assert IncomingMail.objects.get().outcome == "waiting"
 
 
 def test_nobody_releases_or_reassigns_in_their_own_game_unchecked(desk, held):

@@ -60,7 +60,7 @@ def test_the_front_page_links_each_need_to_its_remedy(desk):
     needs, page = panel.needs(), desk.browser().get("/panel/").text
 
     assert [need.text for found in needs.values() for need in found] == [
-        f'Ann would like to correct {desk.game}: "Mine"',
+        f'Ann would like to correct {desk.game}: "A lost bus"',
         f"{desk.game} waits for Ben.",
         'Cy asks: "Can we have a week off at Easter?"',
         f"A reply for Ben in {desk.game} came from ben@work.example.",

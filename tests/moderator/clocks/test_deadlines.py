@@ -199,6 +199,18 @@ def test_a_player_who_may_not_be_to_blame_is_left_to_a_moderator(club, calendar,
     assert club.latest("Sam")["Subject"].endswith("is overdue")
 
 
+def test_a_suspended_player_does_not_lose_their_seat_to_the_clock(club, calendar):
+    game = start(club, "4 hours, then bot")
+    club.appoint("Sam")
+    Player.objects.filter(name="Ann").update(is_active=False)
+
+    calendar.wait(hours=5)
+
+    assert not game.holders()[0].is_bot
+    assert "They are suspended" in prose_of(club.latest("Sam"))
+    assert f"/panel/games/{game.pk}/" in prose_of(club.latest("Sam"))
+
+
 def test_a_moderator_pauses_a_game_or_the_club_and_no_reply_goes_stale(club, calendar, client):
     game = start(club, "2 days, then bot")
     first = club.latest("Ann")

@@ -58,6 +58,7 @@ def test_everyone_is_mailed_the_reason_even_if_they_want_little_mail(desk):
         "Ben's score went from 0 to 4 (by a moderator).",
         'That was done by Mo. The reason given: "Miscounted, pass"',
     ]
+    assert content.news == []
 
 
 def test_an_erased_moderator_leaves_the_correction_whole(desk):
@@ -201,6 +202,17 @@ def test_adjudicating_cancelling_and_reopening(desk):
     desk.game = game
     desk.correct(Reopen())
     assert (game.to_move, game.is_cancelled, places()) == (1, False, [None] * 3)
+
+
+def test_the_bot_stands_in_for_a_member_who_was_erased_before_a_reopening(desk):
+    game = desk.start(BUILT)
+    desk.correct(Cancel())
+    erasure.erase(desk.member("Ben"))
+    assert desk.preview(Reopen()).summary[-1] == "The bot takes the seat of Former member 2."
+
+    desk.correct(Reopen())
+
+    assert (game.holders()[1].is_bot, game.to_move) == (True, 2)
 
 
 def test_a_game_that_was_played_out_reopens_at_the_last_choice(desk):
