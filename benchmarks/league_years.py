@@ -2,7 +2,7 @@
 
 usage: .venv/bin/python -m benchmarks.league_years [SEASONS]
 
-Sixty members in six divisions play four games each a season, by default for 40 seasons. Each game
+Forty members in four divisions play four games each a season, by default for 40 seasons. Each game
 is adjudicated at random as it begins. It uses a database of its own, and sends no mail.
 """
 
@@ -19,9 +19,10 @@ from random import Random
 import django
 import time_machine
 from django.core.management import call_command
+from django.db import transaction
 from django.utils import timezone
 
-MEMBERS, TABLE = 60, 4
+MEMBERS, TABLE = 40, 4
 
 
 def milliseconds(job: Callable[[], object], times: int = 5) -> float:
@@ -36,24 +37,28 @@ def milliseconds(job: Callable[[], object], times: int = 5) -> float:
 def run(seasons: int, calendar: time_machine.Traveller) -> None:
     from django.test import Client
 
-    from games.models import Game
+    from games import ledger
+    from games.models import Game, Source
+    from games.rules.record import Ending
     from games.rules.registry import TITLES
     from moderator import members
-    from moderator.corrections import approval
-    from moderator.corrections.present import Adjudicate
     from moderator.leagues import engine, secretary
     from moderator.leagues.roster import Row
     from moderator.leagues.rules import Format, Rules
 
     chance, moderator = Random(1), members.first_moderator()
     title = next(each for each in TITLES.values() if TABLE in each.seat_counts)
-    rules = Rules((Format(title.slug, TABLE),), at_once=4, divisions=6, clock="")
+    rules = Rules((Format(title.slug, TABLE),), at_once=4, divisions=4, clock="")
     league = secretary.found("League", rules, moderator)
     rows = [Row(n, f"Member {n}", f"member{n}@example.org") for n in range(MEMBERS)]
     secretary.enrol(league, rows, moderator)
 
     def adjudicate(game: Game, places: list[int]) -> None:
-        approval.propose(moderator, game.pk, Adjudicate(tuple(places)), "So", seen=game.head_number)
+        """Straight into the ledger, as writing the table's mail would take most of the time."""
+        batch, match = ledger.Batch(game), game.match()
+        match.ended = Ending.ranked(places)
+        batch.end(match.ended, Source.MODERATOR)
+        batch.save(match)
 
     for _ in range(seasons):
         calendar.shift(timedelta(weeks=13))
@@ -88,8 +93,9 @@ def main(seasons: int) -> None:
 
         django.setup()
         call_command("migrate", verbosity=0)
-        with time_machine.travel(timezone.now()) as calendar:
+        with time_machine.travel(timezone.now()) as calendar, transaction.atomic():
             run(seasons, calendar)
+            transaction.set_rollback(True)  # So no task is ever queued.
 
 
 if __name__ == "__main__":

@@ -20,7 +20,7 @@ def fill(
     # The title for the fewest players is also the quickest to play.
     title = title or min(TITLES.values(), key=lambda each: each.seat_counts[-1])
     size = min(title.seat_counts[-1], 4)
-    rules = Rules((Format(title.slug, size),), games=size, at_once=1, divisions=2)
+    rules = Rules((Format(title.slug, size),), games=2, at_once=1, divisions=2)
     league = secretary.found(NAME, rules, members[0])
     rows = [Row(n, player.name, player.email, rung=n) for n, player in enumerate(members, start=1)]
     secretary.enrol(league, rows, members[0])

@@ -173,6 +173,7 @@ def status_changed(member: Member, by: Player) -> None:
     league, player = member.league, member.player
     paragraphs = [
         f"For its next season, {by} has put you down as: {member.get_status_display()}.",
+        *[f"You have a place in division {member.division}."] * bool(member.division),
         *["You are a reserve, and may be given the games of a dropout."] * member.is_reserve,
         next_start(league, player),
     ]

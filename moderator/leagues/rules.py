@@ -8,6 +8,7 @@ from games.rules.contract import AnyTitle
 from games.rules.registry import TITLES
 from games.rules.view import Section
 from games.rules.wording import count, listed
+from moderator import clock_terms
 
 MAX_GAMES, MAX_DIVISIONS = 24, 20
 
@@ -107,9 +108,20 @@ class Rules:
             *lines,
             f"Nobody has more than {count(self.at_once, 'game')} of this league at once. A game "
             "begins when all its players are free, and none of them is on leave.",
-            f"The clock is {self.clock}." if self.clock else "There is no clock.",
+            self._clock(),
             "With too few entrants for a full table, they play at a smaller one if the title can.",
         ]
+
+    def _clock(self) -> str:
+        terms = clock_terms.read(self.clock)
+        if terms is None:
+            return "There is no clock."
+        outcome = {"safe": "a safe move is played", "bot": "the bot takes the seat"}
+        time, then = (
+            str(terms).partition(", then")[0],
+            outcome.get(terms.policy, "a moderator is told"),
+        )
+        return f"The clock is {time}. When it runs out, {then}."
 
     def _points(self) -> list[str]:
         sizes = sorted({title.size for title in self.titles})

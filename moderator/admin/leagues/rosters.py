@@ -99,7 +99,8 @@ class MemberForm(forms.ModelForm):  # type: ignore[type-arg]
         min_value=1,
         max_value=MAX_DIVISIONS,
         required=False,
-        help_text="For the next season. Leave it empty for a newcomer, who begins at the bottom.",
+        help_text="For the next season, unless they are playing in one now, whose outcome decides. "
+        "With none, they begin at the bottom.",
     )
 
     class Meta:
@@ -124,8 +125,10 @@ def change_member(request: HttpRequest, league_id: int, member_id: int) -> HttpR
                 request, "admin/leagues/member.html", {"league": league, "form": form}
             )
         changed.is_reserve &= changed.status != Member.Status.LEFT
+        if "division" in form.changed_data:
+            changed.rung = None  # Or a vacancy would lift someone just moved down straight back.
         form.save()
-        if {"status", "is_reserve"} & set(form.changed_data):
+        if form.has_changed():
             letters.status_changed(changed, member(request))
     messages.success(request, f"{changed.player} is now {changed.get_status_display()}.")
     return redirect("admin:league", league.pk)
