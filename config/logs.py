@@ -1,7 +1,7 @@
 """Keeping tokens, links and the words of mail out of the log, whoever writes to it.
 
 An exception's text can quote anything that the code was working on, and no pattern would find a
-player's words in it. So it is left out unless it is of a kind that speaks only of a connection.
+player's words in it. So it is left out unless its kind speaks only of a connection or of code.
 """
 
 import copy
@@ -21,8 +21,11 @@ _PASSWORD = re.compile(r"(://[^/\s:@]*:)\S+@")
 _STATUS = re.compile(r"\b[245]\.\d{1,3}\.\d{1,3}\b")
 
 # By name, as this is loaded before Django is set up.
-_ABOUT_A_CONNECTION = {
+_HARMLESS = {
+    "builtins.AttributeError",
     "builtins.ConnectionError",
+    "builtins.ImportError",
+    "builtins.NameError",
     "builtins.TimeoutError",
     "django.core.exceptions.DisallowedHost",
     "django.core.exceptions.ImproperlyConfigured",
@@ -78,7 +81,7 @@ def scrub(text: str) -> str:
 
 def describe(error: BaseException) -> str:
     kinds = {f"{kind.__module__}.{kind.__qualname__}" for kind in type(error).__mro__}
-    if kinds & _ABOUT_A_CONNECTION:
+    if kinds & _HARMLESS:
         detail = str(error).partition("\n")[0]  # PostgreSQL goes on to quote rows.
     elif isinstance(error, smtplib.SMTPRecipientsRefused):
         detail = ", ".join(_answer(code, text) for code, text in error.recipients.values())

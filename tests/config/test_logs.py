@@ -93,12 +93,13 @@ def test_a_service_full_of_faults_logs_where_they_are_and_no_secret(service, pos
         (IntegrityError(f"Failing row contains ({WORDS})"), "IntegrityError"),
         (OperationalError(f"disk is full\nCONTEXT: {WORDS}"), "OperationalError: disk is full"),
         (OSError(WORDS), "OSError"),
+        (ImportError("No module named x"), "ImportError: No module named x"),
         (PermissionError(13, "Permission denied", WORDS), "PermissionError: Permission denied"),
         (smtplib.SMTPDataError(554, f"5.7.1 {WORDS}".encode()), "SMTPDataError: 554 5.7.1"),
         (ConnectionError("redis://:hunter2@host"), "ConnectionError: redis://:[secret]@host"),
     ],
 )
-def test_an_errors_text_is_kept_only_if_it_is_about_a_connection(error, said):
+def test_an_errors_text_is_kept_only_if_it_is_about_a_connection_or_code(error, said):
     assert logged("Oh: %r", error).endswith(f"Oh: {said}")
     assert logged("Oh: %s", error).endswith(f"Oh: {said}")
     assert logged(f"Oh: {error!r}", error=error).splitlines()[0].endswith(f"Oh: {said}")
