@@ -11,10 +11,7 @@ from config import environment as env
 from config import saved_settings, start_up
 from tests.support.records import ROOT
 
-SWITCH, PLACE = (
-    ["yes please"],
-    ["8000", "host:port", "host:0", "host:99999", "http://host:80", "a b:80"],
-)
+PLACE = ["8000", "host:port", "host:0", "host:99999", "http://host:80", "a b:80"]
 WRONG = {
     "DATABASE_URL": [
         "mysql://u:hunter2@host/db",
@@ -32,16 +29,12 @@ WRONG = {
     "TURNPOST_CLUB": ["x" * 61],
     "TURNPOST_DAILY_LIMIT": ["0", "1,000"],
     "TURNPOST_DATA_DIR": ["~no-such-user/data", "/dev/null/data"],
-    "TURNPOST_DKIM": SWITCH,
     "TURNPOST_DNS": ["resolver.example:53", "127.0.0.1"],
     "TURNPOST_HTTP": PLACE,
-    "TURNPOST_JOINING": SWITCH,
     "TURNPOST_KEEP_MAIL_DAYS": ["30 days", "9" * 7],
     "TURNPOST_LMTP": PLACE,
     "TURNPOST_PROXY": ["nginx", "10.0.0.0/8"],
-    "TURNPOST_PUBLIC_GAMES": SWITCH,
     "TURNPOST_SMTP": PLACE,
-    "TURNPOST_SUBADDRESSING": SWITCH,
     "TURNPOST_TIME_ZONE": ["Mars/Olympus", "../UTC"],
     "TURNPOST_URL": [
         "club.example",
@@ -78,13 +71,9 @@ def start(tmp_path, monkeypatch, settings):
     return start
 
 
-def test_every_setting_is_tried_here():
-    assert env.names == {*WRONG, *ANY_TEXT}
-
-
-@pytest.mark.parametrize("name", WRONG)
+@pytest.mark.parametrize("name", sorted({*env.names, *WRONG} - ANY_TEXT))
 def test_a_wrong_value_is_named_and_not_shown(start, name):
-    for value in WRONG[name]:
+    for value in WRONG.get(name, ["yes please"]):
         sentence = start(**{name: value})
 
         assert name in (sentence or ""), value
