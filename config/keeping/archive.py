@@ -7,7 +7,7 @@ import tempfile
 import zipfile
 import zlib
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from datetime import datetime
 from pathlib import Path
 
@@ -89,11 +89,12 @@ def writing(path: Path) -> Iterator[Writer]:
         draft.replace(path)
     finally:
         draft.unlink(missing_ok=True)
-    folder = os.open(path.parent, os.O_RDONLY)
-    try:
-        os.fsync(folder)  # Or a power cut could lose the new name.
-    finally:
-        os.close(folder)
+    with suppress(OSError):  # Some network shares cannot do this.
+        folder = os.open(path.parent, os.O_RDONLY)
+        try:
+            os.fsync(folder)  # Or a power cut could lose the new name.
+        finally:
+            os.close(folder)
 
 
 class Reader:
