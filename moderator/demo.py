@@ -11,6 +11,7 @@ from games.rules.contract import AnyTitle
 from games.rules.record import Record
 from games.rules.registry import TITLES
 from moderator import addresses, clock_terms, members, proposals, referee, words
+from moderator.leagues import demo as league_demo
 from moderator.models import OutgoingMail
 from moderator.outbox import notices
 
@@ -54,6 +55,7 @@ def fill() -> None:
             for holder, remark in zip(game.holders(), TALK, strict=False):
                 if holder.player != you:
                     words.say(holder, remark)
+    league_demo.fill([you, *club[:5]], play)
     OutgoingMail.objects.all().delete()  # Thousands, about moves that are long past.
     for holder in you.tenures.filter(seat__game__to_move__isnull=False):
         notices.resend(holder.seat.game, holder)

@@ -19,6 +19,8 @@ from moderator.outbox.notices import Answer
 
 Kind = Motion.Kind
 
+UNSEEN = "A newer request is waiting. Answer the mail or page that shows it."
+
 _BY_HAND = (Source.MAIL, Source.WEB, Source.API)
 _REPLIES = (Choice("agree", "to allow it"), Choice("object", "to play on as things are"))
 
@@ -159,5 +161,5 @@ def _waiting_for(game: Game, holder: Tenure, as_of: datetime) -> Motion:
     if motion is None or holder.seat.number not in motion.waiting_for:
         raise Refusal("Requests", "No request is waiting for your answer.")
     if motion.made_at > as_of:
-        raise Refusal("Requests", "Reply to the mail that asks you, so that it is clear what for.")
+        raise Refusal("Requests", UNSEEN)
     return motion

@@ -244,6 +244,3 @@ def _progress(proposal: Proposal, source: Source) -> str:
     proposal.closed_at, proposal.record = timezone.now(), ""
     proposal.save()
     return f"Every seat is taken, so {proposal.game} has begun. Its first mail is on its way."
-
-
-distinct_names = seating.distinct

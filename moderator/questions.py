@@ -5,7 +5,7 @@ from games.rules.refusal import Refusal
 from games.rules.view import Choice
 from moderator import members
 from moderator.models import OutgoingMail, Question
-from moderator.outbox import memos
+from moderator.outbox import memos, remedies
 from moderator.outbox.memos import Memo
 
 MAX_OPEN = 5  # Of each kind, for one member.
@@ -38,7 +38,11 @@ def to_moderators(player: Player, text: str, game: Game | None = None) -> str:
     question = _ask(Question.Kind.HELP, player, player.email, text)
     memo = Memo(
         f"A question from {player}" + (f" about {game}" if game else ""),
-        [f'From {player.email} comes this: "{text}"', "What you reply is passed on to them."],
+        [
+            f'From {player.email} comes this: "{text}"',
+            "What you reply is passed on to them.",
+            remedies.in_the_panel("To answer on the web", "question", question.pk),
+        ],
     )
     if memos.tell_moderators(memo, question):
         return "Your question has gone to the club's moderators, whose answer will come by mail."

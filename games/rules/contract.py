@@ -203,9 +203,13 @@ class Title(ABC, Generic[Position, Order]):
         return None
 
     @property
+    def rules_page(self) -> str:
+        """The `rules.md` of the title's folder."""
+        return files(self.__module__).joinpath("rules.md").read_text("utf-8")
+
+    @property
     def rules_text(self) -> str:
-        """The `rules.md` of the title's folder, as plain paragraphs."""
-        return without_markdown(files(self.__module__).joinpath("rules.md").read_text("utf-8"))
+        return without_markdown(self.rules_page)
 
     def dump(self, position: Position) -> str:
         """The whole position as JSON, secrets included."""

@@ -16,7 +16,7 @@ from games.rules.grammar import tidy
 from games.rules.refusal import Refusal
 from games.rules.view import Choice
 from games.rules.wording import listed
-from moderator import addresses, referee
+from moderator import addresses, motions, referee
 from moderator.corrections.draft import RULE, Change, Draft, Shuffle
 from moderator.corrections.history import Reopen, Replace, RollBack, Strike
 from moderator.corrections.present import Adjudicate, Adjust, Cancel, EnterOrders
@@ -169,7 +169,7 @@ def object_to(pending: PendingCorrection, holder: Tenure, as_of: datetime) -> st
 
 def _check_was_shown(pending: PendingCorrection, as_of: datetime) -> None:
     if pending.made_at > as_of:
-        raise Refusal("Requests", "Reply to the mail that asks you, so that it is clear what for.")
+        raise Refusal("Requests", motions.UNSEEN)
 
 
 def _still_pending(game_id: int, pending_id: int) -> PendingCorrection:
@@ -203,22 +203,29 @@ def _will_reshuffle(wish: PendingCorrection, draft: Draft) -> bool:
     return draft.shuffle == Shuffle.NEEDED or (wish.reshuffle and draft.shuffle == Shuffle.OFFERED)
 
 
+def request(pending: PendingCorrection, draft: Draft | None = None) -> list[str]:
+    """What is put to those who must agree."""
+    draft = draft or preview(pending.game, change_in(pending))
+    return [
+        f"{pending.moderator} would like to correct {pending.game}, and is not impartial in it. "
+        "Once it is made:",
+        " ".join(draft.summary),
+        *about_the_deck(pending, draft),
+        f'The reason given: "{pending.reason}"',
+        "The request lapses if anyone moves.",
+    ]
+
+
 def _ask(pending: PendingCorrection, draft: Draft, needed: Checkers) -> None:
     game, moderator = pending.game, pending.moderator
     if PendingCorrection.objects.filter(game=game).exists():
         raise Refusal(RULE, "Another correction of this game is waiting. Settle that one first.")
     pending.waiting_for = [holder.seat.number for holder in needed.players]
     pending.save()
-    request = [
-        f"{moderator} would like to correct {game}, and is not impartial in it. Once it is made:",
-        " ".join(draft.summary),
-        *about_the_deck(pending, draft),
-        f'The reason given: "{pending.reason}"',
-        "The request lapses if anyone moves.",
-    ]
+    asked = request(pending, draft)
     for other in needed.moderators:
         remedy = remedies.in_the_panel("To approve it or turn it down", "pending", pending.pk)
-        memo = Memo(f"{moderator} needs your approval in {game}", [*request, remedy])
+        memo = Memo(f"{moderator} needs your approval in {game}", [*asked, remedy])
         memos.send(other.email, memo, memos.Kind.MODERATOR)
     if needed.players:  # With two requests open, an "agree" could be taken for the wrong one.
         for motion in game.motions.exclude(kind=Motion.Kind.RESIGN):
@@ -227,7 +234,7 @@ def _ask(pending: PendingCorrection, draft: Draft, needed: Checkers) -> None:
             motion.delete()
     for holder in needed.players:
         lead = f"{moderator} asks for your agreement."
-        notices.tell(game, holder, notices.Kind.REQUEST, *request, lead=lead, choices=_REPLIES)
+        notices.tell(game, holder, notices.Kind.REQUEST, *asked, lead=lead, choices=_REPLIES)
 
 
 def about_the_deck(pending: PendingCorrection, draft: Draft) -> list[str]:

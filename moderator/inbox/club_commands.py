@@ -11,10 +11,10 @@ from games.rules.refusal import Refusal
 from games.rules.registry import TITLES
 from games.rules.wording import listed
 from moderator import members, proposals, questions, referee
-from moderator.accounts import preferences
+from moderator.accounts import addresses, joining, preferences
 from moderator.inbox import guest_list, league_commands
 from moderator.models import AddressFlag, Proposal
-from moderator.outbox import memos, notices, unsubscribing
+from moderator.outbox import notices, unsubscribing
 from moderator.reader.commands import TO_THE_CLUB, Command, distinct
 
 MAX_LISTED = 30
@@ -37,10 +37,8 @@ class Caller:
 
     def enrolled(self, *, is_invited: bool = False) -> Player:
         if members.with_address(self.address) is None and (is_invited or settings.TURNPOST_JOINING):
-            player = members.trusted(members.name_from(self.name, self.address), self.address)
-            if not is_invited:
-                news = f"They wrote to the club from {self.address}, and confirmed it."
-                memos.tell_moderators(memos.Memo(f"{player} has joined the club", [news]))
+            name = members.name_from(self.name, self.address)
+            joining.enrol(name, self.address, is_invited=is_invited)
         return self.member
 
 
@@ -143,28 +141,11 @@ def _cancel(caller: Caller, table: str) -> list[str]:
 
 
 def _new_address(caller: Caller, argument: str, *, as_main: bool) -> list[str]:
-    player, address = caller.member, guest_list.one_address(argument)
-    if not player.owns(address):
-        questions.about_address(player, address, as_main=as_main)
-        return [f'A mail has gone to {address}. To finish, reply "yes" to it from there.']
-    if as_main:
-        members.set_address(player, address)
-    return [your_addresses(player)]
+    return [addresses.add(caller.member, guest_list.one_address(argument), as_main=as_main)]
 
 
 def _remove_address(caller: Caller, argument: str) -> list[str]:
-    player, address = caller.member, guest_list.one_address(argument)
-    if address == player.email:
-        raise Refusal(
-            "Addresses", 'Your mail goes there. First write "change address" and another.'
-        )
-    members.remove_address(player, address)
-    return [your_addresses(player)]
-
-
-def your_addresses(player: Player) -> str:
-    known = listed(members.addresses_of(player), "or")
-    return f"Your mail goes to {player.email}, and you can play from {known}."
+    return [addresses.remove(caller.member, guest_list.one_address(argument))]
 
 
 def _unsubscribe(caller: Caller, _: str) -> list[str]:

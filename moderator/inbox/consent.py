@@ -5,6 +5,7 @@ import msgspec
 from games.rules.refusal import Refusal
 from games.rules.view import Choice
 from moderator import members, proposals, questions
+from moderator.accounts import addresses
 from moderator.inbox import club_commands, held
 from moderator.inbox.club_commands import Caller
 from moderator.inbox.letter import Letter
@@ -129,7 +130,7 @@ def _add_address(question: Question) -> str:
         members.set_address(player, address)
     else:
         members.add_address(player, address)
-    summary = club_commands.your_addresses(player)
+    summary = addresses.summary(player)
     undo = f'If this is wrong, reply "change address {before}" and "remove address {address}".'
     memos.send(before, Memo(f"Your addresses now include {address}", [summary, undo]))
     return summary

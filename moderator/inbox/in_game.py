@@ -3,13 +3,11 @@
 from dataclasses import replace
 
 import msgspec
-from django.db import transaction
 
 from games.models import Game, Source, Tenure
 from games.rules.refusal import Refusal
 from games.rules.view import Section
-from moderator import motions, referee
-from moderator.corrections import approval
+from moderator import referee, table_requests
 from moderator.inbox.game_commands import Visit
 from moderator.inbox.letter import Letter
 from moderator.models import IncomingMail, OutgoingMail
@@ -47,7 +45,15 @@ def act(mail: IncomingMail, letter: Letter) -> Outcome:
         if asked := _motions_in(reading, game, holder):
             if len(set(asked)) > 1 or reading.orders or standing or reading.has("try"):
                 raise Refusal("One thing at a time", f'Send "{asked[0]}" with no other orders.')
-            told = _move(asked[0], game, ours, answer)
+            told = table_requests.carry_out(
+                asked[0],
+                game,
+                holder,
+                Source.MAIL,
+                answer,
+                seen=ours.position_number,
+                as_of=ours.created_at,
+            )
             is_answered = has_moved = told is None
             answer = replace(answer, sections=[*sections, Section("Your request", [told or ""])])
         elif not reading.commands or ((reading.orders or standing) and not reading.has("try")):
@@ -77,32 +83,7 @@ def act(mail: IncomingMail, letter: Letter) -> Outcome:
 def _motions_in(reading: Reading, game: Game, holder: Tenure) -> list[str]:
     verbs = [each.verb for each in reading.commands if each.verb in MOTIONS]
     is_chat = reading.orders and set(verbs) <= {"agree", "object"}  # "Agreed!", above some orders.
-    if verbs and is_chat:
-        is_asked = any(holder.seat.number in each.waiting_for for each in game.motions.all())
-        return verbs if is_asked or approval.waiting_for(holder) else []
-    return verbs
-
-
-@transaction.atomic
-def _move(verb: str, game: Game, ours: OutgoingMail, answer: notices.Answer) -> str | None:
-    holder, source, as_of = ours.holder, Source.MAIL, ours.created_at
-    assert holder
-    match verb:
-        case "agree" if correction := approval.waiting_for(holder):
-            return approval.agree(correction, holder, answer, as_of)
-        case "object" if correction := approval.waiting_for(holder):
-            return approval.object_to(correction, holder, as_of)
-        case "undo":
-            return motions.undo(game, holder, source, answer, ours.position_number)
-        case "end game":
-            return motions.end_game(game, holder, source, answer)
-        case "agree":
-            return motions.agree(game, holder, source, answer, as_of)
-        case "object":
-            return motions.object_to(game, holder, as_of)
-        case "resign":
-            return motions.resign(game, holder)
-    return motions.confirm_resign(game, holder, source, as_of)
+    return [] if verbs and is_chat and not table_requests.is_asked(game, holder) else verbs
 
 
 def _check_clear(reading: Reading) -> None:

@@ -2,7 +2,7 @@ from collections.abc import Callable, Iterator
 
 from django.conf import settings
 from django.http import HttpRequest, HttpResponse
-from django.urls import NoReverseMatch, reverse
+from django.urls import reverse
 from django.utils import timezone
 
 from moderator import visibility
@@ -45,10 +45,7 @@ def _navigation(request: HttpRequest) -> Iterator[tuple[str, str, bool]]:
     ]
     for label, name, is_shown in links:
         if is_shown:
-            try:
-                path = reverse(name)
-            except NoReverseMatch:
-                continue
+            path = reverse(name)
             yield (
                 label,
                 path,

@@ -1,7 +1,6 @@
 """The titles, and each one's rules and orders."""
 
 from functools import cache
-from importlib.resources import files
 from random import Random
 
 from django.http import Http404, HttpRequest, HttpResponse
@@ -40,8 +39,8 @@ def rules(request: HttpRequest, slug: str) -> HttpResponse:
 
 @cache
 def _page(title: AnyTitle) -> str:
-    text = files(title.__module__).joinpath("rules.md").read_text("utf-8")
-    tree = LexborHTMLParser(MarkdownIt("commonmark", {"html": False}).enable("table").render(text))
+    markdown = MarkdownIt("commonmark", {"html": False}).enable("table")
+    tree = LexborHTMLParser(markdown.render(title.rules_page))
     for table in tree.css("table"):  # On a phone, each cell is a line under its column's name.
         for row in table.css("tbody tr"):
             for heading, cell in zip(table.css("th"), row.css("td"), strict=True):

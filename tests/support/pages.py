@@ -1,6 +1,7 @@
 """Members at the web pages, with no browser."""
 
 from django.test import Client
+from django.utils import timezone
 from selectolax.lexbor import LexborHTMLParser
 
 from games.models import Source
@@ -37,5 +38,5 @@ def words(response, selector="main"):
 def post(client, game, form, /, **fields):
     """Send one of a game's forms, from a page that is up to date unless `seen` is given."""
     game.refresh_from_db()
-    fields = {"seen": game.position_number} | fields
+    fields = {"seen": game.position_number, "as_of": timezone.now().isoformat()} | fields
     return client.post(f"/games/{game.pk}/{form}/", fields, follow=True)

@@ -20,14 +20,6 @@ from moderator.leagues.rules import MAX_DIVISIONS, MAX_GAMES, Format, Rules, Tie
 USUAL_TABLE = 4
 MORNING = time(9)
 
-_SIZES = sorted({size for title in TITLES.values() for size in title.seat_counts})
-_SLOTS = [f"title{number}" for number in range(1, len(TITLES) + 1)]
-_FORMATS = {f"{slug} {n}": Format(slug, n) for slug, t in TITLES.items() for n in t.seat_counts}
-_OPTIONS = [
-    (f"{slug} {option.setting}", f"{title.name}: {option.label}")
-    for slug, title in TITLES.items()
-    for option in title.options
-]
 _TIE_BREAKS = {
     "Wins, seconds and so on; then points behind the winner": (TieBreak.PLACES, TieBreak.BEHIND),
     "Points behind the winner; then wins, seconds and so on": (TieBreak.BEHIND, TieBreak.PLACES),
@@ -37,6 +29,26 @@ _TIE_BREAKS = {
         TieBreak.BEHIND,
     ),
 }
+
+
+def _formats() -> dict[str, Format]:
+    return {f"{slug} {n}": Format(slug, n) for slug, t in TITLES.items() for n in t.seat_counts}
+
+
+def _sizes() -> list[int]:
+    return sorted({size for title in TITLES.values() for size in title.seat_counts})
+
+
+def _slots() -> list[str]:
+    return [f"title{number}" for number in range(1, len(TITLES) + 1)]
+
+
+def _options() -> list[tuple[str, str]]:
+    return [
+        (f"{slug} {option.setting}", f"{title.name}: {option.label}")
+        for slug, title in TITLES.items()
+        for option in title.options
+    ]
 
 
 def _number(label: str, least: int, most: int, help_text: str = "") -> forms.IntegerField:
@@ -71,7 +83,7 @@ class LeagueForm(forms.Form):
     )
     mixes_titles = _switch("With several titles", "One title a season", "All in each season")
     options = forms.MultipleChoiceField(
-        label="Variants", choices=_OPTIONS, required=False, widget=forms.CheckboxSelectMultiple
+        label="Variants", choices=_options, required=False, widget=forms.CheckboxSelectMultiple
     )
     tie_breaks = forms.ChoiceField(
         label="Tie-breaks", choices=[(each, each) for each in _TIE_BREAKS], widget=forms.RadioSelect
@@ -88,24 +100,24 @@ class LeagueForm(forms.Form):
 
     def __init__(self, data: QueryDict | None, league: League | None = None) -> None:
         self._league = league
-        usual = min(_FORMATS.values(), key=lambda each: abs(each.size - USUAL_TABLE))
+        usual = min(_formats().values(), key=lambda each: abs(each.size - USUAL_TABLE))
         self._rules = league.rules if league else Rules((usual,))
         super().__init__(data, initial=self._initial(), label_suffix="")
         if "begins" not in self.initial:
             del self.fields["begins"]
-        for number, slot in enumerate(_SLOTS):
-            choices = [("", "None")] * bool(number) + [(k, str(f)) for k, f in _FORMATS.items()]
+        for number, slot in enumerate(_slots()):
+            choices = [("", "None")] * bool(number) + [(k, str(f)) for k, f in _formats().items()]
             label = "And then" if number else "Title and table size"
             self.fields[slot] = forms.ChoiceField(label=label, choices=choices, required=not number)
-        for size in _SIZES:
+        for size in _sizes():
             self.fields[f"points{size}"] = forms.CharField(label=f"At a table of {size}")
 
     def groups(self) -> dict[str, list[forms.BoundField]]:
         """The first is shown, and the others are folded away."""
         names = {
-            "": ["name", _SLOTS[0], "games", "at_once", "divisions", "clock", "begins"],
-            "More titles": [*_SLOTS[1:], "mixes_titles", *["options"] * bool(_OPTIONS)],
-            "Points and tie-breaks": [*(f"points{size}" for size in _SIZES), "tie_breaks"],
+            "": ["name", _slots()[0], "games", "at_once", "divisions", "clock", "begins"],
+            "More titles": [*_slots()[1:], "mixes_titles", *["options"] * bool(_options())],
+            "Points and tie-breaks": [*(f"points{size}" for size in _sizes()), "tie_breaks"],
             "Promotion and dropouts": ["movers", "uses_reserves", "substitutes_score"],
             "The calendar": ["must_confirm", "sign_up_days", "season_weeks", "break_days"],
         }
@@ -138,11 +150,11 @@ class LeagueForm(forms.Form):
 
     def clean(self) -> None:
         data, seen = self.cleaned_data, set[str]()
-        for slot in filter(data.get, _SLOTS):
-            if (slug := _FORMATS[data[slot]].title) in seen:
+        for slot in filter(data.get, _slots()):
+            if (slug := _formats()[data[slot]].title) in seen:
                 self.add_error(slot, "That title is in the list already.")
             seen.add(slug)
-        for size in _SIZES:
+        for size in _sizes():
             if (name := f"points{size}") in data:
                 words = re.split(r"[\s,;/]+", data[name].strip(" ,;."))
                 points = [int(word) for word in words if re.fullmatch("[0-9]{1,4}", word)]
@@ -152,14 +164,14 @@ class LeagueForm(forms.Form):
 
     def rules(self) -> Rules:
         data = self.cleaned_data
-        chosen = [_FORMATS[data[slot]] for slot in _SLOTS if data[slot]]
+        chosen = [_formats()[data[slot]] for slot in _slots() if data[slot]]
         options = [each.split(" ", 1) for each in data["options"]]
         worked_out: dict[str, Any] = {
             "titles": tuple(
                 Format(each.title, each.size, tuple(o for slug, o in options if slug == each.title))
                 for each in chosen
             ),
-            "points": {size: data[f"points{size}"] for size in _SIZES},
+            "points": {size: data[f"points{size}"] for size in _sizes()},
             "tie_breaks": _TIE_BREAKS[data["tie_breaks"]],
         }
         return Rules(**{each.name: (data | worked_out)[each.name] for each in fields(Rules)})
@@ -168,9 +180,9 @@ class LeagueForm(forms.Form):
         rules, league = self._rules, self._league
         initial: dict[str, Any] = {each.name: getattr(rules, each.name) for each in fields(Rules)}
         initial |= {
-            slot: f"{f.title} {f.size}" for slot, f in zip(_SLOTS, rules.titles, strict=False)
+            slot: f"{f.title} {f.size}" for slot, f in zip(_slots(), rules.titles, strict=False)
         }
-        initial |= {f"points{n}": ", ".join(map(str, rules.points_at(n))) for n in _SIZES}
+        initial |= {f"points{n}": ", ".join(map(str, rules.points_at(n))) for n in _sizes()}
         initial |= {
             "name": league.name if league else "",
             "options": [f"{each.title} {o}" for each in rules.titles for o in each.options],

@@ -6,12 +6,15 @@ from functools import cached_property
 
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
+from django.utils import timezone
 
 from games import ledger, log
 from games.models import Game, Player, Tenure
 from games.rules.contract import Move
 from games.rules.match import Match
+from games.rules.refusal import Refusal
 from games.rules.view import Prompt, View
+from moderator.corrections import approval
 from moderator.models import Clock, Motion, Talk
 from moderator.outbox import deadlines
 from moderator.web import charts
@@ -32,13 +35,14 @@ class Board:
 class GamePage:
     def __init__(self, game: Game, reader: Player | None, at: int | None = None) -> None:
         self.game, self.reader = game, reader
+        self.made_at = timezone.now()
         self.holders = game.holders()
         self.holder = next((h for h in self.holders if reader and h.player == reader), None)
         self.at = max(min(game.head_number if at is None else at, game.head_number), 1)
         self.is_past = self.at < game.head_number
         self.is_over = game.to_move is None
         self.now = game.match(self.holders)
-        self.refusal: object = None  # Of orders that were sent.
+        self.refusal: Refusal | None = None  # Of orders that were sent.
         self.typed: dict[str, str] = {}  # What a form is to keep, since it was refused.
         self._text, self._path = "", list[str]()
 
@@ -122,15 +126,22 @@ class GamePage:
         return list(said[:RECENT_TALK]) if self.holder else []
 
     @cached_property
-    def motions(self) -> list[Motion]:
-        """Those that this seat has made, or must answer."""
-        if self.holder is None:
-            return []
-        return [
-            motion
-            for motion in self.game.motions.select_related("proposer__seat")
-            if motion.proposer == self.holder or self.holder.seat.number in motion.waiting_for
-        ]
+    def motion(self) -> Motion | None:
+        put = self.game.motions.exclude(kind=Motion.Kind.RESIGN)
+        return put.select_related("proposer__seat").first()
+
+    @property
+    def motion_to_answer(self) -> Motion | None:
+        is_asked = (
+            self.holder and self.motion and self.holder.seat.number in self.motion.waiting_for
+        )
+        return self.motion if is_asked else None
+
+    @cached_property
+    def correction(self) -> list[str]:
+        """What a moderator's correction would do, if it waits for this seat's agreement."""
+        pending = approval.waiting_for(self.holder) if self.holder else None
+        return approval.request(pending) if pending else []
 
     @property
     def standing_examples(self) -> list[str]:

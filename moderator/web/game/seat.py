@@ -1,6 +1,8 @@
 """What a player does beside moving: talk, notes, standing orders, and requests to the table."""
 
 import re
+from contextlib import suppress
+from datetime import UTC, datetime
 
 from django.contrib import messages
 from django.db import transaction
@@ -12,7 +14,7 @@ from django.utils import timezone
 from games.models import Game, Source, Tenure
 from games.rules.grammar import tidy
 from games.rules.refusal import Refusal
-from moderator import motions, referee, words
+from moderator import motions, referee, table_requests, words
 from moderator.outbox import notices
 from moderator.outbox.notices import Answer
 from moderator.web.game.holding import afresh, holders_only, seen
@@ -67,23 +69,17 @@ def requests(request: HttpRequest, page: GamePage, holder: Tenure) -> HttpRespon
 
 
 def _request(request: HttpRequest, game: Game, holder: Tenure) -> str | None:
-    if seen(request) != game.position_number:
+    verb, as_of = request.POST.get("verb", ""), None
+    with suppress(ValueError, OverflowError):
+        as_of = datetime.fromisoformat(request.POST.get("as_of", "")).astimezone(UTC)
+    if as_of is None or seen(request) != game.position_number:
         raise Refusal("The game has moved on", "The game has moved on. Look at it, and ask again.")
-    verb, answered = request.POST.get("verb"), request.POST.get("motion")
-    match verb:
-        case "undo":
-            return motions.undo(game, holder, Source.WEB, Answer(), game.position_number)
-        case "end game":
-            return motions.end_game(game, holder, Source.WEB, Answer())
-        case "resign":  # The page has asked whether they are sure.
-            motions.resign(game, holder)
-            return motions.confirm_resign(game, holder, Source.WEB, timezone.now())
-    motion = next((each for each in game.motions.all() if str(each.pk) == answered), None)
-    if motion is None:
-        raise Refusal("Requests", "That request is no longer waiting for your answer.")
-    if verb == "agree":
-        return motions.agree(game, holder, Source.WEB, Answer(), motion.made_at)
-    return motions.object_to(game, holder, motion.made_at)
+    if verb == "resign":  # The page has said what that means, so it is not asked twice.
+        motions.resign(game, holder)
+        verb, as_of = "confirm resign", timezone.now()
+    return table_requests.carry_out(
+        verb, game, holder, Source.WEB, Answer(), seen=game.position_number, as_of=as_of
+    )
 
 
 def _text(request: HttpRequest) -> str:

@@ -4,14 +4,13 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable
 
 from django.db.models import QuerySet
-from django.http import Http404, HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
 from django.utils import timezone
 from django.utils.dateformat import format as format_date
 from django.views.decorators.http import require_safe
 
 from games.models import Player
-from games.rules.contract import AnyTitle
 from games.rules.registry import TITLES
 from games.rules.wording import listed
 from moderator.leagues import export, honours, ratings
@@ -20,6 +19,7 @@ from moderator.leagues.skill import Skill
 from moderator.web import charts
 from moderator.web.access import watchers_only
 from moderator.web.leagues.downloads import csv_file
+from moderator.web.titles import title_or_404
 
 RECENT = 10  # Games on a player's page.
 CHARTED = 1500  # Points on a chart, the latest.
@@ -28,7 +28,7 @@ CHARTED = 1500  # Points on a chart, the latest.
 @require_safe
 @watchers_only
 def ranking(request: HttpRequest, slug: str) -> HttpResponse:
-    title, rows = _title(slug), ratings.ranking(slug)
+    title, rows = title_or_404(slug), ratings.ranking(slug)
     leaders = {
         row.player_id: f"{n}. {row.player}" for n, row in enumerate(rows[: charts.STYLES], 1)
     }
@@ -63,12 +63,6 @@ def player(request: HttpRequest, player_id: int) -> HttpResponse:
         "seats": [each.seat for each in seats.order_by("-seat__game")[:RECENT]],
     }
     return render(request, "web/leagues/player.html", context)
-
-
-def _title(slug: str) -> AnyTitle:
-    if slug not in TITLES:
-        raise Http404
-    return TITLES[slug]
 
 
 def _chart(

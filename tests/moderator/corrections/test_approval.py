@@ -51,7 +51,7 @@ def test_the_only_moderator_needs_every_other_players_agreement(desk):
     assert str(desk.correct(GIFT)) == "Ben and Cy"
 
     assert "Ann's score went from 0 to 9" in desk.remarks_to("Cy")
-    assert "Reply to the mail that asks you" in desk.reply("Ben", "agree", to=before).error
+    assert "A newer request is waiting" in desk.reply("Ben", "agree", to=before).error
     assert desk.reply("Ann", "agree").outcome == "refused"
     assert desk.reply("Ben", "agree").outcome == "answered"
     assert game.head_number == 4

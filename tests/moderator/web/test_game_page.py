@@ -4,7 +4,9 @@ from games import ledger
 from games.models import Source
 from games.rules import record
 from moderator import demo
+from moderator.corrections.present import Cancel
 from moderator.models import OutgoingMail
+from tests.support.desk import Desk
 from tests.support.pages import post, signed_in, start, tree, words
 from tests.support.railways import PHASE_3
 from tests.support.records import BUS, CARDS
@@ -162,10 +164,24 @@ def test_an_undo_that_needs_agreement_is_asked_and_answered_on_the_pages():
     asked = post(ann, game, "requests", verb="undo")
     assert "needs the agreement of Ben" in words(asked)
     assert "Ann would like to take back" in words(ben.get("/"))
-    assert "no longer waiting" in words(post(ben, game, "requests", verb="agree", motion="0"))
-    post(ben, game, "requests", verb="agree", motion=game.motions.get().pk)
+    assert "A newer request" in words(post(ben, game, "requests", verb="agree", as_of="2020-01-01"))
+    dated = tree(ben.get(f"/games/{game.pk}/")).css_first("form.notice [name=as_of]")
+    post(ben, game, "requests", verb="agree", as_of=dated.attrs["value"])
 
     assert orders(game) == []
+
+
+def test_a_playing_moderators_correction_can_be_agreed_to_on_the_page():
+    desk = Desk()
+    game, ben = desk.start(CARDS), signed_in("Ben")
+    desk.leave_it_to("Ann")
+    desk.correct(Cancel(), "We meant the other game")
+
+    assert "We meant the other game" in words(ben.get(f"/games/{game.pk}/"), "form.notice")
+    page = post(ben, game, "requests", verb="agree")
+
+    assert "This game was cancelled" in words(page)
+    assert "We meant the other game" in words(page, "#log")
 
 
 def test_resigning_hands_the_seat_to_the_bot():

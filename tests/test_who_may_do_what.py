@@ -1,0 +1,278 @@
+"""Every route, tried by every kind of visitor, against one table."""
+
+import re
+
+import pytest
+from django.db import connection, transaction
+from django.test import Client
+from django.test.utils import CaptureQueriesContext
+from django.urls import URLResolver, get_resolver
+
+from games.models import Source
+from games.rules.registry import TITLES
+from moderator import proposals, questions
+from moderator.accounts import tokens
+from moderator.corrections import approval
+from moderator.corrections.present import Cancel
+from moderator.inbox import handling
+from moderator.models import IncomingMail, MailboxMail, OutgoingMail, PendingCorrection, Question
+from tests.support.leagues import Organiser
+from tests.support.pages import member, start
+from tests.support.post import CLUB, letter
+from tests.support.records import BUS
+
+pytestmark = pytest.mark.django_db
+
+# The player holds a seat in the game, hosts the table and owns the token. The others do not.
+STRANGER, MEMBER, PLAYER, MODERATOR = "stranger", "member", "player", "moderator"
+AUDIENCES = {
+    "anyone": {STRANGER, MEMBER, PLAYER, MODERATOR},
+    "watchers": {STRANGER, MEMBER, PLAYER, MODERATOR},  # But no stranger, in a members-only club.
+    "members": {MEMBER, PLAYER, MODERATOR},
+    "player": {PLAYER},
+    "moderator": {MODERATOR},
+    "secret": set(),  # Whoever has the secret in the link, or the provider's.
+    "-": set(),
+}
+
+TABLE = """
+    route                                               GET        POST
+    /                                                   anyone     -
+    /healthz                                            anyone     -
+    /sign-in/<player_id>/<token>/                       secret     secret
+    /sign-out/                                          -          anyone
+    /unsubscribe/<key>/                                 secret     secret
+    /inbound/<provider>/                                -          secret
+    /inbound/mailgun/mime                               -          secret
+    /rules/                                             anyone     -
+    /rules/<slug>/                                      anyone     -
+    /rules/<slug>/board.svg                             anyone     -
+    /practice/                                          -          members
+    /games/                                             watchers   -
+    /games/new/                                         members    members
+    /games/upload/                                      members    members
+    /games/<game_id>/                                   watchers   -
+    /games/<game_id>/pulse/                             watchers   -
+    /games/<game_id>/log/                               watchers   -
+    /games/<game_id>/board.svg                          watchers   -
+    /games/<game_id>/record.txt                         watchers   -
+    /games/<game_id>/draft/                             members    player
+    /games/<game_id>/orders/                            members    player
+    /games/<game_id>/talk/                              members    player
+    /games/<game_id>/notes/                             members    player
+    /games/<game_id>/standing-orders/                   members    player
+    /games/<game_id>/requests/                          members    player
+    /tables/<table_id>/                                 player     player
+    /mailbox/                                           moderator  -
+    /mailbox/next/                                      moderator  -
+    /mailbox/<mail_id>/                                 moderator  moderator
+
+    /account/sign-in/                                   anyone     anyone
+    /account/join/                                      anyone     anyone
+    /account/code/                                      anyone     anyone
+    /account/                                           members    -
+    /account/name/                                      -          members
+    /account/time-zone/                                 -          members
+    /account/mail/                                      -          members
+    /account/addresses/                                 -          members
+    /account/addresses/main/                            -          members
+    /account/addresses/remove/                          -          members
+    /account/away/                                      -          members
+    /account/back/                                      -          members
+    /account/tokens/                                    -          members
+    /account/tokens/<token_id>/revoke/                  -          player
+    /account/download/                                  -          members
+    /account/erase/                                     members    members
+
+    /leagues/                                           watchers   -
+    /leagues/<league_id>/                               watchers   -
+    /leagues/<league_id>/rules/                         watchers   -
+    /leagues/<league_id>/hall-of-fame/                  watchers   -
+    /leagues/<league_id>/membership/                    -          members
+    /leagues/<league_id>/seasons/<number>/              watchers   -
+    /leagues/<league_id>/seasons/<number>/cross-table/  watchers   -
+    /leagues/<league_id>/seasons/<number>/schedule/     watchers   -
+    /leagues/<league_id>/seasons/<number>/rules/        watchers   -
+    /leagues/<league_id>/seasons/<number>/standings.csv watchers   -
+    /leagues/<league_id>/seasons/<number>/results.csv   watchers   -
+    /leagues/ratings/<slug>/                            watchers   -
+    /leagues/ratings/<slug>.csv                         watchers   -
+    /leagues/players/<player_id>/                       watchers   -
+    /leagues/bulletin/<key>/                            secret     secret
+
+    /api/v1/                                            -          -
+    /api/v1/docs/                                       anyone     -
+    /api/v1/schema/                                     anyone     -
+    /api/v1/me/                                         members    -
+    /api/v1/titles/                                     anyone     -
+    /api/v1/titles/<slug>/                              anyone     -
+    /api/v1/titles/<slug>/ratings/                      watchers   -
+    /api/v1/tables/                                     members    members
+    /api/v1/tables/<id>/                                player     -
+    /api/v1/tables/<id>/join/                           -          player
+    /api/v1/tables/<id>/leave/                          -          player
+    /api/v1/tables/<id>/decline/                        -          player
+    /api/v1/tables/<id>/invite/                         -          player
+    /api/v1/games/                                      watchers   -
+    /api/v1/games/<id>/                                 watchers   -
+    /api/v1/games/<id>/position/                        watchers   -
+    /api/v1/games/<id>/legal-orders/                    player     -
+    /api/v1/games/<id>/preview/                         -          player
+    /api/v1/games/<id>/orders/                          -          player
+    /api/v1/games/<id>/ledger/                          watchers   -
+    /api/v1/games/<id>/record/                          watchers   -
+    /api/v1/players/                                    watchers   -
+    /api/v1/players/<id>/                               watchers   -
+    /api/v1/players/<id>/career/                        watchers   -
+    /api/v1/players/<id>/ratings/                       watchers   -
+    /api/v1/leagues/                                    watchers   -
+    /api/v1/leagues/<id>/                               watchers   -
+    /api/v1/leagues/<id>/seasons/<number>/              watchers   -
+    /api/v1/leagues/<id>/hall-of-fame/                  watchers   -
+    /api/v1/leagues/<id>/membership/                    members    members
+
+    /panel/                                             moderator  -
+    /panel/games/                                       moderator  -
+    /panel/games/clocks/                                -          moderator
+    /panel/games/<game_id>/                             moderator  -
+    /panel/games/<game_id>/<kind>/                      moderator  moderator
+    /panel/corrections/<pending_id>/                    moderator  moderator
+    /panel/seats/<holder_id>/resend/                    -          moderator
+    /panel/mail/                                        moderator  -
+    /panel/mail/<mail_id>/                              moderator  moderator
+    /panel/mail/sent/                                   moderator  -
+    /panel/mail/sent/<mail_id>/                         moderator  moderator
+    /panel/questions/<question_id>/                     moderator  moderator
+    /panel/members/                                     moderator  moderator
+    /panel/members/<player_id>/                         moderator  moderator
+    /panel/members/<player_id>/erase/                   moderator  moderator
+    /panel/leagues/                                     moderator  -
+    /panel/leagues/new/                                 moderator  moderator
+    /panel/leagues/<league_id>/                         moderator  -
+    /panel/leagues/<league_id>/rules/                   moderator  moderator
+    /panel/leagues/<league_id>/act/                     -          moderator
+    /panel/leagues/<league_id>/roster/                  moderator  moderator
+    /panel/leagues/<league_id>/roster/add/              -          moderator
+    /panel/leagues/<league_id>/members/<member_id>/     moderator  moderator
+    /panel/leagues/<league_id>/schedule/                moderator  moderator
+    /panel/leagues/<league_id>/begin/                   -          moderator
+    /panel/leagues/<league_id>/seasons/<number>/promotions/  moderator  moderator
+"""
+ROWS = {
+    route: {"get": get, "post": post}
+    for route, get, post in map(str.split, filter(str.strip, TABLE.splitlines()[2:]))
+}
+
+
+def routes(patterns, prefix="/"):
+    for pattern in patterns:
+        route = prefix + re.sub(r"<\w+:", "<", str(pattern.pattern))
+        if isinstance(pattern, URLResolver):
+            yield from routes(pattern.url_patterns, route)
+        else:
+            yield route
+
+
+def test_the_table_has_every_route():
+    assert sorted(routes(get_resolver().url_patterns)) == sorted(ROWS)
+
+
+@pytest.fixture
+def world(time_machine):
+    """A club with one of everything. Gives the visitors, and a path for each route."""
+    organiser = Organiser(time_machine)
+    organiser.begin("Ann Ben Cy")
+    organiser.play_out()
+    ann, ben, game = member("Ann"), member("Ben"), start(BUS)
+    ben.is_moderator = True
+    ben.save()
+    approval.propose(ben, game.pk, Cancel(), "Why", seen=game.head_number)
+    table, _ = proposals.propose(
+        ann, proposals.Plan(TITLES["bus"], [ben.email], bots=1), Source.WEB
+    )
+    questions.to_moderators(ann, "Help")
+    handling.receive(ann.email, [CLUB], letter(ann.email, "help").as_bytes())
+    mail = letter(CLUB, "Hello")
+    mail.add_alternative("<p>Hello</p>", "html")
+    boxed = MailboxMail.objects.create(recipient=ann.email, raw=mail.as_bytes())
+
+    visitors = {STRANGER: (None, {})}
+    for role, player in {
+        MEMBER: member("Dee"),
+        PLAYER: ann,
+        MODERATOR: organiser.secretary,
+    }.items():
+        visitors[role] = player, {"Authorization": f"Bearer {tokens.issue(player, 'Bot')}"}
+    values = {
+        "/mailbox/<mail_id>": f"/mailbox/{boxed.pk}",
+        "/mailbox/next/": "/mailbox/next/?to=ann@example.org&game=0&after=0",
+        "sent/<mail_id>": f"sent/{OutgoingMail.objects.first().pk}",
+        "games/<id>": "games/<game_id>",
+        "tables/<id>": "tables/<table_id>",
+        "players/<id>": "players/<player_id>",
+        "leagues/<id>": "leagues/<league_id>",
+        "<game_id>": game.pk,
+        "<table_id>": table.pk,
+        "<player_id>": ann.pk,
+        "<league_id>": organiser.league.pk,
+        "<member_id>": organiser.league.members.first().pk,
+        "<token_id>": ann.api_tokens.get().pk,
+        "<holder_id>": game.holders()[0].pk,
+        "<pending_id>": PendingCorrection.objects.get().pk,
+        "<mail_id>": IncomingMail.objects.get().pk,
+        "<question_id>": Question.objects.get(kind="help").pk,
+        "<number>": 1,
+        "<slug>": "bus",
+        "<kind>": "cancel",
+        "<provider>": "postmark",
+        "<token>": "0-0",
+        "<key>": "1-00",
+    }
+
+    def path_for(route):
+        for name, value in values.items():
+            route = route.replace(name, str(value))
+        return route
+
+    return visitors, path_for
+
+
+def attempt(visitor, method, path):
+    """Whether the door opened, and what was written. Nothing is kept."""
+    player, headers = visitor
+    client = Client(headers=headers)
+    form = {"title": "bus", "do": "restore" if "/members/" in path else "discard"}
+    with transaction.atomic():
+        if player:
+            client.force_login(player)
+        with CaptureQueriesContext(connection) as queries:
+            response = getattr(client, method)(path, form if method == "post" else None)
+        transaction.set_rollback(True)
+    assert response.status_code < 500, path
+    is_sent_to_sign_in = response.get("Location", "").startswith("/account/sign-in/")
+    writes = [q["sql"] for q in queries if q["sql"].startswith(("INSERT", "UPDATE", "DELETE"))]
+    # A token notes when it was last used.
+    writes = [sql for sql in writes if "apitoken" not in sql[:40]]
+    return response.status_code not in (401, 403, 404, 405) and not is_sent_to_sign_in, writes
+
+
+@pytest.mark.parametrize(
+    ("is_public", "roles"), [(True, AUDIENCES["anyone"]), (False, {STRANGER, MEMBER})]
+)
+def test_each_route_opens_for_those_in_the_table_and_no_link_changes_anything(
+    world, settings, is_public, roles
+):
+    settings.TURNPOST_PUBLIC_GAMES = is_public
+    visitors, path_for = world
+    wrong = []
+    for route, row in ROWS.items():
+        for method, audience in row.items():
+            allowed = AUDIENCES["members" if audience == "watchers" and not is_public else audience]
+            for role in sorted(roles):
+                has_opened, writes = attempt(visitors[role], method, path_for(route))
+                if has_opened != (role in allowed):
+                    wrong.append(f"{method} {route} {'opens' if has_opened else 'is shut'}: {role}")
+                if writes and (method == "get" or not has_opened):
+                    wrong.append(f"{method} {route} by a {role}: {writes[0][:60]}")
+
+    assert not wrong, "\n".join(wrong)
