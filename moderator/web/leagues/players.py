@@ -41,7 +41,7 @@ def ranking(request: HttpRequest, slug: str) -> HttpResponse:
 @require_safe
 @watchers_only
 def ranking_as_csv(request: HttpRequest, slug: str) -> HttpResponse:
-    return csv_file(f"{_title(slug).name} ratings", export.ratings(ratings.ranking(slug)))
+    return csv_file(f"{title_or_404(slug).name} ratings", export.ratings(ratings.ranking(slug)))
 
 
 @require_safe
