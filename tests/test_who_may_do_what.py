@@ -7,10 +7,11 @@ from django.db import connection, transaction
 from django.test import Client
 from django.test.utils import CaptureQueriesContext
 from django.urls import URLResolver, get_resolver
+from django.utils import timezone
 
 from games.models import Source
 from games.rules.registry import TITLES
-from moderator import proposals, questions
+from moderator import health, proposals, questions
 from moderator.accounts import tokens
 from moderator.corrections import approval
 from moderator.corrections.present import Cancel
@@ -178,11 +179,12 @@ def test_the_table_has_every_route():
 
 
 @pytest.fixture
-def world(time_machine):
+def world(time_machine, monkeypatch):
     """A club with one of everything. Gives the visitors, and a path for each route."""
     organiser = Organiser(time_machine)
     organiser.begin("Ann Ben Cy")
     organiser.play_out()
+    monkeypatch.setattr(health, "started_at", timezone.now())  # No worker runs here.
     ann, ben, game = member("Ann"), member("Ben"), start(BUS)
     ben.is_moderator = True
     ben.save()
