@@ -50,6 +50,6 @@ class DatabaseCommand(BaseCommand):
                 call_command("migrate", interactive=False, verbosity=0)
             elif executor.migration_plan(executor.loader.graph.leaf_nodes()):
                 raise CommandError(
-                    "The database needs upgrading. Restart Turnpost, or run migrate."
+                    "The database needs upgrading. Restart Turnpost, or run upgrade."
                 )
             return super().execute(*args, **options)
