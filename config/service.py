@@ -1,11 +1,12 @@
 """The parts of a running Turnpost. Each is a context manager that yields a check of its life."""
 
+import gc
 import logging
 import subprocess
 import sys
 import threading
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 
 from celery.beat import Scheduler
 from celery.beat import Service as BeatService
@@ -15,6 +16,7 @@ from django.core.management import CommandError
 from django.core.wsgi import get_wsgi_application
 from waitress.server import create_server
 
+from config import embedded
 from config.celery import app
 from moderator.inbox import imap
 from moderator.inbox.listener import Listener
@@ -41,6 +43,7 @@ def web_server() -> Iterator[IsAlive]:
             trusted_proxy=settings.TURNPOST_PROXY,
             trusted_proxy_headers={"x-forwarded-for", "x-forwarded-proto"},
         )
+    gc.freeze()  # All that is loaded stays, and searching it for garbage would stall pages.
     # It holds nothing that must be saved, so it simply ends with the process.
     yield _in_thread(server.run).is_alive
 
@@ -71,7 +74,7 @@ def mailbox_watcher(account: MailboxAccount) -> Iterator[IsAlive]:
 @contextmanager
 def embedded_celery() -> Iterator[IsAlive]:
     """A worker and beat in threads, as the memory broker reaches no other process."""
-    worker = _in_thread(app.WorkController(pool_cls="threads", concurrency=WORKERS).start)
+    worker = _in_thread(app.WorkController(pool_cls=embedded.Pool).start)
     beat = _in_thread(BeatService(app, scheduler_cls=Scheduler).start)
     try:
         yield lambda: worker.is_alive() and beat.is_alive()
@@ -80,8 +83,26 @@ def embedded_celery() -> Iterator[IsAlive]:
         worker.join(PATIENCE)
 
 
+def celery_commands() -> dict[str, list[str]]:
+    """Beat, and a worker for each queue, so that a busy queue keeps no other waiting."""
+    workers = {
+        f"worker for {queue}": ["worker", f"-Q{queue}", f"-c{size}", f"-n{queue}@%h"]
+        for queue, size in settings.QUEUES.items()
+    }
+    return workers | {"beat": ["beat"]}
+
+
 @contextmanager
-def celery_process(*arguments: str) -> Iterator[IsAlive]:
+def celery_process(role: str, *arguments: str) -> Iterator[IsAlive]:
+    """Those of `celery_commands` that have this role."""
+    commands = [each[1:] for each in celery_commands().values() if each[0] == role]
+    with ExitStack() as running:
+        checks = [running.enter_context(_celery(role, *arguments, *each)) for each in commands]
+        yield lambda: all(is_alive() for is_alive in checks)
+
+
+@contextmanager
+def _celery(*arguments: str) -> Iterator[IsAlive]:
     command = [sys.executable, "-m", "celery", "--quiet", "--app", "config", *arguments]
     child = subprocess.Popen(command, cwd=settings.BASE_DIR, stdin=subprocess.DEVNULL)
     try:

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from datetime import datetime
 
 from django.db.models import Q, Subquery
+from django.utils.functional import cached_property
 
 from games import ledger
 from games.models import Game, Kind, LedgerEntry, Source, Tenure
@@ -30,12 +31,27 @@ class Event:
     why: str = ""  # Who made the correction that ends here, and why. It is the last line too.
 
 
+class Story:
+    """Tells a game's entries with the names and reasons that are kept beside them."""
+
+    def __init__(self, game: Game) -> None:
+        self._game = game
+        tenures = Tenure.objects.filter(seat__game=game).select_related("seat")
+        self.tenures = list(tenures.order_by("seat__number", "from_entry"))
+        self.names = [each.shown_name for each in self.tenures if each.until_entry is None]
+
+    def events(self, entries: Sequence[LedgerEntry]) -> list[Event]:
+        whys = self._whys if any(entry.source == Source.MODERATOR for entry in entries) else {}
+        return [_event(entry, self.tenures, whys.get(entry.number, "")) for entry in entries]
+
+    @cached_property
+    def _whys(self) -> dict[int, str]:
+        reasons = self._game.reasons.select_related("moderator", "approver")
+        return {reason.entry: str(reason) for reason in reasons}
+
+
 def events(game: Game, entries: Sequence[LedgerEntry]) -> list[Event]:
-    tenures = Tenure.objects.filter(seat__game=game).select_related("seat")
-    history = list(tenures.order_by("seat__number", "from_entry"))
-    reasons = game.reasons.select_related("moderator", "approver")
-    whys = {reason.entry: str(reason) for reason in reasons}
-    return [_event(entry, history, whys.get(entry.number, "")) for entry in entries]
+    return Story(game).events(entries)
 
 
 def _names_at(number: int, history: Sequence[Tenure]) -> list[str]:

@@ -6,18 +6,31 @@ from moderator import doorbell
 from moderator.admin import weekly
 from moderator.clocks import deadlines
 from moderator.inbox import handling, purging
-from moderator.outbox import notices, sending
+from moderator.outbox import drawing, notices, sending
+
+LONGEST = 60  # Seconds. By then a task is in an endless loop, and an error is raised in it.
+SWEPT_FOR = 60  # Seconds. A queue that nobody serves must not keep every sweep's rings.
 
 
-@shared_task
+@shared_task(soft_time_limit=LONGEST, time_limit=LONGEST + 30)
 def handle_mail(mail_id: int) -> None:
     handling.handle(mail_id)
+
+
+@shared_task(soft_time_limit=LONGEST, time_limit=LONGEST + 30)
+def draw_pictures(game_id: int) -> None:
+    drawing.draw_due(game_id)
 
 
 @shared_task
 def send_mail(game_id: int | None) -> None:
     """Send a game's mail, or with None the mail that belongs to no game."""
     sending.send_due(game_id)
+
+
+@shared_task
+def send_bulletins() -> None:
+    sending.send_bulletins()
 
 
 @shared_task
@@ -44,6 +57,11 @@ def sum_up_week() -> None:
 def sweep() -> None:
     """Pick up whatever a lost task left behind, and mail whose retry has come due."""
     for mail_id in handling.overdue():
-        doorbell.ring("handle_mail", mail_id)
+        doorbell.ring("handle_mail", mail_id, expires=SWEPT_FOR)
+    for drawn in drawing.games_with_pictures_due():
+        doorbell.ring("draw_pictures", drawn, expires=SWEPT_FOR)
     for game_id in sending.games_with_mail_due():
-        doorbell.ring("send_mail", game_id)
+        doorbell.ring("send_mail", game_id, expires=SWEPT_FOR)
+    if sending.has_bulletins_due():
+        doorbell.ring("send_bulletins", expires=SWEPT_FOR)
+    drawing.clear_away()

@@ -10,6 +10,7 @@ if not TURNPOST_BUILT_IN_MAILBOX:
     EMAIL_BACKEND = "moderator.outbox.smtp.Backend"
 TURNPOST_DAILY_LIMIT = env.optional("TURNPOST_DAILY_LIMIT", env.count, "500")
 TURNPOST_KEEP_MAIL_DAYS = env.read("TURNPOST_KEEP_MAIL_DAYS", env.count, "30")
+TURNPOST_PICTURES = env.read("TURNPOST_PICTURES", env.switch, "on", "on, or off")
 TURNPOST_SUBADDRESSING = env.read("TURNPOST_SUBADDRESSING", env.switch, "on", "on, or off")
 
 TURNPOST_LMTP = env.optional("TURNPOST_LMTP", env.endpoint, "127.0.0.1:2424")

@@ -5,6 +5,17 @@ from config.settings.club import TURNPOST_EMBEDDED
 
 SWEEP_SECONDS = 3
 
+# How many tasks of each queue `serve` runs at once. Senders mostly wait for the outgoing server.
+QUEUES = {"moves": 2, "pictures": 2, "mail": 4}
+
+CELERY_TASK_QUEUES = {queue: {"exchange": queue, "routing_key": queue} for queue in QUEUES}
+CELERY_TASK_DEFAULT_QUEUE = "mail"  # With the chores, most of which end in mail.
+CELERY_TASK_ROUTES = {
+    "moderator.tasks.handle_mail": {"queue": "moves"},
+    "moderator.tasks.check_clocks": {"queue": "moves"},
+    "moderator.tasks.sweep": {"queue": "moves"},
+    "moderator.tasks.draw_pictures": {"queue": "pictures"},
+}
 CELERY_TASK_IGNORE_RESULT = True
 CELERY_TASK_PUBLISH_RETRY = False  # The sweep makes up for a lost task.
 CELERY_DB_REUSE_MAX = 1000
@@ -28,11 +39,15 @@ CELERY_BEAT_SCHEDULE = {
 }
 if TURNPOST_EMBEDDED:
     CELERY_BROKER_URL = "memory://localhost/"
-    CELERY_BROKER_TRANSPORT_OPTIONS = {"polling_interval": 0.02}
+    CELERY_BROKER_TRANSPORT = "config.embedded:Transport"
     CELERY_WORKER_PREFETCH_MULTIPLIER = 0  # With a limit, the memory transport stalls.
 else:
     CELERY_BROKER_URL = env.read("REDIS_URL", env.redis_url, "", "redis://127.0.0.1:6379/0")
-    CELERY_BROKER_TRANSPORT_OPTIONS = {"socket_connect_timeout": 1, "socket_timeout": 5}
+    CELERY_BROKER_TRANSPORT_OPTIONS = {
+        "socket_connect_timeout": 1,
+        "socket_timeout": 5,
+        "ack_emulation": False,  # Redis need not keep a task that has been handed out.
+    }
     CELERY_BROKER_CONNECTION_MAX_RETRIES = None
     CELERY_WORKER_PREFETCH_MULTIPLIER = 1
-    CELERY_TASK_ACKS_LATE = CELERY_TASK_REJECT_ON_WORKER_LOST = True
+    CELERY_TASK_ACKS_LATE = True  # Or a busy process would take a task that another could run.

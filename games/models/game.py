@@ -11,6 +11,8 @@ from games.rules.match import Match
 from games.rules.record import MAX_NAME, Ending
 from games.rules.registry import TITLES
 
+IS_OVER = models.ExpressionWrapper(models.Q(to_move=None), models.BooleanField())
+
 
 class Game(models.Model):
     uid = models.UUIDField(default=uuid.uuid4, unique=True, help_text="Roots the hash chain.")
@@ -33,6 +35,14 @@ class Game(models.Model):
     )
     head_number = models.PositiveIntegerField(default=0)
     head_hash = models.CharField(max_length=64)
+
+    class Meta:
+        indexes = [
+            models.Index(
+                fields=["id"], condition=models.Q(to_move__isnull=False), name="running_games"
+            ),
+            models.Index(IS_OVER, models.F("id").desc(), name="running_games_first"),
+        ]
 
     def __str__(self) -> str:
         return f"{self.name or self.rules.name} (game {self.pk})"

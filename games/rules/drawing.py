@@ -3,6 +3,7 @@
 import unicodedata
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from html import escape
 
 Point = tuple[float, float]
@@ -39,14 +40,14 @@ LIVERIES = (
 
 def tag(name: str, *children: str, **attributes: object) -> str:
     """An element. Children are markup, so text must come through `text`."""
-    written = "".join(
-        f' {key.replace("_", "-")}="{_written(value)}"' for key, value in attributes.items()
-    )
+    written = "".join(map(_attribute, attributes, attributes.values()))
     return f"<{name}{written}>{''.join(children)}</{name}>"
 
 
-def _written(value: object) -> str:
-    return f"{round(value, 2):g}" if isinstance(value, float) else escape(str(value))
+@lru_cache(maxsize=4096, typed=True)  # Most are the same from one picture to the next.
+def _attribute(key: str, value: object) -> str:
+    written = f"{round(value, 2):g}" if isinstance(value, float) else escape(str(value))
+    return f' {key.replace("_", "-")}="{written}"'
 
 
 def text(

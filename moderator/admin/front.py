@@ -8,7 +8,7 @@ from django.db.models import F, OuterRef, Q, Subquery
 from django.http import HttpRequest, HttpResponse
 from django.utils import timezone
 
-from games.models import LedgerEntry, Player, Tenure
+from games.models import Game, LedgerEntry, Player, Tenure
 from games.rules.wording import count
 from moderator import addresses
 from moderator.admin.panel import READING, Need, link, site
@@ -21,6 +21,7 @@ from moderator.models import (
     PendingCorrection,
     Question,
 )
+from moderator.models.incoming import UNPLAYED
 
 Outcome = IncomingMail.Outcome
 
@@ -51,7 +52,10 @@ def _overdue() -> Iterator[Need]:
     latest = LedgerEntry.objects.filter(
         game=OuterRef("seat__game"), number=OuterRef("seat__game__head_number")
     )
-    movers = Tenure.objects.filter(until_entry=None, seat__number=F("seat__game__to_move"))
+    running = Game.objects.filter(to_move__isnull=False)
+    movers = Tenure.objects.filter(
+        seat__game__in=running, until_entry=None, seat__number=F("seat__game__to_move")
+    )
     timed_out = Q(
         seat__game__clock__stage__gte=Clock.Stage.OVERDUE, seat__game__clock__is_paused=False
     )
@@ -74,7 +78,7 @@ def _questions() -> Iterator[Need]:
 
 @site.watch("Held mail", rank=40)
 def _held() -> Iterator[Need]:
-    held = IncomingMail.objects.filter(outcome=Outcome.HELD, is_purged=False)
+    held = IncomingMail.objects.filter(UNPLAYED, outcome=Outcome.HELD)
     seated = held.select_related("in_reply_to__holder__seat", "in_reply_to__game").defer("raw")
     for mail in seated.order_by("-pk")[:MOST]:
         if ours := mail.in_reply_to:
@@ -99,7 +103,7 @@ def _unprocessed() -> Iterator[Need]:
     lost = (Outcome.UNANSWERED, Outcome.UNKNOWN_TOKEN, Outcome.UNKNOWN_SENDER)
     mails = IncomingMail.objects.filter(
         Q(outcome=Outcome.FAILED) | Q(outcome__in=lost, sender__in=known),
-        is_purged=False,
+        UNPLAYED,
         is_dismissed=False,
     )
     for mail in mails.defer("raw").order_by("-pk")[:MOST]:

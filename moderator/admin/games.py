@@ -5,12 +5,12 @@ from dataclasses import dataclass
 from django.contrib import messages
 from django.core.paginator import Paginator
 from django.db import transaction
-from django.db.models import BooleanField, ExpressionWrapper, Q
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 
 from games import audit, ledger, log
 from games.models import Game, Kind, LedgerEntry, Tenure
+from games.models.game import IS_OVER
 from moderator import referee
 from moderator.admin.panel import PAGE, READING, site
 from moderator.clocks import pausing
@@ -40,8 +40,7 @@ class Row:
 
 @site.page("games/", "games", methods=READING)
 def games(request: HttpRequest) -> HttpResponse:
-    is_over = ExpressionWrapper(Q(to_move=None), BooleanField())
-    page = Paginator(Game.objects.defer("position").order_by(is_over, "-pk"), PAGE).get_page(
+    page = Paginator(Game.objects.defer("position").order_by(IS_OVER, "-pk"), PAGE).get_page(
         request.GET.get("page")
     )
     tables: dict[int, tuple[Game, list[Tenure]]] = {each.pk: (each, []) for each in page}

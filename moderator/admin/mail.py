@@ -21,6 +21,7 @@ from moderator.models import IncomingMail, OutgoingMail, Question
 from moderator.web.access import member
 
 _TAGGED = rf"\+[a-z0-9]{{{addresses.TOKEN_LENGTH}}}@"
+LISTED = 5000  # Counting millions would be slow. A search finds the older ones.
 
 site.add_section("Mail", "mail", rank=20)
 
@@ -66,7 +67,7 @@ def _listing(
         mails = mails.filter(game__pk=wanted["game"])
     if wanted.get("only"):
         mails = mails.filter(trouble)
-    page = Paginator(mails.order_by("-pk"), PAGE).get_page(request.GET.get("page"))
+    page = Paginator(mails.order_by("-pk")[:LISTED], PAGE).get_page(request.GET.get("page"))
     rows = [(mail, _address(mail)) for mail in page]
     context = {"page": page, "rows": rows, "wanted": wanted}
     return site.render(request, template, context | {"days": settings.TURNPOST_KEEP_MAIL_DAYS})

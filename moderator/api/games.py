@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
-from django.db.models import Exists, OuterRef, Prefetch, QuerySet
+from django.db.models import F, Prefetch, QuerySet
 from django.shortcuts import get_object_or_404
 from drf_spectacular.utils import extend_schema
 from rest_framework import exceptions, generics, serializers
@@ -49,19 +49,19 @@ class _Games(generics.GenericAPIView[Game]):
 class GameList(_Games, generics.ListAPIView[Game]):
     def filter_queryset(self, games: QuerySet[Any]) -> QuerySet[Any]:
         wanted = checked(GamesQuery, self.request.query_params)
-        seats = Tenure.objects.filter(seat__game=OuterRef("pk"), until_entry=None)
+        seats = Tenure.objects.filter(until_entry=None).values("seat__game")
         if "title" in wanted:
             games = games.filter(title=wanted["title"])
         if "status" in wanted:
             games = games.filter(to_move__isnull=wanted["status"] == "over")
         if "player" in wanted:
-            games = games.filter(Exists(seats.filter(player=wanted["player"])))
+            games = games.filter(pk__in=seats.filter(player=wanted["player"]))
         if wanted["my_turn"]:
-            seats = seats.filter(seat__number=OuterRef("to_move"))
+            seats = seats.filter(seat__number=F("seat__game__to_move"))
         if wanted["mine"] or wanted["my_turn"]:
             if not self.request.user.is_authenticated:
                 raise exceptions.NotAuthenticated("Without a token, no game is yours.")
-            games = games.filter(Exists(seats.filter(player=caller(self.request))))
+            games = games.filter(pk__in=seats.filter(player=caller(self.request)))
         return games
 
 

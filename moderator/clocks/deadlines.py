@@ -19,7 +19,7 @@ from moderator.models import (
     OutgoingMail,
     Question,
 )
-from moderator.outbox import memos, notices, remedies
+from moderator.outbox import alarms, memos, notices, remedies
 from moderator.outbox.memos import Memo
 
 Stage, Policy = Clock.Stage, Clock.Policy
@@ -42,6 +42,7 @@ def check() -> None:
         except Exception:  # One game's fault must not stop the others' clocks.
             logger.exception("The clock of game %s was stopped", game_id)
             Clock.objects.filter(pk=game_id).update(due_at=None)
+            alarms.sound(f"The clock of game {game_id} has stopped.", "game", game_id)
 
 
 @transaction.atomic

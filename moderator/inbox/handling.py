@@ -9,11 +9,11 @@ from django.conf import settings
 from django.db import IntegrityError, InterfaceError, OperationalError, transaction
 from django.utils import timezone
 
-from moderator import doorbell
+from moderator import doorbell, leases
 from moderator.inbox import authenticity, held, in_game, loops, receipts, returned, to_club
 from moderator.inbox.letter import Letter
 from moderator.models import IncomingMail, OutgoingMail
-from moderator.outbox import bouncing, unsubscribing
+from moderator.outbox import alarms, bouncing, unsubscribing
 from moderator.reader.authors import Kind
 
 Outcome = IncomingMail.Outcome
@@ -35,15 +35,20 @@ def receive(return_path: str, recipients: Sequence[str], raw: bytes, **fields: A
 
 def overdue() -> list[int]:
     """Mail whose task should have run by now."""
-    cutoff = timezone.now() - timedelta(seconds=settings.SWEEP_SECONDS)
-    waiting = IncomingMail.objects.filter(outcome=Outcome.WAITING, received_at__lt=cutoff)
+    now = timezone.now()
+    cutoff = now - timedelta(seconds=settings.SWEEP_SECONDS)
+    free = IncomingMail.objects.filter(outcome=Outcome.WAITING, due_at__lte=now)
+    waiting = free.filter(received_at__lt=cutoff)
     return list(waiting.order_by("received_at").values_list("pk", flat=True)[:SWEEP_BATCH])
 
 
 def handle(mail_id: int) -> None:
     waiting = IncomingMail.objects.filter(pk=mail_id, outcome=Outcome.WAITING)
     mail = waiting.first()
-    if mail is None:
+    if mail is None or not leases.take(waiting):
+        return
+    if leases.is_deadly(mail):
+        _set_aside(mail, leases.DEADLY)
         return
     try:
         # Parsing a large mail is slow, and so is DNS. Both are done before any lock is taken.
@@ -62,20 +67,28 @@ def handle(mail_id: int) -> None:
     except (OperationalError, InterfaceError):
         raise  # The database's trouble, not the mail's. The sweep will try again.
     except Exception as error:
-        logger.exception("Incoming mail %s was set aside", mail_id)
-        known = {"sender": mail.sender, "in_reply_to": mail.in_reply_to}
-        waiting.update(outcome=Outcome.FAILED, error=ascii(error), **known)
+        _set_aside(mail, ascii(error))
 
 
 @transaction.atomic
 def retry(mail: IncomingMail) -> bool:
     """Handle it again with every check, now that whatever stopped it may have been mended."""
     stuck = IncomingMail.objects.filter(pk=mail.pk, outcome__in=mail.STUCK, is_purged=False)
-    if not (mail.raw and stuck.update(outcome=Outcome.WAITING, error="", is_dismissed=False)):
+    fresh = {"error": "", "is_dismissed": False, "due_at": timezone.now(), "unfinished": 0}
+    if not (mail.raw and stuck.update(outcome=Outcome.WAITING, **fresh)):
         return False
     mail.questions.update(settled_at=timezone.now())
     doorbell.ring("handle_mail", mail.pk)
     return True
+
+
+@transaction.atomic
+def _set_aside(mail: IncomingMail, why: str) -> None:
+    logger.exception("%s was set aside", mail)
+    waiting = IncomingMail.objects.filter(pk=mail.pk, outcome=Outcome.WAITING)
+    known = {"sender": mail.sender, "in_reply_to": mail.in_reply_to}
+    if waiting.update(outcome=Outcome.FAILED, error=why, **known):
+        alarms.sound("A mail to the club could not be acted on.", "received", mail.pk)
 
 
 def _answered_by(letter: Letter) -> OutgoingMail | None:

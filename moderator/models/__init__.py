@@ -1,5 +1,6 @@
 from moderator.models.api_token import ApiToken
 from moderator.models.clock import Clock, ClubClock, Leave, ShelvedClock
+from moderator.models.drawing import Drawing
 from moderator.models.flag import AddressFlag
 from moderator.models.incoming import IncomingMail, MailboxCursor
 from moderator.models.mailbox import MailboxMail
@@ -16,6 +17,7 @@ __all__ = [
     "ApiToken",
     "Clock",
     "ClubClock",
+    "Drawing",
     "IncomingMail",
     "Leave",
     "MailboxCursor",

@@ -4,6 +4,9 @@ from django.utils import timezone
 from games.models import Game
 from moderator.models.outgoing import OutgoingMail
 
+# What the panel looks through. A query must have these very terms for SQLite to use their index.
+UNPLAYED = models.Q(is_purged=False) & ~models.Q(outcome="played")
+
 
 class IncomingMail(models.Model):
     """One delivery to one of the club's addresses, byte for byte, and what came of it."""
@@ -45,6 +48,8 @@ class IncomingMail(models.Model):
     )
 
     outcome = models.CharField(max_length=20, choices=Outcome, default=Outcome.WAITING)
+    due_at = models.DateTimeField(default=timezone.now, help_text="When a worker's lease ends.")
+    unfinished = models.PositiveSmallIntegerField(default=0, help_text="Leases never given back.")
     sender = models.CharField(max_length=254, blank=True)
     in_reply_to = models.ForeignKey(
         OutgoingMail, models.SET_NULL, null=True, related_name="replies"
@@ -68,6 +73,7 @@ class IncomingMail(models.Model):
             models.Index(
                 fields=["received_at"], condition=models.Q(is_purged=False), name="inbox_kept"
             ),
+            models.Index(fields=["id"], condition=UNPLAYED, name="inbox_unplayed"),
         ]
 
     def __str__(self) -> str:

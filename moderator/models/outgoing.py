@@ -1,9 +1,23 @@
+from typing import Self
+
 from django.db import models
 from django.utils import timezone
 
 from games.models import Game, Tenure
 from moderator import addresses
 from moderator.models.question import Question
+
+
+class Outbox(models.QuerySet["OutgoingMail"]):
+    def waiting(self) -> Self:
+        return self.filter(status=OutgoingMail.Status.WAITING)
+
+    def bulletins(self) -> Self:
+        """Those that wait."""
+        return self.waiting().filter(game=None, kind=OutgoingMail.Kind.BULLETIN)
+
+    def due(self) -> Self:
+        return self.waiting().filter(due_at__lte=timezone.now())
 
 
 class OutgoingMail(models.Model):
@@ -28,6 +42,7 @@ class OutgoingMail(models.Model):
         CONFIRM = "confirm"
         INVITATION = "invitation"
         MODERATOR = "moderator"
+        ALARM = "alarm"
         LEAGUE = "league"
         BULLETIN = "bulletin"
         SIGN_IN = "sign in"  # It holds a code or a link.
@@ -59,11 +74,15 @@ class OutgoingMail(models.Model):
     answer = models.JSONField(null=True, help_text="An `outbox.notices.Answer`. Null once sent.")
 
     status = models.CharField(max_length=10, choices=Status, default=Status.WAITING)
-    due_at = models.DateTimeField(default=timezone.now, help_text="Also a sender's lease.")
+    due_at = models.DateTimeField(default=timezone.now, help_text="Also a worker's lease.")
+    unfinished = models.PositiveSmallIntegerField(default=0, help_text="Leases never given back.")
+    needs_pictures = models.BooleanField(default=False, help_text="Which are yet to be drawn.")
     attempts = models.PositiveSmallIntegerField(default=0)
     sent_at = models.DateTimeField(null=True, db_index=True)
     error = models.TextField(blank=True)
     is_dismissed = models.BooleanField(default=False, help_text="A moderator has seen it fail.")
+
+    objects = Outbox.as_manager()
 
     class Meta:
         indexes = [
@@ -71,7 +90,8 @@ class OutgoingMail(models.Model):
                 fields=["game", "due_at"],
                 condition=models.Q(status="waiting"),
                 name="outbox_waiting",
-            )
+            ),
+            models.Index(fields=["id"], condition=models.Q(status="failed"), name="outbox_failed"),
         ]
 
     def __str__(self) -> str:

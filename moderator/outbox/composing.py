@@ -12,16 +12,17 @@ from django.template.loader import render_to_string
 from games.rules.contract import AnyTitle
 from moderator import addresses
 from moderator.models import OutgoingMail
-from moderator.outbox import defusing, memos, pictures, plain_text, taps, unsubscribing
+from moderator.outbox import defusing, memos, plain_text, taps, unsubscribing
 from moderator.outbox.content import Content
+from moderator.outbox.scene import Scene
 
 
-def compose(mail: OutgoingMail) -> EmailMultiAlternatives:
-    return _game_mail(mail) if mail.holder else _memo(mail)
+def compose(mail: OutgoingMail, scene: Scene | None = None) -> EmailMultiAlternatives:
+    return _game_mail(mail, scene) if mail.holder else _memo(mail)
 
 
-def _game_mail(mail: OutgoingMail) -> EmailMultiAlternatives:
-    content = Content(mail)
+def _game_mail(mail: OutgoingMail, scene: Scene | None) -> EmailMultiAlternatives:
+    content = Content(mail, scene)
     game, answer = content.game, content.answer
     answered = answer.message_id if answer else ""
     message = _message(mail, "game", {"mail": content}, game.rules)
@@ -36,7 +37,7 @@ def _game_mail(mail: OutgoingMail) -> EmailMultiAlternatives:
         message.extra_headers["Auto-Submitted"] = "auto-replied"
     message.mixed_subtype = 'related; type="multipart/alternative"'
     for content_id, picture in content.pictures + content.prompt_pictures:
-        image = MIMEImage(pictures.png(picture.svg), "png")
+        image = MIMEImage(content.scene.pngs[picture.name], "png")
         image["Content-ID"] = f"<{content_id}>"
         image.add_header("Content-Disposition", "inline", filename=f"{picture.name}.png")
         message.attach(image)

@@ -1,20 +1,19 @@
 """What a game mail says. The text and HTML templates both read it from here."""
 
 from collections.abc import Sequence
-from functools import lru_cache
 
 from django.conf import settings
 from django.urls import reverse
+from django.utils.functional import cached_property
 
 from games import log
 from games.models import Kind, Source
-from games.rules.contract import AnyTitle, Move
-from games.rules.match import Match
-from games.rules.view import Picture, Section, View
+from games.rules.view import Picture, Section
 from games.rules.wording import listed
 from moderator import addresses
-from moderator.models import Clock, OutgoingMail
+from moderator.models import OutgoingMail
 from moderator.outbox import deadlines, defusing, notices, taps
+from moderator.outbox.scene import Scene
 from moderator.outbox.taps import Tap
 
 MAX_NEWS = 60  # Entries. Only the first mail of an imported game should have more.
@@ -23,40 +22,35 @@ MAX_ECHO = 5
 
 
 class Content:
-    def __init__(self, mail: OutgoingMail) -> None:
-        assert mail.game
+    def __init__(self, mail: OutgoingMail, scene: Scene | None = None) -> None:
         assert mail.holder
         self._mail, self.holder = mail, mail.holder
-        self.game = game = mail.game
+        self.scene = scene = scene or Scene(mail)
+        self.game = game = scene.game
+        self._match, self.view = scene.match, scene.view
         self.subject = str(game)  # Always the same, or Gmail would start a new thread.
         self.answer = notices.answer_in(mail)
         self.refusal = self.answer.refusal if self.answer else None
         self.is_first = mail.news_after == 0
-
-        names = [holder.shown_name for holder in game.holders()]
-        self._is_current = mail.position_number == game.position_number
-        ending = game.ending if self._is_current else None
-        self._match = Match(game.rules, game.rules.load(mail.position), names, ending)
         self.prompt = self._match.prompt(mail.holder.seat.number)
         self.ranking = self._match.ranking()
-
-        latest = log.latest_batch(game, mail.head_number)
-        self.head = latest[-1]
-        self.view = _view(game.rules, mail.position, tuple(names), tuple(log.highlights(latest)))
+        self.head = scene.latest[-1]
 
         told = max(mail.news_after, mail.head_number - MAX_NEWS)
         self.untold = told - mail.news_after
-        news = list(game.entries.filter(number__gt=told, number__lte=mail.head_number))
-        lines = [line for e in log.events(game, news) for line in e.lines if line != e.why]
+        news = scene.entries_after(told)
+        lines = [line for e in scene.events(news) for line in e.lines if line != e.why]
         self._corrections = self._corrections_since(
-            latest[0].number - 1 if self.is_first else mail.news_after
+            scene.latest[0].number - 1 if self.is_first else mail.news_after
         )
         has_other_news = not set(lines) <= set(self._corrections)
         self.news = defusing.paragraphs(lines, game.rules) if has_other_news else []
 
         self.talk = self._talk()
         is_over = self._match.to_move is None
-        has_seal = self.is_first or is_over or any(e.kind == Kind.SHUFFLE for e in news + latest)
+        has_seal = (
+            self.is_first or is_over or any(e.kind == Kind.SHUFFLE for e in news + scene.latest)
+        )
         self.seal = log.seal(game, over=is_over) if has_seal else None
 
     @property
@@ -84,8 +78,7 @@ class Content:
 
     @property
     def deadline(self) -> str:
-        mover = self._match.to_move
-        clock = Clock.objects.filter(game=self.game).first() if self._is_current else None
+        mover, clock = self._match.to_move, self.scene.clock
         if clock is None or mover is None:
             return ""
         name, reader = self._match.names[mover], self.holder.player
@@ -104,7 +97,7 @@ class Content:
 
     @property
     def standing_orders(self) -> list[defusing.Block]:
-        rows = self.holder.standing_orders.all()
+        rows = [row for row in self.scene.standing_orders if row.holder_id == self.holder.pk]
         lines = [f'Number {row.number} is "auto {row.text}"' for row in rows]
         if lines:
             lines.append(
@@ -122,7 +115,7 @@ class Content:
             sections.append(Section("At the table", self.talk))
         return defusing.blocks(sections, self.game.rules)
 
-    @property
+    @cached_property
     def notes(self) -> list[defusing.Block]:
         notes = self.holder.notes.all() if self._mail.kind == OutgoingMail.Kind.TURN else ()
         lines = [f'You noted "{note.text}"' for note in notes]
@@ -130,7 +123,7 @@ class Content:
             [Section("Your private notes", lines)] * bool(lines), self.game.rules
         )
 
-    @property
+    @cached_property
     def taps(self) -> list[Tap]:
         choices = self.prompt.choices if self.prompt else ()
         return taps.taps(choices, self.subject, self._mail.token)
@@ -175,10 +168,8 @@ class Content:
 
     def _corrections_since(self, number: int) -> list[str]:
         """They go at the top with who and why, however many moves have followed."""
-        entries = self.game.entries.filter(
-            number__gt=number, number__lte=self._mail.head_number, source=Source.MODERATOR
-        )
-        events = log.events(self.game, found) if (found := list(entries)) else []
+        found = [e for e in self.scene.entries_after(number) if e.source == Source.MODERATOR]
+        events = self.scene.events(found)
         # Not all that a moderator sets off is a correction: a game's start, say.
         causes = {entry.cause for entry, event in zip(found, events, strict=True) if event.why}
         told = [event for entry, event in zip(found, events, strict=True) if entry.cause in causes]
@@ -195,13 +186,9 @@ class Content:
     def _with_content_ids(self, pictures: Sequence[Picture]) -> list[tuple[str, Picture]]:
         """New IDs for each position, or apps show a thread's first picture in all its mails."""
         suffix = f"{self.game.pk}.{self._mail.head_number}@{addresses.domain()}"
-        return [(f"{picture.name}.{suffix}", picture) for picture in pictures]
-
-
-@lru_cache(maxsize=32)
-def _view(title: AnyTitle, position: str, names: tuple[str, ...], latest: tuple[Move, ...]) -> View:
-    """Made once for the whole table."""
-    return title.view(title.load(position), names, latest)
+        return [
+            (f"{each.name}.{suffix}", each) for each in pictures if each.name in self.scene.pngs
+        ]
 
 
 def _echo(lines: Sequence[str]) -> str:

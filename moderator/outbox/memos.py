@@ -27,16 +27,21 @@ def send(
 ) -> OutgoingMail:
     content = msgspec.to_builtins(memo)
     mail = OutgoingMail.objects.create(address=address, kind=kind, memo=content, question=question)
-    doorbell.ring("send_mail", None)
+    if kind != Kind.BULLETIN:
+        doorbell.ring("send_mail", None)
+    elif not OutgoingMail.objects.bulletins().exclude(pk=mail.pk).exists():
+        doorbell.ring("send_bulletins")  # Once, as hundreds of rings would fill the queue.
     return mail
 
 
-def tell_moderators(memo: Memo, question: Question | None = None) -> bool:
+def tell_moderators(
+    memo: Memo, question: Question | None = None, kind: Kind = Kind.MODERATOR
+) -> bool:
     """Whether there was any moderator with a real address."""
     moderators = Player.objects.filter(is_moderator=True, is_active=True)
     reachable = list(moderators.exclude(email=addresses.PLACEHOLDER))
     for moderator in reachable:
-        send(moderator.email, memo, Kind.MODERATOR, question)
+        send(moderator.email, memo, kind, question)
     return bool(reachable)
 
 

@@ -51,7 +51,7 @@ def tell_table(game: Game, holders: Sequence[Tenure], answers: Mapping[Tenure, A
         answer = answers.get(holder)
         if holder.player and (kind != Kind.UPDATE or _wants_update(holder, answer)):
             _write(game, holder, kind, answer, talk_head)
-    doorbell.ring("send_mail", game.pk)
+    _ring(game)
 
 
 def answer(game: Game, holder: Tenure, content: Answer) -> None:
@@ -59,7 +59,7 @@ def answer(game: Game, holder: Tenure, content: Answer) -> None:
     _write(
         game, holder, Kind.REFUSED if content.refusal else Kind.ANSWER, content, _talk_head(game)
     )
-    doorbell.ring("send_mail", game.pk)
+    _ring(game)
 
 
 def tell(
@@ -74,14 +74,14 @@ def tell(
     if holder.player:
         content = Answer(remarks=remarks, lead=lead, choices=choices)
         _write(game, holder, kind, content, _talk_head(game))
-        doorbell.ring("send_mail", game.pk)
+        _ring(game)
 
 
 def resend(game: Game, holder: Tenure) -> None:
     """A fresh mail, for someone who has lost theirs."""
     kind = Kind.TURN if holder.seat.number == game.to_move else Kind.ANSWER
     _write(game, holder, kind, None, _talk_head(game))
-    doorbell.ring("send_mail", game.pk)
+    _ring(game)
 
 
 def pass_on_talk(game: Game, speaker: Tenure) -> None:
@@ -89,7 +89,7 @@ def pass_on_talk(game: Game, speaker: Tenure) -> None:
     for holder in game.holders():
         if holder != speaker and holder.player and holder.player.mail == Player.Mail.EVERY:
             _write(game, holder, Kind.TALK, None, _talk_head(game))
-    doorbell.ring("send_mail", game.pk)
+    _ring(game)
 
 
 def write_digests() -> None:
@@ -113,7 +113,7 @@ def write_digests() -> None:
             todays = holder.mails.filter(kind=Kind.DIGEST, created_at__gte=morning)
             if (entries.exists() or talk.exists()) and not todays.exists():
                 _write(game, holder, Kind.DIGEST, None, _talk_head(game))
-                doorbell.ring("send_mail", game.pk)
+                _ring(game)
 
 
 def answer_in(mail: OutgoingMail) -> Answer | None:
@@ -125,6 +125,10 @@ def hand_on_news(mail: OutgoingMail) -> None:
     later = OutgoingMail.objects.filter(holder=mail.holder, pk__gt=mail.pk, status=Status.WAITING)
     if mail.holder and (following := later.order_by("pk").first()):
         later.filter(pk=following.pk).update(news_after=mail.news_after, talk_after=mail.talk_after)
+
+
+def _ring(game: Game) -> None:
+    doorbell.ring("draw_pictures" if settings.TURNPOST_PICTURES else "send_mail", game.pk)
 
 
 def _wants_update(holder: Tenure, answer: Answer | None) -> bool:
@@ -161,4 +165,5 @@ def _write(game: Game, holder: Tenure, kind: Kind, answer: Answer | None, talk_h
         talk_head=talk_head,
         position=game.position,
         answer=msgspec.to_builtins(answer),
+        needs_pictures=settings.TURNPOST_PICTURES,
     )

@@ -1,40 +1,67 @@
-"""Boards as PNG, since the common mail apps show no SVG."""
+"""Boards as PNG, since the common mail apps show no SVG.
 
-import io
+They are painted in child processes. resvg would hold up every other thread of this one while it
+worked, and take them all with it if it crashed.
+"""
+
+import subprocess
+import sys
 import threading
+from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
 from functools import lru_cache
+from multiprocessing import Pipe
 from pathlib import Path
 
-from font_source_sans_pro import font_files_ttf
-from PIL import Image
-from resvg import render, usvg
+PAINTERS = 2  # So that a mail's pictures are painted side by side.
+PATIENCE = 20  # Seconds, for one picture.
 
-_FONTS = [
-    Path(font_files_ttf[name]).read_bytes() for name in ("SourceSansPro", "SourceSansProBold")
-]
-_SCALE = 0.9  # To 720 pixels, two for each point of a phone's width. Time goes by area.
-_LAST_LETTER_IN_FONT = "\u052f"  # The end of Cyrillic.
+_PROGRAM = [sys.executable, "-P", str(Path(__file__).with_name("painter.py"))]
 
-_drawing = threading.Lock()
+
+class PainterFailed(Exception):
+    pass
+
+
+class _Painter(threading.local):
+    """Each thread's own process, started when it is first needed."""
+
+    _process: "subprocess.Popen[bytes] | None" = None
+
+    def paint(self, svg: str) -> bytes:
+        if self._process is None:
+            self._line, theirs = Pipe()
+            with theirs:
+                self._process = subprocess.Popen(_PROGRAM, stdin=theirs.fileno())
+        try:
+            self._line.send_bytes(svg.encode())
+            if not self._line.poll(PATIENCE):
+                raise TimeoutError
+            return self._line.recv_bytes()
+        except (EOFError, OSError) as error:
+            self._process.kill()
+            self._process.wait()
+            self._line.close()
+            self._process = None
+            raise PainterFailed(repr(error)) from None
+
+
+_painter = _Painter()
+_threads = ThreadPoolExecutor(PAINTERS, "painter")
 
 
 def png(svg: str) -> bytes:
-    with _drawing:  # Another thread may be drawing this very board for another player.
-        return _rendered(svg)
+    return pngs([svg])[0]
+
+
+def pngs(svgs: Sequence[str]) -> list[bytes]:
+    """Raises `PainterFailed`."""
+    return list(_threads.map(_rendered, svgs))
 
 
 @lru_cache(maxsize=32)
 def _rendered(svg: str) -> bytes:
-    options = usvg.Options.default()  # These cannot be shared between threads.
-    for font in _FONTS:
-        options.load_font_data(font)  # Given a path, resvg opens it again for every word.
-    if not svg.isascii() and any(c > _LAST_LETTER_IN_FONT and c.isalpha() for c in svg):
-        options.load_system_fonts()
-    tree = usvg.Tree.from_str(svg, options)
-    width, height = (round(side * _SCALE) for side in tree.int_size())
-    full_colour = render(tree, (_SCALE, 0, 0, 0, _SCALE, 0), bg_size=(width, height))
-    # A palette makes the file about a third of the size.
-    image = Image.open(io.BytesIO(full_colour)).convert("RGB")
-    file = io.BytesIO()
-    image.quantize(256, Image.Quantize.FASTOCTREE).save(file, "PNG", compress_level=3)
-    return file.getvalue()
+    try:
+        return _painter.paint(svg)
+    except PainterFailed:
+        return _painter.paint(svg)  # The last may have died of something other than this picture.

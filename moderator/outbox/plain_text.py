@@ -2,6 +2,7 @@
 
 import re
 import textwrap
+from functools import lru_cache
 
 from games.rules.contract import AnyTitle
 from moderator.outbox.defusing import is_risky, without_semicolons
@@ -13,9 +14,14 @@ _GLUE = "\0"
 
 def laid_out(text: str, title: AnyTitle | None) -> str:
     paragraphs = without_semicolons(re.sub(r"\n{3,}", "\n\n", text.strip())).splitlines()
-    lines = [line for paragraph in paragraphs for line in _wrapped(paragraph)]
+    return "".join(_lines(paragraph, title) for paragraph in paragraphs)
+
+
+@lru_cache(maxsize=2000)  # Most paragraphs are the same in everyone's mail.
+def _lines(paragraph: str, title: AnyTitle | None) -> str:
     return "".join(
-        f"> {line.strip()}\n" if is_risky(line, title) else f"{line}\n" for line in lines
+        f"> {line.strip()}\n" if is_risky(line, title) else f"{line}\n"
+        for line in _wrapped(paragraph)
     )
 
 

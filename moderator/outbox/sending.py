@@ -1,128 +1,200 @@
 """Sending what the outbox holds: at least once, in order for each player, with back-off."""
 
 import logging
-import re
 import smtplib
+from collections.abc import Iterator
 from contextlib import suppress
 from datetime import timedelta
+from itertools import islice
 
-from django.core.mail import get_connection
+from django.core.mail import EmailMessage, get_connection
 from django.core.mail.backends.base import BaseEmailBackend
 from django.db import InterfaceError, OperationalError, transaction
-from django.db.models import F
+from django.db.models import QuerySet
 from django.utils import timezone
 
 from games.models import Game
 from games.rules.grammar import tidy
+from moderator import doorbell, leases
 from moderator.models import OutgoingMail
-from moderator.outbox import bouncing, budget, notices
+from moderator.outbox import alarms, bouncing, budget, drawing, notices, setbacks
 from moderator.outbox.composing import compose
+from moderator.outbox.scene import Scene
 
+Kind = OutgoingMail.Kind
 Status = OutgoingMail.Status
+Scenes = dict[int, Scene]  # By the last entry that each shows.
 
-LEASE = timedelta(seconds=60)  # After this, a sender is taken to have died.
-FIRST_RETRY = timedelta(seconds=5)
-LONGEST_RETRY = timedelta(minutes=15)
 BUDGET_RETRY = timedelta(minutes=5)
-GIVE_UP_AFTER = timedelta(days=5)  # As RFC 5321 advises.
-
-# Said with a 5xx, but about the club's account, and so no reason to give a mail up.
-_OUR_TROUBLE = re.compile(
-    r"5\.4\.5|(sending|relay) (quota|limit)|relay(ing| access)|authenticat", re.I
-)
+AT_A_TIME = 20  # Mails. Then a task goes to the back of the queue, and others have their turn.
 
 logger = logging.getLogger(__name__)
 
 
 def games_with_mail_due() -> list[int | None]:
-    due = OutgoingMail.objects.filter(status=Status.WAITING, due_at__lte=timezone.now())
+    due = OutgoingMail.objects.due().filter(needs_pictures=False).exclude(kind=Kind.BULLETIN)
     return list(due.values_list("game_id", flat=True).distinct())
 
 
+def has_bulletins_due() -> bool:
+    return OutgoingMail.objects.bulletins().due().exists()
+
+
 def send_due(game_id: int | None) -> None:
-    """Send a game's mail, or with None the memos."""
-    connection = get_connection()
+    """Send a game's mail, or with None the memos other than bulletins."""
+    if _send_some(_mails_of(game_id)):
+        doorbell.ring("send_mail", game_id)
+
+
+def send_bulletins() -> None:
+    if _send_some(_bulletins_in_turn()):
+        doorbell.ring("send_bulletins")
+
+
+def send_now(game_id: int) -> None:
+    """For a command, since without Redis no worker hears its doorbell."""
+    drawing.draw_due(game_id)
+    send_due(game_id)
+
+
+def _send_some(leased: Iterator[tuple[OutgoingMail, Scenes]]) -> bool:
+    """Whether there may be more."""
+    connection, count = get_connection(), 0
     try:
-        while mail := _lease_next(game_id):
-            if _is_within_budget(mail):
-                _send(mail, connection)
+        for mail, scenes in islice(leased, AT_A_TIME):
+            count += 1
+            if _is_within_budget(mail) and (message := _composed(mail, scenes)):
+                _send(mail, message, connection)
     finally:
         _hang_up(connection)
+    return count == AT_A_TIME
 
 
-def _lease_next(game_id: int | None) -> OutgoingMail | None:
+def _mails_of(game_id: int | None) -> Iterator[tuple[OutgoingMail, Scenes]]:
     """No mail overtakes an earlier one to the same holder, so the newest is the one to answer."""
-    waiting = OutgoingMail.objects.filter(status=Status.WAITING)
-    queue = waiting.filter(game=game_id).order_by("pk")
-    now, holders = timezone.now(), set()
-    for mail_id, holder, due_at in list(queue.values_list("pk", "holder", "due_at")):
-        untaken = waiting.filter(pk=mail_id, due_at=due_at)
-        is_next = (holder is None or holder not in holders) and due_at <= now
-        if is_next and untaken.update(due_at=now + LEASE, attempts=F("attempts") + 1):
-            return queue.select_related("game", "holder__player", "holder__seat").get(pk=mail_id)
-        holders.add(holder)
-    return None
+    queue = OutgoingMail.objects.waiting().filter(game=game_id).exclude(kind=Kind.BULLETIN)
+    whole = queue.select_related("game", "holder__player", "holder__seat").order_by("pk")
+    has_sent = True
+    while has_sent and queue.exists():
+        has_sent, holders = False, set()
+        scenes: Scenes = {}  # Read after the mails, and so no older than any of them.
+        for mail in whole.all():
+            if (mail.holder_id is None or mail.holder_id not in holders) and _lease(mail):
+                has_sent = True
+                yield mail, scenes
+            holders.add(mail.holder_id)
+
+
+def _bulletins_in_turn() -> Iterator[tuple[OutgoingMail, Scenes]]:
+    """One at a time, so that the other senders are free for the mail that people wait for."""
+    bulletins = OutgoingMail.objects.bulletins()
+    while not bulletins.filter(unfinished__gt=0, due_at__gt=timezone.now()).exists():
+        mail = bulletins.order_by("due_at").first()
+        if mail is None or not _lease(mail):
+            return
+        yield mail, {}
+
+
+def _lease(mail: OutgoingMail) -> bool:
+    is_ready = not mail.needs_pictures and mail.due_at <= timezone.now()
+    return is_ready and leases.take(_row(mail), attempts=mail.attempts + 1)
 
 
 def _is_within_budget(mail: OutgoingMail) -> bool:
     """If it is not, put it off or drop it."""
-    row, verdict = OutgoingMail.objects.filter(pk=mail.pk), budget.judge(mail)
+    verdict = budget.judge(mail)
     if verdict == budget.Verdict.WAIT:
         logger.warning("The day's sending budget is spent, so %s waits", mail)
-        row.update(due_at=timezone.now() + BUDGET_RETRY, attempts=F("attempts") - 1)
+        leases.release(_row(mail), timezone.now() + BUDGET_RETRY, attempts=mail.attempts)
     elif verdict == budget.Verdict.SKIP:
         _abandon(mail, Status.SKIPPED)
     return verdict == budget.Verdict.SEND
+
+
+def _composed(mail: OutgoingMail, scenes: Scenes) -> EmailMessage | None:
+    if leases.is_deadly(mail):
+        _set_aside(mail, leases.DEADLY)
+        return None
+    try:
+        if mail.game_id and mail.head_number not in scenes:
+            scenes[mail.head_number] = Scene(mail)
+        return compose(mail, scenes.get(mail.head_number))
+    except (OperationalError, InterfaceError):
+        raise  # The lease will run out, and the sweep will try again.
+    except Exception as error:
+        _set_aside(mail, ascii(error))
+        return None
+
+
+def _send(mail: OutgoingMail, message: EmailMessage, connection: BaseEmailBackend) -> None:
+    is_connected = False
+    try:
+        connection.open()
+        is_connected = True
+        connection.send_messages([message])
+    except (OperationalError, InterfaceError):
+        raise  # The built-in mailbox is in the database.
+    except Exception as error:
+        _hang_up(connection)
+        if is_connected and not isinstance(error, OSError):
+            _set_aside(mail, ascii(error))
+        elif is_connected and setbacks.is_permanent(error):
+            _give_up(mail, error)
+        else:
+            _put_off(mail, error, with_all=not is_connected or setbacks.is_general(error))
+    else:
+        emptied = {"position": "", "answer": None, "memo": None, "error": ""}
+        sent = {"status": Status.SENT, "sent_at": timezone.now(), "address": mail.recipient}
+        _row(mail).update(**sent, **emptied)
+
+
+def _put_off(mail: OutgoingMail, error: Exception, *, with_all: bool) -> None:
+    """If the server takes no mail at all, one mail's try speaks for every other that is due."""
+    now = timezone.now()
+    if now - mail.created_at > setbacks.GIVE_UP_AFTER:
+        _give_up(mail, error)
+        return
+    logger.warning("Will try %s again: %r", mail, error)
+    until = now + (setbacks.pause(error) if with_all else setbacks.wait(now - mail.created_at))
+    leases.release(_row(mail), until, error=ascii(error))
+    if with_all:
+        with transaction.atomic():
+            others = OutgoingMail.objects.due().filter(needs_pictures=False)
+            free = others.select_for_update(skip_locked=True).values("pk")
+            OutgoingMail.objects.filter(pk__in=free).update(due_at=until, error=ascii(error))
+
+
+def _give_up(mail: OutgoingMail, error: Exception) -> None:
+    logger.error("Gave up on %s: %r", mail, error)
+    _abandon(mail, Status.FAILED, ascii(error))
+    if isinstance(error, smtplib.SMTPRecipientsRefused):
+        for code, text in error.recipients.values():
+            reason = tidy(f"{code} {text.decode('ascii', 'replace')}")[:200]
+            bouncing.flag(mail, mail.recipient, reason)
+
+
+def _set_aside(mail: OutgoingMail, why: str) -> None:
+    """The fault is ours, so another try would only keep the holder's later mails waiting."""
+    logger.exception("%s was set aside", mail)
+    with transaction.atomic():
+        _abandon(mail, Status.FAILED, why)
+        alarms.sound(f"A mail to {mail.recipient} could not be written.", "sent-mail", mail.pk)
 
 
 @transaction.atomic
 def _abandon(mail: OutgoingMail, status: Status, error: str = "") -> None:
     if mail.game_id:  # Or a mail that is being written now could count on this one.
         Game.objects.select_for_update().get(pk=mail.game_id)
-    row = OutgoingMail.objects.filter(pk=mail.pk)
-    row.update(status=status, error=error, address=mail.recipient)
-    if status == Status.SKIPPED:
-        row.update(position="")
+    position = "" if status == Status.SKIPPED else mail.position
+    leases.release(
+        _row(mail), status=status, error=error, address=mail.recipient, position=position
+    )
     notices.hand_on_news(mail)
 
 
-def _send(mail: OutgoingMail, connection: BaseEmailBackend) -> None:
-    row = OutgoingMail.objects.filter(pk=mail.pk)
-    try:
-        message = compose(mail)
-        connection.open()
-        connection.send_messages([message])
-    except (OperationalError, InterfaceError):
-        raise  # The lease will run out, and the sweep will try again.
-    except Exception as error:
-        _hang_up(connection)
-        now = timezone.now()
-        if _is_permanent(error) or now - mail.created_at > GIVE_UP_AFTER:
-            logger.error("Gave up on %s: %r", mail, error)
-            _abandon(mail, Status.FAILED, ascii(error))
-            if isinstance(error, smtplib.SMTPRecipientsRefused):
-                for code, text in error.recipients.values():
-                    reason = tidy(f"{code} {text.decode('ascii', 'replace')}")[:200]
-                    bouncing.flag(mail, mail.recipient, reason)
-        else:
-            ours = not isinstance(error, OSError)
-            logger.warning("Will try %s again: %r", mail, error, exc_info=ours)
-            wait = min(FIRST_RETRY * 2 ** min(mail.attempts - 1, 10), LONGEST_RETRY)
-            row.update(due_at=now + wait, error=ascii(error))
-    else:
-        emptied = {"position": "", "answer": None, "memo": None, "error": ""}
-        row.update(status=Status.SENT, sent_at=timezone.now(), address=mail.recipient, **emptied)
-
-
-def _is_permanent(error: Exception) -> bool:
-    """Only a 5xx about this recipient or this mail. A wrong password, say, can still be mended."""
-    if isinstance(error, smtplib.SMTPRecipientsRefused):
-        answers = list(error.recipients.values())
-    elif isinstance(error, smtplib.SMTPDataError):
-        answers = [(error.smtp_code, error.smtp_error)]  # type: ignore[list-item]
-    else:
-        return False
-    return all(code >= 500 and not _OUR_TROUBLE.search(str(text)) for code, text in answers)
+def _row(mail: OutgoingMail) -> QuerySet[OutgoingMail]:
+    """Unless a sender that took over an overrun lease has seen to it."""
+    return OutgoingMail.objects.waiting().filter(pk=mail.pk)
 
 
 def _hang_up(connection: BaseEmailBackend) -> None:

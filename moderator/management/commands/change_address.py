@@ -31,5 +31,5 @@ class Command(DatabaseCommand):
             for holder in seats.order_by("seat__game"):
                 notices.resend(referee.lock(holder.seat.game_id), holder)
         for holder in seats:
-            sending.send_due(holder.seat.game_id)
+            sending.send_now(holder.seat.game_id)
         self.stdout.write(f"{player}'s mail now goes to {new}.")

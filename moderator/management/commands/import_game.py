@@ -57,7 +57,7 @@ class Command(DatabaseCommand):
                 practice=bool(bot),
                 clock=clock,
             )
-        sending.send_due(game.pk)  # No worker hears this process's doorbell without Redis.
+        sending.send_now(game.pk)
         sending.send_due(None)
         for mail in game.mails.exclude(error=""):
             later = " It will be tried again." * (mail.status == OutgoingMail.Status.WAITING)

@@ -1,13 +1,16 @@
 from base64 import b64decode
+from datetime import timedelta
 from functools import partial
+from smtplib import SMTPAuthenticationError
 
 import pytest
 from aiosmtpd.smtp import AuthResult
+from django.db import transaction
 from django.utils import timezone
 
 from moderator import tasks
 from moderator.models import OutgoingMail
-from moderator.outbox import sending
+from moderator.outbox import memos, sending, setbacks
 from tests.support.club import at_once
 from tests.support.post import PostOffice, free_port, kind, prose_of
 from tests.support.records import BUS
@@ -101,3 +104,32 @@ def test_mail_is_sent_with_oauth(club, settings):
         club.start(BUS)
 
     assert len(office.mails) == 3
+
+
+def test_while_the_server_is_down_one_try_speaks_for_the_whole_outbox(club, settings):
+    settings.EMAIL_PORT = free_port()
+    for number in range(5):
+        memos.send(f"member{number}@example.org", memos.Memo("Hello"))
+    OutgoingMail.objects.update(attempts=0, created_at=timezone.now() - timedelta(days=1))
+
+    time_passes()
+
+    assert sorted(OutgoingMail.objects.values_list("attempts", flat=True)) == [0, 0, 0, 0, 1]
+    soon = timezone.now() + setbacks.FIRST_RETRY
+    assert all(
+        mail.due_at <= soon and "Refused" in mail.error for mail in OutgoingMail.objects.all()
+    )
+
+
+def test_a_wrong_password_is_not_tried_every_few_seconds():
+    assert setbacks.pause(SMTPAuthenticationError(535, b"No")) == timedelta(minutes=5)
+
+
+def test_a_long_bulletin_goes_out_whole_and_once(club):
+    readers = [f"member{number}@example.org" for number in range(sending.AT_A_TIME + 5)]
+
+    with transaction.atomic():
+        for reader in readers:
+            memos.send(reader, memos.Memo("Week 1"), memos.Kind.BULLETIN)
+
+    assert [mail["To"] for mail in club.post.mails] == readers

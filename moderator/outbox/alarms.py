@@ -1,0 +1,25 @@
+"""Telling the moderators that something was set aside, because of a fault in Turnpost itself."""
+
+from datetime import timedelta
+
+from django.utils import timezone
+
+from moderator.models import OutgoingMail
+from moderator.outbox import memos, remedies
+
+QUIET = timedelta(hours=6)  # One fault may strike many mails, and this alarm's own among them.
+
+
+def sound(what: str, page: str, row_id: int) -> None:
+    """`page` is the panel's page for the row."""
+    alarms = OutgoingMail.objects.filter(kind=OutgoingMail.Kind.ALARM)
+    if alarms.filter(created_at__gt=timezone.now() - QUIET).exists():
+        return
+    paragraphs = [
+        what,
+        "The fault is Turnpost's, and its log has the details. All other play goes on.",
+        remedies.in_the_panel("To see to it", page, row_id),
+        "Anything else that is set aside in the next hours is shown only in the panel.",
+    ]
+    memo = memos.Memo("Something was set aside for you", paragraphs)
+    memos.tell_moderators(memo, kind=OutgoingMail.Kind.ALARM)

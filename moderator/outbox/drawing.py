@@ -1,0 +1,79 @@
+"""The first stage of a game mail: its pictures are drawn, once for the whole table.
+
+They are stored until the mail has gone, so that no sender ever waits for a picture.
+"""
+
+import logging
+from datetime import timedelta
+
+from django.db import InterfaceError, OperationalError, transaction
+from django.db.models import Exists, OuterRef
+from django.utils import timezone
+
+from moderator import doorbell, leases
+from moderator.models import Drawing, OutgoingMail
+from moderator.outbox import pictures
+from moderator.outbox.scene import Scene
+
+KEPT = timedelta(minutes=1)  # At least, as a mail that needs one may be about to commit.
+
+logger = logging.getLogger(__name__)
+
+
+def games_with_pictures_due() -> list[int]:
+    due = OutgoingMail.objects.due().filter(needs_pictures=True)
+    return list(due.values_list("game_id", flat=True).distinct())
+
+
+def draw_due(game_id: int) -> None:
+    while mails := _lease_next(game_id):
+        drawings = _draw(mails)
+        with transaction.atomic():
+            Drawing.objects.bulk_create(
+                drawings,
+                update_conflicts=True,
+                unique_fields=["game", "head_number", "name"],
+                update_fields=["png", "made_at"],
+            )
+            rows = OutgoingMail.objects.filter(pk__in=[mail.pk for mail in mails])
+            leases.release(rows.filter(needs_pictures=True), needs_pictures=False)
+            doorbell.ring("send_mail", game_id)
+
+
+def clear_away() -> None:
+    awaited = OutgoingMail.objects.waiting().filter(game=OuterRef("game"))
+    Drawing.objects.filter(~Exists(awaited), made_at__lt=timezone.now() - KEPT).delete()
+
+
+@transaction.atomic
+def _lease_next(game_id: int) -> list[OutgoingMail]:
+    """All the mails that show the earliest position not yet drawn."""
+    due = OutgoingMail.objects.due().filter(game=game_id, needs_pictures=True)
+    free = due.select_for_update(skip_locked=True, of=["self"]).order_by("pk")
+    mails = list(free.select_related("game", "holder__seat"))
+    mails = [mail for mail in mails if mail.head_number == mails[0].head_number]
+    leases.take(due.filter(pk__in=[mail.pk for mail in mails]))
+    return mails
+
+
+def _draw(mails: list[OutgoingMail]) -> list[Drawing]:
+    """If that fails, the mails go without. Their text says all that the pictures show."""
+    first = mails[0]
+    if leases.is_deadly(first):
+        logger.error("Workers keep dying on the pictures of %s, so it goes without", first)
+        return []
+    try:
+        scene = Scene(first)
+        seats = {mail.holder.seat.number for mail in mails if mail.holder}
+        prompts = filter(None, map(scene.match.prompt, seats))
+        shown = [*scene.view.pictures, *(each for prompt in prompts for each in prompt.pictures)]
+        pngs = pictures.pngs([picture.svg for picture in shown])
+    except (OperationalError, InterfaceError):
+        raise  # The lease will run out, and the sweep will try again.
+    except Exception:
+        logger.exception("The pictures of %s could not be drawn, so it goes without", first)
+        return []
+    return [
+        Drawing(game=first.game, head_number=first.head_number, name=picture.name, png=png)
+        for picture, png in zip(shown, pngs, strict=True)
+    ]

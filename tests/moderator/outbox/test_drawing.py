@@ -1,0 +1,77 @@
+import os
+import signal
+from datetime import timedelta
+
+import pytest
+from django.utils import timezone
+
+from moderator import leases, tasks
+from moderator.models import Drawing, OutgoingMail
+from moderator.outbox import drawing, pictures
+from tests.support.post import free_port, html_of, prose_of
+from tests.support.records import CARDS
+
+DOT = '<svg xmlns="http://www.w3.org/2000/svg" width="{}" height="10"/>'
+
+
+def images(mail):
+    return [part for part in mail.walk() if part.get_content_maintype() == "image"]
+
+
+def is_whole_without_pictures(mail):
+    return not images(mail) and "<img" not in html_of(mail) and "Where things" in prose_of(mail)
+
+
+def test_with_pictures_off_nothing_is_drawn(club, settings):
+    settings.TURNPOST_PICTURES = False
+
+    club.start(CARDS)
+
+    assert [is_whole_without_pictures(mail) for mail in club.post.mails] == [True, True]
+    assert not Drawing.objects.exists()
+
+
+def test_pictures_are_kept_through_an_outage_and_then_cleared_away(club, settings, monkeypatch):
+    settings.EMAIL_PORT = free_port()
+    club.start(CARDS)
+    monkeypatch.delattr(pictures, "pngs")
+    Drawing.objects.update(made_at=timezone.now() - timedelta(hours=1))
+    drawing.clear_away()
+
+    settings.EMAIL_PORT = club.post.port
+    OutgoingMail.objects.update(due_at=timezone.now())
+    tasks.sweep()
+
+    assert [len(images(mail)) for mail in club.post.mails] == [1, 1]
+    assert not Drawing.objects.exists()
+
+
+def test_mail_goes_without_a_picture_that_crashes_the_painter(club, monkeypatch):
+    monkeypatch.setattr(pictures, "pngs", lambda _, real=pictures.pngs: real(["<svg"]))
+
+    club.start(CARDS)
+
+    assert [is_whole_without_pictures(mail) for mail in club.post.mails] == [True, True]
+
+
+def test_mail_goes_without_pictures_that_workers_keep_dying_on(club, no_workers, settings):
+    game = club.start(CARDS)
+    game.mails.update(unfinished=leases.MAX_DEATHS)
+    settings.CELERY_TASK_ALWAYS_EAGER = True
+
+    tasks.sweep()
+
+    assert [is_whole_without_pictures(mail) for mail in club.post.mails] == [True, True]
+
+
+def test_a_painter_that_was_killed_or_hangs_is_replaced(monkeypatch):
+    painter = pictures._painter
+    painter.paint(DOT.format(10))
+    os.kill(painter._process.pid, signal.SIGKILL)
+    assert pictures._rendered(DOT.format(11)).startswith(b"\x89PNG")
+
+    os.kill(painter._process.pid, signal.SIGSTOP)
+    monkeypatch.setattr(pictures, "PATIENCE", 0)
+    with pytest.raises(pictures.PainterFailed):
+        painter.paint(DOT.format(12))
+    assert painter._process is None
