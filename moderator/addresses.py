@@ -9,7 +9,7 @@ from django.conf import settings
 # Lower case, since mail systems fold it. Over 118 bits.
 _ALPHABET = "abcdefghjkmnpqrstuvwxyz23456789"
 TOKEN_LENGTH = 24
-_TOKEN = f"[{_ALPHABET}]{{{TOKEN_LENGTH}}}"
+TOKEN = f"[{_ALPHABET}]{{{TOKEN_LENGTH}}}"  # A pattern.
 
 # The first moderator's, until they say who they are.
 PLACEHOLDER = "moderator@turnpost.localhost"
@@ -59,17 +59,17 @@ def token_in_address(address: str) -> str:
 
 
 def token_in_subject(subject: str) -> str:
-    return _last(rf"\[({_TOKEN})\]", subject)
+    return _last(rf"\[({TOKEN})\]", subject)
 
 
 def token_in_message_ids(header: str) -> str:
     """The latest of our IDs in `In-Reply-To` or `References`."""
-    return _last(rf"<(?:turn|key)\.({_TOKEN})@", header)
+    return _last(rf"<(?:turn|key)\.({TOKEN})@", header)
 
 
 def tokens_in_returned_mail(raw: bytes) -> list[str]:
     """A bounce has our mail, or its header, somewhere within it."""
-    found = re.findall(rf"(?:turn\.|key\.|\+)({_TOKEN})@".encode(), raw)
+    found = re.findall(rf"(?:turn\.|key\.|\+)({TOKEN})@".encode(), raw)
     return [token.decode() for token in found[:20]]
 
 

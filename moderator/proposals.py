@@ -8,9 +8,11 @@ from dataclasses import dataclass, replace
 from datetime import timedelta
 
 from django.conf import settings
+from django.db.models import Prefetch, Q, QuerySet
 from django.utils import timezone
 
 from games.models import Player, Source
+from games.models.game import MAX_NAME_OF_GAME
 from games.rules.contract import AnyTitle
 from games.rules.grammar import tidy
 from games.rules.record import Record, parse
@@ -26,7 +28,6 @@ from moderator.seating import BOT, HOST
 
 MAX_INVITATIONS = 20  # From one member in a day.
 MAX_TABLES = 50  # Likewise.
-MAX_NAME_OF_GAME = 80
 
 RULE = "Starting a game"
 
@@ -143,6 +144,24 @@ def cancel(player: Player, table: int) -> str:
     for other in proposal.players.exclude(pk=player.pk):
         memos.send(other.email, Memo(f"{player} has called off {proposal}"))
     return f"You have called off {proposal}."
+
+
+def listed_tables() -> QuerySet[Proposal]:
+    """With their players, and those of their invitations that are still open."""
+    people = Prefetch("players", Player.objects.order_by("pk"))
+    invited = Prefetch("invitations", Question.objects.open())
+    return Proposal.objects.select_related("host").prefetch_related(people, invited).order_by("-pk")
+
+
+def own_tables(player: Player) -> Q:
+    """Those at which a member sits, or is asked to. They may see these, and the open ones."""
+    asked = Question.objects.open().filter(address__in=members.addresses_of(player))
+    asked = asked.exclude(proposal=None)
+    return Q(pk__in=player.proposals.values("pk")) | Q(pk__in=asked.values("proposal"))
+
+
+def visible_to(player: Player) -> QuerySet[Proposal]:
+    return listed_tables().filter(Q(is_open=True) | own_tables(player))
 
 
 def free_seats(proposal: Proposal) -> int:

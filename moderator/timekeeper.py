@@ -106,7 +106,7 @@ def down_since() -> datetime | None:
 def reschedule(clock: Clock) -> None:
     """Let a stopped clock run again, if nothing holds it, and save when it next needs a look."""
     now = timezone.now()
-    if not (clock.is_paused or ClubClock.objects.filter(is_paused=True).exists()):
+    if not (clock.is_paused or ClubClock.is_club_paused()):
         seated = Tenure.objects.filter(
             seat__game=clock.pk, seat__number=clock.seat, until_entry=None
         )

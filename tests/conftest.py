@@ -2,11 +2,13 @@ import os
 
 import hypothesis
 import pytest
+from django.core.cache import cache
 from django.db import connection
 
 import moderator.tasks  # noqa: F401  Eager tasks must be registered.
 from tests.support import browser
 from tests.support.club import Club
+from tests.support.desk import Desk
 from tests.support.mail_servers import Dovecot
 from tests.support.name_server import NameServer
 from tests.support.post import PostOffice
@@ -41,6 +43,16 @@ def django_db_setup(django_db_setup):
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(operations, "execute_sql_flush", flush_past_triggers)
         yield
+
+
+@pytest.fixture(autouse=True)
+def fresh_rate_limits():
+    cache.clear()
+
+
+@pytest.fixture
+def desk(db):
+    return Desk()
 
 
 @pytest.fixture

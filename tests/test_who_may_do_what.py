@@ -36,6 +36,7 @@ AUDIENCES = {
     "-": set(),
 }
 
+# With no code pending, /account/code/ sends a member home and a stranger to sign in.
 TABLE = """
     route                                               GET        POST
     /                                                   anyone     -
@@ -70,7 +71,7 @@ TABLE = """
 
     /account/sign-in/                                   anyone     anyone
     /account/join/                                      anyone     anyone
-    /account/code/                                      anyone     anyone
+    /account/code/                                      members    members
     /account/                                           members    -
     /account/name/                                      -          members
     /account/time-zone/                                 -          members

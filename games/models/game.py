@@ -11,13 +11,15 @@ from games.rules.match import Match
 from games.rules.record import MAX_NAME, Ending
 from games.rules.registry import TITLES
 
+MAX_NAME_OF_GAME = 80
+
 IS_OVER = models.ExpressionWrapper(models.Q(to_move=None), models.BooleanField())
 
 
 class Game(models.Model):
     uid = models.UUIDField(default=uuid.uuid4, unique=True, help_text="Roots the hash chain.")
     title = models.CharField(max_length=40)
-    name = models.CharField(max_length=80, blank=True)
+    name = models.CharField(max_length=MAX_NAME_OF_GAME, blank=True)
     practice = models.BooleanField(default=False)
     created_at = models.DateTimeField(default=timezone.now)
 
@@ -62,6 +64,11 @@ class Game(models.Model):
         current = Tenure.objects.filter(seat__game=self, until_entry=None)
         return list(current.select_related("seat", "player").order_by("seat__number"))
 
+    def seat_of(self, player_id: object, holders: Sequence["Tenure"]) -> "Tenure | None":
+        """Of two seats, as an imported game can give someone, the one that is to move."""
+        own = [each for each in holders if each.player_id and each.player_id == player_id]
+        return min(own, key=lambda each: each.seat.number != self.to_move, default=None)
+
     def match(self, holders: Sequence["Tenure"] = ()) -> Match:
         """The stored position, ready to be played on or shown."""
         names = [holder.shown_name for holder in holders or self.holders()]
@@ -83,6 +90,12 @@ class Seat(models.Model):
         return f"seat {self.number + 1} of game {self.game_id}"
 
 
+class TenureManager(models.Manager["Tenure"]):
+    def in_play(self) -> models.QuerySet["Tenure"]:
+        """Those who hold a seat now, in a game that is running."""
+        return self.filter(until_entry=None, seat__game__to_move__isnull=False)
+
+
 class Tenure(models.Model):
     """One holder's time in a seat.
 
@@ -99,6 +112,8 @@ class Tenure(models.Model):
     until_entry = models.PositiveIntegerField(null=True, help_text="The handover that ended it.")
     standing_orders_set = models.PositiveIntegerField(default=0, help_text="To number the next.")
     kept_orders = models.JSONField(default=list, help_text="To follow their offer, if accepted.")
+
+    objects = TenureManager()
 
     class Meta:
         constraints = [

@@ -32,6 +32,12 @@ class Source(models.TextChoices):
     IMPORT = "import"
 
 
+def last_entry_at(via: str = "") -> models.Subquery:
+    """For annotating games, or with `via` such as "seat__game__" whatever leads to one."""
+    game, number = models.OuterRef(f"{via}pk"), models.OuterRef(f"{via}head_number")
+    return models.Subquery(LedgerEntry.objects.filter(game=game, number=number).values("at"))
+
+
 class LedgerEntry(models.Model):
     """One link of a game's chain. Triggers refuse any change, so nothing personal may go here."""
 

@@ -3,6 +3,8 @@
 import re
 from collections.abc import Iterable, Sequence
 
+NUMBER_WORDS = {"a": 1, "one": 1, "two": 2, "three": 3, "four": 4, "five": 5, "six": 6}
+
 
 def who(seat: int) -> str:
     """Stand in for a player's name. Reports go into the ledger, and names must stay out of it."""

@@ -1,9 +1,10 @@
-"""Changing one's own addresses. Each function raises `Refusal`, or gives what to tell them."""
+"""Changing a member's addresses. Each function raises `Refusal`, or may give what to tell them."""
 
 from games.models import Player
 from games.rules.refusal import Refusal
 from games.rules.wording import listed
 from moderator import members, questions
+from moderator.outbox import bouncing
 
 
 def add(player: Player, address: str, *, as_main: bool) -> str:
@@ -22,6 +23,22 @@ def remove(player: Player, address: str) -> str:
     members.remove_address(player, address)
     questions.withdraw_address(player, address)
     return summary(player)
+
+
+def move(player: Player, old: str, new: str) -> None:
+    """For one who can no longer read their old address. The caller vouches for the new."""
+    check_free(new, but_for=player)
+    bouncing.clear(old)
+    members.remove_address(player, old)
+    members.set_address(player, new)
+
+
+def check_free(address: str, but_for: Player | None = None) -> None:
+    if problem := members.address_problem(address):
+        raise Refusal("Addresses", problem)
+    owner = members.with_address(address) or Player.objects.filter(email=address.lower()).first()
+    if owner not in (None, but_for):
+        raise Refusal("Addresses", f"{address} is {owner}'s address already.")
 
 
 def summary(player: Player) -> str:

@@ -34,9 +34,7 @@ _COLUMNS: dict[type[Model], str] = {
     Tenure: "id seat__game seat__number seat__score seat__place name from_entry until_entry",
 }
 # A member's own words may quote a reply token or a sign-in link.
-_KEYS = re.compile(
-    rf"(?i)(?<![a-z0-9])[a-z2-9]{{{addresses.TOKEN_LENGTH}}}(?![a-z0-9])|(?<=/sign-in/)[\w/-]+"
-)
+_KEYS = re.compile(rf"(?i)(?<![a-z0-9]){addresses.TOKEN}(?![a-z0-9])|(?<=/sign-in/)[\w/-]+")
 
 
 def as_json(player: Player) -> str:

@@ -22,7 +22,7 @@ def _name(player: Player, argument: str) -> str:
 def rename(player: Player, name: str) -> str:
     if problem := members.name_problem(name):
         raise Refusal("Names", problem)
-    seated = Tenure.objects.filter(until_entry=None, seat__game__to_move__isnull=False)
+    seated = Tenure.objects.in_play()
     own = list(seated.filter(player=player).select_related("seat"))
     others = seated.filter(seat__game__in=[each.seat.game_id for each in own]).exclude(
         player=player

@@ -8,7 +8,8 @@ from django.db.models import F, OuterRef, Q, Subquery
 from django.http import HttpRequest, HttpResponse
 from django.utils import timezone
 
-from games.models import Game, LedgerEntry, Player, Tenure
+from games.models import Game, Player, Tenure
+from games.models.ledger_entry import last_entry_at
 from games.rules.wording import count
 from moderator import addresses
 from moderator.admin.panel import READING, Need, link, site
@@ -46,12 +47,9 @@ def _corrections() -> Iterator[Need]:
 
 @site.watch("Overdue games", rank=20)
 def _overdue() -> Iterator[Need]:
-    if ClubClock.objects.filter(is_paused=True).exists():
+    if ClubClock.is_club_paused():
         yield Need("All of the club's clocks are paused.", "Restart them", link("games"))
         return
-    latest = LedgerEntry.objects.filter(
-        game=OuterRef("seat__game"), number=OuterRef("seat__game__head_number")
-    )
     running = Game.objects.filter(to_move__isnull=False)
     movers = Tenure.objects.filter(
         seat__game__in=running, until_entry=None, seat__number=F("seat__game__to_move")
@@ -60,7 +58,7 @@ def _overdue() -> Iterator[Need]:
         seat__game__clock__stage__gte=Clock.Stage.OVERDUE, seat__game__clock__is_paused=False
     )
     quiet = Q(seat__game__clock=None, seat__game__practice=False, since__lt=timezone.now() - QUIET)
-    late = movers.annotate(since=Subquery(latest.values("at"))).filter(timed_out | quiet)
+    late = movers.annotate(since=last_entry_at("seat__game__")).filter(timed_out | quiet)
     for mover in late.select_related("seat__game").order_by("since"):
         game = mover.seat.game
         yield Need(

@@ -47,7 +47,7 @@ def games(request: HttpRequest) -> HttpResponse:
     seated = Tenure.objects.filter(seat__game__in=tables, until_entry=None).select_related("seat")
     for holder in seated.order_by("seat__number"):
         tables[holder.seat.game_id][1].append(holder)
-    is_paused = ClubClock.objects.filter(is_paused=True).exists()
+    is_paused = ClubClock.is_club_paused()
     context = {"page": page, "tables": tables.values(), "is_paused": is_paused}
     return site.render(request, "admin/games.html", context)
 

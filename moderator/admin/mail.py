@@ -20,7 +20,7 @@ from moderator.admin.panel import PAGE, READING, site, telling_refusals
 from moderator.models import IncomingMail, OutgoingMail, Question
 from moderator.web.access import member
 
-_TAGGED = rf"\+[a-z0-9]{{{addresses.TOKEN_LENGTH}}}@"
+_TAGGED = rf"\+{addresses.TOKEN}@"
 LISTED = 5000  # Counting millions would be slow. A search finds the older ones.
 
 site.add_section("Mail", "mail", rank=20)
@@ -110,7 +110,7 @@ def _seats_for(mail: IncomingMail, author: Player | None) -> list[Tenure]:
     """Where its orders could be entered: its author's seats, or else any that is to move."""
     if not mail.raw or mail.outcome not in mail.UNPLAYED:
         return []
-    seats = Tenure.objects.filter(until_entry=None, is_bot=False, seat__game__to_move__isnull=False)
+    seats = Tenure.objects.in_play().filter(is_bot=False)
     known = Q(pk=mail.in_reply_to.holder_id if mail.in_reply_to else None)
     likely = seats.filter(known | Q(player=author) if author else known)
     anyone = seats.filter(seat__number=F("seat__game__to_move"))

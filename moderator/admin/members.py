@@ -13,7 +13,7 @@ from games.rules.grammar import tidy
 from games.rules.record import MAX_NAME
 from games.rules.refusal import Refusal
 from moderator import members
-from moderator.admin import roster
+from moderator.admin import membership
 from moderator.admin.panel import PAGE, site, telling_refusals
 from moderator.models import AddressFlag
 from moderator.web import access
@@ -21,10 +21,10 @@ from moderator.web import access
 site.add_section("Members", "members", rank=30)
 
 _DEEDS = {
-    "suspend": roster.suspend,
-    "restore": roster.restore,
-    "appoint": roster.appoint,
-    "dismiss": roster.dismiss,
+    "suspend": membership.suspend,
+    "restore": membership.restore,
+    "appoint": membership.appoint,
+    "dismiss": membership.dismiss,
 }
 
 
@@ -39,7 +39,7 @@ def index(request: HttpRequest) -> HttpResponse:
     if form.is_valid():
         name, address = tidy(form.cleaned_data["name"]), form.cleaned_data["address"].lower()
         try:
-            player = roster.invite(access.member(request), name, address)
+            player = membership.invite(access.member(request), name, address)
         except Refusal as refusal:
             form.add_error(None, refusal.problem)
         else:
@@ -61,7 +61,7 @@ def member(request: HttpRequest, player_id: int) -> HttpResponse:
         with telling_refusals(request):
             if deed == "address":
                 address = request.POST.get("address", "").strip().lower()
-                messages.success(request, roster.change_address(moderator, player, address))
+                messages.success(request, membership.change_address(moderator, player, address))
             else:
                 messages.success(request, _DEEDS[deed](moderator, player))
         moderator.refresh_from_db()
@@ -70,7 +70,7 @@ def member(request: HttpRequest, player_id: int) -> HttpResponse:
     context = {
         "player": player,
         "addresses": members.addresses_of(player),
-        "seats": roster.running_seats(player),
+        "seats": membership.running_seats(player),
         "bounce": flags.first(),
     }
     return site.render(request, "admin/member.html", context)
@@ -82,8 +82,10 @@ def erase(request: HttpRequest, player_id: int) -> HttpResponse:
     if request.method == "POST":
         with telling_refusals(request):
             if tidy(request.POST.get("name", "")).casefold() != player.name.casefold():
-                raise Refusal(roster.RULE, f'To erase this member, type their name: "{player}".')
-            messages.success(request, roster.erase(moderator, player))
+                raise Refusal(
+                    membership.RULE, f'To erase this member, type their name: "{player}".'
+                )
+            messages.success(request, membership.erase(moderator, player))
             return redirect("home" if player == moderator else "admin:members")
-    context = {"player": player, "seats": roster.running_seats(player)}
+    context = {"player": player, "seats": membership.running_seats(player)}
     return site.render(request, "admin/erase.html", context)

@@ -79,7 +79,7 @@ class Position(APIView):
     def get(self, request: Request, id: int) -> Response:
         game, wanted = get_object_or_404(Game, pk=id), checked(PositionQuery, request.query_params)
         holders, entry = game.holders(), wanted.get("entry", game.head_number)
-        shown = turn(game, own_seat(request, game, holders))
+        shown = turn(game, game.seat_of(request.user.pk, holders))
         if entry > game.head_number:
             raise exceptions.ValidationError({"entry": [f"The last entry is {game.head_number}."]})
         if entry >= game.position_number:
@@ -116,12 +116,6 @@ class Record(APIView):
         disclosures = [each.disclosure for each in (seal, *seal.fresh)] if seal else []
         shown = {"text": ledger.public_record(game), "disclosures": filter(None, disclosures)}
         return Response(shapes.RecordSerializer(shown).data)
-
-
-def own_seat(request: Request, game: Game, holders: Sequence[Tenure]) -> Tenure | None:
-    """Of two seats, as an imported game can give someone, the one that is to move."""
-    own = [each for each in holders if each.player_id and each.player_id == request.user.pk]
-    return min(own, key=lambda each: each.seat.number != game.to_move, default=None)
 
 
 def turn(game: Game, holder: Tenure | None) -> dict[str, Any]:

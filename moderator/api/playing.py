@@ -16,7 +16,7 @@ from games.rules.refusal import Refusal
 from moderator import referee
 from moderator.api import shapes
 from moderator.api.errors import ApiError
-from moderator.api.games import own_seat, stories, turn
+from moderator.api.games import stories, turn
 from moderator.api.limits import checked, number
 
 
@@ -92,7 +92,7 @@ class Submit(APIView):
 
 
 def _holder(request: Request, game: Game) -> Tenure:
-    holder = own_seat(request, game, game.holders())
+    holder = game.seat_of(request.user.pk, game.holders())
     if holder is None:
         raise exceptions.PermissionDenied(f"You have no seat in game {game.pk}.")
     return holder

@@ -3,21 +3,22 @@
 from typing import Any
 
 from django.db import transaction
-from django.db.models import Prefetch, Q, QuerySet
+from django.db.models import QuerySet
 from drf_spectacular.utils import extend_schema, extend_schema_view
 from rest_framework import generics, serializers
 from rest_framework.permissions import IsAuthenticated
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from games.models import Player, Source
+from games.models import Source
+from games.models.game import MAX_NAME_OF_GAME
 from games.rules.registry import TITLES
-from moderator import clock_terms, members, proposals
+from moderator import clock_terms, proposals
 from moderator.api import shapes
 from moderator.api.access import caller
 from moderator.api.club import PlayerSerializer
 from moderator.api.limits import TableThrottle, checked, number
-from moderator.models import Proposal, Question
+from moderator.models import Proposal
 
 MOST_SEATS = max(max(title.seat_counts) for title in TITLES.values())
 
@@ -40,11 +41,9 @@ class PlanSerializer(GuestsSerializer):
     seats = number(
         most=MOST_SEATS, required=False, help_text="Any that are left over are open to all."
     )
-    name = serializers.CharField(
-        max_length=proposals.MAX_NAME_OF_GAME, allow_blank=True, default=""
-    )
+    name = serializers.CharField(max_length=MAX_NAME_OF_GAME, allow_blank=True, default="")
     clock = serializers.CharField(
-        max_length=200, allow_blank=True, default="", help_text='Such as "2 days, then safe".'
+        max_length=80, allow_blank=True, default="", help_text='Such as "2 days, then safe".'
     )
     options = serializers.ListField(
         child=serializers.CharField(max_length=80),
@@ -53,7 +52,7 @@ class PlanSerializer(GuestsSerializer):
         help_text="The `setting` of each of the title's options that you want.",
     )
     is_shuffled = serializers.BooleanField(
-        default=True, help_text="Or players sit as they came, and bots last."
+        default=True, help_text="Or you sit first, then guests as listed, and bots last."
     )
 
 
@@ -85,19 +84,10 @@ class _Tables(generics.GenericAPIView[Proposal]):
     queryset = Proposal.objects.order_by("-pk")
 
     def get_queryset(self) -> QuerySet[Proposal]:
-        """Those that are open, and those at which the caller sits or is asked to."""
-        player = caller(self.request)
-        asked = Question.objects.open().filter(address__in=members.addresses_of(player))
-        theirs = Q(pk__in=player.proposals.values("pk")) | Q(pk__in=asked.values("proposal"))
-        return self._with_people().filter(Q(is_open=True) | theirs)
-
-    def _with_people(self) -> QuerySet[Proposal]:
-        people = Prefetch("players", Player.objects.order_by("pk"))
-        invited = Prefetch("invitations", Question.objects.open())
-        return super().get_queryset().prefetch_related(people, invited)
+        return proposals.visible_to(caller(self.request))
 
     def _shown(self, table: int, status: int = 200) -> Response:
-        return Response(TableSerializer(self._with_people().get(pk=table)).data, status)
+        return Response(TableSerializer(proposals.listed_tables().get(pk=table)).data, status)
 
 
 @extend_schema_view(get=extend_schema(summary="List the tables that are gathering players"))

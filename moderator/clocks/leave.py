@@ -10,7 +10,7 @@ from django.utils import timezone
 
 from games.models import Player
 from games.rules.refusal import Refusal
-from games.rules.wording import count
+from games.rules.wording import NUMBER_WORDS, count
 from moderator.clocks import pausing
 from moderator.models import Clock, Leave
 from moderator.outbox.deadlines import when
@@ -19,8 +19,7 @@ DAY = timedelta(days=1)
 ALLOWANCE, YEAR = 30 * DAY, 365 * DAY
 
 RULE = "Leave"
-_NUMBERS = {"a": 1, "one": 1, "two": 2, "three": 3, "four": 4}
-_SPAN = re.compile(rf"(?:for )?([0-9]{{1,3}}|{'|'.join(_NUMBERS)}) (day|week)s?")
+_SPAN = re.compile(rf"(?:for )?([0-9]{{1,3}}|{'|'.join(NUMBER_WORDS)}) (day|week)s?")
 
 
 def go_away(player: Player, text: str) -> str:
@@ -59,7 +58,7 @@ def last_day(text: str, today: date) -> date:
         r"^(?:un)?till? |^through |^to |\b(?:the|next|this) ", "", text.lower().strip(" .!")
     )
     if span := _SPAN.fullmatch(text):
-        number = _NUMBERS.get(span[1]) or int(span[1])
+        number = NUMBER_WORDS.get(span[1]) or int(span[1])
         return today + number * DAY * (7 if span[2] == "week" else 1)
     if text in ("today", "tonight", "tomorrow"):
         return today + DAY * (text == "tomorrow")

@@ -16,7 +16,7 @@ from games.rules.grammar import tidy
 from games.rules.refusal import Refusal
 from games.rules.view import Choice
 from games.rules.wording import listed
-from moderator import addresses, motions, referee
+from moderator import motions, referee
 from moderator.corrections.draft import RULE, Change, Draft, Shuffle
 from moderator.corrections.history import Reopen, Replace, RollBack, Strike
 from moderator.corrections.present import Adjudicate, Adjust, Cancel, EnterOrders
@@ -69,12 +69,6 @@ def preview(game: Game, change: Change) -> Draft:
     return draft
 
 
-def moderators() -> list[Player]:
-    """Those who can be asked."""
-    active = Player.objects.filter(is_moderator=True, is_active=True).order_by("name")
-    return list(active.exclude(email=addresses.PLACEHOLDER))
-
-
 def has_a_stake(moderator: Player, game_id: int) -> bool:
     """Whether they play in this game, or ever did."""
     return moderator.tenures.filter(seat__game=game_id).exists()
@@ -83,7 +77,7 @@ def has_a_stake(moderator: Player, game_id: int) -> bool:
 def checkers(moderator: Player, draft: Draft, change: Change) -> Checkers:
     if not (has_a_stake(moderator, draft.game.pk) or change.seats(moderator)):
         return Checkers([], [])
-    if others := [each for each in moderators() if each != moderator]:
+    if others := [each for each in memos.moderators() if each != moderator]:
         return Checkers(others, [])
     players = [each for each in draft.holders if each.player and each.player != moderator]
     # Whoever is to be replaced has most often vanished, and could never agree.

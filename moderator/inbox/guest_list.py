@@ -5,12 +5,11 @@ import re
 from games.rules.contract import AnyTitle
 from games.rules.refusal import Refusal
 from games.rules.registry import TITLES
-from games.rules.wording import listed
+from games.rules.wording import NUMBER_WORDS, listed
 from moderator import clock_terms
 from moderator.proposals import RULE, Plan
 
-_NUMBERS = {"a": 1, "one": 1, "two": 2, "three": 3, "four": 4, "five": 5, "six": 6}
-_NUMBER = rf"([0-9]|{'|'.join(_NUMBERS)})"
+_NUMBER = rf"([0-9]|{'|'.join(NUMBER_WORDS)})"
 _ADDRESS = re.compile(r"[^\s<>()\[\],:\"]+@[^\s<>()\[\],:\"]*[^\s<>()\[\],:\".!]")
 _OPTION = re.compile(r"(?i),? (?:with |and )?(?:the )?option:? ([a-z-]+)(?![\w.@-]*@)")
 # What a mail app's address book adds: the name in "Ann Lee <ann@example.org>".
@@ -72,4 +71,4 @@ def _title(text: str) -> AnyTitle:
 
 
 def _number(word: str) -> int:
-    return _NUMBERS.get(word) or int(word)
+    return NUMBER_WORDS.get(word) or int(word)

@@ -89,6 +89,10 @@ class ClubClock(models.Model):
     def __str__(self) -> str:
         return "the club's clock"
 
+    @classmethod
+    def is_club_paused(cls) -> bool:
+        return cls.objects.filter(is_paused=True).exists()
+
 
 class Leave(models.Model):
     player = models.ForeignKey(Player, models.CASCADE, related_name="leaves")

@@ -2,6 +2,7 @@ from django.db import models
 from django.utils import timezone
 
 from games.models import Game, Player
+from games.models.game import MAX_NAME_OF_GAME
 from games.rules.contract import AnyTitle
 from games.rules.registry import TITLES
 
@@ -10,7 +11,7 @@ class Proposal(models.Model):
     """A game that waits for its players, who know it as a table."""
 
     title = models.CharField(max_length=40)
-    name = models.CharField(max_length=80, blank=True)
+    name = models.CharField(max_length=MAX_NAME_OF_GAME, blank=True)
     host = models.ForeignKey(Player, models.CASCADE, related_name="hosted")
     seats = models.PositiveSmallIntegerField()
     bots = models.PositiveSmallIntegerField(default=0)

@@ -34,12 +34,17 @@ def send(
     return mail
 
 
+def moderators() -> list[Player]:
+    """Those whom a mail can reach."""
+    active = Player.objects.filter(is_moderator=True, is_active=True).order_by("name")
+    return list(active.exclude(email=addresses.PLACEHOLDER))
+
+
 def tell_moderators(
     memo: Memo, question: Question | None = None, kind: Kind = Kind.MODERATOR
 ) -> bool:
     """Whether there was any moderator with a real address."""
-    moderators = Player.objects.filter(is_moderator=True, is_active=True)
-    reachable = list(moderators.exclude(email=addresses.PLACEHOLDER))
+    reachable = moderators()
     for moderator in reachable:
         send(moderator.email, memo, kind, question)
     return bool(reachable)

@@ -2,13 +2,14 @@
 
 from django.conf import settings
 from django.core.paginator import Paginator
-from django.db.models import OuterRef, Prefetch, QuerySet, Subquery
+from django.db.models import Prefetch, QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.utils import timezone
 from django.views.decorators.http import require_safe
 
-from games.models import Game, LedgerEntry, Player, Tenure
+from games.models import Game, Player, Tenure
+from games.models.ledger_entry import last_entry_at
 from games.rules.registry import TITLES
 from moderator import visibility
 from moderator.models import Motion
@@ -33,9 +34,7 @@ def home(request: HttpRequest) -> HttpResponse:
 
 def _dashboard(player: Player) -> dict[str, object]:
     seats = player.tenures.filter(until_entry=None)
-    seat_in = dict(
-        seats.filter(seat__game__to_move__isnull=False).values_list("seat__game", "seat__number")
-    )
+    seat_in = dict(player.tenures.in_play().values_list("seat__game", "seat__number"))
     running = list(_listed().filter(pk__in=seat_in))
     waiting = sorted((g for g in running if g.to_move == seat_in[g.pk]), key=_urgency)
     motions = Motion.objects.filter(game__in=seat_in).select_related("game", "proposer__seat")
@@ -86,6 +85,5 @@ def games(request: HttpRequest) -> HttpResponse:
 def _listed() -> QuerySet[Game]:
     """Games with all that a line about each needs."""
     holders = Prefetch("seats__tenures", Tenure.objects.filter(until_entry=None))
-    head = LedgerEntry.objects.filter(game=OuterRef("pk"), number=OuterRef("head_number"))
     games = Game.objects.defer("position").select_related("clock").prefetch_related(holders)
-    return games.annotate(moved_at=Subquery(head.values("at"))).order_by("-pk")
+    return games.annotate(moved_at=last_entry_at()).order_by("-pk")

@@ -7,6 +7,7 @@ from django import forms
 from django.http import QueryDict
 
 from games.models import Player
+from games.models.game import MAX_NAME_OF_GAME
 from games.rules import record
 from games.rules.contract import AnyTitle
 from games.rules.record import Record
@@ -76,7 +77,7 @@ class GuestForm(SeatsForm):
 
 class GameForm(SeatsForm):
     name = forms.CharField(
-        label="Its name, if you like", required=False, max_length=proposals.MAX_NAME_OF_GAME
+        label="Its name, if you like", required=False, max_length=MAX_NAME_OF_GAME
     )
     limit = forms.ChoiceField(
         label="Time limit",

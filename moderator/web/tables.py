@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
 from django.db import transaction
-from django.db.models import Prefetch, Q, QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_http_methods
@@ -13,7 +12,7 @@ from django.views.decorators.http import require_http_methods
 from games.models import Player, Source
 from games.rules.refusal import Refusal
 from moderator import members, proposals
-from moderator.models import Proposal, Question
+from moderator.models import Proposal
 from moderator.seating import BOT
 from moderator.web.access import member
 from moderator.web.table_forms import GuestForm
@@ -34,8 +33,8 @@ class Table:
 
 def for_dashboard(player: Player) -> dict[str, list[Table]]:
     addresses = members.addresses_of(player)
-    gathering = _visible(player, addresses).filter(closed_at=None).order_by("-pk")
-    theirs = _theirs(player, addresses)
+    gathering = proposals.visible_to(player).filter(closed_at=None)
+    theirs = proposals.own_tables(player)
     shown = [*gathering.filter(theirs), *gathering.exclude(theirs)[:MAX_LISTED]]
     found = [_seen_by(player, addresses, proposal) for proposal in shown]
     return {
@@ -50,7 +49,7 @@ def for_dashboard(player: Player) -> dict[str, list[Table]]:
 def table(request: HttpRequest, table_id: int) -> HttpResponse:
     player = member(request)
     addresses = members.addresses_of(player)
-    proposal = get_object_or_404(_visible(player, addresses), pk=table_id)
+    proposal = get_object_or_404(proposals.visible_to(player), pk=table_id)
     action = request.POST.get("action")
     form = GuestForm(player, request.POST if action == "invite" else None)
     if action and (action != "invite" or form.is_valid()):
@@ -91,18 +90,6 @@ def _act(action: str, player: Player, proposal: Proposal, form: GuestForm) -> st
             guests, bots = ([], 1) if guest == BOT else ([guest], 0)
             return proposals.invite(player, proposal.pk, guests, bots, Source.WEB)
     raise Refusal(proposals.RULE, "That cannot be done at a table. Use one of the buttons.")
-
-
-def _theirs(player: Player, addresses: list[str]) -> Q:
-    invitations = Question.objects.open().filter(address__in=addresses, proposal__isnull=False)
-    return Q(pk__in=player.proposals.values("pk")) | Q(pk__in=invitations.values("proposal"))
-
-
-def _visible(player: Player, addresses: list[str]) -> QuerySet[Proposal]:
-    """Its invitations are only those that are still open."""
-    visible = Proposal.objects.filter(Q(is_open=True) | _theirs(player, addresses))
-    invitations = Prefetch("invitations", Question.objects.open())
-    return visible.select_related("host").prefetch_related("players", invitations)
 
 
 def _seen_by(player: Player, addresses: list[str], proposal: Proposal) -> Table:

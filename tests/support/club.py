@@ -5,11 +5,10 @@ from threading import Barrier
 from django.db import connection
 
 from games import ledger
-from games.models import Source
-from games.rules import record
-from moderator import members, referee
+from moderator import members
 from moderator.inbox import handling
 from moderator.models import IncomingMail
+from tests.support import pages
 from tests.support.post import address, letter, reply_to
 
 
@@ -20,12 +19,7 @@ class Club:
         self.post = post
 
     def start(self, text, bots=(), **options):
-        parsed = record.parse(text)
-        players = [
-            None if name in bots else members.trusted(name, address(name.split()[0]))
-            for name in parsed.players
-        ]
-        self.game = referee.start_game(parsed, players, source=Source.IMPORT, **options)
+        self.game = pages.start(text, bots, **options)
         return self.game
 
     def latest(self, name):

@@ -4,8 +4,10 @@ from django.core.management import CommandError, CommandParser
 from django.db import transaction
 
 from games.management.base import DatabaseCommand
+from games.rules.refusal import Refusal
 from moderator import members, referee
-from moderator.outbox import bouncing, notices, sending
+from moderator.accounts import addresses
+from moderator.outbox import notices, sending
 
 
 class Command(DatabaseCommand):
@@ -19,15 +21,12 @@ class Command(DatabaseCommand):
         player = members.with_address(old)
         if player is None:
             raise CommandError(f"No member has the address {old}. Check its spelling.")
-        if problem := members.address_problem(new):
-            raise CommandError(problem)
-        if (other := members.with_address(new)) and other != player:
-            raise CommandError(f"{new} is {other}'s address. Give another.")
-        seats = player.tenures.filter(until_entry=None, seat__game__to_move__isnull=False)
+        seats = player.tenures.in_play()
         with transaction.atomic():
-            members.remove_address(player, old)
-            members.set_address(player, new)
-            bouncing.clear(old)
+            try:
+                addresses.move(player, old, new)
+            except Refusal as refusal:
+                raise CommandError(refusal.problem) from None
             for holder in seats.order_by("seat__game"):
                 notices.resend(referee.lock(holder.seat.game_id), holder)
         for holder in seats:

@@ -5,7 +5,8 @@ from django.core.management import CommandError, CommandParser
 from django.db import transaction
 
 from games.management.base import DatabaseCommand, record_from
-from games.models import Game, Source
+from games.models import Source
+from games.models.game import MAX_NAME_OF_GAME
 from games.rules.grammar import tidy
 from games.rules.record import Record
 from games.rules.refusal import Refusal
@@ -66,9 +67,8 @@ class Command(DatabaseCommand):
 
 
 def _name(name: str) -> str:
-    limit = Game._meta.get_field("name").max_length or 0
-    if len(tidy(name)) > limit:
-        raise CommandError(f"--name may have {limit} characters. Shorten it.")
+    if len(tidy(name)) > MAX_NAME_OF_GAME:
+        raise CommandError(f"--name may have {MAX_NAME_OF_GAME} characters. Shorten it.")
     return tidy(name).replace(";", ",")  # After a semicolon, its words could read as an order.
 
 

@@ -44,6 +44,6 @@ def erase(request: HttpRequest) -> HttpResponse:
             auth.logout(request)
             messages.success(request, "Your account is erased. Thank you for playing.")
             return redirect("home")
-    seats = player.tenures.filter(until_entry=None, seat__game__to_move__isnull=False)
+    seats = player.tenures.in_play()
     context = {"form": form, "obstacle": erasure.obstacle(player), "running": seats.count()}
     return render(request, "web/account/erase.html", context)

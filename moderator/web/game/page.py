@@ -37,7 +37,7 @@ class GamePage:
         self.game, self.reader = game, reader
         self.made_at = timezone.now()
         self.holders = game.holders()
-        self.holder = next((h for h in self.holders if reader and h.player == reader), None)
+        self.holder = game.seat_of(reader and reader.pk, self.holders)
         self.at = max(min(game.head_number if at is None else at, game.head_number), 1)
         self.is_past = self.at < game.head_number
         self.is_over = game.to_move is None

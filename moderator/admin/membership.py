@@ -7,10 +7,9 @@ from django.db.models import QuerySet
 from games.models import Game, Player, Tenure
 from games.rules.refusal import Refusal
 from moderator import members, referee
-from moderator.accounts import erasure
-from moderator.corrections import approval
+from moderator.accounts import addresses, erasure
 from moderator.models import OutgoingMail
-from moderator.outbox import bouncing, memos, notices, remedies
+from moderator.outbox import memos, notices, remedies
 from moderator.outbox.memos import Memo
 
 RULE = "Members"
@@ -19,9 +18,9 @@ RULE = "Members"
 @transaction.atomic
 def invite(moderator: Player, name: str, address: str) -> Player:
     """The moderator vouches for the address."""
-    if problem := members.name_problem(name) or members.address_problem(address):
+    if problem := members.name_problem(name):
         raise Refusal(RULE, problem)
-    _check_free(address)
+    addresses.check_free(address)
     player = members.trusted(name, address)
     welcome = [
         f"{moderator} has made you a member of {settings.TURNPOST_CLUB}, under the name {player}. "
@@ -58,15 +57,10 @@ def restore(moderator: Player, player: Player) -> str:
 @transaction.atomic
 def change_address(moderator: Player, player: Player, address: str) -> str:
     """Whoever reads the new address has the member's seats, so many are told."""
-    if problem := members.address_problem(address):
-        raise Refusal(RULE, problem)
-    _check_free(address, but_for=player)
     _check_impartial(moderator, player)
     old = player.email
-    bouncing.clear(old)
+    addresses.move(player, old, address)
     if address != old:
-        members.remove_address(player, old)
-        members.set_address(player, address)
         news = f"{moderator} has moved your mail from {old} to {address}."
         for each in (old, address):
             memos.send(each, Memo("Your address has changed", [news]))
@@ -105,7 +99,7 @@ def erase(moderator: Player, player: Player) -> str:
 
 
 def running_seats(player: Player) -> QuerySet[Tenure]:
-    seats = player.tenures.filter(until_entry=None, seat__game__to_move__isnull=False)
+    seats = player.tenures.in_play()
     return seats.select_related("seat__game").order_by("seat__game")
 
 
@@ -117,7 +111,7 @@ def _shared_games(moderator: Player, player: Player) -> QuerySet[Game]:
 def _check_impartial(moderator: Player, player: Player) -> None:
     """With nobody better placed it is allowed, and the tables are told."""
     if player != moderator and _shared_games(moderator, player).exists():
-        for other in approval.moderators():
+        for other in memos.moderators():
             if other != player and not _shared_games(other, player).exists():
                 raise Refusal(RULE, f"You play against {player}, so leave this to {other}.")
 
@@ -127,12 +121,6 @@ def _check_not_last(player: Player) -> None:
     active = Player.objects.select_for_update(no_key=True).filter(is_moderator=True, is_active=True)
     if list(active.order_by("pk")) == [player]:
         raise Refusal(RULE, f"{player} is the last moderator. Appoint another first.")
-
-
-def _check_free(address: str, but_for: Player | None = None) -> None:
-    owner = members.with_address(address) or Player.objects.filter(email=address).first()
-    if owner not in (None, but_for):
-        raise Refusal(RULE, f"{address} is {owner}'s address already.")
 
 
 def _tell_tables(player: Player, news: str, *, with_own_mail: bool = False) -> None:

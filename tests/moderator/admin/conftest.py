@@ -1,8 +1,0 @@
-import pytest
-
-from tests.support.desk import Desk
-
-
-@pytest.fixture
-def desk(db):
-    return Desk()
