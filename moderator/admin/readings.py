@@ -56,6 +56,7 @@ _KINDS = {
     Kind.CONFIRM: "A request to confirm something",
     Kind.INVITATION: "An invitation",
     Kind.MODERATOR: "A note for moderators",
+    Kind.ALARM: "Word that something was set aside",
     Kind.LEAGUE: "News of a league",
     Kind.SIGN_IN: "A way to sign in",
 }

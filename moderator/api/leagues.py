@@ -94,8 +94,7 @@ class Ranking(generics.ListAPIView[Rating]):
     def list(self, request: Request, slug: str) -> Response:
         if slug not in TITLES:
             raise Http404("There is no such title.")
-        ranked: Any = ratings.ranking(slug)  # A list pages as well as a query does.
-        page = self.paginate_queryset(ranked)
+        page = self.paginate_queryset(ratings.ranking(slug))
         return self.get_paginated_response(self.get_serializer(page, many=True).data)
 
 

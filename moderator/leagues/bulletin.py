@@ -2,14 +2,14 @@
 
 from datetime import timedelta
 
+from django.db import transaction
 from django.utils import timezone
 
 from games.rules.view import Section
 from games.rules.wording import count
 from moderator.leagues import digest, letters, scoreboard
-from moderator.leagues.models import Season
+from moderator.leagues.models import League, Season
 from moderator.leagues.scoreboard import State
-from moderator.models import OutgoingMail
 from moderator.outbox.memos import Memo
 
 WEEK = timedelta(weeks=1)
@@ -17,14 +17,12 @@ MAX_RESULTS = 20
 
 
 def send_if_due(season: Season) -> None:
-    """Wants a transaction that holds the league's lock."""
+    """Call it outside any transaction. On SQLite, no move could be played while it was written."""
     assert season.began_at
     league, now = season.league, timezone.now()
     since = max(league.bulletin_at, season.began_at)
     if now - since < WEEK:
         return
-    league.bulletin_at = now
-    league.save(update_fields=["bulletin_at"])
 
     board = scoreboard.of(season)
     finished = [table for table in board.tables if table.state == State.FINISHED]
@@ -36,10 +34,14 @@ def send_if_due(season: Season) -> None:
         f"{running} in play and {len(board.unfinished) - running} yet to begin.",
         *letters.link("Follow the season at", season.get_absolute_url()),
     ]
+    copies = {}
     for member in letters.followers(league).filter(gets_bulletin=True):
         own = digest.division_of(board, member.player)
         nearest = sorted(news, key=lambda table: not own or table.fixture.division != own.number)
         results = [Section("Results", [*map(digest.result, nearest[:MAX_RESULTS])])] * bool(news)
         sections = [*digest.standings(board, member.player), *results]
-        memo = Memo(f"{season}: week {week}", paragraphs, sections)
-        letters.send(league, member.player, memo, OutgoingMail.Kind.BULLETIN)
+        copies[member.player] = Memo(f"{season}: week {week}", paragraphs, sections)
+    with transaction.atomic():
+        unsent = League.objects.filter(pk=league.pk, bulletin_at=league.bulletin_at)
+        if unsent.update(bulletin_at=now):
+            letters.send_bulletin(league, copies)

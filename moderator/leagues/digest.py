@@ -10,7 +10,11 @@ OWN, OTHERS = 30, 10  # How many lines of the reader's division, and of each oth
 
 
 def standings(board: Scoreboard, reader: Player | None) -> list[Section]:
-    return [Section(board.heading(each), _lines(board, each, reader)) for each in board.divisions]
+    own = division_of(board, reader)
+    return [
+        Section(board.heading(each), _lines(board, each, reader, is_own=each is own))
+        for each in board.divisions
+    ]
 
 
 def division_of(board: Scoreboard, reader: Player | None) -> Division | None:
@@ -28,13 +32,14 @@ def points(row: Row) -> str:
     return f"{shown(row.line.points)} point{'s' * (row.line.points != 1)}"
 
 
-def _lines(board: Scoreboard, division: Division, reader: Player | None) -> list[str]:
+def _lines(
+    board: Scoreboard, division: Division, reader: Player | None, *, is_own: bool
+) -> list[str]:
     if not division.has_results:
         names = [str(row.entry) for row in division.rows[:OWN]]
         names += [f"{len(division.rows) - OWN} more"] * (len(division.rows) > OWN)
         return [f"No game has finished. The players are {listed(names)}."]
-    is_own = division is division_of(board, reader) or len(board.divisions) == 1
-    most = OWN if is_own else OTHERS
+    most = OWN if is_own or len(board.divisions) == 1 else OTHERS
     rows = [row for n, row in enumerate(division.rows) if n < most or _is(row, reader)]
     lines = [_line(row, reader, is_final=board.season.closed_at is not None) for row in rows]
     left_out = len(division.rows) - len(rows)

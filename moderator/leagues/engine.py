@@ -78,6 +78,8 @@ def attend_to(league: League) -> None:
             promotions.review(season)
         if current := league.current_season():
             _advance(current)
+    for season in league.seasons.filter(stage=Stage.RUNNING):
+        bulletin.send_if_due(season)
 
 
 def _advance(season: Season) -> None:
@@ -99,4 +101,3 @@ def _advance(season: Season) -> None:
             _advance(seasons.plan(league, now + timedelta(days=season.rules.break_days)))
     else:
         holdups.report(season)
-        bulletin.send_if_due(season)

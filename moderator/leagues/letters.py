@@ -1,6 +1,6 @@
 """What a league writes to its members, and to the moderators."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from django.conf import settings
 from django.contrib.humanize.templatetags.humanize import ordinal
@@ -27,17 +27,20 @@ SIT_OUT = Choice("sit out", "to miss one season")
 LEAVE = Choice("leave league", "to get no more of its games or mail")
 
 
-def send(
-    league: League,
-    player: Player | None,
-    memo: Memo,
-    kind: Kind = Kind.LEAGUE,
-    *,
-    asks: bool = False,
-) -> None:
-    if player and player.is_active and player.email != addresses.PLACEHOLDER:
-        mail = memos.send(player.email, memo, kind)
+def send(league: League, player: Player | None, memo: Memo, *, asks: bool = False) -> None:
+    if player and _is_reachable(player):
+        mail = memos.send(player.email, memo, Kind.LEAGUE)
         LeagueMail.objects.create(mail=mail, league=league, asks=asks)
+
+
+def send_bulletin(league: League, copies: Mapping[Player, Memo]) -> None:
+    addressed = {player.email: memo for player, memo in copies.items() if _is_reachable(player)}
+    mails = memos.send_bulletin(addressed)
+    LeagueMail.objects.bulk_create(LeagueMail(mail=mail, league=league) for mail in mails)
+
+
+def _is_reachable(player: Player) -> bool:
+    return player.is_active and player.email != addresses.PLACEHOLDER
 
 
 def followers(league: League) -> QuerySet[Member]:

@@ -6,7 +6,7 @@ from dataclasses import asdict, dataclass
 from datetime import datetime
 from itertools import groupby
 
-from django.db.models import Exists, Max, OuterRef, Q, QuerySet, Subquery
+from django.db.models import Exists, F, Max, OuterRef, Q, QuerySet, Subquery
 
 from games.models import Game, Kind, LedgerEntry, Source, Tenure
 from moderator.leagues import skill
@@ -42,10 +42,10 @@ def latest(rows: QuerySet[Rating]) -> QuerySet[Rating]:
     return Rating.objects.filter(pk__in=last.values("last"))
 
 
-def ranking(title: str) -> list[Rating]:
+def ranking(title: str) -> QuerySet[Rating]:
     """Everyone's latest, the highest first."""
     rows = latest(Rating.objects.filter(title=title)).select_related("player")
-    return sorted(rows, key=lambda row: (-row.skill.rating, row.player_id))
+    return rows.order_by((F("mu") - skill.CAUTION * F("sigma")).desc(), "player")
 
 
 def _rate(title: str, outcomes: Sequence[Outcome]) -> None:

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from openskill.models import PlackettLuce
 
 SETTLED = 5  # Games, before which a rating is provisional.
+CAUTION = 3  # Standard deviations.
 
 _MODEL = PlackettLuce()
 
@@ -20,7 +21,7 @@ class Skill:
     @property
     def rating(self) -> int:
         """What the model is sure that they are at least worth. Everyone begins at 1000."""
-        return round(1000 + 40 * (self.mu - 3 * self.sigma))
+        return round(1000 + 40 * (self.mu - CAUTION * self.sigma))
 
     @property
     def is_provisional(self) -> bool:

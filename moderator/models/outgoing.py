@@ -13,8 +13,8 @@ class Outbox(models.QuerySet["OutgoingMail"]):
         return self.filter(status=OutgoingMail.Status.WAITING)
 
     def bulletins(self) -> Self:
-        """Those that wait."""
-        return self.waiting().filter(game=None, kind=OutgoingMail.Kind.BULLETIN)
+        """Those that wait, with a league's other mail, which also goes to hundreds at once."""
+        return self.waiting().filter(game=None, kind__in=OutgoingMail.IN_BULK)
 
     def due(self) -> Self:
         return self.waiting().filter(due_at__lte=timezone.now())
@@ -46,6 +46,8 @@ class OutgoingMail(models.Model):
         LEAGUE = "league"
         BULLETIN = "bulletin"
         SIGN_IN = "sign in"  # It holds a code or a link.
+
+    IN_BULK = (Kind.LEAGUE, Kind.BULLETIN)
 
     class Status(models.TextChoices):
         WAITING = "waiting"

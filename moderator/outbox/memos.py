@@ -1,6 +1,6 @@
 """Mail that shows no position: questions, invitations, and answers from the club."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 import msgspec
@@ -27,7 +27,7 @@ def send(
 ) -> OutgoingMail:
     content = msgspec.to_builtins(memo)
     mail = OutgoingMail.objects.create(address=address, kind=kind, memo=content, question=question)
-    if kind != Kind.BULLETIN:
+    if kind not in OutgoingMail.IN_BULK:
         doorbell.ring("send_mail", None)
     elif not OutgoingMail.objects.bulletins().exclude(pk=mail.pk).exists():
         doorbell.ring("send_bulletins")  # Once, as hundreds of rings would fill the queue.
@@ -38,6 +38,16 @@ def moderators() -> list[Player]:
     """Those whom a mail can reach."""
     active = Player.objects.filter(is_moderator=True, is_active=True).order_by("name")
     return list(active.exclude(email=addresses.PLACEHOLDER))
+
+
+def send_bulletin(copies: Mapping[str, Memo]) -> list[OutgoingMail]:
+    """Each address's own copy, stored in one go."""
+    mails = OutgoingMail.objects.bulk_create(
+        OutgoingMail(address=address, kind=Kind.BULLETIN, memo=msgspec.to_builtins(memo))
+        for address, memo in copies.items()
+    )
+    doorbell.ring("send_bulletins")
+    return mails
 
 
 def tell_moderators(

@@ -21,7 +21,7 @@ from moderator.outbox import alarms, bouncing, budget, drawing, notices, setback
 from moderator.outbox.composing import compose
 from moderator.outbox.scene import Scene
 
-Kind = OutgoingMail.Kind
+IN_BULK = OutgoingMail.IN_BULK
 Status = OutgoingMail.Status
 Scenes = dict[int, Scene]  # By the last entry that each shows.
 
@@ -32,7 +32,7 @@ logger = logging.getLogger(__name__)
 
 
 def games_with_mail_due() -> list[int | None]:
-    due = OutgoingMail.objects.due().filter(needs_pictures=False).exclude(kind=Kind.BULLETIN)
+    due = OutgoingMail.objects.due().filter(needs_pictures=False).exclude(kind__in=IN_BULK)
     return list(due.values_list("game_id", flat=True).distinct())
 
 
@@ -72,7 +72,7 @@ def _send_some(leased: Iterator[tuple[OutgoingMail, Scenes]]) -> bool:
 
 def _mails_of(game_id: int | None) -> Iterator[tuple[OutgoingMail, Scenes]]:
     """No mail overtakes an earlier one to the same holder, so the newest is the one to answer."""
-    queue = OutgoingMail.objects.waiting().filter(game=game_id).exclude(kind=Kind.BULLETIN)
+    queue = OutgoingMail.objects.waiting().filter(game=game_id).exclude(kind__in=IN_BULK)
     whole = queue.select_related("game", "holder__player", "holder__seat").order_by("pk")
     has_sent = True
     while has_sent and queue.exists():

@@ -11,11 +11,8 @@ from tests.support.post import PostOffice, eventually, kind, reply_to
 from tests.support.records import BUS, ROOT
 
 BULLETIN = """
-from django.db import transaction
 from moderator.outbox import memos
-with transaction.atomic():
-    for n in range(500):
-        memos.send(f"held{n}@example.org", memos.Memo("Week 1"), memos.Kind.BULLETIN)
+memos.send_bulletin({f"held{n}@example.org": memos.Memo("Week 1") for n in range(500)})
 """
 MORE_THAN_THE_WORKERS_CAN_TAKE = f"""
 from games.rules import record

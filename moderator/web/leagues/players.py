@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Callable, Iterable
 
+from django.core.paginator import Paginator
 from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
@@ -21,6 +22,7 @@ from moderator.web.access import watchers_only
 from moderator.web.leagues.downloads import csv_file
 from moderator.web.titles import title_or_404
 
+RANKED = 100  # Players on a page.
 RECENT = 10  # Games on a player's page.
 CHARTED = 1500  # Points on a chart, the latest.
 
@@ -28,10 +30,10 @@ CHARTED = 1500  # Points on a chart, the latest.
 @require_safe
 @watchers_only
 def ranking(request: HttpRequest, slug: str) -> HttpResponse:
-    title, rows = title_or_404(slug), ratings.ranking(slug)
-    leaders = {
-        row.player_id: f"{n}. {row.player}" for n, row in enumerate(rows[: charts.STYLES], 1)
-    }
+    title = title_or_404(slug)
+    rows = Paginator(ratings.ranking(slug), RANKED).get_page(request.GET.get("page"))
+    best = enumerate(rows[: charts.STYLES], rows.start_index())
+    leaders = {row.player_id: f"{n}. {row.player}" for n, row in best}
     history = Rating.objects.filter(title=slug, player__in=leaders)
     chart = _chart(history, leaders.values(), lambda row: leaders[row.player_id])
     context = {"title": title, "titles": TITLES.values(), "rows": rows, "chart": chart}

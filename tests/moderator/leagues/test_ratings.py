@@ -1,3 +1,5 @@
+import re
+
 import pytest
 from openskill.models import PlackettLuce
 
@@ -31,6 +33,16 @@ def by_the_library(*orders):
 
 def current():
     return {row.player.name: (row.mu, row.sigma) for row in ratings.ranking("bus-cards")}
+
+
+def test_a_long_ranking_goes_on_over_pages(org, client, monkeypatch):
+    monkeypatch.setattr("moderator.web.leagues.players.RANKED", 2)
+    played(org, "Cy Ann Ben")
+
+    first, second = (client.get(f"/leagues/ratings/bus-cards/?page={n}").text for n in (1, 2))
+
+    assert ["Lower" in first, "Ben" in first, "Cy" in second] == [True, False, False]
+    assert re.search(r'"rank">3</td>.*>Ben<', second)
 
 
 def test_ratings_are_openskills_and_each_title_has_its_own(org):

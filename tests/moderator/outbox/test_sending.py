@@ -125,11 +125,11 @@ def test_a_wrong_password_is_not_tried_every_few_seconds():
     assert setbacks.pause(SMTPAuthenticationError(535, b"No")) == timedelta(minutes=5)
 
 
-def test_a_long_bulletin_goes_out_whole_and_once(club):
+def test_a_leagues_mail_to_many_goes_out_whole_and_once(club):
     readers = [f"member{number}@example.org" for number in range(sending.AT_A_TIME + 5)]
 
     with transaction.atomic():
         for reader in readers:
-            memos.send(reader, memos.Memo("Week 1"), memos.Kind.BULLETIN)
+            memos.send(reader, memos.Memo("Sign-up is open"), memos.Kind.LEAGUE)
 
     assert [mail["To"] for mail in club.post.mails] == readers
