@@ -30,6 +30,7 @@ from tests.support.post import eventually
 
 TARGET = 30  # Seconds.
 PATIENCE = 300
+RUSH = 5  # Replies just before each round, so that it strikes work in hand.
 
 
 @dataclass(frozen=True)
@@ -43,7 +44,7 @@ class Plan:
 
 
 # The longest outage outlasts leases and time-outs.
-FULL = Plan(50, 15, 100, (1, 2, 3), (0, 0.5, 1, 1, 2, 2, 3, 5, 5, 25), waits_for_all=True)
+FULL = Plan(50, 120, 100, (1, 2, 3), (0, 0.5, 1, 1, 2, 2, 3, 5, 5, 25), waits_for_all=True)
 SHORT = Plan(6, 1, None, (6,), (1,), waits_for_all=False)
 
 
@@ -94,6 +95,7 @@ def rounds(faults: list[Fault], plan: Plan, chance: Random) -> Iterator[list[Fau
 def seconds_to_resume(turnpost: Installation, crowd: Crowd, plan: Plan) -> float:
     mended_at, tables = time.monotonic(), crowd.in_play()
     held_up = [(table, len(table.waits)) for table in tables if table.replied_at <= mended_at]
+    crowd.hurry(1)
 
     def has_resumed() -> bool:
         for name, program in turnpost.programs.items():
@@ -117,9 +119,11 @@ def play(turnpost: Installation, crowd: Crowd, plan: Plan, seed: int) -> dict[st
         while len(crowd.in_play()) < plan.games:
             crowd.start(next(scripts), part=chance.uniform(0, 0.5))
         eventually(lambda: all(table.played >= 0 for table in crowd.in_play()), PATIENCE)
-        time.sleep(chance.random())
+        crowd.hurry(RUSH)
+        time.sleep(chance.uniform(0, 0.6))
         for fault in hand:
             fault.cause()
+        crowd.hurry(1)
         time.sleep(outage := chance.choice(plan.outages))
         for fault in sorted(hand, key=lambda each: "PostgreSQL" not in each.name):
             fault.mend()  # The database first, as the service does not start without it.
@@ -159,7 +163,7 @@ def main() -> None:
         from benchmarks.harness import promises
 
         resumed = play(turnpost, crowd, plan, asked.seed)
-        crowd.is_playing = False
+        crowd.stop()
         connection.close()
         eventually(lambda: promises.is_quiet(crowd), PATIENCE)
         if plan.waits_for_all:

@@ -45,7 +45,7 @@ def growth(turnpost: Installation, pipeline: str, count: int) -> None:
                 else:
                     time.sleep(0.2)
             sizes.append(f"{megabytes(turnpost):.0f}")
-        crowd.is_playing = False
+        crowd.stop()
         eventually(lambda: not crowd.in_play(), moves.PATIENCE)
     print(f"MB after each {count // 10} moves, {pipeline}: {', '.join(sizes)}")
 

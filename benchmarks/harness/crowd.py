@@ -19,16 +19,6 @@ COURIERS = 4
 RETRY = 0.5  # Seconds, after a delivery that was not acknowledged.
 
 
-@dataclass
-class Table:
-    script: Script
-    turns_left: int
-    played: int = -1  # Orders, by the latest turn mail or result.
-    is_over: bool = False
-    replied_at: float = 0  # To that mail. It lies ahead while the player thinks.
-    waits: list[tuple[float, float]] = field(default_factory=list)  # From reply to next turn mail.
-
-
 @dataclass(frozen=True)
 class Reply:
     sender: str
@@ -37,19 +27,29 @@ class Reply:
     raw: bytes
 
 
+@dataclass
+class Table:
+    script: Script
+    turns_left: int
+    played: int = -1  # Orders, by the latest turn mail or result.
+    is_over: bool = False
+    reply: Reply | None = None  # To that mail.
+    replied_at: float = 0  # It lies ahead while the player thinks.
+    waits: list[tuple[float, float]] = field(default_factory=list)  # From reply to next turn mail.
+
+
 class Crowd:
     """An unruly one delivers replies twice, sends some anew, and lets later ones overtake them."""
 
     def __init__(self, turnpost: Installation, *, think: float = 0, unruly: bool = False) -> None:
         self.tables: dict[int, Table] = {}
-        self.is_playing = True
         self.heard: Counter[str] = Counter()  # Turnpost's mails, by Message-ID.
         self.acknowledged: Counter[str] = Counter()  # Replies, likewise.
         self.bounced: list[str] = []
         self._turnpost, self._think, self._unruly = turnpost, think, unruly
         self._chance, self._lock = Random(1), threading.RLock()
         self._bag: queue.SimpleQueue[Reply | None] = queue.SimpleQueue()
-        self._undelivered = 0
+        self._undelivered, self._stopping = 0, threading.Event()
 
     def __enter__(self) -> "Crowd":
         self._turnpost.post.deliver = self._read
@@ -58,7 +58,7 @@ class Crowd:
         return self
 
     def __exit__(self, *_: object) -> None:
-        self.is_playing = False
+        self.stop()
         for _ in range(COURIERS):
             self._bag.put(None)
 
@@ -79,6 +79,19 @@ class Crowd:
             with self._lock:
                 self.tables[game.pk] = table = Table(script, turns)
         return table
+
+    def hurry(self, count: int) -> None:
+        """So many who are thinking reply now. What they were to send later is then a late copy."""
+        with self._lock:
+            now = time.monotonic()
+            thinking = [table for table in self.in_play() if table.replied_at > now]
+            for table in self._chance.sample(thinking, min(count, len(thinking))):
+                table.replied_at = now
+                self._post(table.reply, 0)
+
+    def stop(self) -> None:
+        """Every reply that has been written is sent now, and no more are written."""
+        self._stopping.set()
 
     @property
     def moves(self) -> int:
@@ -101,7 +114,7 @@ class Crowd:
             if table.replied_at:
                 table.waits.append((table.replied_at, now))
             table.played, table.turns_left = played, table.turns_left - 1
-            table.is_over = kind == "result" or table.turns_left < 0 or not self.is_playing
+            table.is_over = kind == "result" or table.turns_left < 0 or self._stopping.is_set()
             if table.is_over:
                 return
             self._answer(table, _text_part(raw), header)
@@ -109,13 +122,13 @@ class Crowd:
     def _answer(self, table: Table, text: str, header: Message) -> None:
         orders, chance = table.script.turn_at(table.played), self._chance
         reply, pause = _reply(header, text, orders), chance.uniform(0, self._think)
-        table.replied_at = time.monotonic() + pause
+        table.reply, table.replied_at = reply, time.monotonic() + pause
         self._post(reply, pause)
         if self._unruly and chance.random() < 0.3:
-            self._post(reply, pause + chance.choice([0, chance.uniform(0, 4 * self._think)]))
+            self._post(reply, pause + chance.choice([0, chance.uniform(0, self._think / 2)]))
         if self._unruly and chance.random() < 0.1:
             again = _reply(header, text, orders)
-            self._post(again, pause + chance.choice([0, chance.uniform(0, 4 * self._think)]))
+            self._post(again, pause + chance.choice([0, chance.uniform(0, self._think / 2)]))
 
     def _post(self, reply: Reply, pause: float) -> None:
         with self._lock:
@@ -123,9 +136,13 @@ class Crowd:
         if not pause:
             self._bag.put(reply)
             return
-        timer = threading.Timer(pause, self._bag.put, [reply])
-        timer.daemon = True
-        timer.start()
+
+        def post_later() -> None:
+            time.sleep(min(pause, RETRY))
+            self._stopping.wait(pause - RETRY)
+            self._bag.put(reply)
+
+        threading.Thread(target=post_later, daemon=True).start()
 
     def _carry(self) -> None:
         while reply := self._bag.get():
