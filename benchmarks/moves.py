@@ -81,44 +81,34 @@ def whole_game(bench: Bench, slug: str, turns: int = 10_000) -> list[float]:
     return [1000 * (answered - replied) for replied, answered in table.waits]
 
 
-def throughput(turnpost: Installation, runs: int) -> None:
-    print(f"{GAMES} games at once: moves a second, CPU ms a move, and share of the floor")
-    for _ in range(runs):
-        for pipeline in PIPELINES:
-            with running(turnpost, pipeline) as bench:
-                rate, cpu = burst(bench, 8 if pipeline == "pictures on" else 30)
-            floor = rate if pipeline == "floor" else floor  # noqa: F821
-            print(f"  {pipeline:<14}{rate:6.1f}{cpu:6.0f}{rate / floor:6.2f}  {harness.load()}")
-
-
-def latency(turnpost: Installation) -> None:
-    print("One whole game, in ms from reply to next turn mail:")
-    print(f"{'moves':>36}{'median':>8}{'p95':>6}{'first fifth':>13}{'last fifth':>12}")
-    for pipeline in PIPELINES:
-        with running(turnpost, pipeline) as bench:
-            for slug in ["bus"] if pipeline == "floor" else TITLES:
-                waits = whole_game(bench, slug, 100 if pipeline == "floor" else 10_000)
-                fifth, name = len(waits) // 5, "" if pipeline == "floor" else slug
-                early, late = statistics.median(waits[:fifth]), statistics.median(waits[-fifth:])
-                print(
-                    f"  {pipeline:<14}{name:<14}{len(waits):>6}{statistics.median(waits):>8.0f}"
-                    f"{harness.percentile(waits, 95):>6.0f}{early:>13.0f}{late:>12.0f}"
-                    f"  {late / early:.2f} times  {harness.load()}"
-                )
+def latency(bench: Bench, name: str, slug: str, turns: int = 10_000) -> None:
+    waits = whole_game(bench, slug, turns)
+    fifth = len(waits) // 5
+    early, late = statistics.median(waits[:fifth]), statistics.median(waits[-fifth:])
+    print(
+        f"  {name}, {len(waits)} moves one by one: median {statistics.median(waits):.0f} ms, "
+        f"p95 {harness.percentile(waits, 95):.0f}, first fifth {early:.0f}, last fifth {late:.0f} "
+        f"({late / early:.2f} times; {harness.load()})"
+    )
 
 
 def main() -> None:
-    parser = harness.options(__doc__)
-    parser.add_argument("--only", choices=["throughput", "latency"])
-    parser.add_argument("--runs", type=int, default=3, help="of the throughput")
-    asked = parser.parse_args()
+    asked = harness.options(__doc__).parse_args()
     harness.stop_within(1800)
     with Installation(large=asked.large) as turnpost:
-        print(turnpost.name)
-        if asked.only != "latency":
-            throughput(turnpost, asked.runs)
-        if asked.only != "throughput":
-            latency(turnpost)
+        for pipeline in [*PIPELINES, "floor"]:  # The floor twice, to show how steady the run was.
+            print(f"{turnpost.name}, {pipeline}")
+            with running(turnpost, pipeline) as bench:
+                rate, cpu = burst(bench, 8 if pipeline == "pictures on" else 20)
+                print(
+                    f"  {GAMES} games at once: {rate:.1f} moves a second, "
+                    f"{cpu:.0f} ms of CPU each ({harness.load()})"
+                )
+                if pipeline == "floor":
+                    latency(bench, "Any title", next(iter(TITLES)), 40)
+                    continue
+                for slug, title in TITLES.items():
+                    latency(bench, title.name, slug)
 
 
 if __name__ == "__main__":
