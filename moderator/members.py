@@ -17,7 +17,7 @@ from games.rules import record
 from games.rules.grammar import tidy
 from games.rules.registry import TITLES
 from moderator import addresses
-from moderator.models import OutgoingMail
+from moderator.models import OutgoingMail, Question
 from moderator.reader.commands import IN_A_GAME
 
 BOT_NAMES = ("Robin (bot)", "Tess (bot)", "Uma (bot)", "Vic (bot)", "Wren (bot)", "Zed (bot)")
@@ -113,7 +113,10 @@ def add_address(player: Player, address: str) -> None:
 
 
 def remove_address(player: Player, address: str) -> None:
-    EmailAddress.objects.filter(user=player, email=address).delete()
+    """Invitations that went there are still theirs, and must not show as a stranger's."""
+    if EmailAddress.objects.filter(user=player, email=address).delete()[0]:
+        invited = Question.objects.filter(kind=Question.Kind.INVITATION, address=address)
+        invited.update(address=player.email)
 
 
 @transaction.atomic

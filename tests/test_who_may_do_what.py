@@ -37,6 +37,7 @@ AUDIENCES = {
 }
 
 # With no code pending, /account/code/ sends a member home and a stranger to sign in.
+# A GET of a seat's or an account's form only leads to the page that has the form.
 TABLE = """
     route                                               GET        POST
     /                                                   anyone     -
@@ -58,12 +59,12 @@ TABLE = """
     /games/<game_id>/log/                               watchers   -
     /games/<game_id>/board.svg                          watchers   -
     /games/<game_id>/record.txt                         watchers   -
-    /games/<game_id>/draft/                             members    player
-    /games/<game_id>/orders/                            members    player
-    /games/<game_id>/talk/                              members    player
-    /games/<game_id>/notes/                             members    player
-    /games/<game_id>/standing-orders/                   members    player
-    /games/<game_id>/requests/                          members    player
+    /games/<game_id>/draft/                             anyone     player
+    /games/<game_id>/orders/                            anyone     player
+    /games/<game_id>/talk/                              anyone     player
+    /games/<game_id>/notes/                             anyone     player
+    /games/<game_id>/standing-orders/                   anyone     player
+    /games/<game_id>/requests/                          anyone     player
     /tables/<table_id>/                                 player     player
     /mailbox/                                           moderator  -
     /mailbox/next/                                      moderator  -
@@ -73,15 +74,15 @@ TABLE = """
     /account/join/                                      anyone     anyone
     /account/code/                                      members    members
     /account/                                           members    -
-    /account/name/                                      -          members
-    /account/time-zone/                                 -          members
-    /account/mail/                                      -          members
-    /account/addresses/                                 -          members
-    /account/addresses/main/                            -          members
-    /account/addresses/remove/                          -          members
-    /account/away/                                      -          members
+    /account/name/                                      members    members
+    /account/time-zone/                                 members    members
+    /account/mail/                                      members    members
+    /account/addresses/                                 members    members
+    /account/addresses/main/                            members    members
+    /account/addresses/remove/                          members    members
+    /account/away/                                      members    members
     /account/back/                                      -          members
-    /account/tokens/                                    -          members
+    /account/tokens/                                    members    members
     /account/tokens/<token_id>/revoke/                  -          player
     /account/download/                                  -          members
     /account/erase/                                     members    members

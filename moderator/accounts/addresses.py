@@ -29,8 +29,9 @@ def move(player: Player, old: str, new: str) -> None:
     """For one who can no longer read their old address. The caller vouches for the new."""
     check_free(new, but_for=player)
     bouncing.clear(old)
-    members.remove_address(player, old)
     members.set_address(player, new)
+    if old != player.email:
+        members.remove_address(player, old)
 
 
 def check_free(address: str, but_for: Player | None = None) -> None:

@@ -7,6 +7,7 @@ from django.contrib import messages
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 
+from games import log
 from games.models import Game
 from games.rules.refusal import Refusal
 from moderator.admin import comparing, readings
@@ -56,8 +57,10 @@ def _confirm(request: HttpRequest, form: CorrectionForm) -> HttpResponse | None:
     if "confirm" not in request.POST or not confirmation.is_valid():
         return None
     if confirmation.cleaned_data["seen"] != form.game.head_number:
+        since = log.events(form.game, log.latest_batch(form.game, form.game.head_number))
+        latest = " ".join(since[0].lines)
         moved_on = "The game has moved on since your preview, so nothing was done. Look again."
-        messages.error(request, moved_on)
+        messages.error(request, f"{moved_on} The latest is: {latest}")
         return None
     change, why = form.change(), form.cleaned_data["reason"]
     awaited = approval.propose(

@@ -1,104 +1,96 @@
-// What htmx leaves to do on a game's page: the board's tabs, zoom and spots, and staying current.
+// What htmx leaves to do on a game's page: keeping what is typed, and staying current.
 
-const ZOOMS = [1, 1.5, 2.2, 3.2];
-const one = (selector) => document.querySelector(selector);
-const all = (selector) => [...document.querySelectorAll(selector)];
+import { all, one, restoreBoard } from "./board.js";
 
-// A swap replaces the boards, so how they are being looked at is kept here.
-let chosenBoard = null;
-const views = {};
+// After a refusal, the address bar has the form's address and not the game's.
+const { path } = one("#game").dataset;
 
-function showBoard(name) {
-  for (const board of all(".board")) board.classList.toggle("shown", board.dataset.board === name);
-  for (const tab of all(".tabs [data-board]")) tab.ariaCurrent = tab.dataset.board === name || null;
-  applyView();
+// What is typed outlives swaps, reloads and signing in again. Orders belong to one position.
+const keyOf = (box) => `${path} ${box.id} ${box.id === "orders" ? box.form.seen.value : ""}`;
+const keep = (box) => sessionStorage.setItem(keyOf(box), box.value);
+
+function restoreTyping() {
+  for (const box of all(".typed, #orders")) {
+    const kept = sessionStorage.getItem(keyOf(box));
+    if (box.value || !kept) continue;
+    box.value = kept;
+    if (box.id !== "orders") continue;
+    htmx.process(box); // Which it would do by itself only a moment later.
+    htmx.trigger(box, "preview");
+  }
 }
 
-function viewOf(board) {
-  return (views[board.dataset.board] ??= { zoom: 0, x: 0.5, y: 0.3 });
-}
+let previewing;
 
-function applyView() {
-  const board = one(".board.shown");
-  if (!board) return;
-  const { zoom, x, y } = viewOf(board);
-  const { width, height } = board.firstChild.viewBox.baseVal;
-  board.style.setProperty("--zoom", ZOOMS[zoom]);
-  board.style.setProperty("--ratio", width / height);
-  board.classList.toggle("zoomed", zoom > 0);
-  board.scrollLeft = x * board.scrollWidth - board.clientWidth / 2;
-  board.scrollTop = y * board.scrollHeight - board.clientHeight / 2;
-}
+document.addEventListener("input", ({ target: box }) => {
+  if (box.matches(".typed, #orders")) keep(box);
+  if (box.id !== "orders") return;
+  clearTimeout(previewing);
+  previewing = setTimeout(() => htmx.trigger(box, "preview"), 350);
+});
 
-function zoom(steps) {
-  const view = viewOf(one(".board.shown"));
-  view.zoom = Math.min(Math.max(view.zoom + steps, 0), ZOOMS.length - 1);
-  applyView();
-}
-
-document.addEventListener("scroll", ({ target: board }) => {
-  if (!board.matches?.(".board.shown")) return;
-  Object.assign(viewOf(board), {
-    x: (board.scrollLeft + board.clientWidth / 2) / board.scrollWidth,
-    y: (board.scrollTop + board.clientHeight / 2) / board.scrollHeight,
-  });
+// The second half of a double click would land on a menu that has not been read.
+document.addEventListener("click", (event) => {
+  if (event.detail < 2 || !event.target.closest("#menu button")) return;
+  event.preventDefault();
+  event.stopPropagation();
 }, true);
 
-document.addEventListener("click", (event) => {
-  const tab = event.target.closest(".tabs [data-board]");
-  const zoomer = event.target.closest("[data-zoom]");
-  const spot = event.target.closest(".spot");
-  if (tab) {
-    event.preventDefault();
-    showBoard((chosenBoard = tab.dataset.board));
-  }
-  if (zoomer) zoom(Number(zoomer.dataset.zoom));
-  if (spot) one(`#menu [data-click="${spot.dataset.click}"]`).click();
-});
-
-// A spot and its button are one choice, so they light up together.
-for (const type of ["pointerover", "focusin"]) {
-  document.addEventListener(type, ({ target }) => {
-    const number = target.closest?.("[data-click]")?.dataset.click;
-    for (const each of all("[data-click]")) each.classList.toggle("lit", each.dataset.click === number);
-  });
+function warn(id) {
+  if (!one(id).hidden) return;
+  one(id).hidden = false;
+  one(id).scrollIntoView({ block: "center" });
 }
 
-// Nothing that has been typed may be lost, or sent for a position that its writer has not seen.
-document.addEventListener("moved", () => {
-  if (one("#orders")?.value.trim()) one("#moved").hidden = false;
-  else htmx.trigger("#refresh", "refresh");
-});
+function refresh() {
+  htmx.ajax("GET", path, { source: "#game", target: "#game", select: "#game", swap: "outerHTML" });
+}
 
-applyView();
+// No order may be sent for a position that its writer has not seen.
+document.addEventListener("moved", () => (one("#orders")?.value.trim() ? warn("#moved") : refresh()));
+document.addEventListener("asked", refresh);
 
-let typed = {};
+const isClick = (source) => source.matches("button[formaction]");
+const boxOf = (source) => (isClick(source) ? one("#orders") : source.matches("form") && source.querySelector(".typed"));
 
 document.addEventListener("htmx:beforeRequest", (event) => {
-  if (event.target.id === "pulse" && (document.hidden || one(".past"))) event.preventDefault();
+  const source = event.target;
+  if (source.id === "pulse" && (document.hidden || one(".past"))) event.preventDefault();
+  if (isClick(source)) clearTimeout(previewing);
+  // The answer replaces this box, and with it whatever was typed meanwhile.
+  if (boxOf(source)) boxOf(source).readOnly = true;
 });
 
-document.addEventListener("htmx:beforeSwap", ({ detail }) => {
-  const sent = detail.requestConfig.elt;
-  const kept = all(".typed").filter((box) => box.value && !sent.contains(box));
-  typed = Object.fromEntries(kept.map((box) => [box.id, box.value]));
-});
+document.addEventListener("htmx:afterRequest", ({ detail: { xhr, requestConfig } }) => {
+  const source = requestConfig.elt;
+  const box = boxOf(source);
+  if (box) box.readOnly = false;
+  if (source.id === "pulse" || xhr.status !== 200 || xhr.getResponseHeader("HX-Redirect")) return;
+  one("#failed").hidden = true;
 
-document.addEventListener("htmx:afterRequest", ({ detail }) => {
-  const source = detail.requestConfig.elt;
-  if (source.id === "pulse" || detail.xhr.status !== 200) return;
-  for (const [id, value] of Object.entries(typed)) if (one(`#${id}`)) one(`#${id}`).value = value;
+  if (isClick(source)) keep(one("#orders"));
+  else if (box) sessionStorage.removeItem(keyOf(box));
+  restoreTyping();
+  restoreBoard(isClick(source));
+  if (isClick(source)) moveFocusOn();
+  // The slider swaps only the position, and the present has more than that.
+  if (source.id === "at" && !one(".past")) refresh();
 
-  const wasClick = source.matches("button[formaction]");
-  if (wasClick && one(".spot")) chosenBoard = null;
-  if (chosenBoard && one(`#board-${chosenBoard}`)) showBoard(chosenBoard);
-  else applyView();
-
-  if (wasClick) {
-    const next = one("#amount") ?? (one("#menu button") ? one("#menu") : one("#send"));
-    next.focus({ preventScroll: true });
-    if (!one(".spot")) next.scrollIntoView({ block: "nearest", behavior: "smooth" });
-  }
-  const news = source.id === "refresh" ? one("#status") : (one(".past") ?? one(".told"));
+  const news = source.id === "game" ? one("#status") : (one(".past") ?? one(".told"));
   one("#announcer").textContent = news?.textContent ?? "";
 });
+
+for (const type of ["htmx:sendError", "htmx:responseError"]) {
+  document.addEventListener(type, ({ target }) => target.id === "pulse" || warn("#failed"));
+}
+
+function moveFocusOn() {
+  const next = one("#amount") ?? (one("#menu button") ? one("#menu") : one("#send"));
+  next.focus({ preventScroll: true });
+  next.select?.();
+  if (!one(".spot")) next.scrollIntoView({ block: "nearest", behavior: "smooth" });
+}
+
+restoreBoard(false);
+// htmx reads its settings at this event too, and was first.
+document.addEventListener("DOMContentLoaded", restoreTyping);

@@ -12,7 +12,7 @@ from games.models import Game, Player, Tenure
 from games.models.ledger_entry import last_entry_at
 from games.rules.registry import TITLES
 from moderator import visibility
-from moderator.models import Motion
+from moderator.models import Motion, PendingCorrection
 from moderator.web import tables
 from moderator.web.access import visitor, watchers_only
 
@@ -38,11 +38,13 @@ def _dashboard(player: Player) -> dict[str, object]:
     running = list(_listed().filter(pk__in=seat_in))
     waiting = sorted((g for g in running if g.to_move == seat_in[g.pk]), key=_urgency)
     motions = Motion.objects.filter(game__in=seat_in).select_related("game", "proposer__seat")
+    corrections = PendingCorrection.objects.filter(game__in=seat_in).select_related("game")
     finished = _listed().filter(pk__in=seats.values("seat__game"), to_move=None)
     return {
         "now": timezone.now(),
         "waiting": [(game, _rivals(game)) for game in waiting],
         "motions": [each for each in motions if seat_in[each.game_id] in each.waiting_for],
+        "corrections": [c for c in corrections if seat_in[c.game_id] in c.waiting_for],
         "others": [game for game in running if game not in waiting],
         "results": list(finished.order_by("-moved_at")[:RECENT]),
         "titles": TITLES.values(),

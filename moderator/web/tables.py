@@ -4,9 +4,10 @@ from dataclasses import dataclass
 
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
+from django.core.exceptions import PermissionDenied
 from django.db import transaction
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404, redirect, render
+from django.shortcuts import redirect, render
 from django.views.decorators.http import require_http_methods
 
 from games.models import Player, Source
@@ -49,7 +50,9 @@ def for_dashboard(player: Player) -> dict[str, list[Table]]:
 def table(request: HttpRequest, table_id: int) -> HttpResponse:
     player = member(request)
     addresses = members.addresses_of(player)
-    proposal = get_object_or_404(proposals.visible_to(player), pk=table_id)
+    proposal = proposals.visible_to(player).filter(pk=table_id).first()
+    if proposal is None:
+        raise PermissionDenied("You have no seat at that table, and no invitation that is open.")
     action = request.POST.get("action")
     form = GuestForm(player, request.POST if action == "invite" else None)
     if action and (action != "invite" or form.is_valid()):

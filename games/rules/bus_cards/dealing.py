@@ -59,7 +59,9 @@ def deal(settings: Settings, chance: Random | None) -> Settings:
             continue
         if chance is None:
             raise BadSetting(
-                name, f'The header needs a "{name}:" line, since the play depends on the deal.'
+                name,
+                f'The header needs a "{name}:" line, since the play depends on the deal. '
+                "A download has it only once the game is over.",
             )
         dealt[name] = ", ".join(chance.sample(pile, len(pile)))
     return dealt

@@ -131,4 +131,4 @@ def _privates(position: Position) -> Iterator[Click]:
 
 
 def _spot(at: Hex) -> Spot:
-    return Spot("map", drawing.placed(map_picture.centre(at), tile_picture.outline(0.9)))
+    return Spot("map", drawing.placed(map_picture.centre(at), tile_picture.outline()))

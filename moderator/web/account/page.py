@@ -70,6 +70,8 @@ def _posted(name: str) -> Callable[[Callable[[HttpRequest, Any], str | HttpRespo
 
     def decorate(act: Callable[[HttpRequest, Any], str | HttpResponse]) -> View:
         def view(request: HttpRequest) -> HttpResponse:
+            if request.method != "POST":  # As on opening the address of a form's answer again.
+                return redirect("account")
             form = FORMS[name](request.POST)
             (field,) = form.fields
             if form.is_valid():
@@ -82,7 +84,7 @@ def _posted(name: str) -> Callable[[Callable[[HttpRequest, Any], str | HttpRespo
             form.fields[field].widget.attrs["autofocus"] = True  # Which scrolls to it.
             return _page(request, **{f"{name}_form": form})
 
-        return login_required(require_POST(never_cache(view)))
+        return login_required(never_cache(view))
 
     return decorate
 

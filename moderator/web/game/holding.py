@@ -3,10 +3,13 @@
 from collections.abc import Callable
 from functools import wraps
 
-from django.contrib.auth.decorators import login_required
+from django.contrib import messages
+from django.contrib.auth.views import redirect_to_login
 from django.core.exceptions import PermissionDenied
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
+from django.urls import reverse
+from django_htmx.http import HttpResponseClientRedirect
 
 from games.models import Game, Tenure
 from moderator.web.access import View, member
@@ -14,17 +17,24 @@ from moderator.web.game.page import GamePage
 
 
 def holders_only(view: Callable[[HttpRequest, GamePage, Tenure], HttpResponse]) -> View:
-    @login_required
     @wraps(view)
     def guarded(request: HttpRequest, game_id: int) -> HttpResponse:
-        if request.method != "POST":  # As after signing in again, or reloading a refused form.
+        if request.method != "POST":  # As on opening the address of a refused form again.
             return redirect("game", game_id)
+        if not request.user.is_authenticated:
+            return _sign_in_again(request, game_id)
         page = GamePage(get_object_or_404(Game, pk=game_id), member(request))
         if page.holder is None:
             raise PermissionDenied("You have no seat in this game.")
         return view(request, page, page.holder)
 
     return guarded
+
+
+def _sign_in_again(request: HttpRequest, game_id: int) -> HttpResponse:
+    messages.error(request, "Nothing was done, as you are signed out. Sign in, and send it again.")
+    onward = redirect_to_login(reverse("game", args=[game_id]))
+    return HttpResponseClientRedirect(onward.url) if request.headers.get("HX-Request") else onward
 
 
 def seen(request: HttpRequest) -> int:

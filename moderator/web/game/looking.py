@@ -11,7 +11,7 @@ from django_htmx.http import trigger_client_event
 from games import ledger, log
 from games.models import Game
 from moderator.web.access import visitor, watchers_only
-from moderator.web.game.page import GamePage
+from moderator.web.game.page import GamePage, open_requests
 
 
 @require_safe
@@ -31,6 +31,8 @@ def pulse(request: HttpRequest, game_id: int) -> HttpResponse:
     response = HttpResponse(status=204)
     if request.GET.get("head") != str(shown.head_number):
         return trigger_client_event(response, "moved")
+    if request.GET.get("asked") != open_requests(game_id):
+        return trigger_client_event(response, "asked")
     if "talk" in request.GET:
         latest = shown.talk.aggregate(latest=Max("pk"))["latest"]
         if request.GET["talk"] != str(latest or ""):

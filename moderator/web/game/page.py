@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
+from django.db.models import Max
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.utils import timezone
@@ -30,6 +31,12 @@ class Board:
     name: str
     svg: str  # The drawing helpers escape all text.
     has_spots: bool
+
+
+def open_requests(game_id: int) -> str:
+    """A mark that changes whenever something is put to the table, or is settled."""
+    found = Game.objects.filter(pk=game_id).aggregate(Max("motions"), Max("pending_correction"))
+    return " ".join(map(str, found.values()))
 
 
 class GamePage:
@@ -129,6 +136,10 @@ class GamePage:
     def motion(self) -> Motion | None:
         put = self.game.motions.exclude(kind=Motion.Kind.RESIGN)
         return put.select_related("proposer__seat").first()
+
+    @property
+    def requests(self) -> str:
+        return open_requests(self.game.pk)
 
     @property
     def motion_to_answer(self) -> Motion | None:

@@ -45,11 +45,13 @@ def orders(request: HttpRequest, page: GamePage, holder: Tenure) -> HttpResponse
     text, position = request.POST.get("orders", ""), seen(request)
     lines = order_lines(text)
     try:
+        if "amount" in request.POST:
+            raise Refusal("Half an order", 'An amount was still open. Press "Add" or "Back" first.')
         key = f"web {position} {lines}"  # So that a double click is one move, and no refusal.
         referee.submit(holder, lines, seen=position, source=Source.WEB, key=key)
     except Refusal as refusal:
         page = afresh(page)
-        page.write(text)
+        page.write(text, request.POST.getlist("path"))
         page.refusal = refusal
         return page.render(request)
     messages.success(request, "Your orders were played.")

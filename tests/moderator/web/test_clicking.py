@@ -6,7 +6,8 @@ from playwright.sync_api import expect
 from games import ledger
 from games.models import Source
 from games.rules.chesapeake.position import Round
-from moderator import referee, words
+from moderator import motions, referee, words
+from moderator.outbox.notices import Answer
 from tests.support.browser import faults
 from tests.support.pages import member, start
 from tests.support.railways import HEADER, OPERATING, SECOND_SET
@@ -115,7 +116,8 @@ def test_an_auction_and_a_stock_turn_of_18chesapeake(site, screen):
 
     press(screen, "Bid on P5")
     assert faults(screen) == []
-    press(screen, "Add")
+    screen.keyboard.type("110")
+    settled(screen, lambda: screen.keyboard.press("Enter"))
     send(screen)
     while game.match().position.round is Round.AUCTION:
         click_a_turn(screen, game)
@@ -125,7 +127,7 @@ def test_an_auction_and_a_stock_turn_of_18chesapeake(site, screen):
     send(screen)
     settled(screen, screen.locator(".spot").first.click)
 
-    assert (own_orders(game)[0], own_orders(game)[-1]) == ("bid P5 105", "par PRR 70")
+    assert (own_orders(game)[0], own_orders(game)[-1]) == ("bid P5 110", "par PRR 70")
     expect(screen.get_by_role("button", name="Buy from the IPO")).to_be_visible()
 
 
@@ -209,3 +211,42 @@ def test_stepping_and_sliding_through_the_history(site, phone):
 
     expect(phone.locator("#moment")).to_contain_text("Entry 2 of 3")
     assert faults(phone) == []
+
+
+def test_a_draft_outlives_the_history_a_request_a_reload_and_signing_in_again(site, desktop):
+    game = start(BUS + "Ann: build pub 15; build home 16\n")
+    path, ben = f"/games/{game.pk}/", member("Ben")
+    site.visit(desktop, path, ben)
+    preview = desktop.locator("#preview")
+    desktop.get_by_label("Your orders").fill("build pub 21")
+
+    def is_kept():
+        expect(preview.get_by_text("Ben built a pub at 21.")).to_be_visible()
+        expect(desktop.locator(".htmx-request:not(#pulse)")).to_have_count(0)
+
+    is_kept()
+    desktop.get_by_role("link", name="One step back").click()
+    expect(preview).to_have_count(0)
+    desktop.get_by_role("slider").fill("3")
+    is_kept()
+    motions.end_game(game, game.holders()[0], Source.WEB, Answer())
+    expect(desktop.get_by_role("button", name="Agree")).to_be_visible()
+    is_kept()
+    desktop.reload()
+    is_kept()
+    desktop.context.clear_cookies(name="sessionid")
+    desktop.locator("#menu button").first.click()
+    expect(desktop.get_by_text("Nothing was done, as you are signed out")).to_be_visible()
+    site.visit(desktop, path, ben)
+    is_kept()
+
+
+def test_a_double_click_sends_a_form_once(site, desktop):
+    site.visit(desktop, "/games/new/?title=bus", member("Ann"))
+
+    were_stopped = desktop.evaluate(
+        """() => [1, 2].map(() => !document.querySelector("main form").dispatchEvent(
+            new SubmitEvent("submit", {bubbles: true, cancelable: true})))"""
+    )
+
+    assert were_stopped == [False, True]

@@ -177,6 +177,7 @@ def test_a_playing_moderators_correction_can_be_agreed_to_on_the_page():
     desk.leave_it_to("Ann")
     desk.correct(Cancel(), "We meant the other game")
 
+    assert "a moderator asks for your agreement" in words(ben.get("/"))
     assert "We meant the other game" in words(ben.get(f"/games/{game.pk}/"), "form.notice")
     page = post(ben, game, "requests", verb="agree")
 
@@ -201,3 +202,13 @@ def test_an_offer_can_be_withdrawn_out_of_turn():
     post(ann, game, "orders", orders="withdraw")
 
     assert orders(game)[-1] == "withdraw"
+
+
+def test_sending_with_an_amount_still_open_plays_nothing():
+    game = start(PHASE_3)
+    before = orders(game)
+
+    page = post(signed_in("Ann"), game, "orders", orders="run; pay", path="P2 C-P", amount="40")
+
+    assert 'Press "Add" or "Back" first' in words(page)
+    assert (orders(game), bool(tree(page).css("#amount"))) == (before, True)

@@ -6,6 +6,7 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from games import ledger, log
 from games.models import Game
 from moderator import clock_terms, proposals
+from moderator.accounts import addresses
 from moderator.models import OutgoingMail, Proposal
 from tests.support.pages import member, signed_in, start, tree, words
 from tests.support.records import BUS, CARDS
@@ -56,7 +57,7 @@ def test_a_declined_seat_is_filled_by_the_host_who_never_learns_a_members_addres
     ann = signed_in("Ann")
     create(ann, "bus-cards", seat1="host", seat2=member("Ben").pk)
     table = f"/tables/{Proposal.objects.get().pk}/"
-    assert signed_in("Cy").get(table).status_code == 404
+    assert signed_in("Cy").get(table).status_code == 403
 
     answer("Ben", "decline")
     ann.post(table, {"action": "invite", "seat1": "bot"})
@@ -171,3 +172,13 @@ def test_the_dashboard_puts_the_nearest_deadline_first():
     ]
     assert "Waiting for others Not mine" in words(page)
     assert "<svg" in signed_in("Ann").get(tree(page).css_first(".waiting img").attrs["src"]).text
+
+
+def test_an_invitation_follows_a_member_to_a_new_address():
+    ann, ben = signed_in("Ann"), member("Ben")
+    table = create(ann, "bus-cards", seat1="host", seat2=ben.pk).request["PATH_INFO"]
+
+    addresses.move(ben, ben.email, "new@example.org")
+
+    assert "Ben invited" in words(ann.get(table))
+    assert "Invitations" in words(signed_in("New").get("/"))
