@@ -9,6 +9,7 @@ import moderator.tasks  # noqa: F401  Eager tasks must be registered.
 from tests.support import browser
 from tests.support.club import Club
 from tests.support.desk import Desk
+from tests.support.leagues import Organiser
 from tests.support.mail_servers import Dovecot
 from tests.support.name_server import NameServer
 from tests.support.post import PostOffice
@@ -73,6 +74,11 @@ def club(transactional_db, settings, post):
     settings.EMAIL_BACKEND = "moderator.outbox.smtp.Backend"
     settings.EMAIL_HOST, settings.EMAIL_PORT = "127.0.0.1", post.port
     return Club(post)
+
+
+@pytest.fixture
+def org(db, time_machine):
+    return Organiser(time_machine)
 
 
 @pytest.fixture

@@ -101,7 +101,6 @@ TABLE = """
     /leagues/ratings/<slug>/                            watchers   -
     /leagues/ratings/<slug>.csv                         watchers   -
     /leagues/players/<player_id>/                       watchers   -
-    /leagues/bulletin/<key>/                            secret     secret
 
     /api/v1/                                            -          -
     /api/v1/docs/                                       anyone     -

@@ -27,7 +27,7 @@ def sum_up() -> None:
     needs = site.needs()
     sections = []
     for caption, found in needs.items():
-        lines = [f"{each.text} {remedies.at(each.remedy, each.link)}".strip() for each in found]
+        lines = [" ".join([each.text, *remedies.at(each.remedy, each.link)]) for each in found]
         lines[MOST:] = [f"The panel has {len(lines) - MOST} more."] * (len(lines) > MOST)
         sections.append(Section(caption, lines))
     if total := sum(map(len, needs.values())):

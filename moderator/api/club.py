@@ -2,7 +2,6 @@
 
 from typing import Any
 
-from django.http import Http404
 from drf_spectacular.utils import extend_schema
 from rest_framework import generics, serializers
 from rest_framework.permissions import AllowAny, IsAuthenticated
@@ -12,10 +11,10 @@ from rest_framework.views import APIView
 
 from games.models import Player
 from games.rules.registry import TITLES
-from games.rules.wording import listed
 from moderator import members
 from moderator.api import shapes
 from moderator.api.access import caller
+from moderator.lookups import title_or_404
 
 
 class OptionSerializer(shapes.Shape):
@@ -66,9 +65,7 @@ class TitleDetail(APIView):
 
     @extend_schema(summary="A title and its rules", responses=RulesSerializer)
     def get(self, request: Request, slug: str) -> Response:
-        if slug not in TITLES:
-            raise Http404(f"The titles are {listed(TITLES)}.")
-        return Response(RulesSerializer(TITLES[slug]).data)
+        return Response(RulesSerializer(title_or_404(slug)).data)
 
 
 class _Players(generics.GenericAPIView[Player]):

@@ -165,9 +165,9 @@ class PlayerSeasonSerializer(Shape):
 class RivalrySerializer(Shape):
     player = s.IntegerField(source="rival.pk")
     name = s.CharField(source="rival.name")
-    ahead = s.IntegerField()
-    level = s.IntegerField()
-    behind = s.IntegerField()
+    ahead = s.IntegerField(source="record.ahead")
+    level = s.IntegerField(source="record.level")
+    behind = s.IntegerField(source="record.behind")
 
 
 class PlayerCareerSerializer(Shape):

@@ -3,7 +3,6 @@
 from typing import Any
 
 from django.db.models import QuerySet
-from django.http import Http404
 from django.shortcuts import get_object_or_404
 from django.urls import path
 from drf_spectacular.utils import extend_schema
@@ -14,11 +13,11 @@ from rest_framework.response import Response
 from rest_framework.views import APIView
 
 from games.models import Player
-from games.rules.registry import TITLES
 from moderator.api import league_shapes as shapes
 from moderator.api.access import caller
 from moderator.leagues import honours, membership, ratings, scoreboard
 from moderator.leagues.models import League, Rating
+from moderator.lookups import title_or_404
 
 
 class _Leagues(generics.GenericAPIView[League]):
@@ -92,9 +91,7 @@ class Ranking(generics.ListAPIView[Rating]):
     serializer_class = shapes.RatingSerializer
 
     def list(self, request: Request, slug: str) -> Response:
-        if slug not in TITLES:
-            raise Http404("There is no such title.")
-        page = self.paginate_queryset(ratings.ranking(slug))
+        page = self.paginate_queryset(ratings.ranking(title_or_404(slug).slug))
         return self.get_paginated_response(self.get_serializer(page, many=True).data)
 
 

@@ -12,6 +12,7 @@ from games.rules.wording import listed
 from moderator.leagues import digest, letters, membership, scoreboard
 from moderator.leagues.models import League, LeagueMail, Member
 from moderator.models import OutgoingMail
+from moderator.outbox import remedies
 from moderator.reader.commands import Command
 
 RULE = membership.RULE
@@ -103,12 +104,12 @@ def _overview(player: Player | None) -> list[str]:
 
 
 def _standings(league: League, player: Player | None) -> list[str]:
-    season = league.seasons.exclude(began_at=None).last()
+    season = league.last_begun()
     if season is None:
         return [f"{league} has played no season yet. {letters.next_start(league, player)}"]
     sections = digest.standings(scoreboard.of(season), player)
     lead = f"This is how {season} {'ended' if season.closed_at else 'stands'}."
-    return [lead, *_flat(sections), *letters.link("See more at", season.get_absolute_url())]
+    return [lead, *_flat(sections), *remedies.at("See more", season.get_absolute_url())]
 
 
 def _rules(league: League, player: Player | None) -> list[str]:

@@ -5,27 +5,17 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import permutations
 
+from moderator.leagues.head_to_head import HeadToHead
 from moderator.leagues.scoreboard import Division, Row, Sitting, Table
 
 WIDEST = 40  # Past this, few pairs ever meet, and a grid of them would be nearly empty.
 
 
 @dataclass(frozen=True)
-class Record:
-    ahead: int
-    level: int
-    behind: int
-
-    def __str__(self) -> str:
-        figures = (self.ahead, *[self.level] * bool(self.level), self.behind)
-        return "\u2013".join(map(str, figures))
-
-
-@dataclass(frozen=True)
 class CrossRow:
     row: Row
     games: Sequence[tuple[Table, Sitting] | None]  # As long for each row.
-    against: Sequence[Record | None]  # In the order of the standings.
+    against: Sequence[HeadToHead | None]  # In the order of the standings.
 
 
 def of(division: Division) -> list[CrossRow]:
@@ -36,7 +26,7 @@ def of(division: Division) -> list[CrossRow]:
             games[seat.entry.pk].append((table, seat))
         for one, other in permutations(filter(None, (seat.award for seat in table.seats)), 2):
             met[one.entrant, other.entrant][one.lead_over(other)] += 1
-    records = {pair: Record(each[1], each[0], each[-1]) for pair, each in met.items()}
+    records = {pair: HeadToHead.of(each) for pair, each in met.items()}
     longest = max(map(len, games.values()))
     rivals = division.rows if len(division.rows) <= WIDEST else []
     return [

@@ -48,17 +48,25 @@ def entrants(season: Season) -> QuerySet[Member]:
     return signed_up.select_related("player").order_by(*order)
 
 
+def is_short(season: Season) -> bool:
+    return entrants(season).count() < _fewest(season)
+
+
 def make(season: Season) -> Draw:
     """The same entrants, rules and seed give the same draw. Raises `Refusal` if too few."""
     rules, members = season.rules, list(entrants(season))
     programme = rules.programme(season.number)
-    fewest = max(each.rules.seat_counts.start for each, _ in programme)
-    if len(members) < fewest:
+    if len(members) < (fewest := _fewest(season)):
         problem = f"It takes {fewest} players to begin, and has {len(members) or 'none'} so far."
         raise Refusal("Too few entrants", problem)
 
     table = max(each.size for each, _ in programme)
     earned = [member.division for member in members]
+    if season.number == 1 and earned.count(None) * 2 > len(earned):
+        # The few who were given a division are not the top of a ladder.
+        given = ladder.filled_in(earned, ladder.division_count(len(earned), rules.divisions, table))
+        members = [members[at] for at in sorted(range(len(given)), key=given.__getitem__)]
+        earned = [*sorted(given)]
     sizes = ladder.division_sizes(earned, _divisions_before(season, earned), rules.divisions, table)
     notes = []
     if len(sizes) < rules.divisions:
@@ -78,6 +86,10 @@ def make(season: Season) -> Draw:
         explained = fairness.explained([each.name for each in players], rules.games)
         groups.append(Group(number, players, tables, fairness, explained))
     return Draw([each for each, _ in programme], groups, notes)
+
+
+def _fewest(season: Season) -> int:
+    return max(each.rules.seat_counts.start for each, _ in season.rules.programme(season.number))
 
 
 def _divisions_before(season: Season, earned: Sequence[int | None]) -> int:

@@ -21,7 +21,7 @@ from moderator.leagues import (
     scoreboard,
     seasons,
 )
-from moderator.leagues.models import Bookmark, League, Season
+from moderator.leagues.models import Bookmark, Fixture, League, Season
 
 Stage = Season.Stage
 
@@ -33,8 +33,12 @@ logger = logging.getLogger(__name__)
 
 def run() -> None:
     _guarded(read_results, "Results could not be read")
+    in_play = Fixture.objects.filter(game__to_move__isnull=False).values("season")
     due = Season.objects.filter(
-        Q(stage=Stage.RUNNING) | Q(is_stale=True) | Q(closed_at=None, due_at__lte=timezone.now())
+        Q(stage=Stage.RUNNING)
+        | Q(pk__in=in_play)
+        | Q(is_stale=True)
+        | Q(closed_at=None, due_at__lte=timezone.now())
     )
     for league in League.objects.filter(pk__in=due.values("league")).order_by("pk"):
         fault = _guarded(lambda: attend_to(league), f"League {league.pk} could not go on")  # noqa: B023
@@ -78,6 +82,7 @@ def attend_to(league: League) -> None:
             promotions.review(season)
         if current := league.current_season():
             _advance(current)
+        holdups.report(league)
     for season in league.seasons.filter(stage=Stage.RUNNING):
         bulletin.send_if_due(season)
 
@@ -99,5 +104,3 @@ def _advance(season: Season) -> None:
         seasons.close(board)
         if not league.is_retired:
             _advance(seasons.plan(league, now + timedelta(days=season.rules.break_days)))
-    else:
-        holdups.report(season)

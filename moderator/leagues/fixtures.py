@@ -5,6 +5,7 @@ Each function wants a transaction that holds the league's lock.
 
 from collections import Counter
 from collections.abc import Sequence
+from datetime import timedelta
 
 from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.utils import timezone
@@ -19,32 +20,56 @@ from moderator.models import ClubClock, Leave
 
 Status = Member.Status
 
+GRACE = timedelta(days=3)
+
 
 def waiting(season: Season) -> QuerySet[Fixture]:
     return season.fixtures.filter(game=None, is_void=False)
 
 
+def just_cancelled() -> QuerySet[Fixture]:
+    """Their seasons stay open, so that a moderator can still have them played again."""
+    head = LedgerEntry.objects.filter(game=OuterRef("game"), number=OuterRef("game__head_number"))
+    return Fixture.objects.filter(
+        Exists(head.filter(at__gt=timezone.now() - GRACE)),
+        season__stage=Season.Stage.RUNNING,
+        game__is_cancelled=True,
+        is_void=False,
+    )
+
+
 def are_all_played(season: Season) -> bool:
-    return not (waiting(season) | season.fixtures.filter(game__to_move__isnull=False)).exists()
+    unfinished = waiting(season) | season.fixtures.filter(game__to_move__isnull=False)
+    return not (unfinished.exists() or just_cancelled().filter(season=season).exists())
 
 
 def note_dropouts(season: Season) -> None:
-    handovers = LedgerEntry.objects.filter(
-        game=OuterRef("seat__game"),
-        number=OuterRef("until_entry"),
-        kind=Kind.HANDOVER,
-        source=Source.TIMEOUT,
-        at__gt=OuterRef(OuterRef("in_since")),
-    )
-    seats = Tenure.objects.filter(player=OuterRef("player"), seat__game__fixture__season=season)
     leavers = season.league.members.filter(status=Status.LEFT).values("player")
     is_gone = Q(player=None) | Q(player__is_active=False) | Q(player__in=leavers)
     to_play = Berth.objects.filter(entry=OuterRef("pk"), fixture__in=waiting(season))
     entries = season.entries.filter(has_dropped_out=False).select_related("player")
-    for entry in entries.filter(Exists(seats.filter(Exists(handovers)))):
-        drop(entry, "Your time ran out in one of its games")
-    for entry in entries.filter(is_gone, Exists(to_play)):
+    reserves = season.league.members.filter(is_reserve=True).select_related("player")
+    for entry in entries.filter(is_gone, Exists(to_play) | _lost_a_seat(season, "in_since")):
         drop(entry)
+    for entry in entries.filter(_lost_a_seat(season, "in_since")):
+        drop(entry, "You have lost your seat in one of its games")
+    for reserve in reserves.filter(_lost_a_seat(season, "reserve_since")):
+        reserve.is_reserve = False
+        reserve.save(update_fields=["is_reserve"])
+        letters.stood_down(reserve)
+
+
+def _lost_a_seat(season: Season, since: str) -> Exists:
+    """Whether the clock or a moderator took one from a row's player, after its field `since`."""
+    handovers = LedgerEntry.objects.filter(
+        game=OuterRef("seat__game"),
+        number=OuterRef("until_entry"),
+        kind=Kind.HANDOVER,
+        source__in=(Source.TIMEOUT, Source.MODERATOR),
+        at__gt=OuterRef(OuterRef(since)),
+    )
+    seats = Tenure.objects.filter(player=OuterRef("player"), seat__game__fixture__season=season)
+    return Exists(seats.filter(Exists(handovers)))
 
 
 def drop(entry: Entry, why: str = "") -> None:
@@ -53,7 +78,7 @@ def drop(entry: Entry, why: str = "") -> None:
     entry.save(update_fields=["has_dropped_out"])
     Season.objects.filter(pk=entry.season_id).update(is_stale=True)
     theirs = entry.season.league.members.filter(player=entry.player_id or 0)
-    theirs.exclude(status=Status.LEFT).update(status=Status.UNDECIDED, is_reserve=False)
+    theirs.exclude(status=Status.LEFT).update(status=Status.OUT, is_reserve=False)
     if why:
         letters.dropped_out(entry, why)
 

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from django.db.models import Count, F, Q, QuerySet
 
 from games.models import Player
+from moderator.leagues.head_to_head import HeadToHead
 from moderator.leagues.models import Entry, League, Rating, Season
 
 _AT_THE_TOP = Q(division=1, has_dropped_out=False)
@@ -24,13 +25,7 @@ class Career:
 @dataclass(frozen=True)
 class Rivalry:
     rival: Player
-    ahead: int
-    level: int
-    behind: int
-
-    @property
-    def games(self) -> int:
-        return self.ahead + self.level + self.behind
+    record: HeadToHead
 
 
 def roll(league: League) -> list[tuple[Season, Sequence[Entry]]]:
@@ -76,7 +71,7 @@ def rivalries(player: Player) -> list[Rivalry]:
         if game in own:
             tallies[rival][(own[game] < place) - (own[game] > place)] += 1
     found = [
-        Rivalry(rival, tallies[rival.pk][1], tallies[rival.pk][0], tallies[rival.pk][-1])
+        Rivalry(rival, HeadToHead.of(tallies[rival.pk]))
         for rival in Player.objects.filter(pk__in=others.values("player"))
     ]
-    return sorted(found, key=lambda each: (-each.games, each.rival.name))
+    return sorted(found, key=lambda each: (-each.record.games, each.rival.name))

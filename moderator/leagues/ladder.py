@@ -4,6 +4,22 @@ from collections.abc import Sequence
 from itertools import pairwise
 
 
+def division_count(entrants: int, wanted: int, table: int) -> int:
+    return max(min(wanted, entrants // table), 1)
+
+
+def filled_in(given: Sequence[int | None], total: int) -> list[int]:
+    """A division for everyone. Those with none take the places left over, from the top."""
+    kept = [each and min(each, total) for each in given]
+    sizes, places = {n: kept.count(n) for n in range(total, 0, -1)}, []
+    for _ in range(kept.count(None)):
+        smallest = min(sizes, key=sizes.__getitem__)
+        sizes[smallest] += 1
+        places.append(smallest)
+    left_over = iter(sorted(places))
+    return [each or next(left_over) for each in kept]
+
+
 def division_sizes(earned: Sequence[int | None], before: int, wanted: int, table: int) -> list[int]:
     """Where to cut the ladder, given what each entrant has earned among `before` divisions.
 
@@ -11,7 +27,7 @@ def division_sizes(earned: Sequence[int | None], before: int, wanted: int, table
     lower one's need to fill a table can do that, or a change in the number of divisions.
     """
     sizes: list[int] = []
-    total = max(min(wanted, len(earned) // table), 1)
+    total = division_count(len(earned), wanted, table)
     claims = list(filter(None, earned)) if total == before else []
     for division in range(1, total + 1):
         left, below = len(earned) - sum(sizes), total - division
@@ -20,18 +36,25 @@ def division_sizes(earned: Sequence[int | None], before: int, wanted: int, table
     return sizes
 
 
-def next_divisions(divisions: Sequence[Sequence[bool]], movers: int) -> list[list[int]]:
+def next_divisions(
+    divisions: Sequence[Sequence[bool]], movers: int, have_results: Sequence[bool]
+) -> list[list[int]]:
     """Where everyone plays next. Each division is best first, with True for a dropout."""
-    # As many come down across each border as go up, so that the divisions keep their sizes.
-    crossing = [
-        min(movers, len(upper) // 2, len(lower) // 2) for upper, lower in pairwise(divisions)
-    ]
+    sizes = [len(each) for each in divisions]
+    usual, spare = divmod(sum(sizes), len(sizes))
+    ups, downs = [0], []
+    for border, (upper, lower) in enumerate(pairwise(sizes), start=1):
+        is_open = movers > 0 and have_results[border - 1] and have_results[border]
+        # As many come down as go up, and more if the divisions above have grown too large.
+        surplus = max(sum(sizes[:border]) - usual * border - min(spare, border), 0)
+        ups.append(min(movers, upper // 2, lower // 2) * is_open)
+        downs.append(min(ups[-1] + surplus, upper - max(ups[-2], 1)) * is_open)
     return [
         [
             number - (rank < up and not has_dropped_out) + (rank >= len(division) - down)
             for rank, has_dropped_out in enumerate(division)
         ]
         for number, (division, up, down) in enumerate(
-            zip(divisions, [0, *crossing], [*crossing, 0], strict=True), start=1
+            zip(divisions, ups, [*downs, 0], strict=True), start=1
         )
     ]

@@ -15,7 +15,7 @@ from moderator.leagues import digest
 from moderator.leagues.models import Entry, League, LeagueMail, Member, Season
 from moderator.leagues.scoreboard import Scoreboard
 from moderator.models import OutgoingMail
-from moderator.outbox import memos
+from moderator.outbox import memos, remedies
 from moderator.outbox.deadlines import when
 from moderator.outbox.memos import Memo
 
@@ -48,10 +48,6 @@ def followers(league: League) -> QuerySet[Member]:
     return staying.select_related("player").order_by("pk")
 
 
-def link(words: str, path: str) -> list[str]:
-    return [f"{words} {settings.TURNPOST_URL}{path}"] * settings.TURNPOST_LINKS_IN_MAIL
-
-
 def next_start(league: League, reader: Player | None) -> str:
     season = league.current_season()
     if season is None or league.is_retired:
@@ -78,7 +74,7 @@ def welcome(member: Member, by: Player, *, is_new: bool) -> None:
             "with your move. You need no password, and nothing to install.",
             f'You are known as {player}. To change that, reply "name" and another name.',
         ]
-    paragraphs += link("The rules are at", reverse("league-rules", args=[league.pk]))
+    paragraphs += remedies.at("The rules", reverse("league-rules", args=[league.pk]))
     headline = f"You are entered in {league}" if is_in else f"Will you play in {league}?"
     choices = [SIT_OUT if is_in else SIGN_UP, LEAVE, Choice("league rules", "to read them")]
     send(league, player, Memo(headline, paragraphs, choices=choices), asks=True)
@@ -129,7 +125,7 @@ def season_begins(board: Scoreboard, notes: Sequence[str]) -> None:
             paragraphs = [
                 f"You have {count(len(games), 'game')}{where}, at most {rules.at_once} at once. "
                 "Each begins when its players are free, and sends you mail of its own.",
-                *link("Follow the season at", season.get_absolute_url()),
+                *remedies.at("Follow the season", season.get_absolute_url()),
             ]
             memo = Memo(f"{season} has begun", paragraphs, [Section("Your games", games), fairness])
             send(season.league, entry.player, memo)
@@ -140,14 +136,17 @@ def season_ends(board: Scoreboard) -> None:
     rows = {row.entry.player_id: row for row in board.rows}
     for member in followers(season.league):
         paragraphs = [f"The season goes to {listed(winners)}."] * bool(winners)
-        if row := rows.get(member.player_id):
+        row = rows.get(member.player_id)
+        if row and not row.entry.rank:
+            paragraphs.append("Your division had no result.")
+        elif row:
             move = f" You go {row.move} to division {row.entry.next_division}." * bool(row.move)
             paragraphs.append(
                 f"You came {ordinal(row.line.rank)}, with {digest.points(row)}.{move}"
             )
         elif not member.gets_bulletin:
             continue
-        paragraphs += link("Every result is at", season.get_absolute_url())
+        paragraphs += remedies.at("Every result", season.get_absolute_url())
         memo = Memo(f"{season} is over", paragraphs, digest.standings(board, member.player))
         send(season.league, member.player, memo)
 
@@ -170,6 +169,22 @@ def standing_in(reserve: Player, entry: Entry) -> None:
     choices = [Choice("reserve off", "to be asked no more")]
     memo = Memo(f"You are standing in for {entry} in {entry.season}", [news], choices=choices)
     send(entry.season.league, reserve, memo)
+
+
+def stood_down(reserve: Member) -> None:
+    news = "You have lost a seat in which you were standing in, so you will be given no more."
+    choices = [Choice("reserve", "to offer again")]
+    memo = Memo(f"You are no longer a reserve in {reserve.league}", [news], choices=choices)
+    send(reserve.league, reserve.player, memo)
+
+
+def retired(league: League) -> None:
+    playing = [
+        f"Season {each.number} is played out." for each in league.seasons.filter(closed_at=None)
+    ]
+    memo = Memo(f"{league} is ending", [*playing, "No further season will begin."])
+    for member in league.members.exclude(status=Status.LEFT).select_related("player"):
+        send(league, member.player, memo)
 
 
 def status_changed(member: Member, by: Player) -> None:
@@ -212,11 +227,11 @@ def promotions_in_doubt(board: Scoreboard) -> None:
 def held_up(season: Season, games: Sequence[str]) -> None:
     advice = (
         "On a game's page in the panel you can replace a player, end it with adjudicated places, "
-        "or cancel it. Or let it play on: the season waits."
+        "or cancel it. Or let it play on: the standings wait for it."
     )
     _to_moderators(season.league, f"{season} is held up", [*games, advice])
 
 
 def _to_moderators(league: League, headline: str, paragraphs: Sequence[str]) -> None:
-    page = link("The league's page is", reverse("admin:league", args=[league.pk]))
-    memos.tell_moderators(Memo(headline, [*paragraphs, *page]))
+    page = remedies.in_the_panel("To see the league", "league", league.pk)
+    memos.tell_moderators(Memo(headline, [*paragraphs, page]))

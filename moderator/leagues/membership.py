@@ -4,6 +4,7 @@ from collections.abc import Callable
 from typing import Any
 
 from django.db import transaction
+from django.utils import timezone
 
 from games.models import Player
 from games.rules.refusal import Refusal
@@ -28,11 +29,11 @@ def sign_up(league: League, player: Player) -> str:
 def sit_out(league: League, player: Player) -> str:
     league.lock()
     own = league.members.filter(player=player)
-    if own.filter(status__in=(Status.INVITED, Status.LEFT)).exists():
+    if own.filter(status__in=(Status.INVITED, Status.LEFT)).update(status=Status.LEFT):
         return f"You are not signed up for {league}, and will hear no more of it."
     is_in = own.filter(status__in=(Status.PLAYING, Status.SITTING_OUT)).exists()
     comes_back = is_in and not league.rules.must_confirm
-    _set(league, player, status=Status.SITTING_OUT if comes_back else Status.UNDECIDED)
+    _set(league, player, status=Status.SITTING_OUT if comes_back else Status.OUT)
     after = (
         "You are back in for the one after." if comes_back else "You will hear of the one after."
     )
@@ -59,7 +60,7 @@ def leave(league: League, player: Player) -> str:
 def offer_to_stand_in(league: League, player: Player) -> str:
     if not league.rules.uses_reserves:
         raise Refusal(RULE, f"{league} has no reserves. The bot plays for whoever drops out.")
-    member = _set(league, player, may_join=True, is_reserve=True)
+    member = _set(league, player, may_join=True, is_reserve=True, reserve_since=timezone.now())
     if member.status in (Status.LEFT, Status.INVITED):
         _set(league, player, status=Status.UNDECIDED)
     return f"You are a reserve in {league}, and may be given the games of someone who drops out."

@@ -1,14 +1,14 @@
 """Ratings for each title, from every game of the club that was played in earnest."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass
 from datetime import datetime
 from itertools import groupby
 
 from django.db.models import Exists, F, Max, OuterRef, Q, QuerySet, Subquery
 
-from games.models import Game, Kind, LedgerEntry, Source, Tenure
+from games.models import Game, Kind, LedgerEntry, Player, Source, Tenure
 from moderator.leagues import skill
 from moderator.leagues.models import Rating
 from moderator.leagues.skill import Skill
@@ -19,12 +19,13 @@ class Outcome:
     title: str
     at: datetime
     game_id: int
-    places: Sequence[tuple[int | None, int]]  # A player, or None if erased, and their place.
+    places: Sequence[tuple[int, int, int]]  # A seat, a `Rating.person`, and their place.
 
 
 def refresh(games: QuerySet[Game]) -> None:
     """Bring the ratings into line with these games, at the cost of those that came after them."""
-    fresh, stored = _outcomes(games), _stored(Rating.objects.filter(game__in=games))
+    stored = _stored(Rating.objects.filter(game__in=games))
+    fresh = _outcomes(games, stored)
     changed = {pk for pk in fresh.keys() | stored.keys() if fresh.get(pk) != stored.get(pk)}
     versions = [each for side in (fresh, stored) for pk, each in side.items() if pk in changed]
     for title in {each.title for each in versions}:
@@ -49,30 +50,36 @@ def ranking(title: str) -> QuerySet[Rating]:
 
 
 def _rate(title: str, outcomes: Sequence[Outcome]) -> None:
-    players = {player for each in outcomes for player, _ in each.places if player}
-    known = latest(Rating.objects.filter(title=title, player__in=players))
-    skills = {row.player_id: row.skill for row in known}
+    people = {person for each in outcomes for _, person, _ in each.places}
+    players = set(Player.objects.filter(pk__in=people).values_list("pk", flat=True))
+    earlier = Rating.objects.filter(title=title)
+    erased = earlier.filter(player=None, person__in=people - players).order_by("pk")
+    skills = {
+        row.person: row.skill for row in (*latest(earlier.filter(player__in=players)), *erased)
+    }
     rows = []
     for outcome in outcomes:
-        before = [skills.get(player, Skill()) for player, _ in outcome.places]
-        after = skill.after_game(before, [place for _, place in outcome.places])
-        for (player, place), new in zip(outcome.places, after, strict=True):
-            about = {"game_id": outcome.game_id, "player_id": player, "place": place}
-            rows.append(Rating(title=title, at=outcome.at, **about, **asdict(new)))
-            if player:
-                skills[player] = new
+        before = [skills.get(person, Skill()) for _, person, _ in outcome.places]
+        after = skill.after_game(before, [place for _, _, place in outcome.places])
+        for (seat, person, place), new in zip(outcome.places, after, strict=True):
+            about = {"game_id": outcome.game_id, "seat": seat, "person": person, "place": place}
+            player = person if person in players else None
+            rows.append(
+                Rating(title=title, at=outcome.at, player_id=player, **about, **asdict(new))
+            )
+            skills[person] = new
     Rating.objects.bulk_create(rows, batch_size=1000)
 
 
 def _stored(rows: QuerySet[Rating]) -> dict[int, Outcome]:
-    values = rows.order_by("pk").values_list("title", "at", "game", "player", "place")
+    values = rows.order_by("pk").values_list("title", "at", "game", "seat", "person", "place")
     return {
         game: Outcome(title, at, game, [row[3:] for row in group])
         for (title, at, game), group in groupby(values, key=lambda row: row[:3])
     }
 
 
-def _outcomes(games: QuerySet[Game]) -> dict[int, Outcome]:
+def _outcomes(games: QuerySet[Game], stored: Mapping[int, Outcome]) -> dict[int, Outcome]:
     entries = LedgerEntry.objects.filter(game=OuterRef("pk"))
     foreknown = Q(number=1, payload__uploaded=True) | Q(number=2, source=Source.IMPORT)
     # A game is dated by its last move, so that a correction leaves it where it was in the order.
@@ -86,18 +93,25 @@ def _outcomes(games: QuerySet[Game]) -> dict[int, Outcome]:
     return {
         pk: Outcome(title, at, pk, places)
         for pk, title, at in dated.values_list("pk", "title", "at")
-        if len(places := _places(list(seats[pk].values()))) > 1
+        if len(places := _places(seats[pk], stored.get(pk))) > 1
     }
 
 
-def _places(seats: Sequence[Sequence[Tenure]]) -> list[tuple[int | None, int]]:
+def _places(
+    seats: Mapping[int, Sequence[Tenure]], stored: Outcome | None
+) -> list[tuple[int, int, int]]:
     """Whoever left a seat to the bot is last. A seat that two people shared rates neither."""
-    finishes: list[tuple[int | None, int]] = []
-    for tenures in seats:
-        people = {each.player_id for each in tenures if not each.is_bot}
+    known = {seat: person for seat, person, _ in stored.places} if stored else {}
+    finishes = []
+    for seat, tenures in seats.items():
+        # Someone erased before the game was rated is a stranger, with a number that is no player's.
+        people = {t.player_id or known.get(seat, -t.pk) for t in tenures if not t.is_bot}
         if len(people) == 1 and not tenures[0].is_bot:
             place = len(seats) + 1 if tenures[-1].is_bot else tenures[0].seat.place or 0
-            finishes.append((people.pop(), place))
-    if all(place > len(seats) for _, place in finishes):
+            finishes.append((seat, people.pop(), place))
+    places = [place for _, _, place in finishes]
+    if all(place > len(seats) for place in places):
         return []  # With nobody left at the table, nobody has won.
-    return [(who, 1 + sum(other < place for _, other in finishes)) for who, place in finishes]
+    return [
+        (seat, who, 1 + sum(other < place for other in places)) for seat, who, place in finishes
+    ]

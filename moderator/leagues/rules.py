@@ -143,7 +143,8 @@ class Rules:
             "Newcomers begin in the lowest that has room.",
             f"After a season the top {self.movers} of a division go up and the bottom "
             f"{self.movers} go down, but never more than half of it. Of two who share a rank, the "
-            "higher seed is ahead. Vacancies are filled from below."
+            "higher seed is ahead. Vacancies are filled from below, and more go down from a "
+            "division that has grown too large. Nobody moves into or out of one with no result."
             if self.movers
             else "Nobody goes up or down, except to fill a vacancy.",
         ]
@@ -153,9 +154,9 @@ class Rules:
         return [
             "Whoever resigns a game scores nothing in it, and is placed last. Bots never score, "
             "and finishing behind one costs nothing.",
-            "Whoever loses a seat on time, or leaves with games yet to begin, has dropped out and "
-            f"is ranked last. Their remaining seats go to {stand_in}the bot. A table with fewer "
-            "than two people is not played.",
+            "Whoever loses a seat on time, is replaced by a moderator, or leaves with games yet to "
+            "begin, has dropped out and is ranked last. Their remaining seats go to "
+            f"{stand_in}the bot. A table with fewer than two people is not played.",
             "A substitute's points go to the player whose seat it was."
             if self.substitutes_score
             else "A substitute's points go to nobody.",

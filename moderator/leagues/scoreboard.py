@@ -132,8 +132,8 @@ def of(season: Season) -> Scoreboard:
         for number, its in tables.items()
     ]
     dropouts = [[entries[line.entrant].has_dropped_out for line in each] for each in lines]
-    is_played = any(line.played for each in lines for line in each)
-    earned = ladder.next_divisions(dropouts, rules.movers if is_played else 0)
+    have_results = [any(line.played for line in each) for each in lines]
+    earned = ladder.next_divisions(dropouts, rules.movers, have_results)
     divisions = [
         Division(
             number,

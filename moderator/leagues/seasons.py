@@ -34,10 +34,10 @@ def close_sign_up(season: Season) -> None:
     try:
         drawn = draw.make(season)
     except Refusal as too_few:
-        was_short, season.is_short = season.is_short, True
+        are_told, season.was_put_off = season.was_put_off, True
         season.due_at = timezone.now() + timedelta(days=season.rules.sign_up_days)
-        season.save(update_fields=["is_short", "due_at"])
-        if not was_short:
+        season.save(update_fields=["was_put_off", "due_at"])
+        if not are_told:
             letters.put_off(season, too_few.problem)
     else:
         begin(season, drawn)
@@ -45,9 +45,9 @@ def close_sign_up(season: Season) -> None:
 
 def begin(season: Season, drawn: Draw) -> None:
     now, rules = timezone.now(), season.rules
-    season.stage, season.began_at, season.is_short = Stage.RUNNING, now, False
+    season.stage, season.began_at = Stage.RUNNING, now
     season.due_at = now + timedelta(weeks=rules.season_weeks)
-    season.save(update_fields=["stage", "began_at", "is_short", "due_at"])
+    season.save(update_fields=["stage", "began_at", "due_at"])
     for group in drawn.groups:
         where = {"season": season, "division": group.number}
         entries = Entry.objects.bulk_create(

@@ -47,10 +47,13 @@ def amend(league: League, name: str, rules: Rules, begins: datetime | None = Non
 def set_retired(league: League, is_retired: bool) -> None:
     """A season in play is played out."""
     league.lock()
+    if league.is_retired == is_retired:
+        return
     league.is_retired = is_retired
     league.save()
     if is_retired:
         league.seasons.filter(began_at=None).delete()
+        letters.retired(league)
     elif league.current_season() is None:
         seasons.open_sign_up(seasons.plan(league, timezone.now()))
 
@@ -61,6 +64,7 @@ def vet(league: League, rows: Sequence[Row]) -> list[Row]:
     verified = EmailAddress.objects.filter(email__in=addresses, verified=True)
     known = {each.email: each.user for each in verified.select_related("user")}
     statuses = dict(league.members.values_list("player", "status"))
+    veterans = set(league.seasons.values_list("entries__player", flat=True))
     flags = AddressFlag.objects.filter(address__in=addresses)
     flagged = set(flags.values_list("address", "kind"))
     room, seen, vetted = membership.room(league), dict[int, int](), []
@@ -78,7 +82,11 @@ def vet(league: League, rows: Sequence[Row]) -> list[Row]:
         remarks = [row.remark, _standing(player, status)]
         if (row.address, AddressFlag.Kind.BOUNCING) in flagged:
             remarks.append("Mail to this address has been bouncing.")
-        taken = replace(row, name=name, remark=" ".join(filter(None, remarks)))
+        taken = replace(row, name=name)
+        if row.seeding and player and player.pk in veterans:
+            taken = replace(taken, division=None, rung=None)
+            remarks.append("They have played in this league, so they keep the place they earned.")
+        taken = replace(taken, remark=" ".join(filter(None, remarks)))
         vetted.append(replace(row, problem=problem) if problem else taken)
     return vetted
 
@@ -86,7 +94,11 @@ def vet(league: League, rows: Sequence[Row]) -> list[Row]:
 def _bar(player: Player | None, status: str | None) -> str:
     if player and not player.is_active:
         return f"{player} is suspended from the club."
-    return f"{player} has left this league, and can sign up again." * (status == Status.LEFT)
+    if status == Status.LEFT:
+        return f"{player} has left this league or said no to it, and can sign up for themselves."
+    if status == Status.OUT:
+        return f"{player} has said no or dropped out, and can sign up for themselves."
+    return ""
 
 
 def _standing(player: Player | None, status: str | None) -> str:
@@ -97,7 +109,7 @@ def _standing(player: Player | None, status: str | None) -> str:
 
 @transaction.atomic
 def enrol(league: League, rows: Sequence[Row], by: Player, *, ask_first: bool = False) -> int:
-    """Enter those who can be, and write to them. Gives how many. Others only get their seeding."""
+    """Enter those who can be, and write to them. Gives how many."""
     league.lock()
     entered = 0
     for row in (each for each in vet(league, rows) if not each.problem):

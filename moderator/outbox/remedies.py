@@ -1,4 +1,4 @@
-"""Pointing a moderator from a mail to the page that mends the problem."""
+"""Pointing from a mail to a page, such as the one that mends a problem."""
 
 from django.conf import settings
 from django.urls import reverse
@@ -10,6 +10,6 @@ def in_the_panel(purpose: str, page: str, *arguments: object) -> str:
     return f"{purpose}, open {settings.TURNPOST_URL}{reverse(f'admin:{page}', args=arguments)}"
 
 
-def at(label: str, path: str) -> str:
-    """Nothing, for a club with no public site."""
-    return f"{label}: {settings.TURNPOST_URL}{path}" if settings.TURNPOST_LINKS_IN_MAIL else ""
+def at(label: str, path: str) -> list[str]:
+    """A line, or none for a club with no public site."""
+    return [f"{label}: {settings.TURNPOST_URL}{path}"] * settings.TURNPOST_LINKS_IN_MAIL

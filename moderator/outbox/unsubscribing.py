@@ -20,8 +20,7 @@ def is_offered(mail: OutgoingMail) -> bool:
 def link(mail: OutgoingMail) -> str:
     if not (is_offered(mail) and settings.TURNPOST_LINKS_IN_MAIL):
         return ""
-    page = "stop-bulletin" if mail.kind == Kind.BULLETIN else "unsubscribe"
-    return settings.TURNPOST_URL + reverse(page, args=[_key(mail.pk)])
+    return settings.TURNPOST_URL + reverse("unsubscribe", args=[_key(mail.pk)])
 
 
 def headers(mail: OutgoingMail) -> dict[str, str]:

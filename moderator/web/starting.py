@@ -17,10 +17,10 @@ from games.rules.record import BadRecord
 from games.rules.refusal import Refusal
 from games.rules.registry import TITLES
 from moderator import proposals
+from moderator.lookups import title_or_404
 from moderator.web import mailbox, tables
 from moderator.web.access import is_moderator, member
 from moderator.web.table_forms import GameForm, UploadForm
-from moderator.web.titles import title_or_404
 
 MAX_UPLOADED_ORDERS = 5000
 

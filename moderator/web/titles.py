@@ -3,7 +3,7 @@
 from functools import cache
 from random import Random
 
-from django.http import Http404, HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.utils.safestring import mark_safe
 from django.views.decorators.cache import cache_control
@@ -16,14 +16,9 @@ from games.rules.match import Match, read_setup
 from games.rules.record import Record
 from games.rules.registry import TITLES
 from games.rules.view import Picture
+from moderator.lookups import title_or_404
 
 SAMPLE_NAMES = ("Ann", "Ben", "Cy", "Dee", "Eli", "Flo")
-
-
-def title_or_404(slug: str) -> AnyTitle:
-    if slug not in TITLES:
-        raise Http404
-    return TITLES[slug]
 
 
 @require_safe

@@ -4,6 +4,7 @@ from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.views.decorators.csrf import csrf_exempt
 
+from moderator.leagues.models import League
 from moderator.outbox import unsubscribing
 
 
@@ -14,5 +15,6 @@ def unsubscribe(request: HttpRequest, key: str) -> HttpResponse:
         raise Http404
     if is_done := request.method == "POST":
         unsubscribing.unsubscribe(mail)
-    context = {"is_done": is_done, "of_a_game": mail.holder is not None}
+    league = League.objects.filter(mails__mail=mail, mails__mail__kind=mail.Kind.BULLETIN).first()
+    context = {"is_done": is_done, "of_a_game": mail.holder is not None, "league": league}
     return render(request, "web/unsubscribe.html", context)

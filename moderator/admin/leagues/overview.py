@@ -61,6 +61,8 @@ def overview(request: HttpRequest, league_id: int) -> HttpResponse:
         "next_start": letters.next_start(league, member(request)),
         "board": board,
         "void": [table for table in board.tables if table.state == State.VOID] if board else [],
+        "undecided": fixtures.just_cancelled().filter(season__league=league),
+        "grace": fixtures.GRACE.days,
         "blocking": holdups.blocking(league),
         "members": league.members.select_related("player").order_by("player__name"),
         "closed": league.seasons.exclude(closed_at=None).order_by("-number"),
@@ -75,6 +77,7 @@ class Deed(forms.Form):
     drop = forms.IntegerField(required=False)
     reinstate = forms.IntegerField(required=False)
     replay = forms.IntegerField(required=False)
+    void = forms.IntegerField(required=False)
 
 
 @site.page("leagues/<int:league_id>/act/", "league-act", methods=["POST"])
@@ -106,4 +109,7 @@ def _carry_out(request: HttpRequest, league: League, deed: dict[str, int | None]
     if fixture := Fixture.objects.filter(season__in=running, pk=deed.get("replay") or 0).first():
         fixtures.play_again(fixture)
         return f"A new game will begin at {fixture} when its players are free."
+    cancelled = fixtures.just_cancelled().filter(season__league=league)
+    if cancelled.filter(pk=deed.get("void") or 0).update(is_void=True):
+        return "The table stays void, and the season does not wait for it."
     raise Refusal(secretary.RULE, "Nothing was done, as the season has changed since that page.")

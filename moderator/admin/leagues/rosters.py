@@ -9,6 +9,7 @@ from django.core import signing
 from django.db import transaction
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
+from django.utils import timezone
 
 from games.rules.refusal import Refusal
 from games.rules.wording import count
@@ -100,7 +101,7 @@ class MemberForm(forms.ModelForm):  # type: ignore[type-arg]
         max_value=MAX_DIVISIONS,
         required=False,
         help_text="For the next season, unless they are playing in one now, whose outcome decides. "
-        "With none, they begin at the bottom.",
+        "With none, they begin where there is room, usually at the bottom.",
     )
 
     class Meta:
@@ -127,6 +128,8 @@ def change_member(request: HttpRequest, league_id: int, member_id: int) -> HttpR
         changed.is_reserve &= changed.status != Member.Status.LEFT
         if "division" in form.changed_data:
             changed.rung = None  # Or a vacancy would lift someone just moved down straight back.
+        if "is_reserve" in form.changed_data:
+            changed.reserve_since = timezone.now()
         form.save()
         if form.has_changed():
             letters.status_changed(changed, member(request))

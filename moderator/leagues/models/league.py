@@ -49,6 +49,9 @@ class League(HasRules):
     def current_season(self) -> "Season | None":
         return self.seasons.filter(closed_at=None).first()
 
+    def last_begun(self) -> "Season | None":
+        return self.seasons.exclude(began_at=None).last()
+
 
 class Member(models.Model):
     """A player's standing with a league, from season to season."""
@@ -59,6 +62,7 @@ class Member(models.Model):
         PLAYING = "playing", "signed up"
         SITTING_OUT = "sitting out", "sitting out one season"
         UNDECIDED = "undecided", "not signed up"
+        OUT = "out", "not playing"  # They said no or dropped out, so no roster enters them.
         INVITED = "invited", "invited, with no answer yet"
         LEFT = "left", "left"
 
@@ -66,6 +70,7 @@ class Member(models.Model):
     player = models.ForeignKey(Player, models.CASCADE, related_name="memberships")
     status = models.CharField(max_length=20, choices=Status, default=Status.PLAYING)
     is_reserve = models.BooleanField(default=False, help_text="Will stand in for a dropout.")
+    reserve_since = models.DateTimeField(default=timezone.now, help_text="Their latest offer.")
     gets_bulletin = models.BooleanField(default=True)
     division = models.PositiveSmallIntegerField(null=True, help_text="The one they have earned.")
     rung = models.FloatField(null=True, help_text="Their seeding within it, the lowest first.")

@@ -5,8 +5,9 @@ from moderator.leagues.skill import Skill
 
 
 class Rating(models.Model):
-    """A player's skill at a title after one game. A cache: `leagues.ratings` can remake it all.
+    """A player's skill at a title after one game.
 
+    `leagues.ratings` can remake it all, but for which seats were one erased member's.
     A title's rows are always written in the order of play, so a player's last is their latest.
     """
 
@@ -14,6 +15,8 @@ class Rating(models.Model):
     title = models.CharField(max_length=40)
     at = models.DateTimeField()
     player = models.ForeignKey(Player, models.SET_NULL, null=True, related_name="ratings")
+    person = models.BigIntegerField(help_text="The player's id, which outlasts their erasure.")
+    seat = models.PositiveSmallIntegerField()
     place = models.PositiveSmallIntegerField(help_text="Among those who are rated.")
     mu = models.FloatField()
     sigma = models.FloatField()

@@ -27,7 +27,7 @@ class Season(HasRules):
     due_at = models.DateTimeField(help_text="When its stage should end.")
     began_at = models.DateTimeField(null=True)
     closed_at = models.DateTimeField(null=True)
-    is_short = models.BooleanField(default=False, help_text="Put off for want of entrants.")
+    was_put_off = models.BooleanField(default=False, help_text="For want of entrants.")
     is_stale = models.BooleanField(default=False, help_text="A game may have a new result.")
     is_in_doubt = models.BooleanField(default=False, help_text="Results now give other moves.")
 
@@ -81,7 +81,7 @@ class Fixture(models.Model):
     number = models.PositiveSmallIntegerField(help_text="Within the division, from 1.")
     title = models.CharField(max_length=40)
     game = models.OneToOneField(Game, models.PROTECT, null=True, related_name="fixture")
-    is_void = models.BooleanField(default=False, help_text="It will never begin.")
+    is_void = models.BooleanField(default=False, help_text="It is not to be played.")
     is_reported = models.BooleanField(default=False, help_text="As holding the season up.")
 
     class Meta:

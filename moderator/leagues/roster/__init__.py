@@ -13,6 +13,9 @@ MAX_PEOPLE = 500
 _ADDRESS = re.compile(r"""(?:mailto:)?([^\s<>()\[\],;:"|]*@[^\s<>()\[\],;:"|]*)""", re.IGNORECASE)
 _WELL_FORMED = re.compile(r"[a-z0-9][a-z0-9._%+'&=-]*@(?:[a-z0-9-]+\.)+[a-z][a-z0-9-]+")
 _NUMBERING = re.compile(r"^(?:[0-9]{1,3}[.)]|[-*\u2022]) ")
+_SUFFIX = re.compile(
+    r"(?:, ?(?:[js]n?r|i{2,3}|iv|ph\.?d|m\.?d|esq|[mo]be)\.?){1,3}$", re.IGNORECASE
+)
 _ONE_ADDRESS = "Only the first address is used."
 _PUNCTUATION = " <>()[],;:|\"'-\u201c\u201d"
 
@@ -71,6 +74,8 @@ def _by_headings(number: int, row: Sequence[str], columns: Columns) -> list[Row]
     name = name or (_name(written) if address else _joined(row))
     division, rung, remarks = headings.seeding(cell)
     remarks += [_ONE_ADDRESS] * bool(others)
+    if written != cell.get(Column.ADDRESS, written):
+        remarks.append("The address is from another column. Check that it is theirs.")
     return [Row(number, name, address, division, rung, remark=" ".join(remarks))]
 
 
@@ -100,7 +105,12 @@ def _by_look(number: int, row: Sequence[str]) -> list[Row]:
 
 def _is_cut(cell: str) -> bool:
     """Whether it is like "ann smith@example.org", whose last word is someone else's address."""
-    return bool(re.fullmatch(r"[a-z0-9._-]+ [a-z0-9._-]+@\S+", cell))
+    before, at, _ = cell.casefold().partition("@")
+    if not (at and re.fullmatch(r"\w[\w.'\s-]*", before)):
+        return False
+    *words, last = before.split()
+    is_name = "-" in words or any(len(word) > 1 and word in last for word in words)  # Ann ann@...
+    return bool(words) and not is_name
 
 
 def _addresses(cell: str) -> list[str]:
@@ -111,8 +121,9 @@ def _addresses(cell: str) -> list[str]:
 def _name(cell: str) -> str:
     name = _NUMBERING.sub("", _ADDRESS.sub("", cell).strip()).strip(_PUNCTUATION)
     name += ")" * (name.count("(") > name.count(")"))
-    family, _, given = name.partition(",")
-    name = " ".join(f"{given} {family}".replace(",", " ").split())
+    plain = _SUFFIX.sub("", name)
+    family, _, given = plain.partition(",")
+    name = " ".join(f"{given} {family} {name.removeprefix(plain)}".replace(",", " ").split())
     is_initials = name.isupper() and len(name) < 3
     return name.title() if (name.isupper() or name.islower()) and not is_initials else name
 

@@ -8,17 +8,26 @@ from moderator.leagues.rules import MAX_DIVISIONS
 
 DEPTH = 30  # How many rows may stand above the headings.
 
+_MAIL = r".{0,20}(e?mail|courriel|correo).{0,20}"
+
 
 class Column(Enum):
-    """Each is the pattern of its heading, without case, spaces or marks."""
+    """Each is the patterns of its heading, the surest first, without case, spaces or marks."""
 
-    ADDRESS = r".{0,20}(e?mail|courriel|correo).{0,20}"
-    GIVEN = r"first(name)?|givenname|forename|vorname|prénom|voornaam|nombre"
-    FAMILY = r"last(name)?|surname|familyname|nachname|achternaam|apellidos?"
-    NAME = r"(full|your|player|member|display)?s?name|players?|members?|spieler|nom|naam|nome"
-    DIVISION = r"div(ision)?|tier|liga"
-    RANK = r"(final|last)?(rank(ing)?|place|pos(ition)?|seed|standing)|platz|rang"
-    POINTS = r"(total)?(points|pts|score)|total|punkte|rating"
+    ADDRESS = (
+        r"(your|own|players?|members?|new|current|main|primary)?e?mail(address)?",
+        r"(?!.*(parent|guardian|emergency|old|former|previous|mailing))" + _MAIL,
+        _MAIL,
+    )
+    GIVEN = (r"first(name)?|givenname|forename|vorname|prénom|voornaam|nombre",)
+    FAMILY = (r"lastname|surname|familyname|nachname|achternaam|apellidos?", r"last")
+    NAME = (r"(full|your|player|member|display)?s?name|nom|naam|nome", r"players?|members?|spieler")
+    DIVISION = (r"div(ision)?", r"tier|liga")
+    RANK = (
+        r"(final|last)?(rank(ing)?|place|pos(ition)?|standing)|platz|rang",
+        r"(final|last)?seed",
+    )
+    POINTS = (r"total(points|pts)", r"points|pts|punkte", r"(total)?score|total", r"rating")
 
 
 Columns = dict[Column, int]
@@ -26,19 +35,33 @@ Columns = dict[Column, int]
 
 def find(rows: Sequence[Sequence[str]]) -> tuple[int, Columns]:
     """The number of the row of headings, from 1, and where each column is. 0 if there is none."""
+    # A title can look like headings, so the best of the rows above the first person is taken.
+    candidates: list[tuple[int, int, int, Columns]] = []
     for number, row in enumerate(rows[:DEPTH], start=1):
-        columns: Columns = {}
-        for at, cell in enumerate(row):
-            word = re.sub(r"[\W_]", "", cell.casefold())
-            if column := next((c for c in Column if re.fullmatch(c.value, word)), None):
-                columns.setdefault(column, at)
-        # A title such as "Mailing list" is alone in its row, and people's rows have addresses.
-        is_alone = sum(map(bool, row)) == 1
+        if "@" in "".join(row):
+            if candidates:
+                break
+            continue
+        columns, doubt = _columns(row)
+        is_alone = sum(map(bool, row)) == 1  # As a title such as "Mailing list" is.
         is_named = {Column.NAME, Column.GIVEN, Column.FAMILY} & set(columns)
         has_mail = any(re.fullmatch(r"e?.?mail( address)?", cell.casefold()) for cell in row)
-        if "@" not in "".join(row) and not is_alone and (is_named or has_mail):
-            return number, columns if is_named else _with_name(columns, row)
-    return 0, {}
+        if not is_alone and (is_named or has_mail):
+            columns = columns if is_named else _with_name(columns, row)
+            candidates.append((len(columns), -doubt, number, columns))
+    return max(candidates)[2:] if candidates else (0, {})
+
+
+def _columns(row: Sequence[str]) -> tuple[Columns, int]:
+    """Where each column most likely is, and how doubtful their headings are in all."""
+    words = [re.sub(r"[\W_]", "", cell.casefold().replace("#", "number")) for cell in row]
+    columns, doubts = Columns(), 0
+    for column in Column:
+        for doubt, pattern in enumerate(column.value):
+            if found := [at for at, word in enumerate(words) if re.fullmatch(pattern, word)]:
+                columns[column], doubts = found[0], doubts + doubt
+                break
+    return columns, doubts
 
 
 def _with_name(columns: Columns, row: Sequence[str]) -> Columns:

@@ -17,10 +17,10 @@ from games.rules.wording import listed
 from moderator.leagues import export, honours, ratings
 from moderator.leagues.models import Rating
 from moderator.leagues.skill import Skill
+from moderator.lookups import title_or_404
 from moderator.web import charts
 from moderator.web.access import watchers_only
 from moderator.web.leagues.downloads import csv_file
-from moderator.web.titles import title_or_404
 
 RANKED = 100  # Players on a page.
 RECENT = 10  # Games on a player's page.

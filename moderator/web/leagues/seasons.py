@@ -30,7 +30,7 @@ def index(request: HttpRequest) -> HttpResponse:
 def league(request: HttpRequest, league_id: int) -> HttpResponse:
     """The latest standings, and what the visitor can do about the next season."""
     shown, player = get_object_or_404(League, pk=league_id), visitor(request)
-    season, coming = _latest(shown), shown.seasons.filter(began_at=None).first()
+    season, coming = shown.last_begun(), shown.seasons.filter(began_at=None).first()
     context = {
         "board": season and scoreboard.of(season),
         "next_start": letters.next_start(shown, player),
@@ -70,7 +70,7 @@ def schedule(request: HttpRequest, league_id: int, number: int) -> HttpResponse:
 def rules(request: HttpRequest, league_id: int, number: int | None = None) -> HttpResponse:
     """One season's, or else those of the next to begin."""
     shown = get_object_or_404(League, pk=league_id)
-    season = _latest(shown) if number is None else _season(league_id, number)
+    season = shown.last_begun() if number is None else _season(league_id, number)
     is_next = season is None or number is None
     number = (season.number if season else 0) + is_next
     context = {
@@ -86,7 +86,7 @@ def rules(request: HttpRequest, league_id: int, number: int | None = None) -> Ht
 def hall_of_fame(request: HttpRequest, league_id: int) -> HttpResponse:
     shown = get_object_or_404(League, pk=league_id)
     context = {"roll": honours.roll(shown), "careers": honours.careers(shown)}
-    return _page(request, "hall_of_fame", shown, _latest(shown), context)
+    return _page(request, "hall_of_fame", shown, shown.last_begun(), context)
 
 
 @require_safe
@@ -95,10 +95,6 @@ def as_csv(request: HttpRequest, league_id: int, number: int, what: str) -> Http
     season = _season(league_id, number)
     rows = export.standings if what == "standings" else export.results
     return csv_file(f"{season} {what}", rows(scoreboard.of(season)))
-
-
-def _latest(league: League) -> Season | None:
-    return league.seasons.exclude(began_at=None).last()
 
 
 def _season(league_id: int, number: int) -> Season:

@@ -19,5 +19,4 @@ urlpatterns = [
     path("ratings/<slug:slug>/", players.ranking, name="ratings"),
     path("ratings/<slug:slug>.csv", players.ranking_as_csv, name="ratings-csv"),
     path("players/<int:player_id>/", players.player, name="player"),
-    path("bulletin/<str:key>/", joining.stop_bulletin, name="stop-bulletin"),
 ]

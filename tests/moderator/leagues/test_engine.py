@@ -151,7 +151,6 @@ def test_too_few_entrants_wait_and_then_play_at_a_smaller_table(org):
 
     assert [len(table.seats) for table in org.board().tables] == [2, 2, 2]
     assert "so this season has 1" in str(memos_to("Ben")[-1])
-    assert not org.season().is_short
 
 
 def test_titles_of_different_sizes_take_turns_or_share_a_season(org):
@@ -246,6 +245,11 @@ def _time_out(org):
     referee.hand_to_bot(holder(org.running("Ann")[0], "Ann"), Source.TIMEOUT, "Time ran out")
 
 
+def _replace(org):
+    game = org.running("Ann")[0]
+    correct(game, Handover(holder(game, "Ann").seat.number, None))
+
+
 def _suspend(org):
     Player.objects.filter(name="Ann").update(is_active=False)
 
@@ -254,6 +258,7 @@ def _suspend(org):
     "vanish",
     [
         _time_out,
+        _replace,
         _suspend,
         lambda org: erasure.erase(member("Ann")),
         lambda org: membership.leave(org.league, member("Ann")),
@@ -275,6 +280,25 @@ def test_a_dropouts_seats_go_to_a_reserve_and_they_are_last(org, vanish):
     assert len([each for each in headlines("Zoe") if "standing in" in each]) == 2
     org.beat(days=7)
     assert org.table() == [["Ben", "Cy"]]
+
+
+def test_a_reserve_who_loses_a_seat_is_not_asked_again_until_they_offer(org):
+    league = org.begin("Ann Ben Cy", games=4, at_once=1).league
+    membership.offer_to_stand_in(league, member("Zoe"))
+    membership.leave(league, member("Ann"))
+
+    def next_game():
+        adjudicate(org.running()[0], org.names)
+        org.beat()
+        return org.running("Zoe")
+
+    [game] = next_game()
+    referee.hand_to_bot(holder(game, "Zoe"), Source.TIMEOUT, "Time ran out")
+    assert not next_game()
+    assert headlines("Zoe")[-1] == "You are no longer a reserve in Spring League"
+    membership.offer_to_stand_in(league, member("Zoe"))
+
+    assert next_game()
 
 
 def test_with_no_reserve_the_bot_stands_in_and_one_person_alone_does_not_play(org):
@@ -342,6 +366,8 @@ def test_a_cancelled_game_is_void_unless_it_is_played_again(org):
     first, second = org.running()
     adjudicate(first, org.names)
     cancel(second)
+    org.beat(days=2)
+    assert org.season().closed_at is None
     assert org.points() == {"Ann": 20, "Ben": 8, "Cy": 2}
 
     fixtures.play_again(Fixture.objects.get(game=second))
@@ -405,3 +431,29 @@ def test_a_retired_league_plays_its_season_out_and_can_be_revived(org):
     secretary.set_retired(league, False)
 
     assert headlines("Ann")[-1] == "Sign-up is open for Spring League, season 2"
+
+
+def test_retiring_a_league_tells_its_members_and_those_invited_once(org):
+    league = org.found("Ann Ben")
+    secretary.enrol(league, rows("Cy"), org.secretary, ask_first=True)
+    membership.leave(league, member("Ben"))
+
+    for _ in range(2):
+        secretary.set_retired(league, True)
+
+    told = [headlines(name).count("Spring League is ending") for name in ("Ann", "Ben", "Cy")]
+    assert told == [1, 0, 1]
+
+
+def test_a_reopened_game_of_a_closed_season_is_reported_once_it_stalls(org):
+    org.begin("Ann Ben Cy", games=1, season_weeks=1, break_days=60)
+    org.play_out()
+    correct(org.games().get(), Reopen())
+    org.beat(days=13)
+    assert not holdups.blocking()
+
+    org.beat(days=1)
+    org.beat(days=1)
+
+    assert len(holdups.blocking()) == 1
+    assert headlines("Sec").count("Spring League, season 1 is held up") == 1

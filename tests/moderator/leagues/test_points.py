@@ -122,6 +122,23 @@ def test_the_ladder_is_cut_evenly_but_keeps_what_was_earned(earned, before, size
 
 
 def test_as_many_go_up_as_come_down_and_no_dropout_goes_up():
-    divisions = [[False] * 5, [False] * 3, [True] * 4]
+    divisions = [[False] * 4, [False] * 3, [True] * 4]
 
-    assert ladder.next_divisions(divisions, 2) == [[1, 1, 1, 1, 2], [1, 2, 3], [3, 3, 3, 3]]
+    moved = ladder.next_divisions(divisions, 2, [True] * 3)
+
+    assert moved == [[1, 1, 1, 2], [1, 2, 3], [3, 3, 3, 3]]
+
+
+@pytest.mark.parametrize(
+    ("sizes", "movers", "after"),
+    [
+        ([6, 4, 5], 1, [5, 5, 5]),
+        ([5, 7, 3], 2, [5, 5, 5]),
+        ([5, 4, 4], 2, [5, 4, 4]),
+        ([6, 4, 5], 0, [6, 4, 5]),
+    ],
+)
+def test_more_go_down_from_a_division_that_has_grown_too_large(sizes, movers, after):
+    moved = ladder.next_divisions([[False] * size for size in sizes], movers, [True] * 3)
+
+    assert [sum(each.count(number) for each in moved) for number in (1, 2, 3)] == after

@@ -1,7 +1,7 @@
 import pytest
 
 from games.rules.refusal import Refusal
-from moderator.leagues import honours, promotions, secretary
+from moderator.leagues import honours, membership, promotions, secretary
 from moderator.leagues.models import Entry
 from tests.support.accounts import member
 from tests.support.leagues import adjudicate, cancel, headlines, memos_to
@@ -74,10 +74,34 @@ def test_a_season_with_no_result_has_no_champion_and_moves_nobody(org):
     org.begin("Ann Ben Cy Dee Ed Fay", divisions=2, games=1)
     for game in org.running():
         cancel(game)
-    org.beat()
+    org.beat(days=3)
 
     assert [won for _, won in honours.roll(org.league)] == [[]]
     assert next_season(org)[0] == ["Ann", "Ben", "Cy"]
+
+
+def test_nobody_moves_into_or_out_of_a_division_with_no_result(org):
+    org.begin("Ann Ben Cy Dee Ed Fay Gil Hal Ivy", divisions=3, games=1)
+    cancel(org.running("Gil")[0])
+    org.beat(days=3)
+    org.play_out()
+
+    assert "Your division had no result" in str(memos_to("Gil"))
+    assert next_season(org) == [["Ann", "Ben", "Dee"], ["Cy", "Ed", "Fay"], ["Gil", "Hal", "Ivy"]]
+
+
+def test_divisions_even_out_again_after_players_have_sat_out(org):
+    org.found("Ann Ben Cy Dee Ed Fay Gil Hal", divisions=2, games=1, movers=1)
+    org.league.members.update(division=2)
+    org.league.members.filter(player__name__lt="E").update(division=1)
+    for name in ("Ann", "Ben"):
+        membership.sit_out(org.league, member(name))
+    sizes = []
+    for _ in range(3):
+        sizes.append([*map(len, next_season(org))])
+        org.play_out()
+
+    assert sizes == [[3, 3], [5, 3], [4, 4]]
 
 
 def test_an_earlier_season_seeds_another_league(closed):

@@ -53,7 +53,10 @@ def test_ratings_are_openskills_and_each_title_has_its_own(org):
     assert current() == by_the_library("Ann Ben Cy", "Ben Ann Cy")
     assert [row.player.name for row in ratings.ranking("bus")] == ["Cy", "Ben", "Ann"]
     rivalries = honours.rivalries(member("Ann"))
-    assert [(str(r.rival), r.ahead, r.behind) for r in rivalries] == [("Ben", 1, 2), ("Cy", 2, 1)]
+    assert [(str(r.rival), r.record.ahead, r.record.behind) for r in rivalries] == [
+        ("Ben", 1, 2),
+        ("Cy", 2, 1),
+    ]
 
 
 def test_a_corrected_or_cancelled_game_puts_right_all_that_came_after(org):
@@ -94,6 +97,19 @@ def test_a_bot_is_left_out_and_whoever_left_a_seat_to_it_is_last(org):
     org.beat()
 
     assert current() == by_the_library("Ann Ben", "Ben Cy Ann")
+
+
+@pytest.mark.parametrize("corrected", [0, 1])
+def test_an_erased_member_is_still_one_player_when_an_old_game_is_corrected(org, corrected):
+    orders = ["Ann Ben Cy"] * 3
+    games = [played(org, order) for order in orders]
+    erasure.erase(member("Ann"))
+
+    adjudicate(games[corrected], ["Cy", "Ben"])
+    org.beat()
+
+    orders[corrected] = "Cy Ben Ann"
+    assert current() == {name: by_the_library(*orders)[name] for name in ("Ben", "Cy")}
 
 
 def test_erasing_a_member_changes_nobody_elses_rating(org):

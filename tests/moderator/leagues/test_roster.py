@@ -90,6 +90,56 @@ def test_names_survive_in_the_chosen_alphabet_and_in_unicode(name, encoding):
         assert roster.read(text.encode(saved_as), encoding)[0].name == name
 
 
+@pytest.mark.parametrize(
+    "source",
+    [
+        "Member #,Name,Email\n1041,Ann Smith,ann@example.org",
+        "Member,Name,Email\n1041,Ann Smith,ann@example.org",
+        "Player #,Player,Email\n7,Ann Smith,ann@example.org",
+        "Name,Parent email,Email\nAnn Smith,mum@example.org,ann@example.org",
+        "Name,Old email,Contact email\nAnn Smith,old@example.org,ann@example.org",
+        "Members,Spring 2027\nEmail,Name\nann@example.org,Ann Smith",
+        "Members,Mailing list\nEmail,Name\nann@example.org,Ann Smith",
+        "Players;as of 3 May\nSurname;First name;Email\nSmith;Ann;ann@example.org",
+        "Smith, Ann ann@example.org",
+    ],
+)
+def test_the_surest_heading_wins_wherever_it_stands(source):
+    assert roster.read(source) == [roster.Row(source.count("\n") + 1, *PEOPLE[0])]
+
+
+def test_points_seed_before_a_rating_and_a_rank_before_an_old_seed():
+    for columns, seeding in (("Rating,Points", "2 points"), ("Seed,Rank", "rank 2")):
+        assert roster.read(f"Name,Email,{columns}\nAnn,a@example.org,9,2")[0].seeding == seeding
+
+
+def test_an_address_from_another_column_is_pointed_out():
+    [row] = roster.read("Name,Parent email,Email\nAnn,mum@example.org,")
+
+    assert "from another column" in row.remark
+
+
+@pytest.mark.parametrize("headings", ["", "Name,Email\n"])
+@pytest.mark.parametrize("address", ["Ben Ng@example.org", "Ben J. O'Ng@example.org"])
+def test_an_address_with_a_space_in_it_is_not_taken_for_another(headings, address):
+    [row] = roster.read(f"{headings}Ben,{address}")
+
+    assert "not a whole mail address" in row.problem
+
+
+@pytest.mark.parametrize(
+    "source",
+    [
+        'Name,Email\n"John Smith, Jr.",j@example.org',
+        'Name,Email\n"Smith, John, Jr.",j@example.org',
+        "John Smith, Jr. <j@example.org>",
+        "John Smith, Jr., j@example.org",
+    ],
+)
+def test_a_suffix_stays_at_the_end_of_a_name(source):
+    assert people(source) == [("John Smith Jr.", "j@example.org")]
+
+
 def test_bare_addresses_are_people_but_a_second_address_is_not():
     assert people("a@example.org, b@example.org") == [("", "a@example.org"), ("", "b@example.org")]
     [row] = roster.read("Ann, a@example.org, b@example.org")

@@ -7,13 +7,8 @@ from moderator.leagues import membership
 from moderator.leagues.models import Entry, Fixture, League
 from moderator.leagues.rules import Format, Rules, TieBreak
 from moderator.outbox import unsubscribing
-from tests.support.leagues import Organiser, adjudicate, cancel, headlines
+from tests.support.leagues import adjudicate, cancel, headlines
 from tests.support.pages import member, signed_in, tree, words
-
-
-@pytest.fixture
-def org(db, time_machine):
-    return Organiser(time_machine)
 
 
 @pytest.fixture
@@ -168,3 +163,28 @@ def test_the_buttons_of_a_leagues_page(org, sec):
         "Your place in Spring League",
     )
     assert signed_in("Ann").post(f"{path}act/", {"retire": "true"}).status_code == 403
+
+
+def test_a_cancelled_last_game_keeps_the_season_open_until_it_is_left_void(org, sec):
+    org.begin("Ann Ben Cy", games=1)
+    cancel(org.running()[0])
+    org.beat()
+    path = f"/panel/leagues/{org.league.pk}/"
+    assert "season 1 was cancelled" in words(sec.get("/panel/"))
+    button = tree(sec.get(path)).css_first('button[name="void"]')
+
+    sec.post(f"{path}act/", {"void": button.attributes["value"]})
+    org.beat()
+
+    assert org.season().closed_at
+
+
+def test_the_front_page_asks_for_players_only_while_there_are_too_few(org):
+    league = org.found("Ann")
+    org.beat(days=7)
+    sec = signed_in("Sec")
+    assert "too few entrants" in words(sec.get("/panel/"))
+
+    membership.sign_up(league, member("Ben"))
+
+    assert "too few entrants" not in words(sec.get("/panel/"))

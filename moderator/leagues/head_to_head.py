@@ -1,0 +1,25 @@
+"""How one player has fared against another."""
+
+from collections import Counter
+from dataclasses import dataclass
+from typing import Self
+
+
+@dataclass(frozen=True)
+class HeadToHead:
+    ahead: int
+    level: int
+    behind: int
+
+    @classmethod
+    def of(cls, leads: Counter[int]) -> Self:
+        """From a count of games, under 1 for ahead, 0 for level and -1 for behind."""
+        return cls(leads[1], leads[0], leads[-1])
+
+    @property
+    def games(self) -> int:
+        return self.ahead + self.level + self.behind
+
+    def __str__(self) -> str:
+        figures = (self.ahead, *[self.level] * bool(self.level), self.behind)
+        return "\u2013".join(map(str, figures))
