@@ -10,7 +10,7 @@ from games.models import Game, Player, Source
 from games.rules.contract import AnyTitle
 from games.rules.record import Record
 from games.rules.registry import TITLES
-from moderator import addresses, clock_terms, members, proposals, referee, words
+from moderator import addresses, clock_terms, members, proposals, questions, referee, words
 from moderator.leagues import demo as league_demo
 from moderator.models import OutgoingMail
 from moderator.outbox import notices
@@ -55,6 +55,7 @@ def fill() -> None:
             for holder, remark in zip(game.holders(), TALK, strict=False):
                 if holder.player != you:
                     words.say(holder, remark)
+    _ask_for_help(club, chance)
     league_demo.fill([you, *club[:5]], play)
     OutgoingMail.objects.all().delete()  # Thousands, about moves that are long past.
     for holder in you.tenures.filter(seat__game__to_move__isnull=False):
@@ -82,6 +83,16 @@ def _table(title: AnyTitle, you: Player, club: Sequence[Player], chance: Random)
     players = chance.sample(club, seats - 1)
     players.insert(chance.randrange(seats), you)
     return players
+
+
+def _ask_for_help(club: Sequence[Player], chance: Random) -> None:
+    """Something for the panel, about a game in which the moderator has no seat."""
+    title = next(iter(TITLES.values()))
+    players = _table(title, club[0], club[1:], chance)
+    header = Record(title.slug, [player.name for player in players])
+    game = referee.start_game(header, players, source=Source.WEB, name="Newcomers' table")
+    play(game, turns=2 * len(players))
+    questions.to_moderators(players[0], f"I mistyped in game {game.pk}. Can you go back?", game)
 
 
 def _play_until(game: Game, you: Player, *, is_theirs: bool) -> None:

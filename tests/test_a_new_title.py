@@ -8,7 +8,7 @@ from games.rules import record
 from games.rules.registry import TITLES
 from moderator import demo
 from moderator.leagues.rules import Format
-from tests.support.accounts import Caller
+from tests.support.api import Caller
 from tests.support.desk import Desk
 from tests.support.leagues import Organiser
 from tests.support.nim import Nim

@@ -105,7 +105,7 @@ def play_again(fixture: Fixture) -> None:
 
 def start_ready(season: Season) -> None:
     tables = list(waiting(season).prefetch_related("berths__entry__player"))
-    if tables and not ClubClock.objects.filter(is_paused=True).exists():
+    if tables and not ClubClock.is_club_paused():
         host = _Host(season)
         for fixture in tables:
             host.try_to_start(fixture)

@@ -6,9 +6,10 @@ from dataclasses import dataclass, replace
 from datetime import datetime
 from enum import StrEnum
 
-from django.db.models import F, OuterRef, Subquery
+from django.db.models import F
 
-from games.models import LedgerEntry, Tenure
+from games.models import Tenure
+from games.models.ledger_entry import last_entry_at
 from games.rules.registry import TITLES
 from moderator.leagues import ladder, points, scheduling
 from moderator.leagues.models import Berth, Entry, Fixture, Season
@@ -156,9 +157,8 @@ def _lines(entries: Sequence[Entry], tables: Sequence[Table], rules: Rules) -> l
 
 
 def _tables(season: Season, entries: dict[int, Entry]) -> list[Table]:
-    head = LedgerEntry.objects.filter(game=OuterRef("game"), number=OuterRef("game__head_number"))
     fixtures = list(
-        season.fixtures.annotate(to_move=F("game__to_move"), moved_at=Subquery(head.values("at")))
+        season.fixtures.annotate(to_move=F("game__to_move"), moved_at=last_entry_at("game__"))
     )
     berths: defaultdict[int, list[Berth]] = defaultdict(list)
     for berth in Berth.objects.filter(fixture__season=season):

@@ -4,10 +4,11 @@ from django.test import Client
 
 from games import audit, ledger, log
 from games.models import Player, Source
-from moderator import addresses, members, referee
+from moderator import addresses, referee
 from moderator.corrections import approval
 from moderator.inbox import handling
 from moderator.models import IncomingMail, OutgoingMail
+from tests.support import pages
 from tests.support.club import Club
 from tests.support.post import address, letter
 
@@ -37,8 +38,7 @@ class Desk(Club):
         Player.objects.update(is_moderator=False)
         self.moderator = self.moderator_called(name)
 
-    def member(self, name):
-        return members.trusted(name, address(name))
+    member = staticmethod(pages.member)
 
     def holder(self, name):
         return next(each for each in self.game.holders() if each.name == name)

@@ -10,7 +10,7 @@ from moderator.leagues import engine, roster, scoreboard, secretary
 from moderator.leagues.models import League
 from moderator.leagues.rules import Format, Rules
 from moderator.models import OutgoingMail
-from tests.support.accounts import member
+from tests.support.pages import member
 from tests.support.post import address
 
 CARDS = Format("bus-cards", 3)

@@ -17,7 +17,7 @@ from moderator.corrections.present import Cancel
 from moderator.corrections.table import Handover
 from moderator.models import AddressFlag, IncomingMail, OutgoingMail, Proposal, StandingOrder
 from moderator.outbox import mailbox, smtp
-from tests.support.accounts import tables_with
+from tests.support.database import tables_with
 from tests.support.leagues import Organiser
 from tests.support.pages import member, start
 from tests.support.post import letter, prose_of, reply_to

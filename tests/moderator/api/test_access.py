@@ -7,7 +7,8 @@ from rest_framework.throttling import SimpleRateThrottle
 
 from games.models import Game, Player
 from moderator.models import ApiToken
-from tests.support.accounts import Caller, tables_with
+from tests.support.api import Caller
+from tests.support.database import tables_with
 from tests.support.pages import start
 from tests.support.records import BUS, ROOT
 

@@ -8,8 +8,9 @@ from games.models import Source
 from games.rules import record
 from games.rules.registry import TITLES
 from moderator import clock_terms, referee, words
-from tests.support.accounts import Caller, queries
+from tests.support.api import Caller
 from tests.support.club import at_once
+from tests.support.database import queries
 from tests.support.pages import member, start
 from tests.support.records import BUS, CARDS, NAMES, Table
 

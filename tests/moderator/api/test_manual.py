@@ -12,7 +12,7 @@ from rest_framework.throttling import SimpleRateThrottle
 from games import audit
 from games.models import Game, LedgerEntry
 from games.rules.registry import TITLES
-from tests.support.accounts import Caller
+from tests.support.api import Caller
 from tests.support.browser import faults
 from tests.support.leagues import Organiser
 from tests.support.pages import start

@@ -2,7 +2,7 @@ import pytest
 
 from games.models import Game
 from moderator.models import OutgoingMail, Proposal
-from tests.support.accounts import Caller
+from tests.support.api import Caller
 
 pytestmark = pytest.mark.django_db
 

@@ -1,8 +1,8 @@
 from moderator.leagues import demo
 from moderator.leagues.models import Rating, Season
 from moderator.leagues.scoreboard import State, of
-from tests.support.accounts import member
 from tests.support.leagues import adjudicate
+from tests.support.pages import member
 
 
 def test_the_demo_has_a_finished_season_and_one_in_play(db):

@@ -16,7 +16,6 @@ from moderator.leagues.models import Entry, Fixture, League, Rating, Season
 from moderator.leagues.rules import Format
 from moderator.leagues.scoreboard import State
 from moderator.models import ClubClock, OutgoingMail
-from tests.support.accounts import member
 from tests.support.club import at_once
 from tests.support.leagues import (
     CARDS,
@@ -29,6 +28,7 @@ from tests.support.leagues import (
     memos_to,
     rows,
 )
+from tests.support.pages import member
 
 FOUR, SIX = "Ann Ben Cy Dee", "Ann Ben Cy Dee Ed Fay"
 

@@ -8,8 +8,8 @@ from moderator.leagues import engine
 from moderator.models import OutgoingMail
 from moderator.outbox import budget
 from moderator.reader.commands import IN_A_GAME, TO_THE_CLUB, Command
-from tests.support.accounts import member
 from tests.support.leagues import Organiser, adjudicate
+from tests.support.pages import member
 from tests.support.post import address, html_of, kind, prose_of, reply_to
 
 

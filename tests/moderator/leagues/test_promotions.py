@@ -3,8 +3,8 @@ import pytest
 from games.rules.refusal import Refusal
 from moderator.leagues import honours, membership, promotions, secretary
 from moderator.leagues.models import Entry
-from tests.support.accounts import member
 from tests.support.leagues import adjudicate, cancel, headlines, memos_to
+from tests.support.pages import member
 
 
 @pytest.fixture

@@ -9,8 +9,8 @@ from moderator import demo, referee
 from moderator.accounts import erasure
 from moderator.leagues import honours, ratings
 from moderator.leagues.models import Bookmark, Rating
-from tests.support.accounts import member, start
 from tests.support.leagues import adjudicate, cancel, holder
+from tests.support.pages import member, start
 
 HEADER = "title: bus-cards\nplayers: Ann, Ben, Cy\n"
 

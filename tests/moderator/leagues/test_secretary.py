@@ -4,8 +4,8 @@ import pytest
 
 from moderator.leagues import draw, fixtures, membership, roster, secretary
 from moderator.leagues.models import Entry
-from tests.support.accounts import member
 from tests.support.leagues import headlines, rows
+from tests.support.pages import member
 
 SIX = "Ann Ben Cy Dee Ed Fay"
 

@@ -9,8 +9,8 @@ from moderator.corrections.present import Adjudicate
 from moderator.corrections.table import Handover
 from moderator.leagues import holdups, membership, promotions
 from moderator.leagues.models import Fixture, Rating
-from tests.support.accounts import member
 from tests.support.leagues import correct, headlines
+from tests.support.pages import member
 
 NAMES = "Ada Bo Cal Di Eve Flo Gus Hal Ida Jo Kit Lou Max Nia Ola Pat Quin Roy Sue Tom Uma"
 

@@ -7,9 +7,10 @@ from django.test import Client
 from games.models import Player
 from moderator.leagues import membership, secretary
 from moderator.leagues.models import League
-from tests.support.accounts import Caller, member, queries
+from tests.support.api import Caller
+from tests.support.database import queries
 from tests.support.leagues import Organiser, adjudicate, rows
-from tests.support.pages import signed_in, tree, words
+from tests.support.pages import member, signed_in, tree, words
 
 
 @pytest.fixture

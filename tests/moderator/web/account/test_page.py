@@ -11,8 +11,8 @@ from games.models import Player
 from moderator import clock_terms, members
 from moderator.accounts import tokens
 from moderator.models import ApiToken, Clock
-from tests.support.accounts import queries, tables_with
 from tests.support.browser import faults
+from tests.support.database import queries, tables_with
 from tests.support.pages import member, start
 from tests.support.post import prose_of
 from tests.support.records import BUS, CARDS
