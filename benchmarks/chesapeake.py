@@ -1,4 +1,4 @@
-"""CPU time of 18Chesapeake's rules, route search and map, on a folder of game records.
+"""The time of 18Chesapeake's rules, route search and map, on a folder of game records.
 
 usage: .venv/bin/python -m benchmarks.chesapeake FOLDER
 """
@@ -21,9 +21,9 @@ REPEATS = 7
 def milliseconds(work: Callable[[], object], repeats: int = REPEATS) -> float:
     times = []
     for _ in range(repeats):
-        began = time.process_time()
+        began = time.perf_counter()
         work()
-        times.append(time.process_time() - began)
+        times.append(time.perf_counter() - began)
     return 1000 * statistics.median(times)
 
 
