@@ -6,7 +6,7 @@ import subprocess
 import sys
 import threading
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import contextmanager
 
 from celery.beat import Scheduler
 from celery.beat import Service as BeatService
@@ -24,7 +24,6 @@ from moderator.mailbox_account import MailboxAccount
 
 IsAlive = Callable[[], bool]
 
-WORKERS = 2
 PATIENCE = 20  # Seconds for running tasks to finish.
 
 logger = logging.getLogger(__name__)
@@ -93,16 +92,7 @@ def celery_commands() -> dict[str, list[str]]:
 
 
 @contextmanager
-def celery_process(role: str, *arguments: str) -> Iterator[IsAlive]:
-    """Those of `celery_commands` that have this role."""
-    commands = [each[1:] for each in celery_commands().values() if each[0] == role]
-    with ExitStack() as running:
-        checks = [running.enter_context(_celery(role, *arguments, *each)) for each in commands]
-        yield lambda: all(is_alive() for is_alive in checks)
-
-
-@contextmanager
-def _celery(*arguments: str) -> Iterator[IsAlive]:
+def celery_process(*arguments: str) -> Iterator[IsAlive]:
     command = [sys.executable, "-m", "celery", "--quiet", "--app", "config", *arguments]
     child = subprocess.Popen(command, cwd=settings.BASE_DIR, stdin=subprocess.DEVNULL)
     try:

@@ -61,8 +61,8 @@ class Command(BaseCommand):
         if settings.TURNPOST_EMBEDDED:
             parts["Celery"] = service.embedded_celery()
         elif not no_celery:
-            parts["celery worker"] = service.celery_process("worker", f"-c{service.WORKERS}")
-            parts["celery beat"] = service.celery_process("beat")
+            for name, arguments in service.celery_commands().items():
+                parts[f"Celery's {name}"] = service.celery_process(*arguments)
         parts["The nightly backup"] = nightly.watchman()
         parts["The web server"] = service.web_server()  # Last, so /healthz speaks for the rest.
 
