@@ -17,10 +17,35 @@ from tests.support.records import SHARED
 from tests.support.service import Service
 from tests.support.tampering import drop_triggers
 
+SLOW_FIXTURES = {"service", "site", "phone", "desktop", "screen"}
+
 hypothesis.settings.register_profile(
     "seeded", derandomize=True, database=None, deadline=None, max_examples=200
 )
 hypothesis.settings.load_profile("seeded")
+
+
+def pytest_addoption(parser):
+    parser.addoption("--all", action="store_true", help="run the slow tests too")
+
+
+def pytest_collection_modifyitems(config, items):
+    """Slow tests are left out of a plain run, but not of one that names its tests."""
+    is_named = config.args_source is config.ArgsSource.ARGS or config.option.keyword
+    if config.option.all or is_named:
+        return
+    slow = {
+        item
+        for item in items
+        if item.get_closest_marker("slow") or SLOW_FIXTURES & set(item.fixturenames)
+    }
+    config.hook.pytest_deselected(items=list(slow))
+    items[:] = [item for item in items if item not in slow]
+
+
+def pytest_terminal_summary(terminalreporter, config):
+    if not config.option.all:
+        terminalreporter.line("With --all, browsers, whole services and long runs are tested too.")
 
 
 @pytest.hookimpl(wrapper=True)

@@ -262,6 +262,7 @@ def attempt(visitor, method, path):
 @pytest.mark.parametrize(
     ("is_public", "roles"), [(True, AUDIENCES["anyone"]), (False, {STRANGER, MEMBER})]
 )
+@pytest.mark.slow
 def test_each_route_opens_for_those_in_the_table_and_no_link_changes_anything(
     world, settings, is_public, roles
 ):

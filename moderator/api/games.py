@@ -13,14 +13,13 @@ from rest_framework.views import APIView
 
 from games import ledger, log
 from games.models import Game, LedgerEntry, Tenure
-from games.rules.registry import TITLES
 from moderator.api import shapes
 from moderator.api.access import caller
 from moderator.api.limits import checked, number
 
 
 class GamesQuery(shapes.Shape):
-    title = serializers.ChoiceField(list(TITLES), required=False)
+    title = shapes.TitleField(required=False)
     status = serializers.ChoiceField(["running", "over"], required=False)
     player = number(required=False, help_text="Where this player has a seat.")
     mine = serializers.BooleanField(default=False, help_text="Where you have a seat.")

@@ -7,6 +7,7 @@ from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers as s
 
 from games.models import Game, Kind, Source
+from games.rules.registry import TITLES
 
 Shape = s.Serializer[Any]
 
@@ -138,3 +139,8 @@ class PlayedSerializer(TurnSerializer):
 class RecordSerializer(Shape):
     text = s.CharField(help_text="As `replay` and `import_game` read it.")
     disclosures = texts("Once the game is over, the lines that the ledger's commitments hash.")
+
+
+class TitleField(s.ChoiceField):
+    def __init__(self, **options: Any) -> None:
+        super().__init__(list(TITLES), **options)

@@ -37,7 +37,7 @@ class GuestsSerializer(shapes.Shape):
 
 
 class PlanSerializer(GuestsSerializer):
-    title = serializers.ChoiceField(list(TITLES))
+    title = shapes.TitleField()
     seats = number(
         most=MOST_SEATS, required=False, help_text="Any that are left over are open to all."
     )

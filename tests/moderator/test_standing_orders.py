@@ -1,7 +1,9 @@
+import re
 from random import Random
 
 import pytest
 from django.test import Client
+from django.utils import timezone
 
 from benchmarks.pace import replies_to_finish
 from games import audit
@@ -10,6 +12,7 @@ from games.rules import loading
 from games.rules.refusal import Refusal
 from moderator import referee
 from moderator.models import StandingOrder
+from tests.support.api import Caller
 from tests.support.post import html_of, kind, prose_of, reply_to, text_of
 from tests.support.railways import AUCTION, HEADER, OPERATING, PHASE_3, random_standing_order
 from tests.support.records import BUS
@@ -185,20 +188,23 @@ def test_a_queue_from_an_old_mail_is_dropped_if_that_turn_has_been_and_gone(club
 
 
 @pytest.mark.parametrize("seed", range(2))
-def test_random_standing_orders_show_nowhere_but_to_their_owner(club, seed):
+def test_random_standing_orders_show_nowhere_but_to_their_owner(club, seed, time_machine):
     """Only Ben sets any, so none may show to Ann, to Cy who moderates, or to a stranger."""
+    time_machine.move_to(timezone.now(), tick=False)  # Pages say how long ago things were.
     game, rng, browsers = club.start(OPERATING if seed else HEADER), Random(seed), [Client()]
     club.appoint("Cy")
     for name in ("Ann", "Cy"):
-        browsers.append(Client())
+        browsers.append(Caller(name).client)
         browsers[-1].force_login(Player.objects.get(name=name))
+    paths = ["/", f"/games/{game.pk}/", f"/panel/games/{game.pk}/"]
+    paths += [f"/api/v1/games/{game.pk}/{part}" for part in ("position/", "record/")]
 
     def visible():
         return [
             # Forms carry a fresh CSRF token each time.
-            [line for line in browser.get(path).text.splitlines() if "csrf" not in line]
+            re.sub(r'csrfmiddlewaretoken" value="\w+', "", browser.get(path).text)
             for browser in browsers
-            for path in ("/", f"/games/{game.pk}/")
+            for path in paths
         ], len(club.post.to("Ann") + club.post.to("Cy"))
 
     for _ in range(12):

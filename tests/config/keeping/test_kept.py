@@ -21,6 +21,7 @@ def test_this_version_has_left_one():
 
 
 @every_release
+@pytest.mark.slow
 def test_its_database_is_upgraded_and_an_old_reply_address_plays_on(kept, tmp_path, post):
     reply = json.loads((kept / "facts.json").read_text())["reply"]
     mail = letter(reply["from"], reply["order"])

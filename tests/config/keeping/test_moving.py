@@ -3,6 +3,7 @@
 import json
 import stat
 
+import pytest
 import requests
 
 from tests.support.keeping import another_service, rows_in
@@ -38,6 +39,7 @@ def comparable(backup):
     return {name: [list(map(plain, row)) for row in rows] for name, rows in rows_in(backup).items()}
 
 
+@pytest.mark.slow
 def test_old_replies_links_and_sessions_work_after_a_move_and_no_mail_goes_twice(tmp_path, post):
     first, second, third = (tmp_path / f"{name}.zip" for name in ("first", "second", "third"))
     with another_service(tmp_path / "old", on_sqlite=True) as old:

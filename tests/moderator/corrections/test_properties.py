@@ -95,6 +95,7 @@ def rows(game):
 
 
 @pytest.mark.parametrize("title", TITLES.values(), ids=TITLES)
+@pytest.mark.slow
 def test_the_ledger_stays_the_game_whatever_is_corrected(desk, title, monkeypatch):
     monkeypatch.setattr(draft, "SystemRandom", lambda: Random(0))
     made, kinds = Counter(), {False: cycle(RUNNING), True: cycle(OVER)}

@@ -4,6 +4,8 @@ from collections import defaultdict
 from fractions import Fraction
 from random import Random
 
+import pytest
+
 from moderator import demo, referee
 from moderator.corrections.present import Adjudicate
 from moderator.corrections.table import Handover
@@ -76,6 +78,7 @@ def play_on(org, but=None):
         org.beat(days=2)
 
 
+@pytest.mark.slow
 def test_three_seasons_match_a_calculation_by_hand(org, monkeypatch):
     decks = Random(1)
     monkeypatch.setattr(referee, "SystemRandom", lambda: decks)
