@@ -26,8 +26,11 @@ def flag(mail: OutgoingMail, address: str, reason: str) -> None:
     why = f'The mail server said "{reason}".'
     if proposal and mail.question and mail.question.settle():
         advice = f'Check the spelling, and reply "invite ADDRESS to {proposal.pk}".'
-        lost = f"Your invitation to {address} was not delivered"
-        memos.send(proposal.host.email, memos.Memo(lost, [why, advice]))
+        told = [why, advice]
+        if player:  # The host may know only their name, and the server's words quote the address.
+            told = ["The moderators know. Reach them in another way, or invite someone else."]
+        lost = f"Your invitation to {player or address} was not delivered"
+        memos.send(proposal.host.email, memos.Memo(lost, told))
     _, is_new = AddressFlag.objects.get_or_create(
         address=address, kind=BOUNCING, defaults={"reason": reason}
     )

@@ -8,6 +8,7 @@ from games.models import Game
 from moderator import clock_terms, proposals
 from moderator.accounts import addresses
 from moderator.models import OutgoingMail, Proposal
+from moderator.outbox import bouncing
 from tests.support.pages import member, signed_in, start, tree, words
 from tests.support.records import BUS, CARDS
 
@@ -182,3 +183,14 @@ def test_an_invitation_follows_a_member_to_a_new_address():
 
     assert "Ben invited" in words(ann.get(table))
     assert "Invitations" in words(signed_in("New").get("/"))
+
+
+def test_an_invitation_that_bounces_does_not_tell_the_host_a_members_address():
+    ben = member("Ben")
+    create(signed_in("Ann"), "bus-cards", seat1="host", seat2=ben.pk)
+
+    bouncing.flag(OutgoingMail.objects.get(address=ben.email), ben.email, f"550 {ben.email}")
+
+    told = OutgoingMail.objects.get(address="ann@example.org").memo
+    assert told["headline"] == "Your invitation to Ben was not delivered"
+    assert ben.email not in str(told)
