@@ -89,13 +89,14 @@ class Match:
         return [] if self.to_move is None else [str(o) for o in self.title.legal(self.position)]
 
     def view(self, latest: Sequence[Move] = ()) -> View:
-        return self.title.view(self.position, self.names, latest)
+        """Of a copy, as its pictures may be drawn after play has gone on. So too the prompt."""
+        return self.title.view(self.copy().position, self.names, latest)
 
     def prompt(self, seat: int) -> Prompt | None:
         if seat != self.to_move:
             return None
         tip = self.title.suggest_standing_order(self.position)
-        return replace(self.title.prompt(self.position), tip=tip)
+        return replace(self.title.prompt(self.copy().position), tip=tip)
 
     def dump(self) -> str:
         return self.title.dump(self.position)

@@ -1,6 +1,6 @@
 """A position as people see it. Mail, web and terminal each lay these out in their own way."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 # With more choices than this, a prompt gives examples in place of the whole list.
@@ -28,11 +28,26 @@ class Section:
     lines: Sequence[str]
 
 
-@dataclass(frozen=True)
 class Picture:
-    name: str
-    description: str
-    svg: str
+    """Given a function for its SVG, it is drawn only if someone looks. Most readers want words."""
+
+    def __init__(self, name: str, description: str, svg: str | Callable[[], str]) -> None:
+        self.name, self.description, self._svg = name, description, svg
+
+    @property
+    def svg(self) -> str:
+        if not isinstance(self._svg, str):
+            self._svg = self._svg()
+        return self._svg
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Picture) and self._whole() == other._whole()
+
+    def __hash__(self) -> int:
+        return hash(self._whole())
+
+    def _whole(self) -> tuple[str, str, str]:
+        return self.name, self.description, self.svg
 
 
 @dataclass(frozen=True)

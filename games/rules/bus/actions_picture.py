@@ -32,15 +32,18 @@ _PLAYERS = _PANEL + len(Action) * _ROW + 14
 
 def draw(position: Position, names: Sequence[str], latest: Sequence[Order], stage: str) -> Picture:
     description = f"The action spaces, the clock and the players. {stage}."
-    initials, mover = drawing.initials(names), position.to_move
-    svg = drawing.document(
-        _PLAYERS + (len(names) + 0.7) * _ROW,
-        description,
-        drawing.banner(stage, None if mover is None else names[mover]),
-        *_action_spaces(position, initials, latest),
-        *_clock(position, highlighted=any(isinstance(order, Clock) for order in latest)),
-        *_players(position, names, initials),
-    )
+
+    def svg() -> str:
+        initials, mover = drawing.initials(names), position.to_move
+        return drawing.document(
+            _PLAYERS + (len(names) + 0.7) * _ROW,
+            description,
+            drawing.banner(stage, None if mover is None else names[mover]),
+            *_action_spaces(position, initials, latest),
+            *_clock(position, highlighted=any(isinstance(order, Clock) for order in latest)),
+            *_players(position, names, initials),
+        )
+
     return Picture("actions", description, svg)
 
 

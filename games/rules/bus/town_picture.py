@@ -31,16 +31,19 @@ GROUND = "#e6ead9"
 def draw(position: Position, latest: Sequence[Order]) -> Picture:
     """It says nothing of whose turn it is, so it stays the same while actions are chosen."""
     description = "The town, with its lines, buildings and passengers."
-    svg = drawing.document(
-        BOTTOM + 56,
-        description,
-        drawing.tag("rect", width=WIDTH, height=BOTTOM, fill=GROUND),
-        *_highlights(position, latest),
-        *_streets(position),
-        *_sites(position),
-        *_crossings(position),
-        *_key(),
-    )
+
+    def svg() -> str:
+        return drawing.document(
+            BOTTOM + 56,
+            description,
+            drawing.tag("rect", width=WIDTH, height=BOTTOM, fill=GROUND),
+            *_highlights(position, latest),
+            *_streets(position),
+            *_sites(position),
+            *_crossings(position),
+            *_key(),
+        )
+
     return Picture("town", description, svg)
 
 

@@ -1,6 +1,7 @@
 """A position of BUS in words and figures. Of the deck, only its size is ever used."""
 
 from collections.abc import Sequence
+from functools import partial
 from typing import Any
 
 from games.rules.bus_cards import picture
@@ -39,7 +40,7 @@ def view(position: Position, names: Sequence[str], latest: Sequence[Move]) -> Vi
         Section("On offer", [*offer, f"There {_deck(position)} in the deck."]),
         Section("The town", [f"{row}: {', '.join(names)}" for row, names in rows.items()]),
     ]
-    svg = picture.draw(position, names, latest, stage, description)
+    svg = partial(picture.draw, position, names, latest, stage, description)
     return View(stage, [Picture("board", description, svg)], [table], sections)
 
 

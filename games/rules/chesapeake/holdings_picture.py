@@ -25,11 +25,14 @@ _ACTIVE = "#e6ead9"
 def draw(
     position: Position, names: Sequence[str], stage: str, highlighted: Collection[str]
 ) -> Picture:
-    mover, sheet = position.to_move, _filled(position, names, highlighted)
-    sheet.parts += _trains(position, sheet.rule() + 10)
     description = f"The companies, the players and the trains on sale. {stage}."
-    banner = drawing.banner(stage, None if mover is None else names[mover])
-    svg = drawing.document(sheet.y + 128, description, banner, *sheet.parts)
+
+    def svg() -> str:
+        mover, sheet = position.to_move, _filled(position, names, highlighted)
+        sheet.parts += _trains(position, sheet.rule() + 10)
+        banner = drawing.banner(stage, None if mover is None else names[mover])
+        return drawing.document(sheet.y + 128, description, banner, *sheet.parts)
+
     return Picture("holdings", description, svg)
 
 

@@ -1,6 +1,7 @@
 """The map, the market, and the tiles that could be laid."""
 
 from collections.abc import Collection, Iterator, Sequence
+from functools import partial
 from itertools import groupby
 
 from games.rules import drawing
@@ -35,7 +36,22 @@ _TILES_TO_A_ROW = 6
 
 def the_map(position: Position, highlighted: Collection[str], best: Run | None = None) -> Picture:
     """It shows no cash or prices, so that it stays the same picture through a stock round."""
-    network, run, which = position.network, best or position.last_run, "best" if best else "last"
+    run, which = best or position.last_run, "best" if best else "last"
+    description = f"The map, with its track, its stations and the {which} routes."
+    caption = f"{run.company}'s {which} run" if run else ""
+    return Picture(
+        "map", description, partial(_map, position, highlighted, run, caption, description)
+    )
+
+
+def _map(
+    position: Position,
+    highlighted: Collection[str],
+    run: Run | None,
+    caption: str,
+    description: str,
+) -> str:
+    network = position.network
 
     def badges(at: Hex, face: Face, city: int) -> list[Badge]:
         kept = stations.kept_for(position, at, face, city)
@@ -56,10 +72,7 @@ def the_map(position: Position, highlighted: Collection[str], best: Run | None =
         highlighted=highlighted,
     )
     width, height = map_picture.size(ATLAS)
-    description = f"The map, with its track, its stations and the {which} routes."
-    key = _key(position, f"{run.company}'s {which} run" if run else "")
-    svg = drawing.document(height, description, *layers, *key, width=width)
-    return Picture("map", description, svg)
+    return drawing.document(height, description, *layers, *_key(position, caption), width=width)
 
 
 def _key(position: Position, run: str) -> Iterator[str]:
@@ -99,12 +112,19 @@ def the_market(position: Position, highlighted: Collection[str]) -> Picture:
         stacks.setdefault(company.cell, []).append(BADGES[company.name])
     description = "The stock market, with each company's marker."
     return Picture(
-        "market", description, market_picture.draw(MARKET, stacks, highlighted, description)
+        "market",
+        description,
+        partial(market_picture.draw, MARKET, stacks, highlighted, description),
     )
 
 
 def tiles(position: Position, options: Sequence[tuple[Hex, Face, str]]) -> Picture:
     """Each tile as it would lie, labelled with the words of its order."""
+    description = "The tiles that can be laid, each with its hex, number and sides."
+    return Picture("tiles", description, partial(_tiles, position, options, description))
+
+
+def _tiles(position: Position, options: Sequence[tuple[Hex, Face, str]], description: str) -> str:
     parts = [text((14, 26), "Tiles that you can lay", 26, bold=True)]
     if len(options) > MAX_TILES_SHOWN:
         options = [next(ways) for _, ways in groupby(options, lambda o: (o[0], o[1].tile, o[2]))]
@@ -127,5 +147,4 @@ def tiles(position: Position, options: Sequence[tuple[Hex, Face, str]]) -> Pictu
                 parts.append(text((x, top + 129 + 22 * index), line, size, anchor="middle"))
             tallest = max(tallest, len(lines))
         top += 130 + 22 * tallest
-    description = "The tiles that can be laid, each with its hex, number and sides."
-    return Picture("tiles", description, drawing.document(top, description, *parts))
+    return drawing.document(top, description, *parts)

@@ -70,16 +70,17 @@ def stop_points(face: Face) -> list[Point]:
     if len(face.stops) == 2:
         (a, b), (c, d) = (stop.sides for stop in face.stops)
         steps = [n / 20 for n in range(4, 17)]
+        ours, theirs = ({t: _along(*ends, t) for t in steps} for ends in ((a, b), (c, d)))
 
         def merit(pair: tuple[float, float]) -> float:
-            one, other = _along(a, b, pair[0]), _along(c, d, pair[1])
-            clear = [math.dist(one, _along(c, d, t)) for t in steps]
-            clear += [math.dist(other, _along(a, b, t)) for t in steps]
+            one, other = ours[pair[0]], theirs[pair[1]]
+            clear = [math.dist(one, point) for point in theirs.values()]
+            clear += [math.dist(other, point) for point in ours.values()]
             room = min(*clear, math.dist(one, other) * 0.6, 24)
             return room - 4 * (abs(pair[0] - 0.5) + abs(pair[1] - 0.5))
 
         first, second = max(product(steps, steps), key=merit)
-        return [_along(a, b, first), _along(c, d, second)]
+        return [ours[first], theirs[second]]
     return [
         _along(stop.sides[0], stop.sides[1], 0.5)
         if stop.kind is StopKind.TOWN and len(stop.sides) == 2
