@@ -1,12 +1,10 @@
 """Turning an outbox row into a mail: text, HTML, pictures and headers."""
 
-from email.mime.image import MIMEImage
 from email.utils import format_datetime, formataddr
 from typing import Any
 
 import css_inline
 from django.conf import settings
-from django.core.mail import EmailMultiAlternatives
 from django.template.loader import render_to_string
 
 from games.rules.contract import AnyTitle
@@ -14,14 +12,15 @@ from moderator import addresses
 from moderator.models import OutgoingMail
 from moderator.outbox import defusing, memos, plain_text, taps, unsubscribing
 from moderator.outbox.content import Content
+from moderator.outbox.message import Message
 from moderator.outbox.scene import Scene
 
 
-def compose(mail: OutgoingMail, scene: Scene | None = None) -> EmailMultiAlternatives:
+def compose(mail: OutgoingMail, scene: Scene | None = None) -> Message:
     return _game_mail(mail, scene) if mail.holder else _memo(mail)
 
 
-def _game_mail(mail: OutgoingMail, scene: Scene | None) -> EmailMultiAlternatives:
+def _game_mail(mail: OutgoingMail, scene: Scene | None) -> Message:
     content = Content(mail, scene)
     game, answer = content.game, content.answer
     answered = answer.message_id if answer else ""
@@ -36,15 +35,12 @@ def _game_mail(mail: OutgoingMail, scene: Scene | None) -> EmailMultiAlternative
     if answer and (answer.orders or answer.refusal or answer.sections):
         message.extra_headers["Auto-Submitted"] = "auto-replied"
     message.mixed_subtype = 'related; type="multipart/alternative"'
-    for content_id, picture in content.pictures + content.prompt_pictures:
-        image = MIMEImage(content.scene.pngs[picture.name], "png")
-        image["Content-ID"] = f"<{content_id}>"
-        image.add_header("Content-Disposition", "inline", filename=f"{picture.name}.png")
-        message.attach(image)
+    for _, picture in content.pictures + content.prompt_pictures:
+        message.attach(content.scene.images[picture.name])
     return message
 
 
-def _memo(mail: OutgoingMail) -> EmailMultiAlternatives:
+def _memo(mail: OutgoingMail) -> Message:
     memo = memos.memo_in(mail)
     context = {
         "headline": defusing.paragraphs([memo.headline], None)[0],
@@ -64,9 +60,9 @@ def _memo(mail: OutgoingMail) -> EmailMultiAlternatives:
 
 def _message(
     mail: OutgoingMail, template: str, context: dict[str, Any], title: AnyTitle | None
-) -> EmailMultiAlternatives:
+) -> Message:
     context = context | {"unsubscribe": unsubscribing.link(mail)}
-    message = EmailMultiAlternatives(
+    message = Message(
         body=plain_text.laid_out(render_to_string(f"mail/{template}.txt", context), title),
         from_email=formataddr((settings.TURNPOST_CLUB, settings.TURNPOST_ADDRESS)),
         reply_to=[formataddr((settings.TURNPOST_CLUB, addresses.reply_address(mail.token)))],

@@ -10,7 +10,6 @@ from games import log
 from games.models import Kind, Source
 from games.rules.view import Picture, Section
 from games.rules.wording import listed
-from moderator import addresses
 from moderator.models import OutgoingMail
 from moderator.outbox import deadlines, defusing, notices, taps
 from moderator.outbox.scene import Scene
@@ -53,7 +52,7 @@ class Content:
         )
         self.seal = log.seal(game, over=is_over) if has_seal else None
 
-    @property
+    @cached_property
     def headline(self) -> str:
         """The first line, which a phone shows as the preview."""
         mover = self._match.to_move
@@ -76,7 +75,7 @@ class Content:
             return f"Table talk. {state}"
         return f"{self.answer.lead} {state}".strip() if self.answer else state
 
-    @property
+    @cached_property
     def deadline(self) -> str:
         mover, clock = self._match.to_move, self.scene.clock
         if clock is None or mover is None:
@@ -85,17 +84,17 @@ class Content:
         sentence = deadlines.sentence(clock, name, reader, is_theirs=bool(self.prompt))
         return f"{deadlines.terms(clock)} {sentence}" if self.is_first else sentence
 
-    @property
+    @cached_property
     def remarks(self) -> list[defusing.Paragraph]:
         remarks = self.answer.remarks if self.answer else ()
         return defusing.paragraphs([*self._corrections, *remarks], self.game.rules)
 
-    @property
+    @cached_property
     def replies(self) -> list[Tap]:
         choices = self.answer.choices if self.answer else ()
         return taps.taps(choices, self.subject, self._mail.token)
 
-    @property
+    @cached_property
     def standing_orders(self) -> list[defusing.Block]:
         rows = [row for row in self.scene.standing_orders if row.holder_id == self.holder.pk]
         lines = [f'Number {row.number} is "auto {row.text}"' for row in rows]
@@ -107,7 +106,7 @@ class Content:
             [Section("Your standing orders", lines)] * bool(lines), self.game.rules
         )
 
-    @property
+    @cached_property
     def blocks(self) -> list[defusing.Block]:
         """The answers to commands, and table talk."""
         sections = [*(self.answer.sections if self.answer else ())]
@@ -128,12 +127,12 @@ class Content:
         choices = self.prompt.choices if self.prompt else ()
         return taps.taps(choices, self.subject, self._mail.token)
 
-    @property
+    @cached_property
     def tip(self) -> Tap | None:
         tip = self.prompt.tip if self.prompt else None
         return taps.taps([tip], self.subject, self._mail.token)[0] if tip else None
 
-    @property
+    @cached_property
     def remedy(self) -> Tap | None:
         """What would have worked in place of the refused orders."""
         if not (self.refusal and self.refusal.instead):
@@ -141,26 +140,26 @@ class Content:
         link = taps.link(self.refusal.instead, self.subject, self._mail.token)
         return Tap(", then ".join(self.refusal.instead), "", link)
 
-    @property
+    @cached_property
     def unplayed(self) -> str:
         """The orders that were refused, unless the refusal quotes all of them already."""
         if not (self.answer and self.refusal) or [*self.answer.orders] == [self.refusal.line]:
             return ""
         return _echo(self.answer.orders)
 
-    @property
+    @cached_property
     def ignored(self) -> str:
         return _echo(self.answer.ignored) if self.answer else ""
 
-    @property
+    @cached_property
     def pictures(self) -> list[tuple[str, Picture]]:
         return self._with_content_ids(self.view.pictures)
 
-    @property
+    @cached_property
     def prompt_pictures(self) -> list[tuple[str, Picture]]:
         return self._with_content_ids(self.prompt.pictures if self.prompt else ())
 
-    @property
+    @cached_property
     def page(self) -> str:
         if not settings.TURNPOST_LINKS_IN_MAIL:
             return ""
@@ -184,11 +183,8 @@ class Content:
         return [str(talk) for talk in latest[:MAX_TALK]][::-1]
 
     def _with_content_ids(self, pictures: Sequence[Picture]) -> list[tuple[str, Picture]]:
-        """New IDs for each position, or apps show a thread's first picture in all its mails."""
-        suffix = f"{self.game.pk}.{self._mail.head_number}@{addresses.domain()}"
-        return [
-            (f"{each.name}.{suffix}", each) for each in pictures if each.name in self.scene.pngs
-        ]
+        drawn = [each for each in pictures if each.name in self.scene.images]
+        return [(self.scene.content_id(each.name), each) for each in drawn]
 
 
 def _echo(lines: Sequence[str]) -> str:

@@ -1,7 +1,7 @@
 """What all the mails about one position have in common, read once for the whole table."""
 
 from collections.abc import Sequence
-from functools import lru_cache
+from email.mime.image import MIMEImage
 
 from django.conf import settings
 from django.template.loader import render_to_string
@@ -9,9 +9,9 @@ from django.utils.functional import cached_property  # Python 3.11's has one loc
 
 from games import log
 from games.models import LedgerEntry
-from games.rules.contract import AnyTitle, Move
 from games.rules.match import Match
 from games.rules.view import View
+from moderator import addresses
 from moderator.models import Clock, OutgoingMail, StandingOrder
 
 
@@ -21,7 +21,7 @@ class Scene:
     def __init__(self, mail: OutgoingMail) -> None:
         assert mail.game
         self.game = game = mail.game
-        self.head_number, self._position = mail.head_number, mail.position
+        self.head_number = mail.head_number
         self.is_current = mail.position_number == game.position_number
         self._story = log.Story(game)
         ending = game.ending if self.is_current else None
@@ -30,20 +30,33 @@ class Scene:
 
     @cached_property
     def view(self) -> View:
-        names, moves = tuple(self.match.names), tuple(log.highlights(self.latest))
-        return _view(self.game.rules, self._position, names, moves)
+        return self.match.view(log.highlights(self.latest))
+
+    @cached_property
+    def view_as_text(self) -> str:
+        return self.view.as_text()
 
     @cached_property
     def view_as_html(self) -> str:
         return render_to_string("position.html", {"view": self.view})
 
     @cached_property
-    def pngs(self) -> dict[str, bytes]:
+    def images(self) -> dict[str, MIMEImage]:
         """By name, those of the pictures that `drawing` has stored."""
         if not settings.TURNPOST_PICTURES:
             return {}
         drawn = self.game.drawings.filter(head_number=self.head_number)
-        return {name: bytes(png) for name, png in drawn.values_list("name", "png")}
+        return {name: self._image(name, png) for name, png in drawn.values_list("name", "png")}
+
+    def content_id(self, name: str) -> str:
+        """New for each position, or apps show a thread's first picture in all its mails."""
+        return f"{name}.{self.game.pk}.{self.head_number}@{addresses.domain()}"
+
+    def _image(self, name: str, png: bytes | memoryview) -> MIMEImage:
+        image = MIMEImage(bytes(png), "png")
+        image["Content-ID"] = f"<{self.content_id(name)}>"
+        image.add_header("Content-Disposition", "inline", filename=f"{name}.png")
+        return image
 
     @cached_property
     def clock(self) -> Clock | None:
@@ -61,9 +74,3 @@ class Scene:
 
     def events(self, entries: Sequence[LedgerEntry]) -> list[log.Event]:
         return self._story.events(entries)
-
-
-@lru_cache(maxsize=32)
-def _view(title: AnyTitle, position: str, names: tuple[str, ...], latest: tuple[Move, ...]) -> View:
-    """Drawing and sending both want it."""
-    return title.view(title.load(position), names, latest)
