@@ -171,6 +171,14 @@ def key_digest(key: str) -> str:
     return hashlib.sha256(key.encode()).hexdigest() if key else ""
 
 
+def submitted(game: Game, seat: int, key: str) -> list[LedgerEntry]:
+    """The entries that a submission with this key led to."""
+    keyed = game.entries.exclude(key="").order_by()  # In the index's terms, or SQLite reads all.
+    for first in keyed.filter(seat=seat, key=key_digest(key)).values_list("number", flat=True):
+        return list(game.entries.filter(number__gte=first, cause=first))
+    return []
+
+
 def position_number(entries: Sequence[LedgerEntry]) -> int:
     return max((e.number for e in entries if e.kind not in BESIDE_THE_GAME), default=0)
 

@@ -37,7 +37,7 @@ class Story:
     def __init__(self, game: Game) -> None:
         self._game = game
         tenures = Tenure.objects.filter(seat__game=game).select_related("seat")
-        self.tenures = list(tenures.order_by("seat__number", "from_entry"))
+        self.tenures = sorted(tenures, key=lambda each: (each.seat.number, each.from_entry))
         self.names = [each.shown_name for each in self.tenures if each.until_entry is None]
 
     def events(self, entries: Sequence[LedgerEntry]) -> list[Event]:

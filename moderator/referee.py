@@ -76,17 +76,19 @@ def submit(
     key: str = "",
     arrived: datetime | None = None,
     answer: Answer | None = None,
+    held: tuple[Game, Sequence[Tenure]] | None = None,
 ) -> list[LedgerEntry]:
     """Play every order in the lines and then set the standing orders, or raise `Refusal`.
 
     `seen` is the position number that the sender was looking at. A submission that repeats an
     earlier one's `key` changes nothing, and gets that one's entries. `answer` goes into the mail
-    that the sender gets.
+    that the sender gets. `held` is the game and its holders, if the caller has just locked it.
     """
-    game, seat = lock(holder.seat.game_id), holder.seat.number
-    if key and (earlier := game.entries.filter(seat=seat, key=ledger.key_digest(key)).first()):
-        return list(game.entries.filter(number__gte=earlier.number, cause=earlier.number))
-    table, batch = _table(game), ledger.Batch(game, key if lines else "")
+    game, holders = held or (lock(holder.seat.game_id), ())
+    seat = holder.seat.number
+    if key and (earlier := ledger.submitted(game, seat, key)):
+        return earlier
+    table, batch = _table(game, holders), ledger.Batch(game, key if lines else "")
     if holder not in table.holders:
         raise Refusal("Only a seat's holder moves", "This seat has passed to someone else.")
     is_late = seen != game.position_number and game.to_move is not None
@@ -239,8 +241,8 @@ def lock(game_id: int) -> Game:
     return Game.objects.select_for_update().get(pk=game_id)
 
 
-def _table(game: Game) -> Autoplay:
-    holders = game.holders()
+def _table(game: Game, holders: Sequence[Tenure] = ()) -> Autoplay:
+    holders = holders or game.holders()
     return Autoplay(game.match(holders), holders)
 
 
@@ -272,7 +274,7 @@ def _conclude(
 
 def _lapse_motions(game: Game, answers: Answers) -> None:
     """What was asked of the table was about a position that is gone."""
-    for motion in game.motions.exclude(kind=Motion.Kind.RESIGN).select_related("proposer"):
+    for motion in game.motions.exclude(kind=Motion.Kind.RESIGN):
         answer = answers.get(motion.proposer, Answer())
         lapsed = "Your request has lapsed, as the game changed before everyone had agreed."
         answers[motion.proposer] = replace(answer, remarks=[*answer.remarks, lapsed])

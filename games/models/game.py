@@ -62,7 +62,7 @@ class Game(models.Model):
     def holders(self) -> list["Tenure"]:
         """Who sits in each seat now, in seat order."""
         current = Tenure.objects.filter(seat__game=self, until_entry=None)
-        return list(current.select_related("seat", "player").order_by("seat__number"))
+        return sorted(current.select_related("seat", "player"), key=lambda each: each.seat.number)
 
     def seat_of(self, player_id: object, holders: Sequence["Tenure"]) -> "Tenure | None":
         """Of two seats, as an imported game can give someone, the one that is to move."""

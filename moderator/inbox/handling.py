@@ -44,7 +44,7 @@ def overdue() -> list[int]:
 
 def handle(mail_id: int) -> None:
     waiting = IncomingMail.objects.filter(pk=mail_id, outcome=Outcome.WAITING)
-    mail = waiting.first()
+    mail = next(iter(waiting), None)
     if mail is None or not leases.take(waiting):
         return
     if leases.is_deadly(mail):
@@ -95,7 +95,7 @@ def _answered_by(letter: Letter) -> OutgoingMail | None:
     if not letter.token:
         return None
     mails = OutgoingMail.objects.select_related("holder__player", "holder__seat")
-    ours = mails.filter(token=letter.token).first()
+    ours = next(iter(mails.filter(token=letter.token)), None)  # first() sorts, which is slow.
     return ours if ours and (ours.game_id is None or in_game.is_live(ours)) else None
 
 

@@ -32,10 +32,10 @@ def act(mail: IncomingMail, letter: Letter) -> Outcome:
     ours = mail.in_reply_to
     assert ours and ours.game_id and ours.holder  # noqa: PT018
     game, holder = referee.lock(ours.game_id), ours.holder
-    head_number = game.head_number
+    head_number, holders = game.head_number, game.holders()
     answer, visit, is_answered, has_moved = notices.Answer(letter.message_id), None, False, False
     try:
-        reading = letter.read(game.rules.grammar, [each.name for each in game.holders()])
+        reading = letter.read(game.rules.grammar, [each.name for each in holders])
         mail.reading = msgspec.to_builtins(reading)
         visit = Visit(game, holder, reading)
         sections = visit.carry_out()
@@ -66,6 +66,7 @@ def act(mail: IncomingMail, letter: Letter) -> Outcome:
                 key=letter.fingerprint,
                 arrived=mail.received_at,
                 answer=answer,
+                held=None if sections else (game, holders),  # A command may have changed them.
             )
             is_answered, has_moved = True, bool(entries)
     except Refusal as refusal:

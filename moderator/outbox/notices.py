@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from datetime import time, timedelta
+from datetime import datetime, time, timedelta
 
 import msgspec
 from django.conf import settings
@@ -42,7 +42,7 @@ class Answer:
 
 def tell_table(game: Game, holders: Sequence[Tenure], answers: Mapping[Tenure, Answer]) -> None:
     """One mail for each person. The player to move comes first, as the game waits for them."""
-    talk_head = _talk_head(game)
+    letters = []
     for holder in sorted(holders, key=lambda each: each.seat.number != game.to_move):
         if game.to_move is None:
             kind = Kind.RESULT
@@ -50,16 +50,13 @@ def tell_table(game: Game, holders: Sequence[Tenure], answers: Mapping[Tenure, A
             kind = Kind.TURN if holder.seat.number == game.to_move else Kind.UPDATE
         answer = answers.get(holder)
         if holder.player and (kind != Kind.UPDATE or _wants_update(holder, answer)):
-            _write(game, holder, kind, answer, talk_head)
-    _ring(game)
+            letters.append((holder, kind, answer))
+    _write(game, *letters)
 
 
 def answer(game: Game, holder: Tenure, content: Answer) -> None:
     """Reply to a mail that played nothing."""
-    _write(
-        game, holder, Kind.REFUSED if content.refusal else Kind.ANSWER, content, _talk_head(game)
-    )
-    _ring(game)
+    _write(game, (holder, Kind.REFUSED if content.refusal else Kind.ANSWER, content))
 
 
 def tell(
@@ -72,24 +69,20 @@ def tell(
 ) -> None:
     """A mail that answers nothing, and reports no move."""
     if holder.player:
-        content = Answer(remarks=remarks, lead=lead, choices=choices)
-        _write(game, holder, kind, content, _talk_head(game))
-        _ring(game)
+        _write(game, (holder, kind, Answer(remarks=remarks, lead=lead, choices=choices)))
 
 
 def resend(game: Game, holder: Tenure) -> None:
     """A fresh mail, for someone who has lost theirs."""
     kind = Kind.TURN if holder.seat.number == game.to_move else Kind.ANSWER
-    _write(game, holder, kind, None, _talk_head(game))
-    _ring(game)
+    _write(game, (holder, kind, None))
 
 
 def pass_on_talk(game: Game, speaker: Tenure) -> None:
     """Those who want less mail hear it with their next."""
-    for holder in game.holders():
-        if holder != speaker and holder.player and holder.player.mail == Player.Mail.EVERY:
-            _write(game, holder, Kind.TALK, None, _talk_head(game))
-    _ring(game)
+    others = [holder for holder in game.holders() if holder != speaker]
+    keen = [each for each in others if each.player and each.player.mail == Player.Mail.EVERY]
+    _write(game, *((holder, Kind.TALK, None) for holder in keen))
 
 
 def write_digests() -> None:
@@ -100,20 +93,16 @@ def write_digests() -> None:
         player__is_active=True,
         seat__game__to_move__isnull=False,
     )
-    for holder in readers.select_related("player", "seat"):
+    for holder in readers.select_related("player", "seat__game"):
         assert holder.player
         now = timezone.now().astimezone(holder.player.zone)
         morning = now.combine(now.date(), DIGEST_TIME, now.tzinfo)
         morning -= timedelta(days=morning > now)
-        with transaction.atomic():
-            game = Game.objects.select_for_update().get(pk=holder.seat.game_id)
-            news_after, talk_after = _told(holder)
-            entries = game.entries.filter(number__gt=news_after, at__lt=morning)
-            talk = game.talk.filter(pk__gt=talk_after, at__lt=morning).exclude(speaker=holder)
-            todays = holder.mails.filter(kind=Kind.DIGEST, created_at__gte=morning)
-            if (entries.exists() or talk.exists()) and not todays.exists():
-                _write(game, holder, Kind.DIGEST, None, _talk_head(game))
-                _ring(game)
+        if _is_owed_digest(holder, morning):  # Few are, so it is asked first without a lock.
+            with transaction.atomic():
+                game = Game.objects.select_for_update().get(pk=holder.seat.game_id)
+                if _is_owed_digest(holder, morning):
+                    _write(game, (holder, Kind.DIGEST, None))
 
 
 def answer_in(mail: OutgoingMail) -> Answer | None:
@@ -127,8 +116,13 @@ def hand_on_news(mail: OutgoingMail) -> None:
         later.filter(pk=following.pk).update(news_after=mail.news_after, talk_after=mail.talk_after)
 
 
-def _ring(game: Game) -> None:
-    doorbell.ring("draw_pictures" if settings.TURNPOST_PICTURES else "send_mail", game.pk)
+def _is_owed_digest(holder: Tenure, morning: datetime) -> bool:
+    game = holder.seat.game
+    news_after, talk_after = _told(game, [holder])[holder.pk]
+    entries = game.entries.filter(number__gt=news_after, at__lt=morning)
+    talk = game.talk.filter(pk__gt=talk_after, at__lt=morning).exclude(speaker=holder)
+    todays = holder.mails.filter(kind=Kind.DIGEST, created_at__gte=morning)
+    return (entries.exists() or talk.exists()) and not todays.exists()
 
 
 def _wants_update(holder: Tenure, answer: Answer | None) -> bool:
@@ -138,32 +132,43 @@ def _wants_update(holder: Tenure, answer: Answer | None) -> bool:
     return wants_all or bool(answer and answer.has_news) or not holder.mails.exists()
 
 
-def _talk_head(game: Game) -> int:
-    return game.talk.order_by("-pk").values_list("pk", flat=True).first() or 0
+def _told(game: Game, holders: Sequence[Tenure]) -> dict[int, tuple[int, int]]:
+    """By holder, the last entry and the last talk that their mails have had."""
+    mails = OutgoingMail.objects.filter(status__in=(Status.WAITING, Status.SENT)).order_by("-pk")
+    heads = mails.values_list("holder", "head_number", "talk_head")
+    # After most moves, one look at the game's last mails answers for the whole table.
+    latest = heads.filter(game=game.pk)[: 2 * len(holders)]
+    told = {holder: (head, talk) for holder, head, talk in reversed(list(latest))}
+    for holder in holders:
+        if holder.pk not in told:
+            last = heads.filter(holder=holder).first()
+            told[holder.pk] = last[1:] if last else (0, 0)
+    return told
 
 
-def _told(holder: Tenure) -> tuple[int, int]:
-    """The last entry and the last talk that a holder's mails have had."""
-    mails = holder.mails.filter(status__in=(Status.WAITING, Status.SENT)).order_by("-pk")
-    return mails.values_list("head_number", "talk_head").first() or (0, 0)
-
-
-def _write(game: Game, holder: Tenure, kind: Kind, answer: Answer | None, talk_head: int) -> None:
-    news_after, talk_after = _told(holder)
-    if kind == Kind.TURN and settings.TURNPOST_DAILY_LIMIT:
-        # Mail that the budget put off stands before this one, and so is urgent now.
-        holder.mails.filter(status=Status.WAITING, attempts=0).update(due_at=timezone.now())
-    OutgoingMail.objects.create(
-        game=game,
-        holder=holder,
-        kind=kind,
-        position_number=game.position_number,
-        order_count=game.order_count,
-        news_after=news_after,
-        head_number=game.head_number,
-        talk_after=talk_after,
-        talk_head=talk_head,
-        position=game.position,
-        answer=msgspec.to_builtins(answer),
-        needs_pictures=settings.TURNPOST_PICTURES,
+def _write(game: Game, *letters: tuple[Tenure, Kind, Answer | None]) -> None:
+    """No holder may be named twice."""
+    told = _told(game, [holder for holder, _, _ in letters])
+    talk_head = game.talk.order_by("-pk").values_list("pk", flat=True).first() or 0
+    for holder, kind, _ in letters:
+        if kind == Kind.TURN and settings.TURNPOST_DAILY_LIMIT:
+            # Mail that the budget put off stands before this one, and so is urgent now.
+            holder.mails.filter(status=Status.WAITING, attempts=0).update(due_at=timezone.now())
+    OutgoingMail.objects.bulk_create(
+        OutgoingMail(
+            game=game,
+            holder=holder,
+            kind=kind,
+            position_number=game.position_number,
+            order_count=game.order_count,
+            news_after=told[holder.pk][0],
+            head_number=game.head_number,
+            talk_after=told[holder.pk][1],
+            talk_head=talk_head,
+            position=game.position,
+            answer=msgspec.to_builtins(answer),
+            needs_pictures=settings.TURNPOST_PICTURES,
+        )
+        for holder, kind, answer in letters
     )
+    doorbell.ring("draw_pictures" if settings.TURNPOST_PICTURES else "send_mail", game.pk)

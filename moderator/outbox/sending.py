@@ -73,16 +73,17 @@ def _send_some(leased: Iterator[tuple[OutgoingMail, Scenes]]) -> bool:
 def _mails_of(game_id: int | None) -> Iterator[tuple[OutgoingMail, Scenes]]:
     """No mail overtakes an earlier one to the same holder, so the newest is the one to answer."""
     queue = OutgoingMail.objects.waiting().filter(game=game_id).exclude(kind__in=IN_BULK)
-    whole = queue.select_related("game", "holder__player", "holder__seat").order_by("pk")
-    has_sent = True
-    while has_sent and queue.exists():
+    whole = queue.select_related("game", "holder__player", "holder__seat")
+    while True:
         has_sent, holders = False, set()
         scenes: Scenes = {}  # Read after the mails, and so no older than any of them.
-        for mail in whole.all():
+        for mail in sorted(whole.all(), key=lambda each: each.pk):
             if (mail.holder_id is None or mail.holder_id not in holders) and _lease(mail):
                 has_sent = True
                 yield mail, scenes
             holders.add(mail.holder_id)
+        if not (has_sent and queue.exists()):
+            return
 
 
 def _bulletins_in_turn() -> Iterator[tuple[OutgoingMail, Scenes]]:
@@ -194,7 +195,7 @@ def _abandon(mail: OutgoingMail, status: Status, error: str = "") -> None:
 
 def _row(mail: OutgoingMail) -> QuerySet[OutgoingMail]:
     """Unless a sender that took over an overrun lease has seen to it."""
-    return OutgoingMail.objects.waiting().filter(pk=mail.pk)
+    return OutgoingMail.objects.filter(pk=mail.pk, status=Status.WAITING)
 
 
 def _hang_up(connection: BaseEmailBackend) -> None:
