@@ -1,4 +1,4 @@
-# The large set-up: PostgreSQL, Redis, two workers and beat. See docs/deploying.md.
+# The large set-up: PostgreSQL, Redis, three workers and beat. See docs/deploying.md.
 name: turnpost
 
 x-turnpost: &turnpost
@@ -34,9 +34,12 @@ services:
   moves:
     <<: *celery
     command: celery -A config worker -Q moves -c 2
+  pictures:
+    <<: *celery
+    command: celery -A config worker -Q pictures -c 2
   mail:
     <<: *celery
-    command: celery -A config worker -Q pictures,mail -c 4
+    command: celery -A config worker -Q mail -c 4
   beat:
     <<: *celery
     command: celery -A config beat
