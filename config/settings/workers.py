@@ -49,5 +49,6 @@ else:
         "ack_emulation": False,  # Redis need not keep a task that has been handed out.
     }
     CELERY_BROKER_CONNECTION_MAX_RETRIES = None
+    CELERY_WORKER_CONSUMER = "config.consumer:Consumer"
     CELERY_WORKER_PREFETCH_MULTIPLIER = 1
     CELERY_TASK_ACKS_LATE = True  # Or a busy process would take a task that another could run.
