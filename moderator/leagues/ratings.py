@@ -45,8 +45,12 @@ def latest(rows: QuerySet[Rating]) -> QuerySet[Rating]:
 
 def ranking(title: str) -> QuerySet[Rating]:
     """Everyone's latest, the highest first."""
-    rows = latest(Rating.objects.filter(title=title)).select_related("player")
-    return rows.order_by((F("mu") - skill.CAUTION * F("sigma")).desc(), "player")
+    return highest_first(latest(Rating.objects.filter(title=title)))
+
+
+def highest_first(rows: QuerySet[Rating]) -> QuerySet[Rating]:
+    rating = F("mu") - skill.CAUTION * F("sigma")
+    return rows.select_related("player").order_by(rating.desc(), "player")
 
 
 def _rate(title: str, outcomes: Sequence[Outcome]) -> None:

@@ -31,13 +31,16 @@ CHARTED = 1500  # Points on a chart, the latest.
 @watchers_only
 def ranking(request: HttpRequest, slug: str) -> HttpResponse:
     title = title_or_404(slug)
-    rows = Paginator(ratings.ranking(slug), RANKED).get_page(request.GET.get("page"))
-    best = enumerate(rows[: charts.STYLES], rows.start_index())
+    # Finding everyone's latest rating is the dear part, so it is not done again for the count.
+    ranked = list(ratings.ranking(slug).values_list("pk", flat=True))
+    page = Paginator(ranked, RANKED).get_page(request.GET.get("page"))
+    rows = list(ratings.highest_first(Rating.objects.filter(pk__in=page.object_list)))
+    best = enumerate(rows[: charts.STYLES], page.start_index())
     leaders = {row.player_id: f"{n}. {row.player}" for n, row in best}
     history = Rating.objects.filter(title=slug, player__in=leaders)
     chart = _chart(history, leaders.values(), lambda row: leaders[row.player_id])
     context = {"title": title, "titles": TITLES.values(), "rows": rows, "chart": chart}
-    return render(request, "web/leagues/ratings.html", context)
+    return render(request, "web/leagues/ratings.html", context | {"page": page})
 
 
 @require_safe
