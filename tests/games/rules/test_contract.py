@@ -134,6 +134,17 @@ def test_pictures_keep_names_as_text_and_show_the_latest_move(title, seats, seed
     assert any(match.view(latest).pictures != match.view().pictures for match, latest in steps)
 
 
+@every_game
+def test_a_picture_shows_the_position_that_it_was_asked_for(title, seats, seed):
+    match = new_match(title, seats, seed)
+    earlier, asked = match.copy(), match.view()
+
+    for _ in range(5):
+        title.apply(match.position, title.bot(match.position))
+
+    assert asked.pictures == earlier.view().pictures != match.view().pictures
+
+
 @every_title
 def test_the_bot_beats_random_players(title):
     seats, places = 3, Counter()
