@@ -6,21 +6,19 @@ Forty members in four divisions play four games each a season, by default for 40
 is adjudicated at random as it begins. It uses a database of its own, and sends no mail.
 """
 
-import os
 import statistics
 import sys
-import tempfile
 import time
 from collections.abc import Callable
 from datetime import timedelta
 from functools import partial
 from random import Random
 
-import django
 import time_machine
-from django.core.management import call_command
 from django.db import transaction
 from django.utils import timezone
+
+from benchmarks import harness
 
 MEMBERS, TABLE = 40, 4
 
@@ -85,17 +83,13 @@ def run(seasons: int, calendar: time_machine.Traveller) -> None:
 
 
 def main(seasons: int) -> None:
-    with tempfile.TemporaryDirectory() as folder:
-        for name in ("DATABASE_URL", "REDIS_URL", "EMAIL_URL"):
-            os.environ.pop(name, None)
-        os.environ["TURNPOST_DATA_DIR"] = folder
-        import config  # noqa: F401  It names the settings.
-
-        django.setup()
-        call_command("migrate", verbosity=0)
-        with time_machine.travel(timezone.now()) as calendar, transaction.atomic():
-            run(seasons, calendar)
-            transaction.set_rollback(True)  # So no task is ever queued.
+    with (
+        harness.scratch_club(),
+        time_machine.travel(timezone.now()) as calendar,
+        transaction.atomic(),
+    ):
+        run(seasons, calendar)
+        transaction.set_rollback(True)  # So no task is ever queued.
 
 
 if __name__ == "__main__":

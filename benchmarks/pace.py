@@ -7,16 +7,12 @@ and set whichever standing orders for bids, passing, buying and company routines
 of their later turns. No orders are queued or planned. It uses a database of its own.
 """
 
-import os
 import statistics
 import sys
-import tempfile
 from dataclasses import replace
 from pathlib import Path
 
-import django
-from django.core.management import call_command
-
+from benchmarks import harness
 from benchmarks.foresight import Foresight
 from games.rules import loading
 from games.rules.record import Record
@@ -50,14 +46,7 @@ def replies_to_finish(record: Record, *, with_standing_orders: bool) -> int:
 
 
 def main(paths: list[Path]) -> None:
-    with tempfile.TemporaryDirectory() as folder:
-        for name in ("DATABASE_URL", "REDIS_URL", "EMAIL_URL"):
-            os.environ.pop(name, None)
-        os.environ["TURNPOST_DATA_DIR"] = folder
-        import config  # noqa: F401  It names the settings.
-
-        django.setup()
-        call_command("migrate", verbosity=0)
+    with harness.scratch_club():
         print(f"{'record':<14}{'orders':>8}{'replies':>9}{'with standing orders':>22}")
         counts = []
         for path in paths:

@@ -131,19 +131,13 @@ def main() -> None:
     harness.stop_within(3600)
     with Installation(large=asked.large) as turnpost:
         from benchmarks.harness import history
-        from games.models import Game, LedgerEntry, Player
-        from moderator.models import IncomingMail, OutgoingMail
 
         settings.TURNPOST_PICTURES = False
         visitor, sizes = Visitor(), []
         for more in (asked.games // 10, asked.games - asked.games // 10):
             history.grow(more)
             sizes.append(measure(turnpost, visitor))
-            models = (Game, LedgerEntry, Player, IncomingMail, OutgoingMail)
-            counts = [
-                f"{each.objects.count():,} {each._meta.verbose_name_plural}" for each in models
-            ]
-            print(f"{turnpost.name}: {', '.join(counts)} ({harness.load()})")
+            print(f"{turnpost.name}: {history.census()} ({harness.load()})")
     print(
         f"{'ms':<26}{'a tenth: median':>16}{'p95':>7}{'whole: median':>15}{'p95':>7}{'growth':>8}"
     )

@@ -5,7 +5,12 @@ import os
 import signal
 import statistics
 import sys
-from collections.abc import Sequence
+import tempfile
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+
+import django
+from django.core.management import call_command
 
 
 def options(manual: str | None) -> argparse.ArgumentParser:
@@ -21,6 +26,20 @@ def stop_within(seconds: int) -> None:
     signal.signal(signal.SIGALRM, lambda *_: sys.exit(f"Stopped after {seconds} s."))
     signal.signal(signal.SIGTERM, lambda *_: sys.exit("Stopped."))
     signal.alarm(seconds)
+
+
+@contextmanager
+def scratch_club() -> Iterator[None]:
+    """Django, on an empty database that is thrown away. Nothing is served, and no mail can go."""
+    with tempfile.TemporaryDirectory() as folder:
+        for name in ("DATABASE_URL", "REDIS_URL", "EMAIL_URL"):
+            os.environ.pop(name, None)
+        os.environ["TURNPOST_DATA_DIR"] = folder
+        import config  # noqa: F401  It names the settings.
+
+        django.setup()
+        call_command("migrate", verbosity=0)
+        yield
 
 
 def load() -> str:

@@ -5,6 +5,7 @@ do not verify, which no list or check looks at.
 """
 
 from collections import Counter
+from collections.abc import Iterator
 from datetime import timedelta
 from itertools import cycle, islice
 from random import Random
@@ -49,12 +50,30 @@ def enrol(count: int) -> list[Player]:
 def grow(games: int) -> None:
     """With members, clocks, and the rows of a reply and its mails for every other entry."""
     chance, players = Random(games), enrol(games // GAMES_A_MEMBER)
-    slugs = sorted(TITLES, key=lambda slug: len(script(slug).orders))
-    mix = [slug for slug, share in zip(slugs, MIX, strict=False) for _ in range(share)]
     running = games // RUNNING
     for part, count in ((1, games - running), (0.5, running)):
-        for slug, copies in Counter(islice(cycle(mix), count)).items():
+        for slug, copies in Counter(_titles(count)).items():
             _copy(play(slug, players, part), copies - 1, players, chance)
+
+
+@transaction.atomic
+def grow_in_earnest(games: int) -> None:
+    """Slower, but every game replays and verifies. All are over."""
+    chance, players = Random(games), enrol(games // GAMES_A_MEMBER)
+    played = [play(slug, chance.sample(players, 4), 1) for slug in _titles(games)]
+    OutgoingMail.objects.waiting().delete()
+    _add_mail(played[0], played[-1])
+
+
+def census() -> str:
+    models = (Game, LedgerEntry, Player, IncomingMail, OutgoingMail)
+    return ", ".join(f"{m.objects.count():,} {m._meta.verbose_name_plural}" for m in models)
+
+
+def _titles(count: int) -> Iterator[str]:
+    slugs = sorted(TITLES, key=lambda slug: len(script(slug).orders))
+    mix = [slug for slug, share in zip(slugs, MIX, strict=False) for _ in range(share)]
+    return islice(cycle(mix), count)
 
 
 def _copy(original: Game, count: int, players: list[Player], chance: Random) -> None:
@@ -92,10 +111,15 @@ def _copy(original: Game, count: int, players: list[Player], chance: Random) -> 
         cause="e.number",
         source="'mail'",
     )
+    _add_mail(games[0], games[-1])
+
+
+def _add_mail(first: Game, last: Game) -> None:
+    """To these games and those between, which are all over or all running."""
     moves = (
         "games_ledgerentry e JOIN games_seat s ON s.game_id = e.game_id "
         "JOIN games_tenure t ON t.seat_id = s.id JOIN games_player p ON p.id = t.player_id "
-        f"WHERE e.game_id {which} AND e.number %% 2 = 0"
+        f"WHERE e.game_id BETWEEN {first.pk} AND {last.pk} AND e.number %% 2 = 0"
     )
     _insert(
         OutgoingMail,
@@ -116,7 +140,7 @@ def _copy(original: Game, count: int, players: list[Player], chance: Random) -> 
         sender="p.email",
         fingerprint="'copy ' || e.id",
         game_id="e.game_id",
-        is_purged="TRUE" if original.to_move is None else "FALSE",
+        is_purged="TRUE" if first.to_move is None else "FALSE",
         **dict.fromkeys(("received_at", "due_at"), "e.at"),
     )
 
