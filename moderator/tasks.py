@@ -1,6 +1,7 @@
 """The Celery tasks. Each is safe to run twice, late, or not at all."""
 
 from celery import shared_task
+from django.contrib.sessions.backends.db import SessionStore
 
 from moderator import doorbell
 from moderator.admin import weekly
@@ -46,6 +47,12 @@ def check_clocks() -> None:
 @shared_task
 def purge_mail() -> None:
     purging.purge()
+
+
+@shared_task
+def clear_sessions() -> None:
+    """Django keeps those that have expired until it is told."""
+    SessionStore.clear_expired()
 
 
 @shared_task
