@@ -35,6 +35,7 @@ def refresh(games: QuerySet[Game]) -> None:
         outcomes += [each for pk, each in fresh.items() if pk in changed and each.title == title]
         tail.delete()
         _rate(title, sorted(outcomes, key=lambda each: (each.at, each.game_id)))
+        _mark_latest(title, _people_in([*versions, *outcomes]))
 
 
 def latest(rows: QuerySet[Rating]) -> QuerySet[Rating]:
@@ -45,16 +46,23 @@ def latest(rows: QuerySet[Rating]) -> QuerySet[Rating]:
 
 def ranking(title: str) -> QuerySet[Rating]:
     """Everyone's latest, the highest first."""
-    return highest_first(latest(Rating.objects.filter(title=title)))
-
-
-def highest_first(rows: QuerySet[Rating]) -> QuerySet[Rating]:
+    rows = Rating.objects.filter(title=title, is_latest=True, player__isnull=False)
     rating = F("mu") - skill.CAUTION * F("sigma")
     return rows.select_related("player").order_by(rating.desc(), "player")
 
 
+def _mark_latest(title: str, players: set[int]) -> None:
+    theirs = Rating.objects.filter(title=title, player__in=players)
+    theirs.filter(is_latest=True).update(is_latest=False)
+    latest(theirs).update(is_latest=True)
+
+
+def _people_in(outcomes: Sequence[Outcome]) -> set[int]:
+    return {person for each in outcomes for _, person, _ in each.places}
+
+
 def _rate(title: str, outcomes: Sequence[Outcome]) -> None:
-    people = {person for each in outcomes for _, person, _ in each.places}
+    people = _people_in(outcomes)
     players = set(Player.objects.filter(pk__in=people).values_list("pk", flat=True))
     earlier = Rating.objects.filter(title=title)
     erased = earlier.filter(player=None, person__in=people - players).order_by("pk")

@@ -22,11 +22,17 @@ class Rating(models.Model):
     sigma = models.FloatField()
     games = models.PositiveIntegerField(help_text="Their rated games of the title, with this one.")
     wins = models.PositiveIntegerField()
+    is_latest = models.BooleanField(default=False, help_text="So a ranking reads no history.")
 
     class Meta:
         indexes = [
             models.Index(fields=["title", "player", "id"]),
             models.Index(fields=["title", "at"]),
+            models.Index(
+                fields=["title", "player", "mu", "sigma"],
+                condition=models.Q(is_latest=True),
+                name="latest_ratings",
+            ),
         ]
 
     def __str__(self) -> str:

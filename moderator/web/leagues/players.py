@@ -31,16 +31,13 @@ CHARTED = 1500  # Points on a chart, the latest.
 @watchers_only
 def ranking(request: HttpRequest, slug: str) -> HttpResponse:
     title = title_or_404(slug)
-    # Finding everyone's latest rating is the dear part, so it is not done again for the count.
-    ranked = list(ratings.ranking(slug).values_list("pk", flat=True))
-    page = Paginator(ranked, RANKED).get_page(request.GET.get("page"))
-    rows = list(ratings.highest_first(Rating.objects.filter(pk__in=page.object_list)))
-    best = enumerate(rows[: charts.STYLES], page.start_index())
+    rows = Paginator(ratings.ranking(slug), RANKED).get_page(request.GET.get("page"))
+    best = enumerate(rows[: charts.STYLES], rows.start_index())
     leaders = {row.player_id: f"{n}. {row.player}" for n, row in best}
     history = Rating.objects.filter(title=slug, player__in=leaders)
     chart = _chart(history, leaders.values(), lambda row: leaders[row.player_id])
     context = {"title": title, "titles": TITLES.values(), "rows": rows, "chart": chart}
-    return render(request, "web/leagues/ratings.html", context | {"page": page})
+    return render(request, "web/leagues/ratings.html", context)
 
 
 @require_safe
@@ -74,7 +71,9 @@ def _chart(
     history: QuerySet[Rating], names: Iterable[str], line_of: Callable[[Rating], str]
 ) -> charts.Chart | None:
     """A step for each game, so that a quiet year does not squeeze the rest."""
-    rows = list(history.order_by("-at", "-game")[:CHARTED])[::-1]
+    # Asked to find and sort at once, SQLite walks through the whole title's ratings by date.
+    found = Rating.objects.filter(pk__in=history.values("pk"))
+    rows = list(found.order_by("-at", "-game")[:CHARTED])[::-1]
     steps = list(dict.fromkeys((row.at, row.game_id) for row in rows))
     step_of = {game: step for step, (_, game) in enumerate(steps)}
     points: defaultdict[str, list[charts.Point]] = defaultdict(list)

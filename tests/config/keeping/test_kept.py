@@ -7,7 +7,9 @@ import pytest
 
 from config.keeping import release
 from games.models import Game, Reason
-from moderator.leagues.models import Season
+from games.rules.registry import TITLES
+from moderator.leagues import ratings
+from moderator.leagues.models import Rating, Season
 from moderator.models import StandingOrder
 from tests.config.keeping.make_kept import KEPT
 from tests.support.keeping import another_service, run
@@ -58,3 +60,5 @@ def test_its_backup_is_restored_whole(kept, client):
     assert StandingOrder.objects.exists()
     assert "A slip" in client.get(f"/games/{Reason.objects.first().game_id}/log/").text
     assert "Postal League" in client.get(f"/leagues/{Season.objects.first().league_id}/").text
+    ranked = {row for slug in TITLES for row in ratings.ranking(slug)}
+    assert ranked == set(ratings.latest(Rating.objects.all())) != set()

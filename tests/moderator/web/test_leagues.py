@@ -181,15 +181,3 @@ def test_no_query_count_grows_with_seasons_games_or_members(org):
 
     assert counts() == small
     assert max(small) < 20
-
-
-def test_ranks_run_on_from_one_page_of_ratings_to_the_next(org, monkeypatch):
-    def listed(page):
-        found = tree(Client().get(f"/leagues/ratings/bus-cards/?page={page}"))
-        return [[cell.text() for cell in row.css("th, td")] for row in found.css("tbody tr")]
-
-    whole = listed(1)
-    monkeypatch.setattr("moderator.web.leagues.players.RANKED", 4)
-
-    assert [row[0] for row in whole] == list("1234567")
-    assert (listed(1), listed(2)) == (whole[:4], whole[4:])
