@@ -28,26 +28,29 @@ class Section:
     lines: Sequence[str]
 
 
+class _Svg:
+    """Given as a function, it is drawn only if someone looks. Most readers want words."""
+
+    def __set__(self, picture: object, svg: str | Callable[[], str]) -> None:
+        vars(picture)["_svg"] = svg
+
+    def __get__(self, picture: object, _: type) -> str:
+        if picture is None:
+            raise AttributeError  # Which tells `dataclass` that the field has no default.
+        svg: str | Callable[[], str] = vars(picture)["_svg"]
+        if not isinstance(svg, str):
+            vars(picture)["_svg"] = svg = svg()
+        return svg
+
+
+@dataclass(frozen=True)
 class Picture:
-    """Given a function for its SVG, it is drawn only if someone looks. Most readers want words."""
+    name: str
+    description: str
+    svg: _Svg = _Svg()
 
-    def __init__(self, name: str, description: str, svg: str | Callable[[], str]) -> None:
-        self.name, self.description, self._svg = name, description, svg
-
-    @property
-    def svg(self) -> str:
-        if not isinstance(self._svg, str):
-            self._svg = self._svg()
-        return self._svg
-
-    def __eq__(self, other: object) -> bool:
-        return isinstance(other, Picture) and self._whole() == other._whole()
-
-    def __hash__(self) -> int:
-        return hash(self._whole())
-
-    def _whole(self) -> tuple[str, str, str]:
-        return self.name, self.description, self.svg
+    def __reduce__(self) -> tuple[type, tuple[str, ...]]:
+        return Picture, (self.name, self.description, self.svg)
 
 
 @dataclass(frozen=True)
