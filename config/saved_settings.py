@@ -16,7 +16,9 @@ SAVED_FILE, KEY_FILE = "settings.env", "secret_key"
 NEW_KEY = secrets.token_urlsafe(48)
 
 _LINE = re.compile(r"(?:export\s+)?(\w+)\s*=\s*(.*)")
-_QUOTED = re.compile(r"""(["'])(.*)\1""")
+_QUOTED = re.compile(r"""(["'])(.*)\1(?:\s+#.*)?""")
+_COMMENT = re.compile(r"(?:^#\s|\s+#).*")
+_FREE_TEXT = "TURNPOST_CLUB"  # "Gamers #1" is a name, and has no comment.
 
 
 def read(folder: Path) -> dict[str, str]:
@@ -36,8 +38,7 @@ def read(folder: Path) -> dict[str, str]:
     values = {}
     for number, line in enumerate(map(str.strip, lines), start=1):
         if match := _LINE.fullmatch(line):
-            quoted = _QUOTED.fullmatch(match[2])
-            values[match[1]] = quoted[2] if quoted else match[2]
+            values[match[1]] = _value(match[1], match[2])
         elif line and not line.startswith("#"):  # It is not shown, as it may hold a password.
             raise ImproperlyConfigured(f"Line {number} of {path} is not written as NAME=value.")
     return {name: value for name, value in values.items() if value}
@@ -46,9 +47,15 @@ def read(folder: Path) -> dict[str, str]:
 def write(folder: Path, values: dict[str, str]) -> Path:
     lines = ["# Saved by the setup command. The environment outranks it.\n"]
     for name, value in values.items():
-        lines += [f'{name}="{value}"\n' if _QUOTED.fullmatch(value) else f"{name}={value}\n"]
+        lines += [f"{name}={value}\n" if _value(name, value) == value else f'{name}="{value}"\n']
     write_privately(folder / SAVED_FILE, "".join(lines).encode())
     return folder / SAVED_FILE
+
+
+def _value(name: str, written: str) -> str:
+    if quoted := _QUOTED.fullmatch(written):
+        return quoted[2]
+    return written if name == _FREE_TEXT else _COMMENT.sub("", written)
 
 
 def write_privately(path: Path, data: bytes) -> None:

@@ -129,10 +129,28 @@ def test_the_saved_settings_read_the_same_as_people_save_them(tmp_path, encoding
     assert saved_settings.read(tmp_path) == {"TURNPOST_CLUB": "Café #1", "TURNPOST_DKIM": "off"}
 
 
-def test_a_value_that_is_itself_in_quotes_is_saved_as_it_is(tmp_path):
-    saved_settings.write(tmp_path, club := {"TURNPOST_CLUB": '"Them"'})
+@pytest.mark.parametrize(
+    ("line", "value"),
+    [
+        ('TURNPOST_CLUB="Tuesday Gamers" # our "name", so far', "Tuesday Gamers"),
+        ("TURNPOST_CLUB=Gamers # 1", "Gamers # 1"),
+        ("IMAP_URL=imap://u:p@host/Games  #folder", "imap://u:p@host/Games"),
+        ("IMAP_URL= # none yet", None),
+        ("OAUTH_CLIENT_SECRET=#a#b", "#a#b"),
+    ],
+)
+def test_a_comment_after_a_saved_value_is_no_part_of_it(tmp_path, line, value):
+    (tmp_path / "settings.env").write_text(line)
 
-    assert saved_settings.read(tmp_path) == club
+    assert saved_settings.read(tmp_path).get(line.partition("=")[0]) == value
+
+
+@pytest.mark.parametrize("value", ['"Them"', '"Them" # 1', "a #b", "# a"])
+def test_a_value_that_looks_quoted_or_commented_is_saved_as_it_is(tmp_path, value):
+    values = {"TURNPOST_CLUB": value, "OAUTH_CLIENT_SECRET": value}
+    saved_settings.write(tmp_path, values)
+
+    assert saved_settings.read(tmp_path) == values
 
 
 def test_a_worker_stops_with_the_sentence_too(service):
