@@ -3,13 +3,16 @@
 import io
 import lzma
 import os
+import re
 import tempfile
 import zipfile
 import zlib
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager, nullcontext, suppress
 from datetime import datetime
+from functools import partial
 from pathlib import Path
+from typing import IO, Any
 
 import msgspec
 from django.core.management import CommandError
@@ -19,7 +22,10 @@ from config.keeping.schema import Step
 FORMAT = 1
 DRAFT = ".unfinished"
 
+Members = dict[str, Callable[[], IO[Any]]]  # How to open each file, by its path in the backup.
+
 _MANIFEST = "manifest.json"
+_ZIP = re.compile(r"(.*/)?[^./][^/]*\.zip")  # Not the hidden twin that a Mac adds.
 _BUFFER = 1 << 18
 # All that a wrong byte can make `zipfile` raise.
 _DAMAGE = (
@@ -98,11 +104,22 @@ def writing(path: Path) -> Iterator[Writer]:
 
 
 class Reader:
-    def __init__(self, path: Path, file: io.BufferedReader) -> None:
+    """It also reads a backup that was unpacked on its way, and perhaps packed again."""
+
+    def __init__(self, path: Path, file: io.BufferedReader | None) -> None:
         self._path = path
         with self._undamaged():
-            self._archive = zipfile.ZipFile(file)
-            self._manifest = self._archive.read(_MANIFEST)
+            members = _zipped(file) if file else _unpacked(path)
+            manifests = [name for name in members if name.rpartition("/")[2] == _MANIFEST]
+            if len(manifests) != 1 and (inner := [n for n in members if _ZIP.fullmatch(n)]):
+                raise CommandError(
+                    f"{path} is no backup itself, but holds {max(inner)}. Nothing was restored. "
+                    "Give a backup's own file, unpacked from there if need be."
+                )
+            (manifest,) = manifests
+            self._members, self._top = members, manifest.removesuffix(_MANIFEST)
+            with members[manifest]() as member:
+                self._manifest = member.read()
             self.maker = msgspec.json.decode(self._manifest, type=Maker)
 
     def checked_manifest(self) -> Manifest:
@@ -110,12 +127,12 @@ class Reader:
         with self._undamaged():
             manifest = msgspec.json.decode(self._manifest, type=Manifest)
             for name, table in manifest.tables.items():
-                if sum(1 for _ in self.lines(name)) != table.rows:
+                if sum(line.endswith(b"\n") for line in self.lines(name)) != table.rows:
                     raise ValueError
         return manifest
 
     def lines(self, name: str) -> Iterator[bytes]:
-        with self._undamaged(), self._archive.open(_member(name)) as member:
+        with self._undamaged(), self._members[self._top + _member(name)]() as member:
             yield from io.BufferedReader(member, _BUFFER)  # type: ignore[type-var]
 
     @contextmanager
@@ -132,11 +149,22 @@ class Reader:
 @contextmanager
 def reading(path: Path) -> Iterator[Reader]:
     try:
-        file = path.open("rb")
+        file = None if path.is_dir() else path.open("rb")
     except OSError as error:
         raise CommandError(f"Cannot read {path}: {error.strerror}.") from None
-    with file:
+    with file or nullcontext():
         yield Reader(path, file)
+
+
+def _zipped(file: io.BufferedReader) -> Members:
+    """Some programs on Windows write paths with backslashes."""
+    archive = zipfile.ZipFile(file)
+    return {name.replace("\\", "/"): partial(archive.open, name) for name in archive.namelist()}
+
+
+def _unpacked(folder: Path) -> Members:
+    paths = [*folder.glob("*"), *folder.glob(_member("*"))]
+    return {path.relative_to(folder).as_posix(): partial(path.open, "rb") for path in paths}
 
 
 def _member(table: str) -> str:

@@ -53,7 +53,7 @@ def _fill(writer: archive.Writer, out: TextIO | None) -> None:
     }
     manifest = archive.Manifest(
         format=archive.FORMAT,
-        version=release.version(),
+        version=release.version_of_club(),  # Or that one would refuse it, and none could go back.
         made_at=timezone.now(),
         migrations=schema.latest(),
         tables=contents,

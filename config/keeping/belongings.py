@@ -58,7 +58,7 @@ def unpacked(packed: Belongings, *, is_trial: bool) -> Iterator[list[str]]:
     if settings.SECRET_KEY not in (packed.secret_key, NEW_KEY):  # Something may rely on it.
         aside = folder / f"{KEY_FILE}.until-{timezone.localtime():%Y-%m-%d-%H%M%S}"
         files = {aside: settings.SECRET_KEY} | files
-        notes.append(f"This folder had another secret key, which is now {aside}.")
+        notes.append(f"The backup's secret key is in use. The one that was here is now {aside}.")
     paths = [*files, folder / SAVED_FILE]
     before = {path: path.read_bytes() for path in paths if path.exists()}
     try:

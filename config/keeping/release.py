@@ -9,6 +9,7 @@ from pathlib import Path
 from django.conf import settings
 
 _PACKAGES = ("config", "games", "moderator")
+_FIRST = "0.1.0"  # Its stamp is a fingerprint alone.
 
 
 def version() -> str:
@@ -34,11 +35,25 @@ def fingerprint() -> str:
 
 
 def is_checked() -> bool:
-    return _stamp().exists() and _stamp().read_bytes() == fingerprint().encode()
+    return _stamped() == [fingerprint(), version()]
 
 
 def note_checked() -> None:
-    _stamp().write_text(fingerprint())
+    _stamp().write_text(f"{fingerprint()} {version()}")
+
+
+def version_of_club() -> str:
+    """Until the club is upgraded, its data is still that of the version which last ran here."""
+    match _stamped():
+        case [_, stamped]:
+            return stamped
+        case [_]:
+            return _FIRST
+    return version()
+
+
+def _stamped() -> list[str]:
+    return _stamp().read_text("ascii", "ignore").split() if _stamp().exists() else []
 
 
 def _stamp() -> Path:

@@ -15,13 +15,13 @@ class Command(KeepingCommand):
         parser.add_argument(
             "place",
             nargs="?",
-            type=Path,
             help="A new file, or a folder. Otherwise it goes in backups/ in the data folder.",
         )
 
-    def handle(self, *_: Any, place: Path | None, **options: Any) -> None:
-        if place is None or place.is_dir():
-            place = (place or backup.shelf()) / backup.name_for("turnpost")
-        backup.make(place, sys.stderr)
+    def handle(self, *_: Any, place: str | Path | None, **options: Any) -> None:
+        path = Path(place or backup.shelf())
+        if not place or path.is_dir() or str(place).endswith("/"):
+            path /= backup.name_for("turnpost")
+        backup.make(path.absolute(), sys.stderr)  # So that an error says where it looked.
         print("It holds the club's secrets, so keep it private.", file=sys.stderr)
-        self.stdout.write(str(place))
+        self.stdout.write(str(path))

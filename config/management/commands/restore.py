@@ -28,7 +28,7 @@ class Command(KeepingCommand):
     def handle(self, *_: Any, file: Path, **options: Any) -> None:
         wishes = restore.Wishes(options["send_waiting"], options["trial"], options["despite"])
         try:
-            notes = restore.run(file, wishes, sys.stderr)
+            notes = restore.run(file.absolute(), wishes, sys.stderr)
         except OSError as error:
             raise CommandError(
                 f"Cannot write in the data folder: {error.strerror}. Nothing was restored."

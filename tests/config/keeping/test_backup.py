@@ -56,6 +56,8 @@ def test_a_backup_that_is_broken_off_leaves_no_file_and_none_is_overwritten(fold
         run("backup", made)
     with pytest.raises(CommandError, match=r"Cannot write .*: No such file or directory"):
         run("backup", folder / "nowhere" / "club.zip")
+    with pytest.raises(CommandError, match=r"Cannot write .*/usb/turnpost-.*: No such file"):
+        run("backup", f"{folder}/usb/")
 
 
 def test_mail_is_saved_and_restored_a_little_at_a_time(tmp_path):

@@ -1,4 +1,6 @@
 import json
+import shutil
+import zipfile
 from datetime import UTC, datetime, timedelta
 
 import pytest
@@ -101,6 +103,42 @@ def test_what_cannot_be_restored_is_refused_and_changes_nothing(file, folder):
     assert (folder / "secret_key").read_text() == key
     run("restore", file.with_name("altered"), "--despite", game.pk)
     assert Game.objects.get().uid == game.uid
+
+
+def test_a_backup_that_was_unpacked_or_packed_again_reads_the_same(file, tmp_path):
+    def packed(name_for):
+        with zipfile.ZipFile(file) as old, zipfile.ZipFile(tmp_path / "again.zip", "w") as new:
+            for name in old.namelist():
+                new.writestr(name_for(name), old.read(name))
+            new.writestr("__MACOSX/club/._manifest.json", b"\0")
+        return tmp_path / "again.zip"
+
+    def restored(path):
+        empty()
+        run("restore", path)
+        return Game.objects.get().head_hash
+
+    head = start().head_hash
+    run("backup", file)
+    shutil.unpack_archive(file, unpacked := tmp_path / "club")
+
+    assert restored(unpacked) == head
+    assert restored(packed(lambda name: f"club/{name}")) == head
+    assert restored(packed(lambda name: f"club/{name}".replace("/", "\\"))) == head
+    seats = unpacked / "tables" / "games_seat.jsonl"
+    seats.write_bytes(seats.read_bytes()[:-3])
+    with pytest.raises(CommandError, match="club is damaged"):
+        restored(unpacked)
+
+
+def test_what_only_holds_a_backup_names_it(folder, tmp_path):
+    start()
+    made = run("backup").strip().rpartition("/")[2]
+    outer = shutil.make_archive(tmp_path / "outer", "zip", folder, "backups")
+
+    for holder in (folder / "backups", outer):
+        with pytest.raises(CommandError, match=f"is no backup itself, but holds .*{made}"):
+            run("restore", holder)
 
 
 @pytest.mark.parametrize("is_trial", [False, True])

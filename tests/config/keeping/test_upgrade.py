@@ -1,11 +1,13 @@
+import shutil
 from dataclasses import dataclass
+from pathlib import Path
 
 import pytest
 from django.core.management import CommandError
 from django.db import connection
 from django.db.migrations.recorder import MigrationRecorder
 
-from config.keeping import backup, release
+from config.keeping import archive, backup, release
 from config.keeping.schema import Schema
 from games.models import Game, Source
 from games.rules.bus import Bus, position
@@ -94,6 +96,27 @@ def test_a_fix_under_a_new_rules_version_leaves_games_in_progress_as_they_were(i
         run("upgrade", "--no-backup")
 
 
+@pytest.mark.parametrize("is_first_release", [True, False])
+def test_the_version_before_can_restore_the_backup_of_an_upgrade(
+    folder, monkeypatch, is_first_release
+):
+    def maker(path):
+        with archive.reading(Path(path)) as reader:
+            return reader.maker.version
+
+    start()
+    before = "0.1.0" if is_first_release else release.version()
+    if is_first_release:
+        (folder / "checked_by").write_text("0" * 64)
+    monkeypatch.setattr(release, "version", lambda: "99.0")
+
+    by_hand = run("backup", folder / "before.zip").strip()
+    run("upgrade")
+
+    assert maker(by_hand) == maker(*backup.shelf().glob("before-upgrade-*")) == before
+    assert maker(run("backup").strip()) == "99.0"
+
+
 def test_rules_that_crash_or_are_gone_are_named_too(install, monkeypatch):
     class Crashing(Bus):
         def apply(self, position, order):
@@ -121,6 +144,7 @@ def test_with_the_same_code_no_game_is_read(django_assert_max_num_queries):
 
 
 def test_a_change_to_a_titles_data_is_a_change_of_code(settings, tmp_path):
+    shutil.copy(settings.BASE_DIR / "pyproject.toml", tmp_path)
     settings.BASE_DIR = tmp_path
     (board := tmp_path / "games" / "board.json").parent.mkdir()
     board.write_text("[1]")
