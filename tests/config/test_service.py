@@ -72,9 +72,8 @@ def test_a_wheel_serves_a_game_from_outside_the_checkout(service, post, tmp_path
     shutil.copytree(
         ROOT, source, ignore=shutil.ignore_patterns(".*", "data", "build", "*.egg-info")
     )
-    (left_over := source / "build" / "lib" / "games" / "of_another_version.py").parent.mkdir(
-        parents=True
-    )
+    left_over = source / "build" / "lib" / "games" / "of_another_version.py"
+    left_over.parent.mkdir(parents=True)
     left_over.touch()
     build = [sys.executable, "-m", "build", "--wheel", "--no-isolation", "-o", tmp_path, source]
     subprocess.run(build, check=True, capture_output=True)
