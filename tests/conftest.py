@@ -151,9 +151,8 @@ def screen(request):
 
 
 @pytest.fixture
-def site(club, settings, monkeypatch):
+def site(club, settings):
     """The pages of `club`, served from this process, so that a test can use the ORM beside them."""
-    monkeypatch.setenv("DJANGO_ALLOW_ASYNC_UNSAFE", "1")  # Playwright keeps an event loop running.
     with browser.Site() as served:
         settings.TURNPOST_URL = served.url
         yield served

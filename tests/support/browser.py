@@ -7,6 +7,7 @@ from contextlib import contextmanager
 import pytest
 from axe_playwright_python.sync_playwright import Axe
 from django.conf import settings
+from django.db import connection
 from django.test import Client
 from django.test.testcases import LiveServerThread
 from playwright.sync_api import expect, sync_playwright
@@ -22,7 +23,7 @@ def page(viewport):
     if chromium is None:
         pytest.skip("Chromium is not on PATH, and CHROMIUM does not name it")
     expect.set_options(timeout=30_000)
-    with sync_playwright() as playwright:
+    with sync_playwright() as playwright, _orm_beside_playwright():
         browser = playwright.chromium.launch(executable_path=chromium)
         opened, errors = browser.new_page(viewport=viewport), []
         opened.on("console", lambda entry: entry.type == "error" and errors.append(entry.text))
@@ -31,6 +32,17 @@ def page(viewport):
         browser.close()
     # Playwright's own scripts trip the sandbox of the frame that shows a mail.
     assert [error for error in errors if "about:srcdoc" not in str(error)] == []
+
+
+@contextmanager
+def _orm_beside_playwright():
+    """It keeps an event loop running, within which Django has a connection of its own."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("DJANGO_ALLOW_ASYNC_UNSAFE", "1")
+        try:
+            yield
+        finally:
+            connection.close()
 
 
 def fits(page):
