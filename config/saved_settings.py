@@ -17,6 +17,7 @@ NEW_KEY = secrets.token_urlsafe(48)
 
 _LINE = re.compile(r"(?:export\s+)?(\w+)\s*=\s*(.*)")
 _QUOTED = re.compile(r"""(["'])(.*)\1(?:\s+#.*)?""")
+_CURLY = re.compile(r"""["'\u2018-\u201e](.*?)["'\u2018-\u201e](?:\s+#.*)?""")  # By TextEdit, say.
 _COMMENT = re.compile(r"(?:^#\s|\s+#).*")
 _FREE_TEXT = "TURNPOST_CLUB"  # "Gamers #1" is a name, and has no comment.
 
@@ -55,7 +56,11 @@ def write(folder: Path, values: dict[str, str]) -> Path:
 def _value(name: str, written: str) -> str:
     if quoted := _QUOTED.fullmatch(written):
         return quoted[2]
-    return written if name == _FREE_TEXT else _COMMENT.sub("", written)
+    if name == _FREE_TEXT:
+        return written
+    if not written.isascii() and (quoted := _CURLY.fullmatch(written)):
+        return quoted[1]
+    return _COMMENT.sub("", written)
 
 
 def write_privately(path: Path, data: bytes) -> None:

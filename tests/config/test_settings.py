@@ -145,7 +145,18 @@ def test_a_comment_after_a_saved_value_is_no_part_of_it(tmp_path, line, value):
     assert saved_settings.read(tmp_path).get(line.partition("=")[0]) == value
 
 
-@pytest.mark.parametrize("value", ['"Them"', '"Them" # 1', "a #b", "# a"])
+@pytest.mark.parametrize("written", ["“s3 #t”", '"s3 #t” # new', "„s3 #t“", "\u2018s3 #t\u2019"])
+def test_quotes_that_an_editor_has_curled_are_quotes(tmp_path, written):
+    text = f"OAUTH_CLIENT_SECRET={written}\nTURNPOST_CLUB=“Aces” and “Eights”"
+    (tmp_path / "settings.env").write_text(text, "utf-8")
+
+    assert saved_settings.read(tmp_path) == {
+        "OAUTH_CLIENT_SECRET": "s3 #t",
+        "TURNPOST_CLUB": "“Aces” and “Eights”",
+    }
+
+
+@pytest.mark.parametrize("value", ['"Them"', "“Them”", '"Them" # 1', "a #b", "# a"])
 def test_a_value_that_looks_quoted_or_commented_is_saved_as_it_is(tmp_path, value):
     values = {"TURNPOST_CLUB": value, "OAUTH_CLIENT_SECRET": value}
     saved_settings.write(tmp_path, values)
