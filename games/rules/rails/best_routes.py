@@ -39,9 +39,11 @@ class Catalogue:
         self._surveyor, self._longest = surveyor, longest
         self._legs: dict[Node, list[Leg]] = {}
         self._by_stops: dict[int, list[int]] = defaultdict(list)
-        self._done = 0  # Stations whose routes are all listed, and which later ones must avoid.
+        # Stations whose routes are all listed, and which later ones must avoid. They are not held
+        # as bits, because an area's stops share one, and a later route may end at its other hex.
+        self._done: set[Node] = set()
         for station in surveyor.network.cities_of(surveyor.company):
-            self._done |= bit(station)
+            self._done.add(station)
             self._list_through(station)
 
     def __len__(self) -> int:
@@ -94,7 +96,7 @@ class Catalogue:
         return [
             (leg.end, takes := leg.borders | bit(leg.end), takes + self._revenue(leg.end))
             for leg in self._legs_from(node)
-            if not bit(leg.end) & self._done
+            if leg.end not in self._done
         ]
 
     def _legs_from(self, node: Node) -> list[Leg]:

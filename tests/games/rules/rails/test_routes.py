@@ -1,70 +1,97 @@
-"""The route search against a slow and simple one, on the positions of games."""
+"""The route search against a brute force, on whole maps of random track."""
 
-from itertools import combinations, product
+from itertools import combinations
+from math import dist
 from random import Random
 
 import pytest
 
-from games.rules.chesapeake.components import ATLAS
+from games.rules.chesapeake.components import ATLAS, CHARTERS
 from games.rules.rails.best_routes import Catalogue, best_routes
-from games.rules.rails.network import Network
+from games.rules.rails.network import Network, Station
 from games.rules.rails.routes import Surveyor
-from games.rules.rails.tiles import SIDES
-from games.rules.refusal import Refusal
+from games.rules.rails.tiles import SIDES, opposite
+from tests.support.brute_force import every_route, most_revenue
 from tests.support.railways import stations
 
-
-def random_surveyor(seed):
-    """A corner of the map, thick with track."""
-    rng, network = (
-        Random(seed),
-        Network(ATLAS, {}, stations(H4="US", J2="US", F2="THEM", J6="THEM")),
-    )
-    for at in ATLAS.hexes.values():
-        for _ in range(rng.choice([1, 3, 3]) if at.name[0] >= "F" and at.grid[1] < 9 else 0):
-            if faces := network.fitting(at):
-                face = rng.choice(faces)
-                network.tiles[at.name] = face.tile, face.rotation
-    return Surveyor(network, "US", "brown")
+FLEETS = [[2], [3, 2], [2, 2, 2, 3], [4, 3, 3], [4, 4], [6, 5], [99], [99, 6], [99, 99]]
+ENOUGH_ROUTES = 120  # A brute force takes minutes on a map that is much thicker.
 
 
-def every_route(surveyor, longest):
-    """Walk from every hex to every neighbour, and keep what the checker accepts."""
-    found, walks = {}, [(name,) for name, at in ATLAS.hexes.items() if at.stop_bits]
-    for walk in walks:
-        at = ATLAS.hexes[walk[-1]]
-        for stop in range(len(surveyor.network.face(at).stops)):
-            for leg in surveyor.legs((at, stop)):
-                longer = walk + leg.hexes
-                try:
-                    route = surveyor.checked(longer)
-                    found[min(longer, longer[::-1])] = route
-                except Refusal as refusal:
-                    if refusal.rule != "A route needs a station":
-                        continue
-                walks.append(longer)
-    return [route for route in found.values() if len(route.stops) <= longest]
+def growing_map(rng, company):
+    """Every home, and ever more track and stations, with the company's own near its home."""
+    homes = {c.home: [Station(name, c.home_side)] for name, c in CHARTERS.items()}
+    network = Network(ATLAS, {}, homes)
+    home = ATLAS.hexes[CHARTERS[company].home].grid
+    hexes = list(ATLAS.hexes.values())
+    nearness = [1 / (1 + dist(at.grid, home)) for at in hexes]
+    for _ in range(25):
+        for at in rng.choices(hexes, nearness, k=15):
+            lay_a_tile(rng, network, at)
+        for at in rng.choices(hexes, nearness, k=4):
+            place_a_station(rng, network, at, rng.choice([company, company, "THEM"]))
+        yield network
 
 
-def are_apart(routes):
-    return not any(a.borders & b.borders for a, b in combinations(routes, 2))
+def lay_a_tile(rng, network, at):
+    """One that tends to join its neighbours' track."""
+
+    def sides_met(face):
+        beside = [(side, at.neighbours[side]) for side in face.exits if side in at.neighbours]
+        return sum(opposite(side) in network.face(to).exits for side, to in beside)
+
+    if faces := network.fitting(at):
+        face = max(rng.choices(faces, k=5), key=sides_met)
+        network.tiles[at.name] = face.tile, face.rotation
 
 
-@pytest.mark.parametrize("seed", range(12))
-@pytest.mark.parametrize("lengths", [[99], [99, 99], [6, 4], [2, 3, 3], [2, 2, 2, 3]], ids=str)
-def test_the_best_routes_equal_the_best_of_all_combinations(seed, lengths):
-    surveyor = random_surveyor(seed)
-    routes = every_route(surveyor, max(lengths))
-    choices = [[None, *(r for r in routes if len(r.stops) <= length)] for length in lengths]
-    sets = ([route for route in each if route] for each in product(*choices))
-    most = max(sum(route.revenue for route in each) for each in sets if are_apart(each))
+def place_a_station(rng, network, at, company):
+    face, here = network.face(at), network.stations.get(at.name, [])
+    free = [
+        stop
+        for city, stop in enumerate(face.stops)
+        if stop.sides and len(network.occupants(at, face, city)) < stop.slots
+    ]
+    if free and all(station.company != company for station in here):
+        side = rng.choice(free).sides[0] if len(face.stops) > 1 else None
+        network.stations[at.name] = [*here, Station(company, side)]
 
-    best = best_routes(surveyor, lengths)
 
-    assert len(Catalogue(surveyor, max(lengths))) == len(routes)
-    assert sum(route.revenue for route in best if route) == most
-    assert are_apart([route for route in best if route])
-    assert all(len(r.stops) <= length for r, length in zip(best, lengths, strict=True) if r)
+def check_against_brute_force(network, company, colour, fleets):
+    """Gives how many routes there are."""
+    routes, surveyor = every_route(network, company, colour), Surveyor(network, company, colour)
+    assert len(Catalogue(surveyor, 99)) == len(routes)
+    for lengths in fleets:
+        best = best_routes(surveyor, lengths)
+        run = [(route, n) for route, n in zip(best, lengths, strict=True) if route]
+        walks = [routes[min(route.hexes, route.hexes[::-1])] for route, _ in run]
+        assert [route.revenue for route, _ in run] == [walk.revenue for walk in walks]
+        assert all(len(route.stops) <= length for route, length in run)
+        assert not any(a.borders & b.borders for a, b in combinations(walks, 2))
+        assert sum(walk.revenue for walk in walks) == most_revenue(routes, lengths)
+    return len(routes)
+
+
+@pytest.mark.parametrize(
+    "seed", [*range(3), *(pytest.param(n, marks=pytest.mark.slow) for n in range(3, 12))]
+)
+@pytest.mark.parametrize("company", CHARTERS)
+def test_the_best_routes_equal_those_of_a_brute_force(company, seed):
+    rng = Random(f"{company} {seed}")
+    for network in growing_map(rng, company):
+        colour = rng.choice(["yellow", "green", "brown", "gray"])
+        if check_against_brute_force(network, company, colour, FLEETS) > ENOUGH_ROUTES:
+            break
+
+
+def test_a_route_may_end_at_the_other_hex_of_an_area_that_has_a_station():
+    tiles = {"B4": ("1", 2), "B6": ("7", 3), "C5": ("14", 1)}
+    network = Network(ATLAS, tiles, stations(A3="PLE", C5="PLE"))
+
+    best = best_routes(Surveyor(network, "PLE", "green"), [3, 2, 2])
+
+    assert sum(route.revenue for route in best) == 190
+    assert sorted(best[0].stops) == ["B2", "B4", "C5"]
 
 
 def test_a_loop_does_not_let_a_route_come_back_over_the_same_side():
