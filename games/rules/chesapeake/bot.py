@@ -12,7 +12,7 @@ from games.rules.chesapeake import (
     track,
     trains,
 )
-from games.rules.chesapeake.components import ATLAS, PRIVATES, TRAINS
+from games.rules.chesapeake.components import PRIVATES, TRAINS
 from games.rules.chesapeake.orders import (
     Bid,
     BuyPrivate,
@@ -92,7 +92,7 @@ def _operate(position: Position) -> Order:
             return track.canonical(*best)
     if turn.step <= Step.STATION and company.trains:
         for token in stations.options(position):
-            if position.network.face(ATLAS.hexes[token.hex]).stops[0].pays("gray") >= 30:
+            if position.network.face(position.atlas.hexes[token.hex]).stops[0].pays("gray") >= 30:
                 return token
     if running.must_run(position):
         return RunTrains()
@@ -147,7 +147,9 @@ def _lay_rating(position: Position, reached: set[Hex], at: Hex, face: Face, priv
         beyond = at.neighbours[side]
         if network.face(beyond).colour != "white":
             return 0
-        stops = [each for each in ATLAS.hexes.values() if each.stop_bits and each not in reached]
+        stops = [
+            each for each in position.atlas.hexes.values() if each.stop_bits and each not in reached
+        ]
         lure = [max(pays(network.face(s)), 20) / (2 + _distance(beyond, s)) for s in stops]
         return max(lure, default=0) - beyond.cost / 20
 

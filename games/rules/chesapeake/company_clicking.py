@@ -14,7 +14,7 @@ from games.rules.chesapeake import (
     track,
     views,
 )
-from games.rules.chesapeake.components import ATLAS, PRIVATES
+from games.rules.chesapeake.components import PRIVATES
 from games.rules.chesapeake.orders import BuyTrain, Order, RunTrains, Sell, Token, Word
 from games.rules.chesapeake.position import Position, Run, Step
 from games.rules.contract import Move
@@ -77,7 +77,7 @@ def _rotation(position: Position, at: Hex, face: Face, private: str) -> Click:
 
 
 def _station(position: Position, token: Token, tiled: set[Spot | None]) -> Click:
-    at = ATLAS.hexes[token.hex]
+    at = position.atlas.hexes[token.hex]
     side = "" if token.side is None else f" {SIDES[token.side]}"
     price = "nothing" if token.private else f"${stations.next_cost(position.operating[1])}"
     return Click(

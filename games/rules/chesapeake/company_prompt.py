@@ -14,7 +14,7 @@ from games.rules.chesapeake import (
     track,
     trains,
 )
-from games.rules.chesapeake.components import ATLAS, MARKET, TRAINS
+from games.rules.chesapeake.components import MARKET, TRAINS
 from games.rules.chesapeake.orders import BuyPrivate, BuyTrain, BuyTrainFrom, Sell, Word
 from games.rules.chesapeake.position import Company, Position, Step
 from games.rules.rails.atlas import Hex
@@ -88,7 +88,9 @@ def _stations(position: Position) -> Iterator[Choice]:
     for token in stations.options(position):
         cost = "for nothing" if token.private else f"for ${price}"
         yield Choice(
-            str(token), f"{cost}, in {ATLAS.hexes[token.hex].place}", "You can place a station:"
+            str(token),
+            f"{cost}, in {position.atlas.hexes[token.hex].place}",
+            "You can place a station:",
         )
 
 

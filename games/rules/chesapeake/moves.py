@@ -63,7 +63,7 @@ def check_run_on(position: Position, order: Order) -> None:
             "Name the company",
             f'Your orders would run on into {name}\'s turn. If you mean that, put "{name}:" '
             "before the first order for it.",
-            (str(For(name, order)),) if _works(position, order) else (),
+            (str(For(name, order)),) if is_legal(position, order) else (),
         )
 
 
@@ -71,7 +71,7 @@ def as_run_on(position: Position, order: str) -> str:
     return f"{position.turn.company}: {order}" if position.turn and ":" not in order else order
 
 
-def _works(position: Position, order: Order) -> bool:
+def is_legal(position: Position, order: Order) -> bool:
     try:
         apply(deepcopy(position), order)
     except Refusal:
@@ -81,7 +81,7 @@ def _works(position: Position, order: Order) -> bool:
 
 def advice(position: Position, order: Order) -> str | None:
     order = _unwrapped(position, order)
-    if not (isinstance(order, RunTrains) and order.routes and _works(position, order)):
+    if not (isinstance(order, RunTrains) and order.routes and is_legal(position, order)):
         return None
     return running.advice(position, order)
 

@@ -6,7 +6,7 @@ from itertools import groupby
 
 from games.rules import drawing
 from games.rules.chesapeake import stations, track
-from games.rules.chesapeake.components import ATLAS, MARKET, PRIVATES
+from games.rules.chesapeake.components import MARKET, PRIVATES
 from games.rules.chesapeake.position import Position, Run
 from games.rules.drawing import HIGHLIGHT, INK, MUTED, WIDTH, placed, stroke, text
 from games.rules.rails import map_picture, market_picture, tile_picture
@@ -71,7 +71,7 @@ def _map(
         routes=run.routes if run else (),
         highlighted=highlighted,
     )
-    width, height = map_picture.size(ATLAS)
+    width, height = map_picture.size(position.atlas)
     return drawing.document(height, description, *layers, *_key(position, caption), width=width)
 
 
@@ -87,7 +87,9 @@ def _key(position: Position, run: str) -> Iterator[str]:
     x, y = 815, 655
     yield text((x, y), "Red areas, by tile colour", 18, fill=MUTED)
     red = {
-        at.place: at.printed.stops[0] for at in ATLAS.hexes.values() if at.printed.colour == "red"
+        at.place: at.printed.stops[0]
+        for at in position.atlas.hexes.values()
+        if at.printed.colour == "red"
     }
     for place, stop in red.items():
         y += 24

@@ -2,8 +2,10 @@
 
 from dataclasses import dataclass, field
 from enum import IntEnum, StrEnum
+from typing import ClassVar
 
 from games.rules.chesapeake.components import ATLAS, MARKET, TRAINS, Train
+from games.rules.rails.atlas import Atlas
 from games.rules.rails.market import Cell
 from games.rules.rails.network import Network, Station
 from games.rules.rails.routes import Surveyor
@@ -94,6 +96,8 @@ class Run:
 
 @dataclass
 class Position:
+    atlas: ClassVar[Atlas] = ATLAS  # An earlier version of the rules can have its own.
+
     players: list[Player]
     companies: dict[str, Company]
     vanderbilt: str
@@ -151,7 +155,7 @@ class Position:
 
     @property
     def network(self) -> Network:
-        return Network(ATLAS, self.tiles, self.stations)
+        return Network(self.atlas, self.tiles, self.stations)
 
     def surveyor(self, company: Company) -> Surveyor:
         return Surveyor(self.network, company.name, self.phase_rules.colour)

@@ -3,12 +3,12 @@
 from collections.abc import Iterator, Sequence
 from itertools import islice, pairwise
 
-from games.rules.chesapeake.components import ATLAS, MARKET, TRAINS
+from games.rules.chesapeake.components import MARKET, TRAINS
 from games.rules.chesapeake.orders import RunTrains, WrittenRoute
 from games.rules.chesapeake.position import SHARE, Company, Position, Run, Step
 from games.rules.chesapeake.track import hex_named
 from games.rules.rails.best_routes import Catalogue, best_routes
-from games.rules.rails.routes import Route, Surveyor
+from games.rules.rails.routes import Route
 from games.rules.refusal import Refusal
 from games.rules.wording import count, dashed, listed, who
 
@@ -70,8 +70,7 @@ def as_written(position: Position, company: Company, order: RunTrains) -> Runs:
     try:
         if len(order.routes) > len(company.trains):
             raise _wrong_trains(company)
-        surveyor = position.surveyor(company)
-        routes = _apart([_readings(surveyor, written.hexes) for written in order.routes], 0)
+        routes = _apart([_readings(position, company, each.hexes) for each in order.routes], 0)
         if routes is None:
             raise Refusal("No track twice", "Two of those routes would share a piece of track.")
         return list(zip(_trains_for(company, order, routes), routes, strict=True))
@@ -80,16 +79,16 @@ def as_written(position: Position, company: Company, order: RunTrains) -> Runs:
         raise
 
 
-def _readings(surveyor: Surveyor, names: Sequence[str]) -> list[Route]:
+def _readings(position: Position, company: Company, names: Sequence[str]) -> list[Route]:
     """The route through just these hexes, or else each way of calling at them in turn."""
-    hexes = [hex_named(name) for name in names]
+    hexes, surveyor = [hex_named(position, name) for name in names], position.surveyor(company)
     try:
         return [surveyor.checked(names)]
     except Refusal as refusal:
         why = refusal
     # A place such as Pittsburgh covers two hexes.
     places = [
-        [each.name for each in ATLAS.hexes.values() if each.place == at.place]
+        [each.name for each in position.atlas.hexes.values() if each.place == at.place]
         if at.place
         else [at.name]
         for at in hexes

@@ -8,6 +8,7 @@ a company there passes step by step, where ours says `done` once.
 import re
 from collections.abc import Iterator, Sequence
 from copy import deepcopy
+from dataclasses import replace
 from typing import Any
 
 from games.rules.chesapeake import (
@@ -18,8 +19,15 @@ from games.rules.chesapeake import (
     rounds,
     running,
     stations,
+    track,
 )
-from games.rules.chesapeake.components import CHARTERS, PRIVATES, STARTING_CASH, TWO_TILE_PRIVATES
+from games.rules.chesapeake.components import (
+    CANAL,
+    CHARTERS,
+    PRIVATES,
+    STARTING_CASH,
+    TWO_TILE_PRIVATES,
+)
 from games.rules.chesapeake.grammar import GRAMMAR
 from games.rules.chesapeake.orders import (
     Bid,
@@ -38,12 +46,13 @@ from games.rules.chesapeake.orders import (
     WrittenRoute,
 )
 from games.rules.chesapeake.position import SHARE, Position, Round, Step
-from games.rules.chesapeake.site_log import Action, actions_that_stand
+from games.rules.chesapeake.site_log import Action, Players, actions_that_stand
 from games.rules.chesapeake.track import hex_named
 from games.rules.contract import Setup
+from games.rules.rails.tiles import Face
 from games.rules.record import BadRecord, Record, RecordedOrder, usable_names
 from games.rules.refusal import Refusal
-from games.rules.wording import listed, with_names
+from games.rules.wording import listed, who, with_names
 
 _PRIVATES = {private.short_name: code for code, private in PRIVATES.items()}
 _MALFORMED = (ArithmeticError, AttributeError, LookupError, TypeError, ValueError, RecursionError)
@@ -55,10 +64,9 @@ def read(export: dict[str, Any]) -> Record | None:
         return None
     try:
         options = (export.get("settings") or {}).get("optional_rules")
-        players = export["players"]
-        names = usable_names([player["name"] for player in players], GRAMMAR.understands)
-        seats = {str(each.get("id", each["name"])): seat for seat, each in enumerate(players)}
+        names = usable_names([each["name"] for each in export["players"]], GRAMMAR.understands)
         actions = list(actions_that_stand(export["actions"]))
+        players = Players(export["players"], actions)
         settings = {"vanderbilt": _vanderbilt(export, actions)}
     except _MALFORMED as error:
         problem = f"This export is incomplete or damaged ({error!r}). Download the game again."
@@ -68,7 +76,7 @@ def read(export: dict[str, Any]) -> Record | None:
     if len(names) not in STARTING_CASH:
         raise BadRecord(None, f"18Chesapeake takes {listed(STARTING_CASH, 'or')} players.")
 
-    game = _Translator(rounds.set_up(Setup(len(names), settings, 1)), seats)
+    game = _Translator(rounds.set_up(Setup(len(names), settings, 1)), players)
     for action in actions:
         if action["type"] == "end_game":  # The table stopped there, and may carry on here.
             break
@@ -94,19 +102,20 @@ def _vanderbilt(export: dict[str, Any], actions: Sequence[Action]) -> str:
 
 
 class _Translator:
-    def __init__(self, position: Position, seats: dict[str, int]) -> None:
-        self.position, self.seats = position, seats
+    def __init__(self, position: Position, players: Players) -> None:
+        self.position, self.players = position, players
         self.orders: list[RecordedOrder] = []
         self._issued = {"B&O_1"}  # Shares that have left the IPO. This one comes with P5.
         self._train_owners: dict[str, str] = {}  # A company, or "" for the pool.
-        self._tile_hexes: dict[str, str] = {}
+        self._laid: dict[str, tuple[str, Face]] = {}  # Each tile's hex, and how the site turned it.
+        self._unused_powers = set(TWO_TILE_PRIVATES)
         self._passed = (0, 0)  # A turn, and the last of its steps that the site has passed.
 
     def follow(self, action: Action) -> None:
         action = action | {"entity": str(action["entity"])}  # A player's id is a number, or text.
         self._await(action)
-        if action["type"] == "pass" and self.position.turn:
-            self._passed = self.position.turns, self._site_step()
+        if action["type"] == "pass" and self.position.turn and not self.position.over_limit:
+            self._pass(_PRIVATES.get(action["entity"], ""))
         elif order := self._order(action):
             self._play(order)
             if moves.offered_by(self.position) is not None:
@@ -116,20 +125,32 @@ class _Translator:
         if self.position.turn and not self.position.over_limit and not self._site_step():
             self._play(Word.DONE)
 
+    def _pass(self, private: str) -> None:
+        position, turn = self.position, self.position.operating[0]
+        if track.owes_second_tile(position):
+            raise track.second_tile_first(position)
+        if private:  # P4 declines its free station, and the company's own steps are still to come.
+            turn.power = ""
+            return
+        step = self._site_step()
+        if step in (Step.DIVIDEND, Step.TRAINS):
+            moves.apply(deepcopy(position), Word.DONE)  # For its refusal, if something is owed.
+        self._passed = position.turns, step
+
     def _play(self, order: Order) -> None:
         move = moves.apply(self.position, order)
         self.orders.append(RecordedOrder(move.seat, move.order))
 
     def _await(self, action: Action) -> None:
         """Play what the site left out, until it is this action's turn."""
-        position = self.position
+        position, seat = self.position, self.players.seat_of(action)
         for _ in range(100):
             if position.round is Round.OVER:
                 raise Refusal("Game over", "The game had already ended.")
             if position.over_limit:
                 return
             if position.turn is None:
-                if self.seats.get(action["entity"]) == position.seat:
+                if seat == position.seat:
                     return
                 if (order := moves.forced(position)) not in (Word.PASS, Word.DONE):
                     break
@@ -139,12 +160,16 @@ class _Translator:
                 return
             else:
                 self._play(Word.DONE)
-        raise Refusal("Turn order", f"It was not the turn of {action['entity']}.")
+        actor = action["entity"] if seat is None else who(seat)
+        raise Refusal("Turn order", f"It was not the turn of {actor}.")
 
     def _is_for_this_turn(self, action: Action) -> bool:
         position, actor = self.position, action["entity"]
         company = position.operating[1]
-        if actor in self.seats:  # A president raising money, unless a stock round has begun.
+        if action["type"] == "discard_train":  # None is owed yet, so it follows a train's export.
+            return False
+        if self.players.seat_of(action) is not None:
+            # A president raising money, unless a stock round has begun.
             return action["type"] == "sell_shares" and Word.DONE not in moves.legal(position)
         if actor != company.name and _PRIVATES.get(actor) not in company.privates:
             return False
@@ -176,14 +201,14 @@ class _Translator:
         return 0
 
     def _may_lay(self) -> bool:
-        """The site also waits while the company could buy a private that lays tiles."""
+        """The site also waits while the company owns, or could buy, a private with tiles to lay."""
         turn, company = self.position.operating
-        for_sale = privates.for_sale(self.position, company)
-        return not turn.has_laid or any(private in for_sale for private in TWO_TILE_PRIVATES)
+        within_reach = {*company.privates, *privates.for_sale(self.position, company)}
+        return not turn.has_laid or not within_reach.isdisjoint(self._unused_powers)
 
     def _order(self, action: Action) -> Order | None:
         position, power = self.position, _PRIVATES.get(action["entity"], "")
-        if action["type"] in ("place_token", "run_routes") and position.turn is None:
+        if action["type"] in ("lay_tile", "place_token", "run_routes") and position.turn is None:
             raise Refusal("Turn order", "No company was operating.")
         match action["type"]:
             case "pass":
@@ -204,13 +229,9 @@ class _Translator:
                 percent = int(action.get("percent") or SHARE * len(action["shares"]))
                 return Sell(action["shares"][0].rpartition("_")[0], max(percent // SHARE, 1))
             case "lay_tile":
-                self._tile_hexes[action["tile"]] = action["hex"]
-                tile = action["tile"].partition("-")[0]
-                return Lay(action["hex"], tile, int(action["rotation"]) % 6, private=power)
+                return self._lay(action, power)
             case "place_token":
-                tile, _, city = action["city"].rpartition("-")
-                at = hex_named(self._tile_hexes.get(tile) or tile.partition("-")[0])
-                return Token(at.name, position.network.face(at).stops[int(city)].sides[0], power)
+                return self._token(action, power)
             case "run_routes":
                 routes = [self._route(each) for each in action["routes"] if each["connections"]]
                 if not routes and running.must_run(position):
@@ -229,6 +250,31 @@ class _Translator:
                 return Word.BANKRUPT
         raise Refusal("Unknown action", "18Chesapeake has no such action.")
 
+    def _lay(self, action: Action, power: str) -> Lay:
+        at, tile, rotation = action["hex"], _kind(action["tile"]), int(action["rotation"]) % 6
+        self._laid[action["tile"]] = at, self.position.atlas.tiles[tile].faces[rotation]
+        self._unused_powers.discard(power)
+        lay = Lay(at, tile, rotation, private=power)
+        if power or at not in PRIVATES[CANAL].blocks:
+            return lay
+        # Old exports have P4's tile under the company, which then always used the power.
+        with_canal = replace(lay, private=CANAL)
+        is_meant = self.players.are_named or not moves.is_legal(self.position, lay)
+        return with_canal if is_meant and moves.is_legal(self.position, with_canal) else lay
+
+    def _token(self, action: Action, power: str) -> Token:
+        """The site numbers a tile's cities as it turned it. Half a turn on swaps X3's two."""
+        position = self.position
+        tile, _, city = action["city"].rpartition("-")
+        if tile in self._laid:
+            name, face = self._laid[tile]
+        else:  # It is printed on the map, and named for its hex.
+            name = _kind(tile)
+            face = position.network.face(hex_named(position, name))
+        if position.operating[0].power == CANAL and name in PRIVATES[CANAL].blocks:
+            power = CANAL
+        return Token(name, face.stops[int(city)].sides[0], power)
+
     def _train_purchase(self, action: Action) -> Order:
         kind, owner = _kind(action["train"]), self._train_owners.get(action["train"])
         self._train_owners[action["train"]] = action["entity"]
@@ -241,7 +287,10 @@ class _Translator:
     def _route(self, route: Action) -> WrittenRoute:
         """The site lists the legs between stops, each in either direction."""
         surveyor = self.position.surveyor(self.position.operating[1])
-        legs = [tuple(hex_named(name).name for name in leg) for leg in route["connections"]]
+        legs = [
+            tuple(hex_named(self.position, name).name for name in leg)
+            for leg in route["connections"]
+        ]
         why = Refusal("Routes follow track", "The parts of a route do not join up.")
         for hexes in _chains((), legs):
             try:
@@ -251,8 +300,9 @@ class _Translator:
         raise why
 
 
-def _kind(train: str) -> str:
-    return train.partition("-")[0]
+def _kind(piece: str) -> str:
+    """The site numbers each copy of a train or a tile, as in "57-3"."""
+    return piece.partition("-")[0]
 
 
 def _chains(start: tuple[str, ...], legs: Sequence[tuple[str, ...]]) -> Iterator[tuple[str, ...]]:

@@ -1,6 +1,6 @@
 """The list of actions in an export of 18xx.games, reduced to those that stand."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 Action = dict[str, Any]
@@ -10,27 +10,49 @@ _NO_MOVE = ("message", "log")
 
 def actions_that_stand(log: list[Action]) -> Iterator[Action]:
     """Undo and redo are worked out, chat is dropped, and programmed moves follow their cause."""
-    standing: list[Action] = []
-    undone: list[list[Action]] = []
-    for action in log:
+    messages: list[int] = []  # The site never undoes one, nor the moves that it set off.
+    standing: list[int] = []
+    undone: list[list[int]] = []
+    for index, action in enumerate(log):
         if action["type"] == "undo":
             # With an `action_id`, back to just after that action. Without, one step.
             keep = max(len(standing) - 1, 0)
             if action.get("action_id") is not None:
-                keep = sum(each["id"] <= action["action_id"] for each in standing)
+                keep = sum(log[each]["id"] <= action["action_id"] for each in standing)
             undone.append(standing[keep:])
             del standing[keep:]
         elif action["type"] == "redo":
             standing += undone.pop() if undone else []
-        elif action["type"] not in _NO_MOVE:
+        elif action["type"] == "message":
+            messages.append(index)
+        else:
             undone.clear()
-            standing.append(action)
-    for action in standing:
-        yield from _with_consequences(action, action.get("id"))
+            standing.append(index)
+    for index in sorted(standing + messages):
+        yield from _with_consequences(log[index], log[index].get("id"))
 
 
 def _with_consequences(action: Action, number: object) -> Iterator[Action]:
-    if not action["type"].startswith("program_"):
+    if not (action["type"] in _NO_MOVE or action["type"].startswith("program_")):
         yield action | {"id": number}
     for automatic in action.get("auto_actions") or ():
         yield from _with_consequences(automatic, number)
+
+
+class Players:
+    """Which seat an action is by. An export gives a player's id, or if it is old their name."""
+
+    def __init__(self, players: Sequence[dict[str, Any]], actions: Sequence[Action]) -> None:
+        ids = {str(each["id"]): seat for seat, each in enumerate(players) if "id" in each}
+        names = {str(each["name"]): seat for seat, each in enumerate(players)}
+        actors = {str(each.get("entity")) for each in actions if _may_be_a_players(each)}
+        self.are_named = not actors.isdisjoint(names.keys() - ids.keys())
+        self._seats = ids | names if self.are_named else names | ids
+
+    def seat_of(self, action: Action) -> int | None:
+        return self._seats.get(str(action["entity"])) if _may_be_a_players(action) else None
+
+
+def _may_be_a_players(action: Action) -> bool:
+    """A player may have the same name as a company."""
+    return bool(action.get("entity_type", "player") == "player")

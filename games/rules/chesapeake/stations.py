@@ -1,6 +1,6 @@
 """Placing stations."""
 
-from games.rules.chesapeake.components import ATLAS, CANAL, CHARTERS, PRIVATES
+from games.rules.chesapeake.components import CANAL, CHARTERS, PRIVATES
 from games.rules.chesapeake.orders import Token
 from games.rules.chesapeake.position import Company, Position, Step
 from games.rules.chesapeake.track import hex_named
@@ -31,7 +31,7 @@ def options(position: Position) -> list[Token]:
     found = []
     for private in ("", CANAL):
         if not _obstacle(position, private):
-            for at in ATLAS.hexes.values():
+            for at in position.atlas.hexes.values():
                 found += [
                     _canonical(position, at, city, private)
                     for city in _cities(position.network.face(at))
@@ -45,7 +45,7 @@ def place(position: Position, order: Token) -> tuple[Token, list[str]]:
     if turn.power == CANAL:
         here = [token for token in options(position) if token.hex == order.hex]
         order = here[0] if len(here) == 1 else order  # Only the power could be meant.
-    at, private = hex_named(order.hex), order.private
+    at, private = hex_named(position, order.hex), order.private
     if obstacle := _obstacle(position, private):
         raise obstacle
     token = _canonical(position, at, _city_meant(position, at, order), private)

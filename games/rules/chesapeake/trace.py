@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import Any
 
 from games.rules.chesapeake import running
-from games.rules.chesapeake.components import ATLAS, PRIVATES
+from games.rules.chesapeake.components import PRIVATES
 from games.rules.chesapeake.position import Position
 
 
@@ -48,7 +48,10 @@ def facts(position: Position) -> dict[str, object]:
     """What a player might want to watch, beyond what `state` has."""
     return {
         **{name: replace(company, arrived=0) for name, company in position.companies.items()},
-        **{name: (position.tiles.get(name), position.stations.get(name)) for name in ATLAS.hexes},
+        **{
+            name: (position.tiles.get(name), position.stations.get(name))
+            for name in position.atlas.hexes
+        },
         **{code: (position.auction.bids.get(code), position.owner_of(code)) for code in PRIVATES},
         "map": (position.tiles, position.stations),
         "trains": (position.depot, position.pool_trains),

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from games.rules.chesapeake.components import ATLAS, CANAL, PRIVATES, TWO_TILE_PRIVATES
+from games.rules.chesapeake.components import CANAL, PRIVATES, TWO_TILE_PRIVATES
 from games.rules.chesapeake.orders import Lay
 from games.rules.chesapeake.position import Position
 from games.rules.rails.atlas import Hex
@@ -19,10 +19,10 @@ Reached = dict[tuple[int, int], bool]  # Searches already made for one hex.
 _BLOCKERS = {name: code for code, private in PRIVATES.items() for name in private.blocks}
 
 
-def hex_named(name: str) -> Hex:
-    if name not in ATLAS.hexes:
+def hex_named(position: Position, name: str) -> Hex:
+    if name not in position.atlas.hexes:
         raise Refusal("The map", f"There is no hex {name}. Each hex has its name printed in it.")
-    return ATLAS.hexes[name]
+    return position.atlas.hexes[name]
 
 
 def owes_second_tile(position: Position) -> bool:
@@ -36,10 +36,10 @@ def cost(position: Position, at: Hex, private: str = "") -> int:
 def options(position: Position) -> Iterator[tuple[Hex, Face, str]]:
     """Every tile that could be laid now, with the private whose power it would use."""
     turn, company = position.operating
-    network = position.network
+    network, hexes = position.network, position.atlas.hexes
     for private in ["", *company.privates]:
-        names = PRIVATES[private].blocks if private else () if turn.has_laid else ATLAS.hexes
-        for at in map(ATLAS.hexes.__getitem__, names):
+        names = PRIVATES[private].blocks if private else () if turn.has_laid else hexes
+        for at in map(hexes.__getitem__, names):
             if not _obstacle_on(position, at, private):
                 known: Reached = {}
                 for face in network.fitting(at):
@@ -61,7 +61,7 @@ def lay(position: Position, order: Lay) -> tuple[Lay, list[str]]:
     turn, company = position.operating
     if owes_second_tile(position) and not order.private:
         order = replace(order, private=turn.power)
-    at, private = hex_named(order.hex), order.private
+    at, private = hex_named(position, order.hex), order.private
     face = _face_meant(position, at, order)
 
     price, sides = cost(position, at, private), by_sides(position, at, face).joins
@@ -79,7 +79,9 @@ def _face_meant(position: Position, at: Hex, order: Lay) -> Face:
     obstacle = _obstacle_on(position, at, order.private)
     if not obstacle:
         known: Reached = {}
-        described = [face for face in position.network.fitting(at) if _describes(order, face)]
+        described = [
+            face for face in position.network.fitting(at) if _describes(position, order, face)
+        ]
         obstacles = [_obstacle_to(position, at, face, order.private, known) for face in described]
         meant = [face for face, why in zip(described, obstacles, strict=True) if not why]
         if len(meant) == 1:
@@ -91,15 +93,21 @@ def _face_meant(position: Position, at: Hex, order: Lay) -> Face:
         else:
             obstacle = next(filter(None, obstacles), None) or _misfit(position, at, order)
     here = [(face, private) for each, face, private in options(position) if each is at]
-    here.sort(key=lambda option: (not _describes(order, option[0]), option[0].tile != order.tile))
+    here.sort(
+        key=lambda option: (
+            not _describes(position, order, option[0]),
+            option[0].tile != order.tile,
+        )
+    )
     obstacle.instead = tuple(str(by_sides(position, at, *option)) for option in here[:1])
     raise obstacle
 
 
-def _describes(order: Lay, face: Face) -> bool:
+def _describes(position: Position, order: Lay, face: Face) -> bool:
     if order.tile and order.tile != face.tile:
         return False
-    if order.rotation is not None and ATLAS.tiles[face.tile].canonical[order.rotation] is not face:
+    by_rotation = position.atlas.tiles[face.tile].canonical
+    if order.rotation is not None and by_rotation[order.rotation] is not face:
         return False
     return all(any(sides <= joined for joined in face.joins) for sides in order.joins)
 
@@ -107,13 +115,13 @@ def _describes(order: Lay, face: Face) -> bool:
 def _misfit(position: Position, at: Hex, order: Lay) -> Refusal:
     """Why no tile that could go on this hex answers to the order."""
     old, fitting = position.network.face(at), position.network.fitting(at)
-    tile = ATLAS.tiles.get(order.tile)
+    tile = position.atlas.tiles.get(order.tile)
     if not fitting:
         return Refusal("Tiles and upgrades", f"No tile goes on {at} as it is now.")
-    if order.tile and not (tile and follows(ATLAS, old, tile.faces[0])):
+    if order.tile and not (tile and follows(position.atlas, old, tile.faces[0])):
         kinds = listed(dict.fromkeys(face.tile for face in fitting), "or")
         return Refusal("Tiles and upgrades", f"{at} takes tile {kinds}, but not {order.tile}.")
-    faces = [face for face in tile.canonical if _describes(order, face)] if tile else []
+    faces = [face for face in tile.canonical if _describes(position, order, face)] if tile else []
     if not faces:
         return Refusal("Tiles and upgrades", f"No such tile for {at} joins those sides.")
     if not faces[0].keeps(old):

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from itertools import groupby
 
 from games.rules.chesapeake import auction, holdings_picture, pictures, shares, stations, trains
-from games.rules.chesapeake.components import ATLAS, CERTIFICATE_LIMIT, CHARTERS, PRIVATES, TRAINS
+from games.rules.chesapeake.components import CERTIFICATE_LIMIT, CHARTERS, PRIVATES, TRAINS
 from games.rules.chesapeake.grammar import GRAMMAR
 from games.rules.chesapeake.orders import BuyShare, Lay, Par, Sell, Token
 from games.rules.chesapeake.position import Company, Position, Round
@@ -149,7 +149,7 @@ def _map(position: Position) -> list[str]:
             spare = len(CHARTERS[company.name].station_costs) - company.stations
             more = f"{spare} more, the next at ${price}" if price else "no more"
             lines.append(f"{company.name} has stations on {listed(cities)}, with {more}.")
-    tiled = [at for at in ATLAS.hexes.values() if at.name in position.tiles]
+    tiled = [at for at in position.atlas.hexes.values() if at.name in position.tiles]
     for column, hexes in groupby(tiled, lambda at: at.name[0]):
         faces = [(at.name, network.face(at)) for at in hexes]
         laid = [

@@ -1,4 +1,6 @@
+import gzip
 import json
+from copy import deepcopy
 
 import pytest
 
@@ -28,6 +30,10 @@ def bid(entity, company, price):
 
 def real(shared, name):
     return json.loads((shared / "games/18chesapeake/exports" / f"{name}.json").read_text())
+
+
+def fault(shared, name):
+    return json.loads((shared / "faults" / f"{name}.json").read_text())
 
 
 @pytest.mark.parametrize("name", ["1277", "1905", "3055", "14377", "22383"])
@@ -83,6 +89,104 @@ def test_undo_redo_chat_and_programmed_moves():
     )
 
     assert [order.text for order in record.orders] == ["buy P1", "bid P3 55", "bid P3 70", "pass"]
+
+
+LOG, MESSAGE = ({"type": kind, "entity": 10, "message": "Hm"} for kind in ("log", "message"))
+UNDO, REDO = {"type": "undo", "entity": 10}, {"type": "redo", "entity": 10}
+FIRST, SECOND = bid(10, "B&S", 55), bid(11, "B&S", 60)
+
+
+@pytest.mark.parametrize(
+    ("actions", "bids"),
+    [
+        ([FIRST, SECOND, LOG, UNDO], [55, 60]),
+        ([FIRST, SECOND, LOG, UNDO, UNDO], [55]),
+        ([FIRST, SECOND, MESSAGE, UNDO], [55]),
+        ([FIRST, SECOND, UNDO, MESSAGE, REDO], [55, 60]),
+        ([FIRST, SECOND, UNDO, LOG, REDO], [55]),
+        ([FIRST, MESSAGE | {"auto_actions": [SECOND]}], [55, 60]),
+        ([FIRST, LOG | {"auto_actions": [SECOND]}], [55, 60]),
+        ([FIRST, LOG | {"auto_actions": [SECOND]}, UNDO], [55]),
+    ],
+)
+def test_a_log_can_be_undone_a_message_cannot_and_either_can_set_off_a_move(actions, bids):
+    assert [order.text for order in load(export(*actions)).orders] == [f"bid P3 {n}" for n in bids]
+
+
+@pytest.mark.parametrize(
+    ("name", "orders"),
+    [("export-undo-of-a-log", 22), ("export-chat-with-a-move", 16), ("export-by-name", 2)],
+)
+def test_no_move_is_lost(shared, name, orders):
+    assert len(load(fault(shared, name)).orders) == orders
+
+
+@pytest.mark.parametrize("name", ["1277", "22383"])
+def test_an_export_that_names_its_players_reads_as_one_that_numbers_them(shared, name):
+    data = real(shared, name)
+    names = {str(player["id"]): player["name"] for player in data["players"]}
+    log = list(actions_that_stand(data["actions"]))
+
+    named = [each | {"entity": names.get(str(each["entity"]), each["entity"])} for each in log]
+
+    assert load(data | {"actions": named}).orders == load(data).orders
+
+
+def test_a_player_may_be_named_as_another_is_numbered():
+    data = export(bid("11", "B&S", 55), bid("Ben", "B&S", 60), names=["11", "Ben"])
+
+    assert [order.seat for order in load(data).orders] == [0, 1]
+
+
+def test_the_canals_tile_and_station_may_be_recorded_under_its_company(shared):
+    data = fault(shared, "x3-city-swapped")
+    names = {player["id"]: player["name"] for player in data["players"]} | {"C&OC": "LV"}
+    old = [
+        each | {"entity": names.get(each["entity"], each["entity"])}
+        for each in actions_that_stand(data["actions"])
+    ]
+
+    assert load(data | {"actions": old}).orders == load(data).orders
+
+
+def test_a_pass_by_the_canal_declines_its_station_and_no_more(shared):
+    data = fault(shared, "x3-city-swapped")
+    lay = next(each for each in data["actions"] if each["entity"] == "C&OC")
+    until = data["actions"][: data["actions"].index(lay) + 1]
+
+    declined = load(data | {"actions": [*until, {"type": "pass", "entity": "C&OC", "id": 999}]})
+
+    assert declined.orders == load(data | {"actions": until}).orders
+    assert Table(str(declined)).position.turn.company == "LV"
+
+
+def test_half_a_turn_of_x3_swaps_its_cities_and_not_the_station(shared):
+    data = fault(shared, "x3-city-swapped")
+    turned = deepcopy(data)
+    (lay,) = [each for each in turned["actions"] if each.get("tile") == "X3-0"]
+    assert (lay["rotation"], turned["actions"][-1]["city"]) == (3, "X3-0-1")
+    lay["rotation"], turned["actions"][-1]["city"] = 0, "X3-0-0"
+
+    assert load(data).orders == load(turned).orders
+    assert load(data).orders[-1].text.startswith("token J4")
+
+
+def test_the_last_company_of_a_set_discards_after_a_train_is_exported(shared):
+    record = load(fault(shared, "discard-after-export"))
+
+    assert [order.text for order in record.orders[-2:]] == ["done", "discard SRR 3"]
+
+
+def test_a_company_that_must_buy_a_train_cannot_pass(shared):
+    data = fault(shared, "pass-without-train")
+    checks = gzip.decompress((shared / "faults/pass-without-train.check.json.gz").read_bytes())
+    passes = [each for each in json.loads(checks)["refused"] if each["action"]["type"] == "pass"]
+
+    assert passes
+    for each in passes:
+        until = [action for action in data["actions"] if action["id"] <= each["after"]]
+        with pytest.raises(BadRecord, match=r"\(pass\) is not legal.*train"):
+            load(data | {"actions": [*until, each["action"] | {"id": 999}]})
 
 
 def test_names_from_the_site_are_made_fit_for_a_record():
