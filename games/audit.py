@@ -1,45 +1,144 @@
-"""Checking that a stored game is what its ledger says it is."""
+"""Checking that a stored game is what its ledger says it is, and making it so."""
 
-from collections.abc import Sequence
+import json
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 
 from django.db import transaction
 
 from games import ledger
 from games.ledger import BrokenLedger
-from games.models import Game, Kind, LedgerEntry
+from games.models import Game, Kind, LedgerEntry, Seat
+from games.rules.match import Match
 from games.rules.record import Ending
+from games.rules.registry import TITLES
+
+
+class BrokenCache(BrokenLedger):
+    """The ledger itself is sound, so `rebuild` can mend the game."""
 
 
 def verify(game_id: int) -> None:
     """Raise `BrokenLedger` unless the chain is whole and replays to the stored position."""
     with transaction.atomic():  # One moment's view of a game that may be in play.
+        stored = _Stored.locked(game_id)
+    if fault := stored.fault(stored.replayed()):
+        raise BrokenCache(None, fault)
+
+
+@transaction.atomic
+def rebuild(game_id: int) -> str:
+    """Store what the ledger replays to. Gives what was wrong before, or raises `BrokenLedger`."""
+    stored = _Stored.locked(game_id)
+    match = stored.replayed()
+    fault = stored.fault(match)
+    ledger.rewrite_cache(stored.game, stored.entries, match)
+    return fault
+
+
+@transaction.atomic
+def upgrade(game_id: int) -> None:
+    """Rebuild a game that other code stored. Raises `BrokenLedger` if its meaning would change."""
+    stored = _Stored.locked(game_id)
+    match = stored.replayed()
+    for what in stored.changes_of_meaning(match):
+        raise BrokenLedger(None, _differs(what))
+    ledger.rewrite_cache(stored.game, stored.entries, match)
+
+
+@dataclass
+class _Stored:
+    game: Game
+    entries: list[LedgerEntry]
+    seats: list[Seat]
+    rules_version: int
+
+    @classmethod
+    def locked(cls, game_id: int) -> "_Stored":
         game = Game.objects.select_for_update().get(pk=game_id)
-        entries, seats = list(game.entries.all()), list(game.seats.all())
-    _check_chain(game, entries)
-    if game.title != entries[0].payload["title"]:
-        raise BrokenLedger(None, "the stored title differs from the ledger's")
-    if len(seats) != entries[0].payload["seats"]:
-        raise BrokenLedger(None, "the stored seats differ from the ledger's")
-    match = ledger.replay(game, entries)
+        return cls(game, list(game.entries.all()), list(game.seats.all()), game.rules_version)
+
+    def replayed(self) -> Match:
+        game = self.game
+        _check_chain(game, self.entries)
+        start = self.entries[0].payload
+        if game.title != start["title"]:
+            raise BrokenLedger(None, "the stored title differs from the ledger's")
+        if len(self.seats) != start["seats"]:
+            raise BrokenLedger(None, "the stored seats differ from the ledger's")
+        game.rules_version = version = start["rules_version"]
+        if version > TITLES[game.title].rules_version:
+            problem = f"it needs version {version} of its rules, which only a later Turnpost has"
+            raise BrokenLedger(None, problem)
+        return ledger.replay(game, self.entries)
+
+    def fault(self, match: Match) -> str:
+        try:
+            if match.title.load(self.game.position) != match.position:
+                return _differs("position")
+        except ValueError:
+            return "the stored position cannot be read"
+        return next(map(_differs, self._other_differences(match)), "")
+
+    def changes_of_meaning(self, match: Match) -> Iterator[str]:
+        """A position may take a new form, such as a field's new name, but must say the same."""
+        game = self.game
+        if self._has_form_of(match) and match.title.load(game.position) != match.position:
+            yield "position"
+        if game.state:
+            then, now = game.state, ledger.public_state(match)
+        else:  # Versions up to 0.1.1 stored no state.
+            then, now = game.position, match.dump()
+        for path in _changed_values(_parsed(then) or {}, json.loads(now)):
+            yield f"value of {'.'.join(path)}"
+        yield from self._other_differences(match)
+
+    def _has_form_of(self, match: Match) -> bool:
+        """Loading is not enough, as it drops unknown fields and fills in missing ones."""
+        try:
+            written_again = match.title.dump(match.title.load(self.game.position))
+        except ValueError:
+            return False
+        return _parsed(written_again) == _parsed(self.game.position)
+
+    def _other_differences(self, match: Match) -> list[str]:
+        game, entries = self.game, self.entries
+        result = [(each.score, each.place) for each in match.result or []]
+        comparisons = {
+            "rules version": (self.rules_version, game.rules_version),
+            "position number": (game.position_number, ledger.position_number(entries)),
+            "count of orders": (game.order_count, len(ledger.orders_in_force(entries))),
+            "seat to move": (game.to_move, match.to_move),
+            "ending": (
+                Ending(tuple(game.adjudicated_places), game.is_cancelled),
+                match.ended or Ending(),
+            ),
+            "result": ([(seat.score, seat.place) for seat in self.seats if seat.place], result),
+        }
+        return [what for what, (stored, replayed) in comparisons.items() if stored != replayed]
+
+
+def _differs(what: str) -> str:
+    return f"the stored {what} differs from a replay of the ledger"
+
+
+def _parsed(text: str) -> object:
     try:
-        position = game.rules.load(game.position)
+        return json.loads(text)
     except ValueError:
-        raise BrokenLedger(None, "the stored position cannot be read") from None
-    result = [(each.score, each.place) for each in match.result or []]
-    comparisons = {
-        "position": (position, match.position),
-        "position number": (game.position_number, ledger.position_number(entries)),
-        "count of orders": (game.order_count, len(ledger.orders_in_force(entries))),
-        "seat to move": (game.to_move, match.to_move),
-        "ending": (
-            Ending(tuple(game.adjudicated_places), game.is_cancelled),
-            match.ended or Ending(),
-        ),
-        "result": ([(seat.score, seat.place) for seat in seats if seat.place], result),
-    }
-    for what, (stored, replayed) in comparisons.items():
-        if stored != replayed:
-            raise BrokenLedger(None, f"the stored {what} differs from a replay of the ledger")
+        return None
+
+
+def _changed_values(then: object, now: object, *path: str) -> Iterator[tuple[str, ...]]:
+    """Where two JSON values disagree. A key that only one has, or a new type, is a new form."""
+    if isinstance(then, dict) and isinstance(now, dict):
+        for key in filter(now.__contains__, then):
+            yield from _changed_values(then[key], now[key], *path, key)
+    elif isinstance(then, list) and isinstance(now, list) and len(then) == len(now):
+        for index, pair in enumerate(zip(then, now, strict=True)):
+            yield from _changed_values(pair[0], pair[1], *path, str(index))
+    elif then != now and (type(then) is type(now) or None in (then, now)):
+        yield path
 
 
 def _check_chain(game: Game, entries: Sequence[LedgerEntry]) -> None:

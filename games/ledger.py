@@ -6,13 +6,15 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
+import msgspec
 from django.utils import timezone
 
-from games.models import Game, Kind, LedgerEntry, SealedDeal, Source
+from games.models import Game, Kind, LedgerEntry, Restore, SealedDeal, Source
 from games.rules.adjusting import Adjusted
 from games.rules.contract import Move, Setup
 from games.rules.match import Match
 from games.rules.record import BadRecord, Ending, Record, RecordedOrder, Settings
+from games.rules.wording import who
 
 # These leave the position as it was, so no reply is stale for them and no strike undoes them.
 BESIDE_THE_GAME = (Kind.HANDOVER, Kind.CLOCK)
@@ -41,6 +43,7 @@ class Batch:
 
     def start(self, setup: Setup, *, source: Source, uploaded: bool) -> None:
         """The first entry. Secret settings are sealed beside the ledger, which gets their hash."""
+        self.game.rules_version = setup.rules_version
         public = dict(setup.settings)
         secret = {name: public.pop(name) for name in self.game.rules.secret_settings}
         payload = {
@@ -113,15 +116,16 @@ class Batch:
         game, head = self.game, self.entries[-1]
         LedgerEntry.objects.bulk_create(self.entries)
         if any(map(is_rewrite, self.entries)):
-            game.order_count = len(orders_in_force(list(game.entries.all())))
+            _recount(game, list(game.entries.all()))
         else:
             game.order_count += sum(entry.kind == Kind.ORDER for entry in self.entries)
         game.head_number, game.head_hash = head.number, head.hash
-        game.position_number = position_number(self.entries) or game.position_number
+        if changed_at := position_number(self.entries):
+            game.position_number = changed_at
+            offsets = Restore.objects.recent().values_list("position_offset", flat=True)
+            game.position_offset = max([game.position_offset, *offsets])
         was_over = game.to_move is None
-        game.position, game.to_move = match.dump(), match.to_move
-        ending = match.ended or Ending()
-        game.is_cancelled, game.adjudicated_places = ending.is_cancelled, list(ending.places)
+        _cache(game, match)
         if game.to_move is None:
             game.last_over_at = head.number
         game.save()
@@ -151,6 +155,62 @@ class Batch:
         entry.hash = entry.digest()
         self.entries.append(entry)
         return entry
+
+
+def rewrite_cache(game: Game, entries: Sequence[LedgerEntry], match: Match) -> None:
+    """Store all that follows from the ledger afresh. `match` is a replay of the entries."""
+    _recount(game, entries)
+    _cache(game, match)
+    game.position_number = position_number(entries)
+    game.save()
+    _store_result(game, match)
+
+
+def _cache(game: Game, match: Match) -> None:
+    game.position, game.state, game.to_move = match.dump(), public_state(match), match.to_move
+    ending = match.ended or Ending()
+    game.is_cancelled, game.adjudicated_places = ending.is_cancelled, list(ending.places)
+
+
+def public_state(match: Match) -> str:
+    """As JSON, with seats in place of people."""
+    seats = [who(seat) for seat in range(len(match.names))]
+    return msgspec.json.encode(match.title.state(match.position, seats)).decode()
+
+
+def _recount(game: Game, entries: Sequence[LedgerEntry]) -> None:
+    game.order_count = len(orders_in_force(entries))
+    game.corrected_reports = _corrected_reports(game, entries)
+
+
+def _corrected_reports(game: Game, entries: Sequence[LedgerEntry]) -> dict[str, list[str]]:
+    """An entry's report is for ever, but a moderator can replace or strike an order before it."""
+    place_of = places(entries)
+    corrections = [  # Where in the game each one begins, and when it was made.
+        (min(place_of[number] for number in touched), entry.number)
+        for entry in entries
+        if entry.source == Source.MODERATOR
+        and (touched := [entry.number] if "replaces" in entry.payload else _struck_by(entry))
+    ]
+    steps = steps_in_force(entries)
+    affected = {
+        step.number
+        for step in steps
+        if any(place < place_of[step.number] and step.number < at for place, at in corrections)
+    }
+    if not affected:
+        return {}
+    played = record(game, entries)
+    replayed = zip(steps, beginning(game, played).replay(played.orders), strict=True)
+    return {
+        str(step.number): list(now.report)
+        for step, now in replayed
+        if step.number in affected and list(now.report) != step.payload["report"]
+    }
+
+
+def _struck_by(entry: LedgerEntry) -> list[int]:
+    return list(entry.payload["entries"]) if entry.kind == Kind.STRIKE else []
 
 
 def _store_result(game: Game, match: Match) -> None:

@@ -19,6 +19,7 @@ _REMARKS = {
     Source.TIMEOUT.value: "as time had run out",
     Source.MODERATOR.value: "by a moderator",
 }
+_CORRECTED = "as it stands after a correction"
 
 
 @dataclass(frozen=True)
@@ -42,7 +43,18 @@ class Story:
 
     def events(self, entries: Sequence[LedgerEntry]) -> list[Event]:
         whys = self._whys if any(entry.source == Source.MODERATOR for entry in entries) else {}
-        return [_event(entry, self.tenures, whys.get(entry.number, "")) for entry in entries]
+        return [self._event(entry, whys.get(entry.number, "")) for entry in entries]
+
+    def _event(self, entry: LedgerEntry, why: str) -> Event:
+        names = _names_at(entry.number, self.tenures)
+        corrected = self._game.corrected_reports.get(str(entry.number))
+        lines = told(entry, len(names), corrected)
+        remarks = [] if entry.kind == Kind.START else [_REMARKS.get(entry.source)]
+        if remark := "; ".join(filter(None, [*remarks, corrected and _CORRECTED])):
+            lines[0] = f"{lines[0].removesuffix('.')} ({remark})."
+        lines = [with_names(line, names) for line in lines] + ([why] if why else [])
+        order = entry.payload.get("order", "")
+        return Event(entry.number, entry.at, entry.source, order, lines, why)
 
     @cached_property
     def _whys(self) -> dict[int, str]:
@@ -59,17 +71,8 @@ def _names_at(number: int, history: Sequence[Tenure]) -> list[str]:
     return list(held.values())
 
 
-def _event(entry: LedgerEntry, history: Sequence[Tenure], why: str) -> Event:
-    names = _names_at(entry.number, history)
-    lines = told(entry, len(names))
-    if entry.source in _REMARKS and entry.kind != Kind.START:
-        lines[0] = f"{lines[0].removesuffix('.')} ({_REMARKS[entry.source]})."
-    lines = [with_names(line, names) for line in lines] + [why] * bool(why)
-    return Event(entry.number, entry.at, entry.source, entry.payload.get("order", ""), lines, why)
-
-
-def told(entry: LedgerEntry, seats: int) -> list[str]:
-    """What an entry says, in sentences that name seats with `who`."""
+def told(entry: LedgerEntry, seats: int, report: Sequence[str] | None = None) -> list[str]:
+    """What an entry says, in sentences that name seats with `who`. `report` replaces its own."""
     payload = entry.payload
     match entry.kind:
         case Kind.START:
@@ -82,10 +85,11 @@ def told(entry: LedgerEntry, seats: int) -> list[str]:
             return [f"{who(entry.seat or 0)} took over seat {(entry.seat or 0) + 1}."]
         case Kind.SHUFFLE:
             return ["The cards still to come were shuffled afresh, and sealed under a new hash."]
+    report = report or payload["report"]
     if "replaces" in payload:
         instead = f'The order of entry {payload["replaces"]} became "{payload["order"]}".'
-        return [instead, *payload["report"]]
-    return list(payload["report"])
+        return [instead, *report]
+    return list(report)
 
 
 def _strike(entry: LedgerEntry) -> list[str]:

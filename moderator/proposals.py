@@ -61,7 +61,6 @@ def propose(host: Player, plan: Plan, source: Source) -> tuple[Proposal, str]:
         raise Refusal(RULE, f"A game's name may have {MAX_NAME_OF_GAME} characters.")
     if host.hosted.filter(created_at__gt=timezone.now() - timedelta(days=1)).count() >= MAX_TABLES:
         raise Refusal(RULE, f"You can start {MAX_TABLES} games a day. Try again tomorrow.")
-    unnamed = [f"Seat {number + 1}" for number in range(seats)]
     proposal = Proposal.objects.create(
         title=title.slug,
         name=name,
@@ -72,7 +71,7 @@ def propose(host: Player, plan: Plan, source: Source) -> tuple[Proposal, str]:
         settings=_settings(plan),
         is_shuffled=plan.is_shuffled and not plan.record,
         bots=bots,
-        record=str(replace(plan.record, players=unnamed)) if plan.record else "",
+        record=_as_stored(plan.record, title, seats) if plan.record else "",
     )
     proposal.players.add(host)
     invitations = _send_invitations(proposal, guests)
@@ -81,6 +80,13 @@ def propose(host: Player, plan: Plan, source: Source) -> tuple[Proposal, str]:
     proposal.places = [places.get(place) for place in order]
     proposal.save()
     return proposal, _progress(proposal, source)
+
+
+def _as_stored(record: Record, title: AnyTitle, seats: int) -> str:
+    """With its version, as an upgrade may come before the game begins."""
+    unnamed = [f"Seat {number + 1}" for number in range(seats)]
+    version = record.rules_version or title.rules_version
+    return str(replace(record, players=unnamed, rules_version=version))
 
 
 def invite(

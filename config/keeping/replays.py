@@ -1,10 +1,10 @@
-"""Whether this version plays every stored game as it was played."""
+"""Rebuilding every stored game from its ledger, provided that it comes out as it was played."""
 
 import traceback
 from collections.abc import Collection
 from typing import TextIO
 
-from django.db import InterfaceError, OperationalError
+from django.db import InterfaceError, OperationalError, transaction
 
 from config.keeping.progress import Progress
 from games import audit
@@ -12,6 +12,7 @@ from games.ledger import BrokenLedger
 from games.models import Game
 from games.rules.registry import TITLES
 from games.rules.wording import count
+from moderator.models import OutgoingMail
 
 NAMED = 10
 
@@ -25,8 +26,9 @@ class Unplayable(Exception):
         self.option = " ".join(["--despite", *map(str, faults)])
 
 
-def check(despite: Collection[int], out: TextIO | None) -> None:
-    """Raises `Unplayable`."""
+@transaction.atomic
+def rebuild(despite: Collection[int], out: TextIO | None) -> None:
+    """Raises `Unplayable`, and then changes nothing."""
     games = list(
         Game.objects.exclude(pk__in=despite).order_by("pk").values_list("pk", "name", "title")
     )
@@ -38,14 +40,14 @@ def check(despite: Collection[int], out: TextIO | None) -> None:
             )
     if faults:
         raise Unplayable(faults)
+    OutgoingMail.objects.exclude(game__in=despite).forget_positions()
 
 
 def _fault(game_id: int, slug: str) -> str:
     if slug not in TITLES:
         return f'this Turnpost has no title "{slug}"'
     try:
-        audit.verify(game_id)
-        began_with = Game(pk=game_id).entries.get(number=1).payload["rules_version"]
+        audit.upgrade(game_id)
     except BrokenLedger as fault:
         return " ".join(str(fault).split())
     except (OperationalError, InterfaceError):
@@ -53,6 +55,4 @@ def _fault(game_id: int, slug: str) -> str:
     except Exception as error:  # New rules can fail on an old game in any way at all.
         place = traceback.extract_tb(error.__traceback__)[-1]
         return f"the rules raise {type(error).__name__} at line {place.lineno} of {place.filename}"
-    if began_with > TITLES[slug].rules_version:
-        return f"it needs version {began_with} of its rules, which only a later Turnpost has"
     return ""

@@ -15,7 +15,7 @@ from django.utils import timezone
 from config.keeping import archive, belongings, release, replays, tables
 from config.keeping.progress import Progress
 from config.keeping.schema import Schema, all_or_nothing
-from games.models import Game, Player
+from games.models import Game, Player, Restore
 from games.rules.wording import count
 from moderator.models import OutgoingMail
 
@@ -43,6 +43,7 @@ def run(path: Path, wishes: Wishes, out: TextIO | None = None) -> list[str]:
             _load(reader, manifest, out)
             Schema().bring_up_to_date()
             _replay(manifest, wishes.despite, out)
+            Restore.objects.add()
             notes = [_summary(manifest), *_hold_back_mail(wishes)]
             # The key goes first. If the power fails now, the restore can simply be run again.
             unpacked = belongings.unpacked(manifest.belongings, is_trial=wishes.is_trial)
@@ -107,7 +108,7 @@ def _load(reader: archive.Reader, manifest: archive.Manifest, out: TextIO | None
 
 def _replay(manifest: archive.Manifest, despite: Collection[int], out: TextIO | None) -> None:
     try:
-        replays.check(despite, out)
+        replays.rebuild(despite, out)
     except replays.Unplayable as games:
         raise CommandError(
             f"{games}\nNothing was restored. Use an earlier backup, or the Turnpost "

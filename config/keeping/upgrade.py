@@ -46,7 +46,7 @@ def _migrate_and_replay(schema: Schema, despite: Collection[int], out: TextIO) -
         with all_or_nothing() if is_behind else nullcontext():
             if is_behind:
                 schema.bring_up_to_date()
-            replays.check(despite, out)
+            replays.rebuild(despite, out)
     except replays.Unplayable as games:
         raise CommandError(
             f"{games}\nThe upgrade was stopped, and nothing was changed. Go back to the Turnpost "

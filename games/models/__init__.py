@@ -2,6 +2,7 @@ from games.models.game import Game, SealedDeal, Seat, Tenure
 from games.models.ledger_entry import Kind, LedgerEntry, Source
 from games.models.player import Player
 from games.models.reason import Reason
+from games.models.restore import Restore
 
 __all__ = [
     "Game",
@@ -9,6 +10,7 @@ __all__ = [
     "LedgerEntry",
     "Player",
     "Reason",
+    "Restore",
     "SealedDeal",
     "Seat",
     "Source",

@@ -9,7 +9,7 @@ from games.models.player import Player
 from games.rules.contract import AnyTitle
 from games.rules.match import Match
 from games.rules.record import MAX_NAME, Ending
-from games.rules.registry import TITLES
+from games.rules.registry import TITLES, at_version, version_note
 
 MAX_NAME_OF_GAME = 80
 
@@ -22,11 +22,19 @@ class Game(models.Model):
     name = models.CharField(max_length=MAX_NAME_OF_GAME, blank=True)
     practice = models.BooleanField(default=False)
     created_at = models.DateTimeField(default=timezone.now)
+    position_offset = models.PositiveIntegerField(default=0, help_text="See `Restore`.")
 
     # The rest is a cache of the ledger. Only `games.ledger` writes it.
+    rules_version = models.PositiveSmallIntegerField(default=1, help_text="That it began with.")
     position = models.TextField(help_text="As the title dumps it, secrets included.")
+    state = models.TextField(
+        blank=True, help_text="The position's public facts, which no upgrade may change."
+    )
     position_number = models.PositiveIntegerField(
         default=0, help_text="The last entry that changed the position."
+    )
+    corrected_reports = models.JSONField(
+        default=dict, help_text="By entry, what it does now that an earlier one was corrected."
     )
     order_count = models.PositiveIntegerField(default=0)
     to_move = models.PositiveSmallIntegerField(null=True, help_text="Null once the game is over.")
@@ -51,7 +59,21 @@ class Game(models.Model):
 
     @property
     def rules(self) -> AnyTitle:
-        return TITLES[self.title]
+        return at_version(TITLES[self.title], self.rules_version)
+
+    @property
+    def version_note(self) -> str:
+        return version_note(TITLES[self.title], self.rules_version)
+
+    @property
+    def public_position_number(self) -> int:
+        """What a page or a program is given, and sends back with its orders."""
+        return self.position_number + self.position_offset
+
+    def position_number_of(self, public: int) -> int:
+        """0 for a number that names no position of this game, such as one lost in a restore."""
+        number = public - self.position_offset
+        return number if 0 < number <= self.position_number else 0
 
     @property
     def ending(self) -> Ending | None:

@@ -1,5 +1,6 @@
 """What a title must provide. The rest of Turnpost knows a game only through `Title`."""
 
+import sys
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -77,7 +78,8 @@ class Title(ABC, Generic[Position, Order]):
     pitch: str  # A sentence or two for someone who has never played.
     credit: str  # Designers, publisher, and anything else that every mail and page must say.
     seat_counts: range
-    rules_version: int  # For new games. `set_up` must still honour every earlier one.
+    rules_version: int  # It serves earlier ones too, unless the registry has a class for them.
+    difference: str = ""  # Of an earlier version: how it differs from the next, for its players.
     setting_names: tuple[str, ...] = ()
     options: tuple[Option, ...] = ()
     score_name: str = "Points"
@@ -205,7 +207,8 @@ class Title(ABC, Generic[Position, Order]):
     @property
     def rules_page(self) -> str:
         """The `rules.md` of the title's folder."""
-        return files(self.__module__).joinpath("rules.md").read_text("utf-8")
+        folder = sys.modules[self.__module__].__package__ or self.__module__
+        return files(folder).joinpath("rules.md").read_text("utf-8")
 
     @property
     def rules_text(self) -> str:

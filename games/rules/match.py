@@ -11,7 +11,7 @@ from games.rules.adjusting import Adjusted
 from games.rules.contract import ACCEPT, DONE, WITHDRAW, AnyTitle, Move, Setup, Standing
 from games.rules.record import BadRecord, Ending, Record, RecordedOrder
 from games.rules.refusal import BadSetting, Refusal
-from games.rules.registry import TITLES
+from games.rules.registry import TITLES, at_version
 from games.rules.view import Prompt, View
 from games.rules.wording import listed, who, with_names
 
@@ -23,6 +23,12 @@ def read_setup(record: Record, chance: Random | None = None) -> tuple[AnyTitle, 
     title = TITLES.get(record.title)
     if title is None:
         raise record.fault("title", f'"{record.title}" is no title. Write {listed(TITLES, "or")}.')
+    version = title.rules_version if record.rules_version is None else record.rules_version
+    if not 1 <= version <= title.rules_version:
+        raise record.fault(
+            "rules", f"This Turnpost has no version {version} of {title.name}. Upgrade Turnpost."
+        )
+    title = at_version(title, version)
     if len(record.players) not in title.seat_counts:
         counts = listed(title.seat_counts, "or")
         raise record.fault(
@@ -30,11 +36,6 @@ def read_setup(record: Record, chance: Random | None = None) -> tuple[AnyTitle, 
         )
     for name in filter(title.grammar.understands, record.players):
         raise record.fault("players", f'"{name}" would read as an order. Use another name.')
-    version = title.rules_version if record.rules_version is None else record.rules_version
-    if not 1 <= version <= title.rules_version:
-        raise record.fault(
-            "rules", f"This Turnpost has no version {version} of {title.name}. Upgrade Turnpost."
-        )
     for name in record.settings:
         if name not in title.setting_names:
             known = listed([*record.players, *title.setting_names], "or")
@@ -64,6 +65,7 @@ class Match:
 
     @classmethod
     def begin(cls, title: AnyTitle, setup: Setup, names: Sequence[str]) -> Self:
+        title = at_version(title, setup.rules_version)
         return cls(title, title.set_up(setup), names)
 
     @property

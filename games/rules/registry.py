@@ -1,6 +1,10 @@
-"""The titles that can be played. A new title is its folder, and its place in this list."""
+"""The titles that can be played, and the earlier versions of their rules.
+
+A new title is its folder, and its place in the first list.
+"""
 
 from games.rules.bus import Bus
+from games.rules.bus.version_1 import BusVersion1
 from games.rules.bus_cards import BusCards
 from games.rules.chesapeake import Chesapeake
 from games.rules.contract import AnyTitle
@@ -8,3 +12,26 @@ from games.rules.contract import AnyTitle
 _ALL: list[AnyTitle] = [Bus(), BusCards(), Chesapeake()]
 
 TITLES = {title.slug: title for title in _ALL}
+
+# Each is a subclass of the version after it, and holds only what differs. Keep the oldest first.
+EARLIER: list[AnyTitle] = [BusVersion1()]
+
+
+def at_version(title: AnyTitle, version: int) -> AnyTitle:
+    """The rules for a game of this title that began with this version."""
+    return next(iter(_since(title, version)), title)
+
+
+def version_note(title: AnyTitle, version: int) -> str:
+    """What the players of such a game must know beyond the rules page. Nothing, at the latest."""
+    if version >= title.rules_version:
+        return ""
+    note = f"This game keeps version {version} of the rules of {title.name}, with which it began."
+    if differences := " ".join(filter(None, (each.difference for each in _since(title, version)))):
+        return f"{note} It differs from version {title.rules_version} in this: {differences}"
+    return note
+
+
+def _since(title: AnyTitle, version: int) -> list[AnyTitle]:
+    versions = range(version, title.rules_version)
+    return [each for each in EARLIER if each.slug == title.slug and each.rules_version in versions]

@@ -56,7 +56,9 @@ def _confirm(request: HttpRequest, form: CorrectionForm) -> HttpResponse | None:
     confirmation = Confirmation(request.POST)
     if "confirm" not in request.POST or not confirmation.is_valid():
         return None
-    if confirmation.cleaned_data["seen"] != form.game.head_number:
+    # After a restore, an entry's number can come again, but its hash cannot.
+    is_same_chain = request.POST.get("hash", form.game.head_hash) == form.game.head_hash
+    if confirmation.cleaned_data["seen"] != form.game.head_number or not is_same_chain:
         since = log.events(form.game, log.latest_batch(form.game, form.game.head_number))
         latest = " ".join(since[0].lines)
         moved_on = "The game has moved on since your preview, so nothing was done. Look again."

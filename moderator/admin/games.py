@@ -66,7 +66,8 @@ def game(request: HttpRequest, game_id: int) -> HttpResponse:
     try:
         audit.verify(shown.pk)
     except ledger.BrokenLedger as fault:
-        return site.render(request, "admin/broken.html", {"game": shown, "fault": fault})
+        damage = {"fault": fault, "can_be_rebuilt": isinstance(fault, audit.BrokenCache)}
+        return site.render(request, "admin/broken.html", {"game": shown, **damage})
     holders, moderator = shown.holders(), member(request)
     match, clock = shown.match(holders), Clock.objects.filter(game=shown).first()
     mover = None if match.to_move is None else holders[match.to_move]

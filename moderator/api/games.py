@@ -119,7 +119,8 @@ class Record(APIView):
 
 def turn(game: Game, holder: Tenure | None) -> dict[str, Any]:
     seat = holder.seat.number if holder else None
-    return {"position_number": game.position_number, "to_move": game.to_move, "your_seat": seat}
+    number = game.public_position_number
+    return {"position_number": number, "to_move": game.to_move, "your_seat": seat}
 
 
 def stories(game: Game, entries: Sequence[LedgerEntry]) -> dict[str, Any]:

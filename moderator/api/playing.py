@@ -56,7 +56,7 @@ class Preview(APIView):
         seat = _holder(request, game).seat.number
         lines = order_lines(checked(OrdersSerializer, request.data)["orders"])
         shown = {
-            "position_number": game.position_number,
+            "position_number": game.public_position_number,
             "report": game.match().preview(seat, lines),
         }
         return Response(shapes.PreviewSerializer(shown).data)
@@ -71,15 +71,16 @@ class Submit(APIView):
     def post(self, request: Request, id: int) -> Response:
         holder = _holder(request, get_object_or_404(Game, pk=id))
         sent = checked(SubmissionSerializer, request.data)
-        lines, seen = order_lines(sent["orders"]), sent["position_number"]
+        lines, meant = order_lines(sent["orders"]), sent["position_number"]
         key = f"api {sent['idempotency_key']}"  # Apart from the keys of the other doors.
         with transaction.atomic():
             game = referee.lock(id)
+            seen = game.position_number_of(meant)
             try:
                 entries = referee.submit(holder, lines, seen=seen, source=Source.API, key=key)
             except Refusal:
                 if seen != game.position_number:
-                    raise _stale(game, seen) from None
+                    raise _stale(game, meant) from None
                 raise
             is_repeat = entries[0].number <= game.head_number
             if is_repeat and entries[0].number <= seen:  # They had seen it played, so this is new.
@@ -98,7 +99,8 @@ def _holder(request: Request, game: Game) -> Tenure:
     return holder
 
 
-def _stale(game: Game, seen: int) -> ApiError:
-    problem = f"These orders are for position {seen}, and the game is at {game.position_number}."
+def _stale(game: Game, meant: int) -> ApiError:
+    now = game.public_position_number
+    problem = f"These orders are for position {meant}, and the game is at {now}."
     fix = "Nothing was played. Get the position again, and send orders that suit it."
     return ApiError(409, "stale", "The game has moved on", problem, fix)

@@ -29,13 +29,17 @@ class GameSerializer(Shape):
     id = s.IntegerField()
     uid = s.UUIDField(help_text="The SHA-256 of its 16 bytes roots the hash chain.")
     title = s.CharField()
+    rules_version = s.IntegerField(help_text="A game keeps the one that it began with.")
     name = s.CharField()
     practice = s.BooleanField()
     created_at = s.DateTimeField()
     to_move = s.IntegerField(allow_null=True, help_text="A seat. Null once the game is over.")
     is_cancelled = s.BooleanField()
     deadline = s.SerializerMethodField()
-    position_number = s.IntegerField(help_text="The last entry that changed the position.")
+    position_number = s.IntegerField(
+        source="public_position_number",
+        help_text="The last entry that changed the position, plus an offset after a restore.",
+    )
     head_number = s.IntegerField(help_text="The last entry.")
     head_hash = s.CharField()
     seats = s.SerializerMethodField()

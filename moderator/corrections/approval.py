@@ -65,7 +65,8 @@ def preview(game: Game, change: Change) -> Draft:
         for holder in referee.deserted(draft.holders, draft.after):
             draft.summary.append(f"The bot takes the seat of {holder}.")
     except (BrokenLedger, msgspec.DecodeError) as fault:
-        raise Refusal(RULE, f"This game is damaged ({fault}). Restore a backup.") from None
+        remedy = 'Ask whoever runs the server to run "verify_ledger --rebuild".'
+        raise Refusal(RULE, f"This game is damaged ({fault}). {remedy}") from None
     return draft
 
 

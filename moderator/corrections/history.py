@@ -138,7 +138,8 @@ def _replay_one(draft: Draft, entry: LedgerEntry) -> Later:
     if _shows_new_card(draft):
         draft.after = then
         return unseen
-    is_same = list(step.report) == entry.payload["report"]
+    did = draft.game.corrected_reports.get(str(entry.number), entry.payload["report"])
+    is_same = list(step.report) == did
     return later if is_same else replace(later, now_does=with_names(" ".join(step.report), names))
 
 

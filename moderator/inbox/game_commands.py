@@ -66,7 +66,8 @@ def _help(visit: Visit, _: str) -> list[str]:
 
 
 def _rules(visit: Visit, _: str) -> list[str]:
-    return list(filter(None, visit.game.rules.rules_text.splitlines()))
+    game = visit.game
+    return list(filter(None, [game.version_note, *game.rules.rules_text.splitlines()]))
 
 
 def _status(visit: Visit, _: str) -> list[str]:

@@ -1,6 +1,7 @@
 from datetime import datetime, timedelta
 
 from django.db import models
+from django.utils import timezone
 
 from games.models import Game, Player
 from moderator.clock_terms import Terms
@@ -31,6 +32,9 @@ class Clock(models.Model):
     turn = models.TextField(blank=True, help_text="Which turn is being timed.")
     seat = models.PositiveSmallIntegerField(default=0)
     banks = models.JSONField(default=list, help_text="Each seat's seconds, as of `counted_to`.")
+    recent_turns = models.JSONField(
+        default=list, help_text="Each one's name, seconds left and stage, in case it comes back."
+    )
     counted_to = models.DateTimeField()
     runs_from = models.DateTimeField(null=True, help_text="After any leave. Null while stopped.")
     stage = models.PositiveSmallIntegerField(choices=Stage, default=Stage.RUNNING)
@@ -59,6 +63,7 @@ class Clock(models.Model):
         """Charge the seat to move, and refill the banks, for the time up to this moment."""
         passed = (moment - self.counted_to).total_seconds()
         if passed <= 0:
+            self.counted_to = min(self.counted_to, timezone.now())  # If the machine's was ahead.
             return
         ran = min(max((moment - (self.runs_from or moment)).total_seconds(), 0), passed)
         full = self.limit.total_seconds()

@@ -46,6 +46,10 @@ class IncomingMail(models.Model):
     copy_of = models.CharField(  # noqa: DJ001  Nulls are what a unique column lets repeat.
         max_length=64, null=True, unique=True, help_text="The hash of a mail in the IMAP mailbox."
     )
+    # Not a foreign key, so that storing a mail never waits for a member's lock.
+    player_id = models.PositiveBigIntegerField(
+        null=True, help_text="Whose it seems to be. 0 for a stranger, null if not yet known."
+    )
 
     outcome = models.CharField(max_length=20, choices=Outcome, default=Outcome.WAITING)
     due_at = models.DateTimeField(default=timezone.now, help_text="When a worker's lease ends.")

@@ -19,6 +19,10 @@ class Outbox(models.QuerySet["OutgoingMail"]):
     def due(self) -> Self:
         return self.waiting().filter(due_at__lte=timezone.now())
 
+    def forget_positions(self) -> None:
+        """Mail that has yet to go will have its position replayed from the ledger instead."""
+        self.exclude(position="").update(position="")
+
 
 class OutgoingMail(models.Model):
     """A mail that someone is owed. Once sent, it stays as the key to its reply token.
@@ -72,7 +76,7 @@ class OutgoingMail(models.Model):
     head_number = models.PositiveIntegerField(default=0)
     talk_after = models.PositiveBigIntegerField(default=0, help_text="The last talk already told.")
     talk_head = models.PositiveBigIntegerField(default=0)
-    position = models.TextField(blank=True, help_text="Emptied once sent.")
+    position = models.TextField(blank=True, help_text="A cache. Emptied once sent.")
     answer = models.JSONField(null=True, help_text="An `outbox.notices.Answer`. Null once sent.")
 
     status = models.CharField(max_length=10, choices=Status, default=Status.WAITING)

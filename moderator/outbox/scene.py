@@ -7,7 +7,7 @@ from django.conf import settings
 from django.template.loader import render_to_string
 from django.utils.functional import cached_property  # Python 3.11's has one lock for all threads.
 
-from games import log
+from games import ledger, log
 from games.models import LedgerEntry
 from games.rules.match import Match
 from games.rules.view import View
@@ -25,7 +25,12 @@ class Scene:
         self.is_current = mail.position_number == game.position_number
         self._story = log.Story(game)
         ending = game.ending if self.is_current else None
-        self.match = Match(game.rules, game.rules.load(mail.position), self._story.names, ending)
+        if mail.position:
+            position = game.rules.load(mail.position)
+        else:
+            entries = list(game.entries.filter(number__lte=mail.head_number))
+            position = ledger.replay(game, entries).position
+        self.match = Match(game.rules, position, self._story.names, ending)
         self.latest = log.latest_batch(game, mail.head_number)
 
     @cached_property
@@ -50,7 +55,8 @@ class Scene:
 
     def content_id(self, name: str) -> str:
         """New for each position, or apps show a thread's first picture in all its mails."""
-        return f"{name}.{self.game.pk}.{self.head_number}@{addresses.domain()}"
+        number = self.head_number + self.game.position_offset
+        return f"{name}.{self.game.pk}.{number}@{addresses.domain()}"
 
     def _image(self, name: str, png: bytes | memoryview) -> MIMEImage:
         image = MIMEImage(bytes(png), "png")

@@ -14,7 +14,7 @@ from selectolax.lexbor import LexborHTMLParser
 from games.rules.contract import AnyTitle
 from games.rules.match import Match, read_setup
 from games.rules.record import Record
-from games.rules.registry import TITLES
+from games.rules.registry import TITLES, at_version, version_note
 from games.rules.view import Picture
 from moderator.lookups import title_or_404
 
@@ -28,8 +28,13 @@ def titles(request: HttpRequest) -> HttpResponse:
 
 @require_safe
 def rules(request: HttpRequest, slug: str) -> HttpResponse:
-    title = title_or_404(slug)
-    return render(request, "web/rules.html", {"title": title, "page": mark_safe(_page(title))})
+    """`version` is for a game that began under earlier rules."""
+    latest, asked = title_or_404(slug), request.GET.get("version")
+    earlier = (number for number in range(1, latest.rules_version) if str(number) == asked)
+    version = next(earlier, latest.rules_version)
+    title, note = at_version(latest, version), version_note(latest, version)
+    context = {"title": title, "page": mark_safe(_page(title)), "version_note": note}
+    return render(request, "web/rules.html", context)
 
 
 @cache

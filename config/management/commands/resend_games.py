@@ -10,7 +10,7 @@ from moderator.outbox import notices
 
 NEWS = (
     "The club's games were restored from a backup, and this is where yours stands. Any later move "
-    "must be made again. Reply to this mail, since a reply to an earlier one may not arrive."
+    "must be made again. Reply to this mail, since a reply to an earlier one may not be played."
 )
 
 

@@ -15,7 +15,7 @@ class Bus(Title[Position, Order]):
     pitch = "Grow a bus line, and carry the town between home, office and pub. No luck at all."
     credit = "This game is by Jeroen Doumen and Joris Wiersinga, published by Splotter Spellen."
     seat_counts = range(3, 6)
-    rules_version = 1
+    rules_version = 2
     setting_names = ("stones",)
     options = (Option("stones", "5", "Keep all five time stones with three players"),)
     adjustments = ADJUSTMENTS

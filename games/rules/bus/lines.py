@@ -22,14 +22,7 @@ def _ways_on(position: Position, player: Player, end: int) -> list[int]:
     taken = {each for anyone in position.players for each in anyone.streets}
     if all(street(end, to) in taken for to in ways):
         return ways
-    # Where two lines end at one crossing, either may follow the other's end marker.
-    to_follow = {
-        other.streets[index]
-        for other in position.players
-        if other is not player and end in other.ends
-        for index in (0, -1)
-    }
-    return [to for to in ways if street(end, to) not in taken or street(end, to) in to_follow]
+    return [to for to in ways if street(end, to) not in taken or position.may_follow(end, to)]
 
 
 def checked(position: Position, seat: int, order: Line) -> Line:

@@ -124,6 +124,13 @@ class Position:
         """How many markers a seat has placed this round."""
         return sum(seats.count(seat) for seats in self.spaces.values())
 
+    def may_follow(self, end: int, to: int) -> bool:
+        """Whether a line may join the others on this street, though an empty one is to be had."""
+        along = [player for player in self.players if street(end, to) in player.streets]
+        return all(end in player.ends for player in along) and any(
+            [end, to] in (player.line[:2], player.line[:-3:-1]) for player in along
+        )
+
     def free_site(self, crossing: int) -> int | None:
         """The number of the next site to be built on at a crossing."""
         free = CROSSINGS[crossing].sites[len(self.buildings[crossing]) :]

@@ -37,10 +37,10 @@ def _sign_in_again(request: HttpRequest, game_id: int) -> HttpResponse:
     return HttpResponseClientRedirect(onward.url) if request.headers.get("HX-Request") else onward
 
 
-def seen(request: HttpRequest) -> int:
-    """The position that the form was made for. One that names none is outdated."""
-    number = request.POST.get("seen", "")[:9]
-    return int(number) if number.isdecimal() else 0
+def seen(request: HttpRequest, game: Game) -> int:
+    """The position that the form was made for. 0, which is outdated, if the game has no such."""
+    number = request.POST.get("seen", "")[:10]
+    return game.position_number_of(int(number)) if number.isdecimal() else 0
 
 
 def afresh(page: GamePage) -> GamePage:

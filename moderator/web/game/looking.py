@@ -27,9 +27,11 @@ def game(request: HttpRequest, game_id: int) -> HttpResponse:
 @watchers_only
 def pulse(request: HttpRequest, game_id: int) -> HttpResponse:
     """An open page asks every few seconds, and is told only what kind of thing has changed."""
-    shown = get_object_or_404(Game.objects.only("head_number"), pk=game_id)
+    shown = get_object_or_404(Game.objects.only("head_number", "head_hash"), pk=game_id)
     response = HttpResponse(status=204)
-    if request.GET.get("head") != str(shown.head_number):
+    # After a restore, an entry's number can come again, but its hash cannot.
+    is_same_chain = request.GET.get("hash", shown.head_hash) == shown.head_hash
+    if request.GET.get("head") != str(shown.head_number) or not is_same_chain:
         return trigger_client_event(response, "moved")
     if request.GET.get("asked") != open_requests(game_id):
         return trigger_client_event(response, "asked")

@@ -17,7 +17,7 @@ from moderator.web.game.page import GamePage
 def draft(request: HttpRequest, page: GamePage, holder: Tenure) -> HttpResponse:
     """It changes nothing. Each button of the menu is one of these fields."""
     posted, text, path = request.POST, request.POST.get("orders", ""), request.POST.getlist("path")
-    is_outdated = seen(request) != page.game.position_number
+    is_outdated = seen(request, page.game) != page.game.position_number
     if is_outdated and request.headers.get("HX-Request"):
         return trigger_client_event(HttpResponse(status=204), "moved")
     if is_outdated:
@@ -42,12 +42,13 @@ def draft(request: HttpRequest, page: GamePage, holder: Tenure) -> HttpResponse:
 
 @holders_only
 def orders(request: HttpRequest, page: GamePage, holder: Tenure) -> HttpResponse:
-    text, position = request.POST.get("orders", ""), seen(request)
+    text, position = request.POST.get("orders", ""), seen(request, page.game)
     lines = order_lines(text)
     try:
         if "amount" in request.POST:
             raise Refusal("Half an order", 'An amount was still open. Press "Add" or "Back" first.')
-        key = f"web {position} {lines}"  # So that a double click is one move, and no refusal.
+        # With this key a double click is one move, and no refusal.
+        key = f"web {request.POST.get('seen')} {lines}"
         referee.submit(holder, lines, seen=position, source=Source.WEB, key=key)
     except Refusal as refusal:
         page = afresh(page)

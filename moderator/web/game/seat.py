@@ -20,6 +20,8 @@ from moderator.outbox.notices import Answer
 from moderator.web.game.holding import afresh, holders_only, seen
 from moderator.web.game.page import GamePage
 
+_MOVED_ON = "The game has moved on"
+
 
 @holders_only
 def talk(request: HttpRequest, page: GamePage, holder: Tenure) -> HttpResponse:
@@ -47,8 +49,10 @@ def notes(request: HttpRequest, page: GamePage, holder: Tenure) -> HttpResponse:
 
 @holders_only
 def standing_orders(request: HttpRequest, page: GamePage, holder: Tenure) -> HttpResponse:
-    position = min(max(seen(request), 1), page.game.position_number)
+    position = seen(request, page.game)
     try:
+        if not position:
+            raise Refusal(_MOVED_ON, f"{_MOVED_ON}. Look at it, and send this again.")
         text = re.sub(r"(?i)^auto\b:? ?", "", _text(request))
         referee.submit(holder, [], seen=position, source=Source.WEB, standing=[text])
     except Refusal as refusal:
@@ -72,8 +76,8 @@ def _request(request: HttpRequest, game: Game, holder: Tenure) -> str | None:
     verb, as_of = request.POST.get("verb", ""), None
     with suppress(ValueError, OverflowError):
         as_of = datetime.fromisoformat(request.POST.get("as_of", "")).astimezone(UTC)
-    if as_of is None or seen(request) != game.position_number:
-        raise Refusal("The game has moved on", "The game has moved on. Look at it, and ask again.")
+    if as_of is None or seen(request, game) != game.position_number:
+        raise Refusal(_MOVED_ON, f"{_MOVED_ON}. Look at it, and ask again.")
     if verb == "resign":  # The page has said what that means, so it is not asked twice.
         motions.resign(game, holder)
         verb, as_of = "confirm resign", timezone.now()

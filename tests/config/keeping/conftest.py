@@ -2,6 +2,7 @@ import pytest
 
 from config import environment as env
 from config.keeping import release
+from games.rules import registry
 
 
 @pytest.fixture
@@ -13,3 +14,15 @@ def folder(settings, tmp_path, monkeypatch):
     monkeypatch.setattr(env, "saved", {})
     release.note_checked()
     return folder
+
+
+@pytest.fixture
+def install(monkeypatch):
+    """Put other code in the place of a title, as an upgrade does."""
+
+    def install(title, *earlier):
+        monkeypatch.setitem(registry.TITLES, title.slug, title)
+        monkeypatch.setattr(registry, "EARLIER", [*registry.EARLIER, *earlier])
+        monkeypatch.setattr(release, "fingerprint", lambda: type(title).__name__)
+
+    return install

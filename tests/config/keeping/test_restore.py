@@ -10,7 +10,7 @@ from django.db import IntegrityError, connection
 
 from config import saved_settings
 from config.keeping.schema import Schema
-from games.models import Game, LedgerEntry, Player
+from games.models import Game, LedgerEntry, Player, Restore
 from moderator import clock_terms, members, timekeeper
 from moderator.models import Clock, IncomingMail, OutgoingMail
 from tests.support.keeping import altered, empty, everything, run, start
@@ -36,13 +36,14 @@ def test_every_value_comes_back_exactly_and_ids_and_triggers_go_on(file):
     IncomingMail.objects.create(raw=b"", reading={"orders": [None, "\n"]})
     erased = members.trusted("Eve", "eve@example.org").pk
     Player.objects.filter(pk=erased).delete()
-    before = everything()
     run("backup", file)
+    OutgoingMail.objects.forget_positions()  # A restore rebuilds every cache.
+    before = everything()
     empty()
 
     run("restore", file, "--send-waiting")
 
-    assert everything() == before
+    assert everything() == before | {"games.Restore": list(Restore.objects.values())}
     assert members.trusted("Flo", "flo@example.org").pk == erased + 1
     assert start().pk == before["games.Game"][0]["id"] + 1
     assert OutgoingMail.objects.latest("pk").pk > 1_000_000  # Past any that were sent since.

@@ -1,5 +1,4 @@
 import shutil
-from dataclasses import dataclass
 from pathlib import Path
 
 import pytest
@@ -10,7 +9,7 @@ from django.db.migrations.recorder import MigrationRecorder
 from config.keeping import archive, backup, release
 from config.keeping.schema import Schema
 from games.models import Game, Source
-from games.rules.bus import Bus, position
+from games.rules.bus import Bus
 from games.rules.refusal import Refusal
 from games.rules.registry import TITLES
 from moderator import referee
@@ -27,30 +26,10 @@ class CarelessFix(Bus):
         return super().apply(position, order)
 
 
-@dataclass(kw_only=True)
-class VersionedPosition(position.Position):
-    rules_version: int = 1
-
-
 class CarefulFix(CarelessFix):
-    """As the manual says to do it."""
+    """As the manual says to do it, with `Bus` as the earlier version."""
 
-    rules_version, position_type = 2, VersionedPosition
-
-    def set_up(self, setup):
-        return VersionedPosition(**vars(super().set_up(setup)), rules_version=setup.rules_version)
-
-    def apply(self, position, order):
-        return (super() if position.rules_version >= 2 else Bus()).apply(position, order)
-
-
-@pytest.fixture
-def install(monkeypatch):
-    def install(title):
-        monkeypatch.setitem(TITLES, title.slug, title)
-        monkeypatch.setattr(release, "fingerprint", lambda: type(title).__name__)
-
-    return install
+    rules_version = Bus.rules_version + 1
 
 
 def test_rules_that_break_a_game_stop_the_upgrade_before_any_change(install):
@@ -82,7 +61,7 @@ def test_a_fix_under_a_new_rules_version_leaves_games_in_progress_as_they_were(i
 
     start(BUILT)
     begun = start(BUS)
-    install(CarefulFix())
+    install(CarefulFix(), Bus())
 
     assert run("upgrade", "--no-backup") == "The club is upgraded.\n"
     build(begun)
@@ -92,7 +71,7 @@ def test_a_fix_under_a_new_rules_version_leaves_games_in_progress_as_they_were(i
     assert run("verify_ledger") == "3 games verified.\n"
 
     install(Bus())
-    with pytest.raises(CommandError, match=f"Game {new.pk} .* needs version 2 of its rules"):
+    with pytest.raises(CommandError, match=f"Game {new.pk} .* needs version 3 of its rules"):
         run("upgrade", "--no-backup")
 
 

@@ -16,6 +16,7 @@ from moderator.models import StandingOrder
 from moderator.outbox.content import Content
 from tests.support.desk import BUILT
 from tests.support.games import random_game
+from tests.support.railways import OPERATING
 from tests.support.records import CARDS
 
 DEALT = CARDS + "Ann: start 1\nAnn: take red-yellow\nBen: start 7\nBen: take deck\n"
@@ -313,3 +314,22 @@ def test_a_preview_plays_no_standing_order(desk):
 
     assert desk.orders[-2:] == ["build pub 22", "build pub 27"]
     assert "Ben built a pub at 22 (by a moderator)." in desk.story
+
+
+def test_after_a_replacement_the_log_and_history_have_the_new_figures(desk):
+    game = desk.start(OPERATING + "Ann: lay G7 9 NE-SW; train 2; train 2; done\n")
+    purchase = game.entries.filter(payload__order="train 2").earliest("number")
+    assert "$790" in desk.story[-1] + desk.story[-2]
+
+    desk.correct(Strike(purchase.number))
+
+    (ended,) = [line for line in desk.story if "ended its turn" in line]
+    assert f"${game.match().position.companies['B&O'].cash}" == "$870"
+    assert "$870" in ended
+    assert ended.endswith("(as it stands after a correction).")
+    desk.reply("Ann", "history")
+    assert "$870" in str(desk.latest("Ann").answer)
+    assert "$790" not in str(desk.latest("Ann").answer).partition("ended its turn")[2][:20]
+
+    desk.correct(RollBack(game.head_number - 1))
+    assert "$790" in next(line for line in desk.story if "ended its turn" in line)

@@ -22,9 +22,9 @@ def opened():
     return Table(BUS + OPENING)
 
 
-def laying(*lines, markers=1):
+def laying(*lines, markers=1, version=2):
     """Ann is to extend the first of these lines."""
-    table = opened()
+    table = Table(f"rules: {version}\n{BUS}{OPENING}")
     for player, line in zip(table.position.players, lines, strict=False):
         player.line = list(line)
     table.position.duties = [Duty(Action.LINES, 0, left=markers)]
@@ -110,6 +110,25 @@ def test_an_empty_street_comes_before_a_taken_one():
 
 def test_a_line_may_follow_another_that_ends_at_the_same_crossing():
     assert laying([1, 2], [4, 3, 2]).play("Ann: line 2-3") == ["line 2-3"]
+
+
+@pytest.mark.parametrize(
+    ("others", "allowed_in"),
+    [
+        ([[4, 3, 2]], {1, 2}),
+        ([[2, 3, 4]], {1, 2}),
+        ([[4, 3, 2], [2, 3, 10]], {1, 2}),
+        ([[3, 2, 8, 9, 2]], {1}),  # It ends here, but this is the street of its other end.
+        ([[4, 3, 2], [10, 3, 2, 8]], {1}),  # A third line only passes through.
+        ([[4, 3, 2], [10, 3, 2, 8, 9, 2]], {1, 2}),  # It passes through, and ends here too.
+        ([[4, 3, 2, 8]], set()),
+    ],
+)
+@pytest.mark.parametrize("version", [1, 2])
+def test_which_line_may_be_followed_in_each_version(others, allowed_in, version):
+    table = laying([7, 8, 2], *others, version=version)
+
+    assert ("line 2-3" in table.match.legal()) == (version in allowed_in)
 
 
 def test_with_no_empty_street_any_other_may_be_taken():
