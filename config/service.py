@@ -8,7 +8,6 @@ import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
-from celery.beat import Scheduler
 from celery.beat import Service as BeatService
 from celery.worker import state as worker_state
 from django.conf import settings
@@ -17,6 +16,7 @@ from django.core.wsgi import get_wsgi_application
 from waitress.server import create_server
 
 from config import embedded
+from config.beat import Scheduler
 from config.celery import app
 from moderator.inbox import imap
 from moderator.inbox.listener import Listener

@@ -73,7 +73,7 @@ def agree(
         referee.end_game(motion.proposer, source, {holder: answer})
     else:
         entries = _since_last_submission(game, motion.proposer)
-        referee.take_back(motion.proposer, entries, source, {holder: answer})
+        referee.take_back(motion.proposer, entries, source, {holder: answer}, was_agreed=True)
     return None
 
 

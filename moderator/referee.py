@@ -108,13 +108,18 @@ def submit(
         table.book.instruct_late(game, seen, seat, standing)
     else:
         table.book.instruct(seat, standing, seen=before)
-    _conclude(batch, table, {holder: answer} if answer else {}, arrived)
+    _conclude(batch, table, {holder: answer} if answer else {}, arrived, by=seat)
     return batch.entries
 
 
 @transaction.atomic
 def take_back(
-    proposer: Tenure, entries: Sequence[LedgerEntry], source: Source, answers: Answers
+    proposer: Tenure,
+    entries: Sequence[LedgerEntry],
+    source: Source,
+    answers: Answers,
+    *,
+    was_agreed: bool = False,
 ) -> None:
     """Strike the latest orders. Whether that needs anyone's agreement is for `motions`."""
     game = lock(proposer.seat.game_id)
@@ -122,7 +127,7 @@ def take_back(
     batch.strike(entries, source, proposer.seat.number)
     table = Autoplay(batch.replayed(), game.holders())
     table.start_afresh("orders were taken back")
-    _conclude(batch, table, answers)
+    _conclude(batch, table, answers, by=None if was_agreed else proposer.seat.number)
 
 
 @transaction.atomic
@@ -251,6 +256,7 @@ def _conclude(
     table: Autoplay,
     answers: Answers | None = None,
     arrived: datetime | None = None,
+    by: int | None = None,
 ) -> None:
     game, answers = batch.game, dict(answers or {})
     for move, source in table.moves():
@@ -266,7 +272,7 @@ def _conclude(
     position_number = game.position_number
     batch.save(table.match)
     _lapse_correction(game)
-    timekeeper.follow(game, table.match, arrived)
+    timekeeper.follow(game, table.match, arrived, by=by)
     if game.position_number != position_number:
         _lapse_motions(game, answers)
     notices.tell_table(game, table.holders, answers)

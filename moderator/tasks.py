@@ -6,7 +6,7 @@ from django.contrib.sessions.backends.db import SessionStore
 from moderator import doorbell
 from moderator.admin import weekly
 from moderator.clocks import deadlines
-from moderator.inbox import handling, purging
+from moderator.inbox import handling, purging, senders
 from moderator.outbox import drawing, notices, sending
 
 LONGEST = 60  # Seconds. By then a task is in an endless loop, and an error is raised in it.
@@ -41,6 +41,7 @@ def write_digests() -> None:
 
 @shared_task
 def check_clocks() -> None:
+    senders.identify_waiting()
     deadlines.check()
 
 

@@ -15,6 +15,7 @@ from moderator.models import Clock, ClubClock, Leave, MailboxCursor, ShelvedCloc
 OUTAGE = timedelta(minutes=5)  # Beat checks the clocks far more often than this.
 LONGEST_NOTICE = timedelta(days=1)
 SECOND_REMINDER = timedelta(days=2)  # After the deadline.
+TURNS_KEPT = 30  # Five rounds of the largest table, which is further than anyone takes back.
 
 _NEVER = datetime.min.replace(tzinfo=UTC)
 
@@ -35,8 +36,13 @@ def set_terms(game: Game, terms: Terms | None) -> None:
         reschedule(clock)
 
 
-def follow(game: Game, match: Match, arrived: datetime | None = None) -> None:
-    """The position has changed. Whoever moved is charged only until their orders arrived."""
+def follow(
+    game: Game, match: Match, arrived: datetime | None = None, *, by: int | None = None
+) -> None:
+    """The position has changed. Whoever moved is charged only until their orders arrived.
+
+    `by` is the seat that has just brought the change about.
+    """
     clock = Clock.objects.filter(game=game).first()
     if clock is None:
         return
@@ -45,7 +51,12 @@ def follow(game: Game, match: Match, arrived: datetime | None = None) -> None:
         clock.delete()
     elif clock.turn != _turn(match):
         stop(clock, arrived)
-        _begin_turn(clock, match)
+        if _turn(match) in (turn for turn, _, _ in clock.recent_turns):
+            _resume_turn(clock, match, is_expected=by == match.to_move)
+        else:
+            ended = [clock.turn, clock.banks[clock.seat], clock.stage]
+            clock.recent_turns = [*clock.recent_turns, ended][-TURNS_KEPT:]
+            _begin_turn(clock, match)
         reschedule(clock)
 
 
@@ -58,6 +69,7 @@ def begin_again(game: Game) -> None:
         shelved.delete()
     elif clock := Clock.objects.filter(game=game).first():
         stop(clock)
+        clock.recent_turns = []
         _begin_turn(clock, game.match())
         reschedule(clock)
 
@@ -66,7 +78,7 @@ def refill(game: Game, seat: int) -> None:
     """A newcomer owes nothing for the time that the last holder took."""
     if clock := Clock.objects.filter(game=game).first():
         stop(clock)
-        clock.banks[seat] = clock.limit.total_seconds()
+        clock.banks[seat], clock.recent_turns = clock.limit.total_seconds(), []
         if seat == clock.seat:
             clock.stage = Clock.Stage.RUNNING
         reschedule(clock)
@@ -114,9 +126,7 @@ def reschedule(clock: Clock) -> None:
         clock.runs_from = leaves.aggregate(back=Max("ends"))["back"] or now
         if clock.runs_from > now and clock.stage < Clock.Stage.OVERDUE:
             # Nobody comes back from leave to find their time gone without a word.
-            least = _notice(clock).total_seconds() * (1 - clock.refill)
-            clock.banks[clock.seat] = max(clock.banks[clock.seat], least)
-            clock.stage = Clock.Stage.RUNNING
+            _leave_time_for_notice(clock)
     save(clock)
 
 
@@ -139,6 +149,23 @@ def _notice(clock: Clock) -> timedelta:
 def _turn(match: Match) -> str:
     """Half a turn does not earn a fresh clock."""
     return repr((match.to_move, match.title.turn(match.position)))
+
+
+def _resume_turn(clock: Clock, match: Match, *, is_expected: bool) -> None:
+    """A turn that comes back, after an undo or an offer, has only the time that it had left."""
+    assert match.to_move is not None
+    index = [turn for turn, _, _ in clock.recent_turns].index(_turn(match))
+    clock.seat = match.to_move
+    clock.turn, clock.banks[clock.seat], clock.stage = clock.recent_turns[index]
+    del clock.recent_turns[index:]  # The turns that followed will be new ones if they come again.
+    if not is_expected:  # Another player's answer can come in the middle of the night.
+        _leave_time_for_notice(clock)
+
+
+def _leave_time_for_notice(clock: Clock) -> None:
+    least = _notice(clock).total_seconds() * (1 - clock.refill)
+    clock.banks[clock.seat] = max(clock.banks[clock.seat], least)
+    clock.stage = Clock.Stage.RUNNING
 
 
 def _begin_turn(clock: Clock, match: Match) -> None:

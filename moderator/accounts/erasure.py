@@ -39,9 +39,7 @@ def obstacle(player: Player) -> str | None:
 @transaction.atomic
 def erase(player: Player, source: Source = Source.MODERATOR) -> None:
     """Hand their seats to the bot, and remove all that says who they were. Raises `Refusal`."""
-    # With the moderators locked, the last two cannot leave at the same moment.
-    locked = Player.objects.select_for_update(no_key=True).order_by("pk")
-    player = locked.filter(Q(is_moderator=True) | Q(pk=player.pk)).in_bulk()[player.pk]
+    player = _lock(player)
     if problem := obstacle(player):
         raise Refusal("Erasure", problem)
     addresses = members.addresses_ever_of(player)
@@ -49,6 +47,7 @@ def erase(player: Player, source: Source = Source.MODERATOR) -> None:
 
     player.name = NOBODY.capitalize()  # For the mails that their leaving sets off.
     player.save(update_fields=["name"])
+    _lock_mail_in_play()
     _leave_tables(player, addresses)
     corrected = Reason.objects.filter(Q(moderator=player) | Q(approver=player))
     games = {
@@ -72,8 +71,23 @@ def erase(player: Player, source: Source = Source.MODERATOR) -> None:
     player.delete()
 
 
+def _lock(player: Player) -> Player:
+    """A moderator with all the others, so that the last two cannot leave at the same moment."""
+    wanted = Q(pk=player.pk)
+    if Player.objects.filter(wanted, is_moderator=True).exists():
+        wanted |= Q(is_moderator=True)
+    locked = Player.objects.select_for_update(no_key=True).filter(wanted).order_by("pk")
+    return locked.in_bulk()[player.pk]
+
+
+def _lock_mail_in_play() -> None:
+    """Held or retried mail is locked before its game, and erasure may have to clear it."""
+    undecided = IncomingMail.objects.filter(outcome__in=(Outcome.WAITING, Outcome.HELD))
+    list(undecided.exclude(in_reply_to=None).select_for_update().order_by("pk").values("pk"))
+
+
 def _leave_tables(player: Player, addresses: list[str]) -> None:
-    for table in player.proposals.filter(closed_at=None):
+    for table in player.proposals.filter(closed_at=None).order_by("pk"):
         proposals.cancel(player, table.pk)
     for question in Question.objects.open().filter(address__in=addresses):
         if question.proposal:

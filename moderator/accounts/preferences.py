@@ -3,11 +3,12 @@
 from collections.abc import Callable
 
 from django.conf import settings
+from django.db import transaction
 from django.utils import timezone
 
 from games.models import Player, Tenure
 from games.rules.refusal import Refusal
-from moderator import members, time_zones
+from moderator import locks, members, time_zones
 from moderator.clocks import leave
 from moderator.models import Talk
 from moderator.outbox import memos
@@ -19,9 +20,11 @@ def _name(player: Player, argument: str) -> str:
     return rename(player, name)
 
 
+@transaction.atomic
 def rename(player: Player, name: str) -> str:
     if problem := members.name_problem(name):
         raise Refusal("Names", problem)
+    locks.lock_member_and_games(player)
     seated = Tenure.objects.in_play()
     own = list(seated.filter(player=player).select_related("seat"))
     others = seated.filter(seat__game__in=[each.seat.game_id for each in own]).exclude(
@@ -65,6 +68,8 @@ def _sign_in(player: Player, _: str) -> str:
     memos.send(player.email, memos.Memo("Your sign-in link", [link]), memos.Kind.SIGN_IN)
     return f"A link is on its way to {player.email}."
 
+
+IN_ALL_GAMES = ("name", "away", "back")  # These lock every game of the member's.
 
 SETTERS: dict[str, Callable[[Player, str], str]] = {
     "name": _name,

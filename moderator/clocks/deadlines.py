@@ -9,7 +9,7 @@ from django.utils import timezone
 
 from games.models import Game, Source, Tenure
 from moderator import referee, timekeeper
-from moderator.clocks import pausing
+from moderator.clocks import pausing, system_time
 from moderator.models import (
     AddressFlag,
     Clock,
@@ -31,6 +31,7 @@ logger = logging.getLogger(__name__)
 
 def check() -> None:
     now = timezone.now()
+    system_time.recover()
     if timekeeper.down_since():
         pausing.refresh(Clock.objects.exclude(runs_from=None).values_list("pk", flat=True))
     ClubClock.objects.update_or_create(pk=1, defaults={"checked_at": now})
@@ -49,9 +50,11 @@ def check() -> None:
 def _attend_to(game_id: int, now: datetime) -> None:
     game = referee.lock(game_id)
     clock = Clock.objects.filter(game=game, due_at__lte=now).first()
-    if clock is None or _has_unread_mail(clock):
+    if clock is None:
         return
     holder = game.holders()[clock.seat]
+    if _has_unread_mail(clock, holder):
+        return
     if _was_told_late(clock, holder, now):
         timekeeper.save(clock)
         return
@@ -69,11 +72,11 @@ def _attend_to(game_id: int, now: datetime) -> None:
         notices.tell(game, holder, notices.Kind.REMINDER, lead=news)
 
 
-def _has_unread_mail(clock: Clock) -> bool:
+def _has_unread_mail(clock: Clock, holder: Tenure) -> bool:
     """It might be the move."""
     assert clock.due_at
     waiting = IncomingMail.objects.filter(outcome=IncomingMail.Outcome.WAITING)
-    if waiting.filter(received_at__lte=timezone.now()).exists():
+    if holder.player_id and waiting.filter(player_id=holder.player_id).exists():
         return True
     read_since = MailboxCursor.objects.filter(read_at__gte=clock.due_at)
     return bool(settings.TURNPOST_IMAP) and not read_since.exists()

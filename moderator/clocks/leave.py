@@ -6,11 +6,13 @@ from contextlib import suppress
 from datetime import date, datetime, time, timedelta
 
 from dateutil import parser
+from django.db import transaction
 from django.utils import timezone
 
 from games.models import Player
 from games.rules.refusal import Refusal
 from games.rules.wording import NUMBER_WORDS, count
+from moderator import locks
 from moderator.clocks import pausing
 from moderator.models import Clock, Leave
 from moderator.outbox.deadlines import when
@@ -22,8 +24,10 @@ RULE = "Leave"
 _SPAN = re.compile(rf"(?:for )?([0-9]{{1,3}}|{'|'.join(NUMBER_WORDS)}) (day|week)s?")
 
 
+@transaction.atomic
 def go_away(player: Player, text: str) -> str:
     """Raises `Refusal`. A second leave replaces one that is under way."""
+    locks.lock_member_and_games(player)
     now = timezone.now()
     last = last_day(text, now.astimezone(player.zone).date())
     last = min(last, now.date() + YEAR)  # Far past any allowance, but short of the calendar's end.
@@ -41,7 +45,9 @@ def go_away(player: Player, text: str) -> str:
     )
 
 
+@transaction.atomic
 def come_back(player: Player, _: str = "") -> str:
+    locks.lock_member_and_games(player)
     if not _cut_short(player, timezone.now()):
         return "You were not away."
     pausing.refresh(_timed_games(player))

@@ -9,8 +9,18 @@ from django.conf import settings
 from django.db import IntegrityError, InterfaceError, OperationalError, transaction
 from django.utils import timezone
 
-from moderator import doorbell, leases
-from moderator.inbox import authenticity, held, in_game, loops, receipts, returned, to_club
+from moderator import doorbell, leases, locks
+from moderator.inbox import (
+    authenticity,
+    held,
+    in_game,
+    loops,
+    lost,
+    receipts,
+    returned,
+    senders,
+    to_club,
+)
 from moderator.inbox.letter import Letter
 from moderator.models import IncomingMail, OutgoingMail
 from moderator.outbox import alarms, bouncing, unsubscribing
@@ -19,6 +29,7 @@ from moderator.reader.authors import Kind
 Outcome = IncomingMail.Outcome
 
 SWEEP_BATCH = 200
+AT_A_TIME = 5  # Of one member's mails. Then the task goes to the back of the queue.
 
 logger = logging.getLogger(__name__)
 
@@ -26,9 +37,13 @@ logger = logging.getLogger(__name__)
 @transaction.atomic
 def receive(return_path: str, recipients: Sequence[str], raw: bytes, **fields: Any) -> None:
     """Store a delivery, whichever way it came in. Once this returns, it may be acknowledged."""
-    for recipient in dict.fromkeys(recipients):
+    for recipient in map(_printable, dict.fromkeys(recipients)):
         mail = IncomingMail.objects.create(
-            return_path=_printable(return_path), recipient=_printable(recipient), raw=raw, **fields
+            return_path=_printable(return_path),
+            recipient=recipient,
+            raw=raw,
+            player_id=senders.player_id(raw, recipient),
+            **fields,
         )
         doorbell.ring("handle_mail", mail.pk)
 
@@ -43,13 +58,39 @@ def overdue() -> list[int]:
 
 
 def handle(mail_id: int) -> None:
-    waiting = IncomingMail.objects.filter(pk=mail_id, outcome=Outcome.WAITING)
-    mail = next(iter(waiting), None)
-    if mail is None or not leases.take(waiting):
+    """Handle it with the same member's other waiting mail, in the order of arrival.
+
+    Only the earliest can be leased. A worker that finds it taken leaves the rest to its holder.
+    """
+    waiting = IncomingMail.objects.filter(outcome=Outcome.WAITING)
+    mail = next(iter(waiting.filter(pk=mail_id)), None)
+    if mail is None:
         return
+    if mail.player_id is None:
+        senders.identify_waiting()
+        mail.refresh_from_db(fields=["player_id"])
+    if not mail.player_id:
+        _handle_one(mail)
+        return
+    queue = waiting.filter(player_id=mail.player_id).values_list("pk", flat=True)
+    for _ in range(AT_A_TIME):
+        if (first := min(queue.all(), default=None)) is None:
+            return
+        for earliest in [mail] if first == mail_id else waiting.filter(pk=first):
+            if not _handle_one(earliest):
+                return
+    for first in sorted(queue.all())[:1]:
+        doorbell.ring("handle_mail", first)
+
+
+def _handle_one(mail: IncomingMail) -> bool:
+    """False if another worker has it."""
+    waiting = IncomingMail.objects.filter(pk=mail.pk, outcome=Outcome.WAITING)
+    if not leases.take(waiting):
+        return False
     if leases.is_deadly(mail):
         _set_aside(mail, leases.DEADLY)
-        return
+        return True
     try:
         # Parsing a large mail is slow, and so is DNS. Both are done before any lock is taken.
         letter = Letter.of(mail)
@@ -61,6 +102,8 @@ def handle(mail_id: int) -> None:
             and authenticity.fails(letter, is_verbatim=not mail.is_rebuilt)
         )
         with transaction.atomic():
+            if mail.player_id and not locks.lock_member(mail.player_id):
+                mail.in_reply_to = None  # It was erased with them.
             if waiting.select_for_update().values("pk"):
                 with receipts.kept(mail):
                     mail.outcome = _act_on(mail, letter, fails_check=fails_check)
@@ -68,6 +111,7 @@ def handle(mail_id: int) -> None:
         raise  # The database's trouble, not the mail's. The sweep will try again.
     except Exception as error:
         _set_aside(mail, ascii(error))
+    return True
 
 
 @transaction.atomic
@@ -94,7 +138,7 @@ def _set_aside(mail: IncomingMail, why: str) -> None:
 def _answered_by(letter: Letter) -> OutgoingMail | None:
     if not letter.token:
         return None
-    mails = OutgoingMail.objects.select_related("holder__player", "holder__seat")
+    mails = OutgoingMail.objects.select_related("game", "holder__player", "holder__seat")
     ours = next(iter(mails.filter(token=letter.token)), None)  # first() sorts, which is slow.
     return ours if ours and (ours.game_id is None or in_game.is_live(ours)) else None
 
@@ -109,7 +153,7 @@ def _act_on(mail: IncomingMail, letter: Letter, *, fails_check: bool) -> Outcome
         return Outcome.AUTOMATIC
     if letter.kind == Kind.AUTOMATIC:
         return Outcome.AUTOMATIC
-    if letter.token and mail.in_reply_to is None:
+    if letter.token and mail.in_reply_to is None and not lost.is_answer_to_lost_mail(letter):
         return Outcome.UNKNOWN_TOKEN  # Not answered, so a guesser learns nothing.
     if not _is_first_copy(mail, letter.fingerprint + " failing" * fails_check):
         return Outcome.DUPLICATE
@@ -127,6 +171,8 @@ def _act_on(mail: IncomingMail, letter: Letter, *, fails_check: bool) -> Outcome
 
 def _dispatch(mail: IncomingMail, letter: Letter, *, fails_check: bool) -> Outcome:
     ours = mail.in_reply_to
+    if ours is None and letter.token:
+        return lost.refuse(letter)
     if ours is None or ours.holder is None:
         outcome = to_club.act(mail, letter, fails_check=fails_check)
     elif not (ours.holder.player and ours.holder.player.owns(letter.sender)):

@@ -5,6 +5,7 @@ import msgspec
 from games.rules.refusal import Refusal
 from games.rules.view import Choice
 from games.rules.wording import listed
+from moderator import locks
 from moderator.inbox import in_game, receipts
 from moderator.inbox.letter import Letter
 from moderator.models import IncomingMail, OutgoingMail, Question
@@ -58,6 +59,8 @@ def release(mail: IncomingMail) -> Outcome | None:
 
     None if it is no longer held, or the seat is no longer theirs.
     """
+    if mail.player_id:
+        locks.lock_member(mail.player_id)
     still_held = IncomingMail.objects.select_for_update().filter(pk=mail.pk, outcome=Outcome.HELD)
     if not (still_held.values("pk") and mail.in_reply_to and in_game.is_live(mail.in_reply_to)):
         return None

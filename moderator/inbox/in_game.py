@@ -7,9 +7,12 @@ import msgspec
 from games.models import Game, Source, Tenure
 from games.rules.refusal import Refusal
 from games.rules.view import Section
-from moderator import referee, table_requests
+from moderator import locks, referee, table_requests
+from moderator.accounts import preferences
 from moderator.inbox.game_commands import Visit
 from moderator.inbox.letter import Letter
+from moderator.leagues import membership
+from moderator.leagues.models import League
 from moderator.models import IncomingMail, OutgoingMail
 from moderator.outbox import notices
 from moderator.reader.commands import MOTIONS, STANDING
@@ -31,11 +34,15 @@ def act(mail: IncomingMail, letter: Letter) -> Outcome:
     """
     ours = mail.in_reply_to
     assert ours and ours.game_id and ours.holder  # noqa: PT018
+    reading = _read(letter, ours)  # First, since what it asks for decides what must be locked.
+    if isinstance(reading, Reading):
+        _lock_what_commands_need(reading, ours.holder)
     game, holder = referee.lock(ours.game_id), ours.holder
     head_number, holders = game.head_number, game.holders()
     answer, visit, is_answered, has_moved = notices.Answer(letter.message_id), None, False, False
     try:
-        reading = letter.read(game.rules.grammar, [each.name for each in holders])
+        if isinstance(reading, Refusal):
+            raise reading
         mail.reading = msgspec.to_builtins(reading)
         visit = Visit(game, holder, reading)
         sections = visit.carry_out()
@@ -79,6 +86,24 @@ def act(mail: IncomingMail, letter: Letter) -> Outcome:
     if visit and visit.has_spoken:
         notices.pass_on_talk(game, holder)
     return Outcome.REFUSED if answer.refusal else Outcome.ANSWERED
+
+
+def _read(letter: Letter, ours: OutgoingMail) -> Reading | Refusal:
+    assert ours.game
+    seated = Tenure.objects.filter(seat__game=ours.game, until_entry=None)
+    try:
+        return letter.read(ours.game.rules.grammar, list(seated.values_list("name", flat=True)))
+    except Refusal as refusal:
+        return refusal
+
+
+def _lock_what_commands_need(reading: Reading, holder: Tenure) -> None:
+    """Whatever comes before this game in the order of `locks`."""
+    if any(map(reading.has, membership.ACTIONS)):
+        for league in League.objects.order_by("pk"):
+            league.lock()
+    if holder.player and any(map(reading.has, preferences.IN_ALL_GAMES)):
+        locks.lock_member_and_games(holder.player, also=[holder.seat.game_id])
 
 
 def _motions_in(reading: Reading, game: Game, holder: Tenure) -> list[str]:

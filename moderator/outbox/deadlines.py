@@ -1,6 +1,6 @@
 """A game's clock in words, by the reader's own time zone."""
 
-from datetime import datetime
+from datetime import datetime, timedelta
 
 from django.utils import timezone
 from django.utils.dateformat import format as format_date
@@ -9,10 +9,13 @@ from games.models import Player
 from moderator.clock_terms import spoken
 from moderator.models import Clock
 
+NEAR = timedelta(days=180)  # Within this, a date with no year can mean only one day.
+
 
 def when(moment: datetime, reader: Player | None) -> str:
     local = moment.astimezone(reader.zone) if reader else timezone.localtime(moment)
-    return format_date(local, "l j F, H:i ") + (local.tzname() or "")
+    day = "l j F" if abs(moment - timezone.now()) < NEAR else "l j F Y"
+    return format_date(local, f"{day}, H:i ") + (local.tzname() or "")
 
 
 def sentence(clock: Clock, mover: str, reader: Player | None, *, is_theirs: bool) -> str:

@@ -7,7 +7,7 @@ from django.db import OperationalError
 from django.utils import timezone
 
 from games.models import Player
-from moderator import addresses, referee, tasks
+from moderator import addresses, leases, referee, tasks
 from moderator.inbox import handling
 from moderator.models import IncomingMail
 from tests.support.club import at_once
@@ -188,19 +188,24 @@ def test_the_sweep_finds_mail_whose_task_was_lost(club):
 
 
 @pytest.mark.parametrize(
-    ("error", "outcome"), [(KeyError, "failed"), (OperationalError, "waiting")]
+    ("error", "outcome", "played"),
+    [(KeyError, "failed", "build pub 16"), (OperationalError, "played", "build pub 15")],
 )
-def test_a_fault_after_the_move_undoes_it_and_keeps_the_mail(club, monkeypatch, error, outcome):
+def test_a_fault_after_the_move_undoes_it_and_keeps_the_mail(
+    club, monkeypatch, time_machine, error, outcome, played
+):
     def fail(*_):
         raise error
 
     with monkeypatch.context() as patch:
         patch.setattr(referee.notices, "tell_table", fail)
         club.reply("Ann", "build pub 15")
+    assert club.orders == []
+    time_machine.move_to(timezone.now() + leases.LEASE)
     club.reply("Ann", "build pub 16")
 
-    assert club.outcomes == [outcome, "played"]
-    assert club.orders == ["build pub 16"]
+    assert club.outcomes[0] == outcome
+    assert club.orders == [played]
 
 
 def test_where_tags_do_not_work_a_reply_is_known_even_if_the_message_id_was_replaced(

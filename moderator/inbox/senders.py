@@ -1,0 +1,35 @@
+"""Whose a mail seems to be, by its header alone. It orders the work, and proves nothing."""
+
+from moderator import members
+from moderator.inbox.letter import Letter
+from moderator.models import IncomingMail, OutgoingMail
+from moderator.reader import mime
+
+STRANGER = 0
+
+
+def player_id(raw: bytes, recipient: str) -> int:
+    """The holder of its reply token, or else the member whose address it has."""
+    try:
+        letter = Letter(raw, mime.parse_headers(raw), "", recipient, is_whole=False)
+        token, sender = map(_if_printable, (letter.token, letter.sender))
+    except Exception:  # It must be stored all the same. Its worker will report the fault.
+        return STRANGER
+    holders = OutgoingMail.objects.filter(token=token).values_list("holder__player", "address")
+    holder, address = next(iter(holders), (None, sender))
+    if holder is None and (member := members.with_address(address)):
+        return member.pk
+    return holder or STRANGER
+
+
+def identify_waiting() -> None:
+    """Mail that an earlier Turnpost stored has no sender on record."""
+    unknown = IncomingMail.objects.filter(outcome=IncomingMail.Outcome.WAITING, player_id=None)
+    for pk in list(unknown.values_list("pk", flat=True)):
+        for raw, recipient in unknown.filter(pk=pk).values_list("raw", "recipient"):
+            unknown.filter(pk=pk).update(player_id=player_id(bytes(raw), recipient))
+
+
+def _if_printable(text: str) -> str:
+    """PostgreSQL refuses a query that has a null character in it."""
+    return text if text.isprintable() else ""
