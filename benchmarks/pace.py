@@ -21,7 +21,9 @@ from games.rules.record import Record
 def replies_to_finish(record: Record, *, with_standing_orders: bool) -> int:
     from games import audit
     from games.models import Source
-    from moderator import members, referee
+    from moderator import members
+    from moderator.actions import Actor, orders
+    from moderator.play import referee
 
     players = [members.trusted(name, f"{name}@example.org") for name in record.players]
     game = referee.start_game(replace(record, orders=()), players, source=Source.IMPORT)
@@ -30,13 +32,8 @@ def replies_to_finish(record: Record, *, with_standing_orders: bool) -> int:
         reply = foresight.reply_at(game.order_count)
         standing = ["off", *reply.standing_orders] if with_standing_orders else []
         is_last = game.order_count + len(reply.orders) == len(record.orders)
-        referee.submit(
-            game.holders()[reply.seat],
-            reply.orders,
-            seen=game.position_number,
-            source=Source.API,
-            standing=[] if is_last else standing,
-        )
+        actor = Actor(game.holders()[reply.seat], Source.API, game.position_number)
+        orders.submit(actor, reply.orders, standing=[] if is_last else standing).or_raise()
         game.refresh_from_db()
         replies += 1
     audit.verify(game.pk)

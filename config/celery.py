@@ -4,7 +4,7 @@ import logging
 import os
 
 from celery import Celery
-from celery.signals import after_setup_logger, after_setup_task_logger, task_prerun
+from celery.signals import after_setup_logger, after_setup_task_logger, celeryd_init, task_prerun
 
 from config import logs, start_up
 
@@ -27,6 +27,13 @@ def keep_log_discreet(logger: logging.Logger, **_: object) -> None:
     """Celery adds handlers of its own."""
     for handler in logger.handlers:
         handler.setFormatter(logs.Discreet())
+
+
+@celeryd_init.connect
+def prepare_worker(**_: object) -> None:
+    from config import celery_internals  # It is slow to import, and most commands run no worker.
+
+    celery_internals.never_put_tasks_back()
 
 
 @task_prerun.connect

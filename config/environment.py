@@ -17,7 +17,7 @@ from django.core.exceptions import ImproperlyConfigured
 from environ import Env
 
 from config import saved_settings
-from moderator.mailbox_account import MailboxAccount
+from moderator.transport.mailbox_account import MailboxAccount
 
 Value = TypeVar("Value")
 

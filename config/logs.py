@@ -34,7 +34,7 @@ _HARMLESS = {
     "django.db.utils.OperationalError",
     "imapclient.exceptions.LoginError",
     "kombu.exceptions.OperationalError",
-    "moderator.oauth.OAuthError",
+    "moderator.transport.oauth.OAuthError",
     "redis.exceptions.ConnectionError",
     "redis.exceptions.TimeoutError",
     "smtplib.SMTPAuthenticationError",

@@ -15,12 +15,11 @@ from django.core.management import CommandError
 from django.core.wsgi import get_wsgi_application
 from waitress.server import create_server
 
-from config import embedded
-from config.beat import Scheduler
 from config.celery import app
+from config.celery_internals import Pool, Scheduler
 from moderator.inbox import imap
 from moderator.inbox.listener import Listener
-from moderator.mailbox_account import MailboxAccount
+from moderator.transport.mailbox_account import MailboxAccount
 
 IsAlive = Callable[[], bool]
 
@@ -73,7 +72,7 @@ def mailbox_watcher(account: MailboxAccount) -> Iterator[IsAlive]:
 @contextmanager
 def embedded_celery() -> Iterator[IsAlive]:
     """A worker and beat in threads, as the memory broker reaches no other process."""
-    worker = _in_thread(app.WorkController(pool_cls=embedded.Pool).start)
+    worker = _in_thread(app.WorkController(pool_cls=Pool).start)
     beat = _in_thread(BeatService(app, scheduler_cls=Scheduler).start)
     try:
         yield lambda: worker.is_alive() and beat.is_alive()

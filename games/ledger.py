@@ -18,6 +18,7 @@ from games.rules.wording import who
 
 # These leave the position as it was, so no reply is stale for them and no strike undoes them.
 BESIDE_THE_GAME = (Kind.HANDOVER, Kind.CLOCK)
+BY_HAND = (Source.MAIL, Source.WEB, Source.API)
 
 
 @dataclass

@@ -1,1 +1,5 @@
-"""Who runs the games: the referee, its doors, and its post."""
+"""Running the games: the referee, and the mail, pages and API through which members reach it."""
+
+from moderator import released
+
+released.install()

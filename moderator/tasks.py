@@ -3,10 +3,10 @@
 from celery import shared_task
 from django.contrib.sessions.backends.db import SessionStore
 
-from moderator import doorbell
 from moderator.admin import weekly
 from moderator.clocks import deadlines
 from moderator.inbox import handling, purging, senders
+from moderator.jobs import queueing
 from moderator.outbox import drawing, notices, sending
 
 LONGEST = 60  # Seconds. By then a task is in an endless loop, and an error is raised in it.
@@ -65,11 +65,11 @@ def sum_up_week() -> None:
 def sweep() -> None:
     """Pick up whatever a lost task left behind, and mail whose retry has come due."""
     for mail_id in handling.overdue():
-        doorbell.ring("handle_mail", mail_id, expires=SWEPT_FOR)
+        queueing.enqueue("handle_mail", mail_id, expires=SWEPT_FOR)
     for drawn in drawing.games_with_pictures_due():
-        doorbell.ring("draw_pictures", drawn, expires=SWEPT_FOR)
+        queueing.enqueue("draw_pictures", drawn, expires=SWEPT_FOR)
     for game_id in sending.games_with_mail_due():
-        doorbell.ring("send_mail", game_id, expires=SWEPT_FOR)
+        queueing.enqueue("send_mail", game_id, expires=SWEPT_FOR)
     if sending.has_bulletins_due():
-        doorbell.ring("send_bulletins", expires=SWEPT_FOR)
+        queueing.enqueue("send_bulletins", expires=SWEPT_FOR)
     drawing.clear_away()

@@ -6,8 +6,8 @@ from games import audit, ledger
 from games.models import Game
 from games.rules import record
 from games.rules.registry import TITLES
-from moderator import demo
 from moderator.leagues.rules import Format
+from moderator.management import demo
 from tests.support.api import Caller
 from tests.support.desk import Desk
 from tests.support.leagues import Organiser

@@ -11,11 +11,13 @@ from django.utils import timezone
 
 from games.models import Source
 from games.rules.registry import TITLES
-from moderator import health, proposals, questions
 from moderator.accounts import tokens
 from moderator.corrections import approval
 from moderator.corrections.present import Cancel
 from moderator.inbox import handling
+from moderator.jobs import health
+from moderator.lobby import proposals
+from moderator.members import questions
 from moderator.models import IncomingMail, MailboxMail, OutgoingMail, PendingCorrection, Question
 from tests.support.leagues import Organiser
 from tests.support.pages import member, start
@@ -65,6 +67,7 @@ TABLE = """
     /games/<game_id>/notes/                             anyone     player
     /games/<game_id>/standing-orders/                   anyone     player
     /games/<game_id>/requests/                          anyone     player
+    /games/<game_id>/question/                          anyone     player
     /tables/<table_id>/                                 player     player
     /mailbox/                                           moderator  -
     /mailbox/next/                                      moderator  -
@@ -106,6 +109,7 @@ TABLE = """
     /api/v1/docs/                                       anyone     -
     /api/v1/schema/                                     anyone     -
     /api/v1/me/                                         members    -
+    /api/v1/me/leave/                                   members    members
     /api/v1/titles/                                     anyone     -
     /api/v1/titles/<slug>/                              anyone     -
     /api/v1/titles/<slug>/ratings/                      watchers   -
@@ -123,6 +127,19 @@ TABLE = """
     /api/v1/games/<id>/orders/                          -          player
     /api/v1/games/<id>/ledger/                          watchers   -
     /api/v1/games/<id>/record/                          watchers   -
+    /api/v1/games/<id>/undo/                            -          player
+    /api/v1/games/<id>/end/                             -          player
+    /api/v1/games/<id>/resign/                          -          player
+    /api/v1/games/<id>/agree/                           -          player
+    /api/v1/games/<id>/object/                          -          player
+    /api/v1/games/<id>/questions/                       -          player
+    /api/v1/games/<id>/request/                         player     -
+    /api/v1/games/<id>/notices/                         player     -
+    /api/v1/games/<id>/talk/                            player     player
+    /api/v1/games/<id>/notes/                           player     player
+    /api/v1/games/<id>/standing-orders/                 player     player
+    /api/v1/games/<id>/notes/<note_id>/                 -          -
+    /api/v1/games/<id>/standing-orders/<number>/        -          -
     /api/v1/players/                                    watchers   -
     /api/v1/players/<id>/                               watchers   -
     /api/v1/players/<id>/career/                        watchers   -
@@ -224,6 +241,7 @@ def world(time_machine, monkeypatch):
         "<pending_id>": PendingCorrection.objects.get().pk,
         "<mail_id>": IncomingMail.objects.get().pk,
         "<question_id>": Question.objects.get(kind="help").pk,
+        "<note_id>": 1,
         "<number>": 1,
         "<slug>": "bus",
         "<kind>": "cancel",

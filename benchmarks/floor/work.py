@@ -9,8 +9,8 @@ from django.db import transaction
 from django.utils import timezone
 
 from games.models import Game, Kind, LedgerEntry, Source
-from moderator import doorbell
 from moderator.inbox import handling
+from moderator.jobs import queueing
 from moderator.models import IncomingMail, OutgoingMail
 from moderator.outbox import sending
 
@@ -42,7 +42,7 @@ def handle(mail_id: int) -> None:
     for kind in ("turn", "update", "update", "update"):
         OutgoingMail.objects.create(game=game, kind=kind, order_count=game.order_count)
     waiting.update(outcome="played")
-    doorbell.ring("send_mail", game.pk)
+    queueing.enqueue("send_mail", game.pk)
 
 
 def send_due(game_id: int | None) -> None:

@@ -66,7 +66,8 @@ class Crowd:
         from django.db import transaction
 
         from games.models import Player, Source
-        from moderator import members, referee
+        from moderator import members
+        from moderator.play import referee
 
         with transaction.atomic():
             first = Player.objects.count()

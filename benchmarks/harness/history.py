@@ -18,8 +18,9 @@ from django.utils import timezone
 from benchmarks.harness.scripts import script
 from games.models import Game, LedgerEntry, Player, Seat, Source, Tenure
 from games.rules.registry import TITLES
-from moderator import clock_terms, referee
 from moderator.models import Clock, IncomingMail, OutgoingMail
+from moderator.play import referee
+from moderator.reader import clock_terms
 
 GAMES_A_MEMBER = 5
 RUNNING = 20  # One game in so many.

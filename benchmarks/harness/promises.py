@@ -7,8 +7,8 @@ from collections.abc import Iterator
 from benchmarks.harness.crowd import Crowd
 from games import audit, ledger
 from games.models import Game
-from moderator import addresses
 from moderator.models import IncomingMail, OutgoingMail
+from moderator.transport import addresses
 
 Outcome = IncomingMail.Outcome
 

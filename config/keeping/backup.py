@@ -7,7 +7,7 @@ from django.conf import settings
 from django.core.management import CommandError
 from django.utils import timezone
 
-from config.keeping import archive, belongings, release, tables
+from config.keeping import archive, credentials, release, rows
 from config.keeping.progress import Progress
 from config.keeping.schema import Schema
 
@@ -27,7 +27,7 @@ def make(path: Path, out: TextIO | None = None) -> None:
     try:
         if path.parent == shelf():
             shelf().mkdir(mode=0o700, exist_ok=True)
-        with archive.writing(path) as writer, tables.snapshot():
+        with archive.writing(path) as writer, rows.snapshot():
             _fill(writer, out)
     except OSError as error:
         raise CommandError(f"Cannot write {path}: {error.strerror}. No backup was made.") from None
@@ -48,7 +48,7 @@ def _fill(writer: archive.Writer, out: TextIO | None) -> None:
     check_not_ahead(schema)
     models = schema.models()
     contents = {
-        name: archive.Table(list(tables.columns(m)), m._base_manager.count(), tables.last_id(m))
+        name: archive.Table(list(rows.columns(m)), m._base_manager.count(), rows.last_id(m))
         for name, m in models.items()
     }
     manifest = archive.Manifest(
@@ -57,9 +57,9 @@ def _fill(writer: archive.Writer, out: TextIO | None) -> None:
         made_at=timezone.now(),
         migrations=schema.latest(),
         tables=contents,
-        belongings=belongings.pack(),
+        belongings=credentials.pack(),
     )
     writer.add_manifest(manifest)
     progress = Progress(out, "Saving rows", sum(table.rows for table in contents.values()))
     for name, model in models.items():
-        writer.add_table(name, progress.over(tables.read(model)))
+        writer.add_table(name, progress.over(rows.read(model)))

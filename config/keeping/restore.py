@@ -12,7 +12,7 @@ from django.db import DataError, IntegrityError, connection
 from django.db.migrations.recorder import MigrationRecorder
 from django.utils import timezone
 
-from config.keeping import archive, belongings, release, replays, tables
+from config.keeping import archive, credentials, release, replays, rows
 from config.keeping.progress import Progress
 from config.keeping.schema import Schema, all_or_nothing
 from games.models import Game, Player, Restore
@@ -46,7 +46,7 @@ def run(path: Path, wishes: Wishes, out: TextIO | None = None) -> list[str]:
             Restore.objects.add()
             notes = [_summary(manifest), *_hold_back_mail(wishes)]
             # The key goes first. If the power fails now, the restore can simply be run again.
-            unpacked = belongings.unpacked(manifest.belongings, is_trial=wishes.is_trial)
+            unpacked = credentials.unpacked(manifest.belongings, is_trial=wishes.is_trial)
             notes += until_committed.enter_context(unpacked)
     release.note_checked()
     return notes
@@ -88,7 +88,7 @@ def _load(reader: archive.Reader, manifest: archive.Manifest, out: TextIO | None
     """Into the tables as the backup's version had them."""
     Schema().build(manifest.migrations)
     models = Schema().models()
-    shapes = {name: set(tables.columns(model)) for name, model in models.items()}
+    shapes = {name: set(rows.columns(model)) for name, model in models.items()}
     if shapes != {name: set(table.columns) for name, table in manifest.tables.items()}:
         raise CommandError(
             f"The backup's tables are not those that this Turnpost's migrations make. Nothing was "
@@ -97,13 +97,13 @@ def _load(reader: archive.Reader, manifest: archive.Manifest, out: TextIO | None
     progress = Progress(out, "Restoring rows", sum(t.rows for t in manifest.tables.values()))
     for name, table in manifest.tables.items():
         try:
-            tables.write(models[name], table.columns, progress.over(reader.lines(name)))
+            rows.write(models[name], table.columns, progress.over(reader.lines(name)))
         except (DataError, IntegrityError) as error:  # SQLite keeps what PostgreSQL will not.
             raise CommandError(
                 f"This database refuses a row of {name}: {str(error).splitlines()[0]}. Nothing was "
                 "restored. Mend the row in the old database, and back up again."
             ) from None
-        tables.go_on_from(models[name], table.last_id)
+        rows.go_on_from(models[name], table.last_id)
 
 
 def _replay(manifest: archive.Manifest, despite: Collection[int], out: TextIO | None) -> None:
@@ -118,7 +118,7 @@ def _replay(manifest: archive.Manifest, despite: Collection[int], out: TextIO | 
 
 def _hold_back_mail(wishes: Wishes) -> list[str]:
     """As failed mail it keeps its reply token, shows in the panel, and costs nobody their turn."""
-    tables.go_on_from(OutgoingMail, tables.last_id(OutgoingMail) + OUTBOX_GAP)
+    rows.go_on_from(OutgoingMail, rows.last_id(OutgoingMail) + OUTBOX_GAP)
     waiting = OutgoingMail.objects.filter(status=OutgoingMail.Status.WAITING)
     if wishes.send_waiting or not (ids := list(waiting.values_list("pk", flat=True))):
         return []

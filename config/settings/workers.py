@@ -20,7 +20,7 @@ CELERY_TASK_IGNORE_RESULT = True
 CELERY_TASK_PUBLISH_RETRY = False  # The sweep makes up for a lost task.
 CELERY_DB_REUSE_MAX = 1000
 CELERY_WORKER_HIJACK_ROOT_LOGGER = False
-CELERY_BEAT_SCHEDULER = "config.beat:Scheduler"
+CELERY_BEAT_SCHEDULER = "config.celery_internals:Scheduler"
 CELERY_BEAT_SCHEDULE = {
     "sweep": {
         "task": "moderator.tasks.sweep",
@@ -40,7 +40,7 @@ CELERY_BEAT_SCHEDULE = {
 }
 if TURNPOST_EMBEDDED:
     CELERY_BROKER_URL = "memory://localhost/"
-    CELERY_BROKER_TRANSPORT = "config.embedded:Transport"
+    CELERY_BROKER_TRANSPORT = "config.celery_internals:Transport"
     CELERY_WORKER_PREFETCH_MULTIPLIER = 0  # With a limit, the memory transport stalls.
 else:
     CELERY_BROKER_URL = env.read("REDIS_URL", env.redis_url, "", "redis://127.0.0.1:6379/0")
@@ -50,6 +50,6 @@ else:
         "ack_emulation": False,  # Redis need not keep a task that has been handed out.
     }
     CELERY_BROKER_CONNECTION_MAX_RETRIES = None
-    CELERY_WORKER_CONSUMER = "config.consumer:Consumer"
+    CELERY_WORKER_CONSUMER = "config.celery_internals:Consumer"
     CELERY_WORKER_PREFETCH_MULTIPLIER = 1
     CELERY_TASK_ACKS_LATE = True  # Or a busy process would take a task that another could run.

@@ -1,6 +1,16 @@
 """The ways in which rules say no. Their words reach players' inboxes."""
 
 from dataclasses import dataclass
+from enum import StrEnum
+
+
+class Code(StrEnum):
+    """The kinds of refusal that a program may need to tell apart."""
+
+    REFUSED = "refused"
+    FORBIDDEN = "forbidden"
+    STALE = "stale"
+    KEY_REUSED = "key_reused"
 
 
 @dataclass
@@ -11,6 +21,7 @@ class Refusal(Exception):
     problem: str
     instead: tuple[str, ...] = ()  # Orders that would be accepted, as one submission.
     line: str = ""  # What the player wrote.
+    code: Code = Code.REFUSED
 
     def __str__(self) -> str:
         about = f'"{self.line}" is refused. ' if self.line else ""

@@ -3,7 +3,8 @@
 from games.models import Player
 from games.rules.refusal import Refusal
 from games.rules.wording import listed
-from moderator import members, questions
+from moderator import members
+from moderator.members import questions
 from moderator.outbox import bouncing
 
 

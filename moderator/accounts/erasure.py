@@ -7,14 +7,16 @@ from django.db.models import Q, QuerySet
 
 from games.models import Game, Player, Reason, Source, Tenure
 from games.rules.refusal import Refusal
-from moderator import members, proposals, referee
+from moderator import members
 from moderator.accounts.mentions import NOBODY, Mentions
+from moderator.lobby import proposals
 from moderator.models import (
     AddressFlag,
     IncomingMail,
     MailboxMail,
     Motion,
     Note,
+    Notice,
     OutgoingMail,
     PendingCorrection,
     Proposal,
@@ -23,6 +25,7 @@ from moderator.models import (
     Talk,
 )
 from moderator.outbox import notices
+from moderator.play import referee
 
 Inbox = QuerySet[IncomingMail]
 Outcome = IncomingMail.Outcome
@@ -110,6 +113,7 @@ def _leave_game(game: Game, player: Player, addresses: list[str], source: Source
         heir.save(update_fields=["name"])
     Talk.objects.filter(speaker__in=own).delete()
     Note.objects.filter(holder__in=own).delete()
+    Notice.objects.filter(holder__in=own).delete()
     StandingOrder.objects.filter(holder__in=own).delete()
     Motion.objects.filter(proposer__in=own).delete()
     for holder in own:
@@ -144,6 +148,10 @@ def _clear_game(game: Game, mentions: Mentions) -> None:
     mentions.remove_from(game.reasons.all(), "text")
     mentions.remove_from(PendingCorrection.objects.filter(game=game), "reason")
     mentions.remove_from(Note.objects.filter(holder__seat__game=game), "text")
+    told = Notice.objects.filter(holder__seat__game=game)
+    mentions.remove_from(told, "text")
+    # A notice may quote a standing order, which has the name in lower case.
+    told.filter(pk__in=[each.pk for each in told if mentions.may_be_in(each.text)]).delete()
     for order in StandingOrder.objects.filter(holder__seat__game=game):
         if mentions.may_be_in(f"{order.text} {order.memory}"):  # Reworded, it might misfire.
             news = f"Your standing order {order.number} has stopped, because a player has left."

@@ -10,7 +10,7 @@ from django.db.models import BinaryField, Exists, Model, OuterRef, Q, QuerySet
 from django.utils import timezone
 
 from games.models import LedgerEntry, Player, Tenure
-from moderator import addresses, members
+from moderator import members
 from moderator.models import (
     AddressFlag,
     ApiToken,
@@ -20,6 +20,7 @@ from moderator.models import (
     Proposal,
     Question,
 )
+from moderator.transport import addresses
 
 # Any other model gives all its columns. These hold keys, hidden cards or other people's words.
 _COLUMNS: dict[type[Model], str] = {

@@ -8,10 +8,12 @@ from django.utils import timezone
 
 from games.models import Player, Tenure
 from games.rules.refusal import Refusal
-from moderator import locks, members, time_zones
+from moderator import members
 from moderator.clocks import leave
+from moderator.jobs import locks
 from moderator.models import Talk
 from moderator.outbox import memos
+from moderator.reader import time_zones
 
 
 def _name(player: Player, argument: str) -> str:

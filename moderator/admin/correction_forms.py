@@ -9,7 +9,7 @@ from games.models.reason import MAX_REASON
 from games.rules.adjusting import Adjustment, Amount
 from games.rules.grammar import order_lines, tidy
 from games.rules.wording import with_names
-from moderator.corrections import history, present, table
+from moderator.corrections import history, present, seats_and_clocks
 from moderator.corrections.draft import Change
 
 BOT = "bot"
@@ -137,7 +137,9 @@ class HandoverForm(CorrectionForm):
 
     def change(self) -> Change:
         newcomer = self.cleaned_data["newcomer"]
-        return table.Handover(self.cleaned_data["seat"], None if newcomer == BOT else int(newcomer))
+        return seats_and_clocks.Handover(
+            self.cleaned_data["seat"], None if newcomer == BOT else int(newcomer)
+        )
 
 
 class PauseForm(CorrectionForm):
@@ -145,7 +147,7 @@ class PauseForm(CorrectionForm):
     advice = "Nobody's time runs, and players can still move."
 
     def change(self) -> Change:
-        return table.Pause(paused=True)
+        return seats_and_clocks.Pause(paused=True)
 
 
 class ResumeForm(CorrectionForm):
@@ -153,7 +155,7 @@ class ResumeForm(CorrectionForm):
     advice = "The player to move has the time that was left."
 
     def change(self) -> Change:
-        return table.Pause(paused=False)
+        return seats_and_clocks.Pause(paused=False)
 
 
 class ExtendForm(CorrectionForm):
@@ -163,7 +165,7 @@ class ExtendForm(CorrectionForm):
     unit = _number("Counted in", [(24, "days"), (1, "hours")])
 
     def change(self) -> Change:
-        return table.Extend(self.cleaned_data["amount"] * self.cleaned_data["unit"])
+        return seats_and_clocks.Extend(self.cleaned_data["amount"] * self.cleaned_data["unit"])
 
 
 class ClockForm(CorrectionForm):
@@ -176,7 +178,7 @@ class ClockForm(CorrectionForm):
     )
 
     def change(self) -> Change:
-        return table.SetClock(self.cleaned_data["terms"])
+        return seats_and_clocks.SetClock(self.cleaned_data["terms"])
 
 
 class AdjudicateForm(CorrectionForm):

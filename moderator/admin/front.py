@@ -11,7 +11,6 @@ from django.utils import timezone
 from games.models import Game, Player, Tenure
 from games.models.ledger_entry import last_entry_at
 from games.rules.wording import count
-from moderator import addresses
 from moderator.admin.panel import READING, Need, link, site
 from moderator.models import (
     AddressFlag,
@@ -23,6 +22,7 @@ from moderator.models import (
     Question,
 )
 from moderator.models.incoming import UNPLAYED
+from moderator.transport import addresses
 
 Outcome = IncomingMail.Outcome
 

@@ -11,12 +11,12 @@ from django.shortcuts import get_object_or_404, redirect
 from games import audit, ledger, log
 from games.models import Game, Kind, LedgerEntry, Tenure
 from games.models.game import IS_OVER
-from moderator import referee
 from moderator.admin.panel import PAGE, READING, site
 from moderator.clocks import pausing
 from moderator.corrections import approval
 from moderator.models import Clock, ClubClock, PendingCorrection
 from moderator.outbox import deadlines, notices
+from moderator.play import referee
 from moderator.web.access import member
 
 site.add_section("Games", "games", rank=10)

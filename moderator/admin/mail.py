@@ -14,10 +14,13 @@ from django.utils import timezone
 from games import log
 from games.models import Player, Tenure
 from games.rules.grammar import tidy
-from moderator import addresses, members, questions, words
-from moderator.admin import readings, sorting_office
+from moderator import members
+from moderator.actions import chat
+from moderator.admin import readings, stuck_mail
 from moderator.admin.panel import PAGE, READING, site, telling_refusals
+from moderator.members import questions
 from moderator.models import IncomingMail, OutgoingMail, Question
+from moderator.transport import addresses
 from moderator.web.access import member
 
 _TAGGED = rf"\+{addresses.TOKEN}@"
@@ -34,7 +37,7 @@ class Search(forms.Form):
 
 class AnswerForm(forms.Form):
     text = forms.CharField(
-        label="Your answer", max_length=words.MAX_TALK, widget=forms.Textarea({"rows": 4})
+        label="Your answer", max_length=chat.MAX_TALK, widget=forms.Textarea({"rows": 4})
     )
 
 
@@ -82,7 +85,7 @@ def _address(mail: IncomingMail | OutgoingMail) -> str:
 def received_mail(request: HttpRequest, mail_id: int) -> HttpResponse:
     mail, moderator = get_object_or_404(IncomingMail, pk=mail_id), member(request)
     if request.method == "POST":
-        act = sorting_office.ON_RECEIVED.get(request.POST.get("do", ""))
+        act = stuck_mail.ON_RECEIVED.get(request.POST.get("do", ""))
         if act is None:
             raise Http404
         with telling_refusals(request):
@@ -99,7 +102,7 @@ def received_mail(request: HttpRequest, mail_id: int) -> HttpResponse:
         "answer": readings.described(mail.answer) if mail.answer else "",
         "events": log.events(game, played) if game and played else [],
         "is_stuck": mail.outcome in mail.STUCK and not mail.is_purged,
-        "is_impartial": sorting_office.is_impartial(mail, moderator),
+        "is_impartial": stuck_mail.is_impartial(mail, moderator),
         "seats": _seats_for(mail, author),
         "days": settings.TURNPOST_KEEP_MAIL_DAYS,
     }
@@ -121,7 +124,7 @@ def _seats_for(mail: IncomingMail, author: Player | None) -> list[Tenure]:
 def sent_mail(request: HttpRequest, mail_id: int) -> HttpResponse:
     mail = get_object_or_404(OutgoingMail, pk=mail_id)
     if request.method == "POST":
-        act = sorting_office.send_again if "again" in request.POST else sorting_office.give_up
+        act = stuck_mail.send_again if "again" in request.POST else stuck_mail.give_up
         with telling_refusals(request):
             messages.success(request, act(mail))
         return redirect("admin:sent-mail", mail.pk)
@@ -130,7 +133,7 @@ def sent_mail(request: HttpRequest, mail_id: int) -> HttpResponse:
         "recipient": _address(mail),
         "what": readings.described(mail),
         "trouble": readings.trouble(mail),
-        "can_go_again": sorting_office.can_go_again(mail),
+        "can_go_again": stuck_mail.can_go_again(mail),
         "replies": mail.replies.defer("raw").order_by("pk"),
     }
     return site.render(request, "admin/sent_mail.html", context)

@@ -6,11 +6,12 @@ from django.db.models import QuerySet
 
 from games.models import Game, Player, Tenure
 from games.rules.refusal import Refusal
-from moderator import members, referee
+from moderator import members
 from moderator.accounts import addresses, erasure
 from moderator.models import OutgoingMail
-from moderator.outbox import memos, notices, remedies
+from moderator.outbox import memos, notices, page_links
 from moderator.outbox.memos import Memo
+from moderator.play import referee
 
 RULE = "Members"
 
@@ -74,7 +75,7 @@ def appoint(moderator: Player, player: Player) -> str:
     if not player.is_active:
         raise Refusal(RULE, f"{player} is suspended. Restore them first.")
     if Player.objects.filter(pk=player.pk, is_moderator=False).update(is_moderator=True):
-        news = [f"{moderator} did so.", remedies.in_the_panel("To see what needs doing", "index")]
+        news = [f"{moderator} did so.", page_links.in_the_panel("To see what needs doing", "index")]
         memos.tell_moderators(Memo(f"{player} is now a moderator", news))
     return f"{player} is now a moderator."
 

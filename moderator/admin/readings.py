@@ -13,11 +13,11 @@ import msgspec
 from games.models import Game
 from games.rules.refusal import Refusal
 from games.rules.wording import count
-from moderator import addresses
 from moderator.inbox.letter import Letter
 from moderator.models import IncomingMail, OutgoingMail
 from moderator.reader.commands import STANDING
 from moderator.reader.sorting import Reading
+from moderator.transport import addresses
 
 Outcome, Kind = IncomingMail.Outcome, OutgoingMail.Kind
 

@@ -9,7 +9,7 @@ from games.rules.view import Section
 from games.rules.wording import count
 from moderator.admin.panel import site
 from moderator.models import ClubClock
-from moderator.outbox import memos, remedies
+from moderator.outbox import memos, page_links
 
 MONDAY_AT = time(8)  # By the club's clock.
 MOST = 10  # Lines under a heading.
@@ -27,10 +27,10 @@ def sum_up() -> None:
     needs = site.needs()
     sections = []
     for caption, found in needs.items():
-        lines = [" ".join([each.text, *remedies.at(each.remedy, each.link)]) for each in found]
+        lines = [" ".join([each.text, *page_links.at(each.remedy, each.link)]) for each in found]
         lines[MOST:] = [f"The panel has {len(lines) - MOST} more."] * (len(lines) > MOST)
         sections.append(Section(caption, lines))
     if total := sum(map(len, needs.values())):
         headline = f"This week: {count(total, 'thing')} for a moderator"
-        everything = remedies.in_the_panel("To see all of it", "index")
+        everything = page_links.in_the_panel("To see all of it", "index")
         memos.tell_moderators(memos.Memo(headline, [everything], sections))

@@ -6,8 +6,8 @@ from rest_framework import authentication, exceptions, permissions
 from rest_framework.request import Request
 
 from games.models import Player
-from moderator import visibility
 from moderator.accounts import tokens
+from moderator.members import visibility
 from moderator.models import ApiToken
 
 

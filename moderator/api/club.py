@@ -12,17 +12,17 @@ from rest_framework.views import APIView
 from games.models import Player
 from games.rules.registry import TITLES
 from moderator import members
-from moderator.api import shapes
+from moderator.actions.lookups import title_or_404
 from moderator.api.access import caller
-from moderator.lookups import title_or_404
+from moderator.api.serializers import PlainSerializer
 
 
-class OptionSerializer(shapes.Shape):
+class OptionSerializer(PlainSerializer):
     setting = serializers.CharField(help_text="Name this among a new table's `options`.")
     description = serializers.CharField(source="label")
 
 
-class TitleSerializer(shapes.Shape):
+class TitleSerializer(PlainSerializer):
     slug = serializers.CharField()
     name = serializers.CharField()
     pitch = serializers.CharField()
@@ -35,7 +35,7 @@ class RulesSerializer(TitleSerializer):
     rules = serializers.CharField(source="rules_text", help_text="With how orders are written.")
 
 
-class PlayerSerializer(shapes.Shape):
+class PlayerSerializer(PlainSerializer):
     id = serializers.IntegerField()
     name = serializers.CharField()
 

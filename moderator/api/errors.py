@@ -11,7 +11,7 @@ from django.views.decorators.csrf import csrf_exempt
 from rest_framework import exceptions, serializers
 from rest_framework.response import Response
 
-from games.rules.refusal import Refusal
+from games.rules.refusal import Code, Refusal
 
 logger = logging.getLogger(__name__)
 
@@ -30,6 +30,11 @@ _USUAL = {
     415: ("unsupported_media_type", "JSON only", 'Send "Content-Type: application/json".'),
     429: ("throttled", "Limits", "Wait for as many seconds as the Retry-After header says."),
     500: ("server_error", "Server", "Try again later, and tell a moderator if it goes on."),
+}
+_REFUSALS = {
+    Code.FORBIDDEN: (403, "Ask a moderator if that is a mistake."),
+    Code.STALE: (409, "Look at the game again, and send what suits it now."),
+    Code.KEY_REUSED: (409, "Send these orders with a new key."),
 }
 
 
@@ -78,6 +83,9 @@ def _explain(raised: Exception) -> ApiError:
     match raised:
         case ApiError():
             return raised
+        case Refusal(rule, problem, code=code) if code in _REFUSALS:
+            status, fix = _REFUSALS[code]
+            return ApiError(status, code, rule, problem, f"Nothing was played. {fix}")
         case Refusal(rule, problem, instead, line):
             fix = f'Send "{"; ".join(instead)}".' if instead else "Try again within this rule."
             return ApiError(422, "refused", rule, problem, f"Nothing changed. {fix}", line, instead)

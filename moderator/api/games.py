@@ -13,30 +13,37 @@ from rest_framework.views import APIView
 
 from games import ledger, log
 from games.models import Game, LedgerEntry, Tenure
-from moderator.api import shapes
 from moderator.api.access import caller
 from moderator.api.limits import checked, number
+from moderator.api.serializers import (
+    EntrySerializer,
+    GameSerializer,
+    PlainSerializer,
+    PositionSerializer,
+    RecordSerializer,
+    TitleField,
+)
 
 
-class GamesQuery(shapes.Shape):
-    title = shapes.TitleField(required=False)
+class GamesQuery(PlainSerializer):
+    title = TitleField(required=False)
     status = serializers.ChoiceField(["running", "over"], required=False)
     player = number(required=False, help_text="Where this player has a seat.")
     mine = serializers.BooleanField(default=False, help_text="Where you have a seat.")
     my_turn = serializers.BooleanField(default=False, help_text="That wait for you.")
 
 
-class PositionQuery(shapes.Shape):
+class PositionQuery(PlainSerializer):
     entry = number(required=False, help_text="For the position as it was at this entry.")
     pictures = serializers.BooleanField(default=False, help_text="To have them as SVG.")
 
 
-class LedgerQuery(shapes.Shape):
+class LedgerQuery(PlainSerializer):
     after = number(least=0, default=0, help_text="Only the entries after this one.")
 
 
 class _Games(generics.GenericAPIView[Game]):
-    serializer_class = shapes.GameSerializer
+    serializer_class = GameSerializer
 
     def get_queryset(self) -> QuerySet[Game]:
         holders = Prefetch("seats__tenures", Tenure.objects.filter(until_entry=None))
@@ -73,7 +80,7 @@ class Position(APIView):
     @extend_schema(
         summary="Your view of the position",
         parameters=[PositionQuery],
-        responses=shapes.PositionSerializer,
+        responses=PositionSerializer,
     )
     def get(self, request: Request, id: int) -> Response:
         game, wanted = get_object_or_404(Game, pk=id), checked(PositionQuery, request.query_params)
@@ -90,31 +97,31 @@ class Position(APIView):
             shown |= {"position_number": ledger.position_number(entries), "to_move": match.to_move}
         state = match.title.state(match.position, match.names)
         shown |= {"state": state, "view": match.view(), "prompt": prompt}
-        return Response(shapes.PositionSerializer(shown, context=wanted).data)
+        return Response(PositionSerializer(shown, context=wanted).data)
 
 
 @extend_schema(summary="The ledger, with all that its hashes cover", parameters=[LedgerQuery])
 class Ledger(generics.ListAPIView[LedgerEntry]):
-    serializer_class = shapes.EntrySerializer
+    serializer_class = EntrySerializer
 
     def list(self, request: Request, id: int) -> Response:
         game, wanted = get_object_or_404(Game, pk=id), checked(LedgerQuery, request.query_params)
         page = self.paginate_queryset(game.entries.filter(number__gt=wanted["after"])) or []
-        shown = shapes.EntrySerializer(page, many=True, context=stories(game, page))
+        shown = EntrySerializer(page, many=True, context=stories(game, page))
         return self.get_paginated_response(shown.data)
 
 
 class Record(APIView):
     @extend_schema(
         summary="The record, with no deck order while the game runs",
-        responses=shapes.RecordSerializer,
+        responses=RecordSerializer,
     )
     def get(self, request: Request, id: int) -> Response:
         game = get_object_or_404(Game, pk=id)
         seal = log.seal(game, over=game.to_move is None)
         disclosures = [each.disclosure for each in (seal, *seal.fresh)] if seal else []
         shown = {"text": ledger.public_record(game), "disclosures": filter(None, disclosures)}
-        return Response(shapes.RecordSerializer(shown).data)
+        return Response(RecordSerializer(shown).data)
 
 
 def turn(game: Game, holder: Tenure | None) -> dict[str, Any]:

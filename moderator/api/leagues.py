@@ -13,15 +13,15 @@ from rest_framework.response import Response
 from rest_framework.views import APIView
 
 from games.models import Player
-from moderator.api import league_shapes as shapes
+from moderator.actions.lookups import title_or_404
+from moderator.api import league_serializers
 from moderator.api.access import caller
 from moderator.leagues import honours, membership, ratings, scoreboard
 from moderator.leagues.models import League, Rating
-from moderator.lookups import title_or_404
 
 
 class _Leagues(generics.GenericAPIView[League]):
-    serializer_class = shapes.LeagueSerializer
+    serializer_class = league_serializers.LeagueSerializer
     lookup_url_kwarg = "id"
 
     def get_queryset(self) -> QuerySet[League]:
@@ -41,39 +41,45 @@ class LeagueDetail(_Leagues, generics.RetrieveAPIView[League]):
 class SeasonDetail(APIView):
     @extend_schema(
         summary="A season's rules, standings, schedule and results",
-        responses=shapes.ScoreboardSerializer,
+        responses=league_serializers.ScoreboardSerializer,
     )
     def get(self, request: Request, id: int, number: int) -> Response:
         season = get_object_or_404(get_object_or_404(League, pk=id).seasons, number=number)
         board = scoreboard.of(season)
-        return Response(shapes.ScoreboardSerializer(board, context={"rules": season.rules}).data)
+        return Response(
+            league_serializers.ScoreboardSerializer(board, context={"rules": season.rules}).data
+        )
 
 
 class HallOfFame(APIView):
-    @extend_schema(summary="A league's champions and careers", responses=shapes.FameSerializer)
+    @extend_schema(
+        summary="A league's champions and careers", responses=league_serializers.FameSerializer
+    )
     def get(self, request: Request, id: int) -> Response:
         league = get_object_or_404(League, pk=id)
         roll = [{"season": each.number, "champions": won} for each, won in honours.roll(league)]
         shown = {"seasons": roll, "careers": honours.careers(league)}
-        return Response(shapes.FameSerializer(shown).data)
+        return Response(league_serializers.FameSerializer(shown).data)
 
 
 class Membership(APIView):
     permission_classes = [IsAuthenticated]
 
-    @extend_schema(summary="Your place in a league", responses=shapes.MembershipSerializer)
+    @extend_schema(
+        summary="Your place in a league", responses=league_serializers.MembershipSerializer
+    )
     def get(self, request: Request, id: int) -> Response:
         return _membership(get_object_or_404(League, pk=id), caller(request), "")
 
     @extend_schema(
         summary="Sign up, sit out or leave",
-        request=shapes.LeagueActionSerializer,
-        responses=shapes.MembershipSerializer,
+        request=league_serializers.LeagueActionSerializer,
+        responses=league_serializers.MembershipSerializer,
     )
     def post(self, request: Request, id: int) -> Response:
         league, sent = (
             get_object_or_404(League, pk=id),
-            shapes.LeagueActionSerializer(data=request.data),
+            league_serializers.LeagueActionSerializer(data=request.data),
         )
         sent.is_valid(raise_exception=True)
         told = membership.ACTIONS[sent.validated_data["action"]](league, caller(request))
@@ -83,12 +89,12 @@ class Membership(APIView):
 def _membership(league: League, player: Player, told: str) -> Response:
     own = league.members.filter(player=player).values("status", "is_reserve", "gets_bulletin")
     shown = own.first() or {"status": None, "is_reserve": False, "gets_bulletin": False}
-    return Response(shapes.MembershipSerializer({**shown, "told": told}).data)
+    return Response(league_serializers.MembershipSerializer({**shown, "told": told}).data)
 
 
 @extend_schema(summary="Everyone's rating at a title, the highest first")
 class Ranking(generics.ListAPIView[Rating]):
-    serializer_class = shapes.RatingSerializer
+    serializer_class = league_serializers.RatingSerializer
 
     def list(self, request: Request, slug: str) -> Response:
         page = self.paginate_queryset(ratings.ranking(title_or_404(slug).slug))
@@ -97,7 +103,7 @@ class Ranking(generics.ListAPIView[Rating]):
 
 @extend_schema(summary="A player's rating after each game, the latest first")
 class RatingHistory(generics.ListAPIView[Rating]):
-    serializer_class = shapes.RatingSerializer
+    serializer_class = league_serializers.RatingSerializer
     queryset = Rating.objects.order_by("-at", "-game")
 
     def filter_queryset(self, rows: QuerySet[Any]) -> QuerySet[Any]:
@@ -108,7 +114,7 @@ class RatingHistory(generics.ListAPIView[Rating]):
 class PlayerCareer(APIView):
     @extend_schema(
         summary="A player's ratings, league seasons and head-to-head records",
-        responses=shapes.PlayerCareerSerializer,
+        responses=league_serializers.PlayerCareerSerializer,
     )
     def get(self, request: Request, id: int) -> Response:
         player = get_object_or_404(Player, pk=id)
@@ -119,7 +125,7 @@ class PlayerCareer(APIView):
             "seasons": honours.seasons_of(player),
             "head_to_head": honours.rivalries(player),
         }
-        return Response(shapes.PlayerCareerSerializer(shown).data)
+        return Response(league_serializers.PlayerCareerSerializer(shown).data)
 
 
 urlpatterns = [

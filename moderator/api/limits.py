@@ -13,9 +13,9 @@ MAX_BODY = 65_536
 MAX_NUMBER = 2**31 - 1  # What PostgreSQL takes for an integer.
 
 
-def checked(shape: type[serializers.Serializer[Any]], sent: Any) -> dict[str, Any]:
+def checked(kind: type[serializers.Serializer[Any]], sent: Any) -> dict[str, Any]:
     """A body or a query as its serializer reads it. Raises `ValidationError`."""
-    serializer = shape(data=sent)
+    serializer = kind(data=sent)
     serializer.is_valid(raise_exception=True)
     return dict(serializer.validated_data)
 
@@ -47,8 +47,8 @@ class SmallJson(parsers.JSONParser):
             raise exceptions.ParseError("The JSON is nested too deeply.") from None
 
 
-class TableThrottle(throttling.UserRateThrottle):
-    """Far slower than the rest, since gathering players sends mail to other people."""
+class MailingThrottle(throttling.UserRateThrottle):
+    """A far lower rate for the calls that send mail to other people."""
 
     scope = "tables"
 

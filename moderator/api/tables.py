@@ -2,7 +2,6 @@
 
 from typing import Any
 
-from django.db import transaction
 from django.db.models import QuerySet
 from drf_spectacular.utils import extend_schema, extend_schema_view
 from rest_framework import generics, serializers
@@ -13,17 +12,19 @@ from rest_framework.response import Response
 from games.models import Source
 from games.models.game import MAX_NAME_OF_GAME
 from games.rules.registry import TITLES
-from moderator import clock_terms, proposals
-from moderator.api import shapes
+from moderator.actions import lobby
 from moderator.api.access import caller
 from moderator.api.club import PlayerSerializer
-from moderator.api.limits import TableThrottle, checked, number
+from moderator.api.limits import MailingThrottle, checked, number
+from moderator.api.serializers import PlainSerializer, TitleField
+from moderator.lobby import proposals
 from moderator.models import Proposal
+from moderator.reader import clock_terms
 
 MOST_SEATS = max(max(title.seat_counts) for title in TITLES.values())
 
 
-class GuestsSerializer(shapes.Shape):
+class GuestsSerializer(PlainSerializer):
     guests = serializers.ListField(
         child=serializers.EmailField(max_length=254),
         max_length=MOST_SEATS,
@@ -37,7 +38,7 @@ class GuestsSerializer(shapes.Shape):
 
 
 class PlanSerializer(GuestsSerializer):
-    title = shapes.TitleField()
+    title = TitleField()
     seats = number(
         most=MOST_SEATS, required=False, help_text="Any that are left over are open to all."
     )
@@ -56,7 +57,7 @@ class PlanSerializer(GuestsSerializer):
     )
 
 
-class TableSerializer(shapes.Shape):
+class TableSerializer(PlainSerializer):
     id = serializers.IntegerField()
     title = serializers.CharField()
     name = serializers.CharField()
@@ -78,7 +79,7 @@ class TableSerializer(shapes.Shape):
 
 class _Tables(generics.GenericAPIView[Proposal]):
     permission_classes = [IsAuthenticated]
-    throttle_classes = [*generics.GenericAPIView.throttle_classes, TableThrottle]
+    throttle_classes = [*generics.GenericAPIView.throttle_classes, MailingThrottle]
     serializer_class = TableSerializer
     lookup_url_kwarg = "id"
     queryset = Proposal.objects.order_by("-pk")
@@ -104,8 +105,8 @@ class TableList(_Tables, generics.ListAPIView[Proposal]):
     def post(self, request: Request) -> Response:
         sent = checked(PlanSerializer, request.data)
         sent |= {"title": TITLES[sent["title"]], "clock": clock_terms.read(sent["clock"])}
-        with transaction.atomic():
-            table, _ = proposals.propose(caller(request), proposals.Plan(**sent), Source.API)
+        table = lobby.start(caller(request), proposals.Plan(**sent), Source.API).or_raise().table
+        assert table
         return self._shown(table.pk, 201)
 
 
@@ -116,25 +117,22 @@ class TableDetail(_Tables, generics.RetrieveAPIView[Proposal]):
 
 class Join(_Tables):
     @extend_schema(summary="Take an open seat, or accept an invitation", request=None)
-    @transaction.atomic
     def post(self, request: Request, id: int) -> Response:
-        proposals.join(caller(request), self.get_object().pk, Source.API)
+        lobby.join(caller(request), self.get_object().pk, Source.API).or_raise()
         return self._shown(id)
 
 
 class Leave(_Tables):
     @extend_schema(summary="Give your seat up, or as the host call the table off", request=None)
-    @transaction.atomic
     def post(self, request: Request, id: int) -> Response:
-        proposals.cancel(caller(request), self.get_object().pk)
+        lobby.leave(caller(request), self.get_object().pk).or_raise()
         return self._shown(id)
 
 
 class Decline(_Tables):
     @extend_schema(summary="Turn an invitation down", request=None)
-    @transaction.atomic
     def post(self, request: Request, id: int) -> Response:
-        proposals.turn_down(caller(request), self.get_object())
+        lobby.decline(caller(request), self.get_object()).or_raise()
         return self._shown(id)
 
 
@@ -142,6 +140,5 @@ class Invite(_Tables):
     @extend_schema(summary="As the host, fill seats with guests or bots", request=GuestsSerializer)
     def post(self, request: Request, id: int) -> Response:
         table, sent = self.get_object(), checked(GuestsSerializer, request.data)
-        with transaction.atomic():
-            proposals.invite(caller(request), table.pk, sent["guests"], sent["bots"], Source.API)
+        lobby.invite(caller(request), table.pk, sent["guests"], sent["bots"], Source.API).or_raise()
         return self._shown(id)

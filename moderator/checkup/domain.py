@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator
 
-from moderator import addresses, dns_records
 from moderator.checkup.findings import Finding, Level
 from moderator.inbox import authenticity
 from moderator.inbox.letter import Letter
+from moderator.transport import addresses, dns_records
 
 
 def check(probe: Letter | None, *, is_own_domain: bool) -> Iterator[Finding]:

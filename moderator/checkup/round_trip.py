@@ -12,11 +12,11 @@ from django.core.mail import EmailMessage
 from django.db.models import Max
 from imapclient.exceptions import IMAPClientError, LoginError
 
-from moderator import addresses, oauth
 from moderator.checkup.findings import Finding, Level
 from moderator.inbox import imap
 from moderator.inbox.letter import Letter
 from moderator.models import IncomingMail
+from moderator.transport import addresses, oauth
 
 TAG_PATIENCE = 20  # Seconds for the tagged mail, once the plain one is in.
 

@@ -1,1 +1,1 @@
-"""Deadlines, reminders, leave and pauses. `moderator.timekeeper` runs the clocks themselves."""
+"""Deadlines, reminders, leave and pauses. `play.timekeeper` runs the clocks themselves."""

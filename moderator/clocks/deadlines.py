@@ -8,7 +8,6 @@ from django.db import InterfaceError, OperationalError, transaction
 from django.utils import timezone
 
 from games.models import Game, Source, Tenure
-from moderator import referee, timekeeper
 from moderator.clocks import pausing, system_time
 from moderator.models import (
     AddressFlag,
@@ -19,8 +18,9 @@ from moderator.models import (
     OutgoingMail,
     Question,
 )
-from moderator.outbox import alarms, memos, notices, remedies
+from moderator.outbox import alarms, memos, notices, page_links
 from moderator.outbox.memos import Memo
+from moderator.play import referee, timekeeper
 
 Stage, Policy = Clock.Stage, Clock.Policy
 
@@ -105,7 +105,7 @@ def _run_out(game: Game, clock: Clock, holder: Tenure) -> None:
         f"It is {holder}'s turn, and their time has run out. They have been reminded.",
         *filter(None, [doubt]),
         "You could get in touch with them.",
-        remedies.in_the_panel(
+        page_links.in_the_panel(
             "To give them more time, enter their orders or replace them", "game", game.pk
         ),
     ]

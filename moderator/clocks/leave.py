@@ -12,8 +12,8 @@ from django.utils import timezone
 from games.models import Player
 from games.rules.refusal import Refusal
 from games.rules.wording import NUMBER_WORDS, count
-from moderator import locks
 from moderator.clocks import pausing
+from moderator.jobs import locks
 from moderator.models import Clock, Leave
 from moderator.outbox.deadlines import when
 

@@ -5,9 +5,9 @@ from collections.abc import Iterable
 from django.db import transaction
 
 from games.models import Player
-from moderator import referee, timekeeper
 from moderator.models import Clock, ClubClock
 from moderator.outbox import notices
+from moderator.play import referee, timekeeper
 
 
 def refresh(game_ids: Iterable[int], news: str = "") -> None:

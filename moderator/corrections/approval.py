@@ -4,7 +4,6 @@ Each function raises `Refusal`.
 """
 
 from dataclasses import dataclass
-from datetime import datetime
 
 import msgspec
 from django.db import transaction
@@ -14,17 +13,16 @@ from games.models import Game, Player, Reason, Tenure
 from games.models.reason import MAX_REASON
 from games.rules.grammar import tidy
 from games.rules.refusal import Refusal
-from games.rules.view import Choice
 from games.rules.wording import listed
-from moderator import motions, referee
 from moderator.corrections.draft import RULE, Change, Draft, Shuffle
 from moderator.corrections.history import Reopen, Replace, RollBack, Strike
 from moderator.corrections.present import Adjudicate, Adjust, Cancel, EnterOrders
-from moderator.corrections.table import Extend, Handover, Pause, SetClock
-from moderator.models import Clock, Motion, PendingCorrection
-from moderator.outbox import memos, notices, remedies
+from moderator.corrections.seats_and_clocks import Extend, Handover, Pause, SetClock
+from moderator.models import Clock, PendingCorrection
+from moderator.outbox import memos, page_links
 from moderator.outbox.memos import Memo
-from moderator.outbox.notices import Answer
+from moderator.play import agreements, referee
+from moderator.play.referee import Concluded
 
 AnyChange = (
     RollBack
@@ -40,8 +38,6 @@ AnyChange = (
     | Extend
     | SetClock
 )
-
-_REPLIES = (Choice("agree", "to allow it"), Choice("object", "to play on as things are"))
 
 
 @dataclass(frozen=True)
@@ -109,7 +105,7 @@ def propose(
     if needed := checkers(moderator, draft, change):
         _ask(pending, draft, needed)
     else:
-        _make(pending, change, draft, Reason(), {})
+        _make(pending, change, draft, Reason())
     return needed
 
 
@@ -123,7 +119,7 @@ def approve(approver: Player, game_id: int, pending_id: int) -> None:
     pending = _still_pending(game_id, pending_id)
     if approver == pending.moderator:
         raise Refusal(RULE, "You cannot approve your own correction.")
-    _carry(pending, Reason(checked_by=Reason.Check.MODERATOR, approver=approver), {})
+    _carry(pending, Reason(checked_by=Reason.Check.MODERATOR, approver=approver))
     if all(holder.player != pending.moderator for holder in pending.game.holders()):
         news = Memo(f"Your correction of {pending.game} was made", [f"{approver} approved it."])
         memos.send(pending.moderator.email, news, memos.Kind.MODERATOR)
@@ -134,37 +130,11 @@ def drop(moderator: Player, game_id: int, pending_id: int) -> None:
     """Withdraw one's own, or turn down another's."""
     pending = _still_pending(game_id, pending_id)
     verb = "withdrawn" if moderator == pending.moderator else "turned down"
-    _drop(pending, f"{moderator} has {verb} the correction, so play goes on.", moderator)
+    agreements.drop(pending, f"{moderator} has {verb} the correction, so play goes on.", moderator)
 
 
-def waiting_for(holder: Tenure) -> PendingCorrection | None:
-    pending = PendingCorrection.objects.filter(game=holder.seat.game_id).first()
-    return pending if pending and holder.seat.number in pending.waiting_for else None
-
-
-def agree(
-    pending: PendingCorrection, holder: Tenure, answer: Answer, as_of: datetime
-) -> str | None:
-    """Like `motions.agree`. It wants the game's lock held."""
-    _check_was_shown(pending, as_of)
-    pending.waiting_for.remove(holder.seat.number)
-    holders = pending.game.holders()
-    if waiting := [holders[seat] for seat in pending.waiting_for]:
-        pending.save()
-        return f"You have agreed. It still waits for {listed(waiting)}."
-    _carry(pending, Reason(checked_by=Reason.Check.TABLE), {holder: answer})
-    return None
-
-
-def object_to(pending: PendingCorrection, holder: Tenure, as_of: datetime) -> str:
-    _check_was_shown(pending, as_of)
-    _drop(pending, f"{holder} has objected to the correction, so play goes on.", holder.player)
-    return "You have objected, so play goes on."
-
-
-def _check_was_shown(pending: PendingCorrection, as_of: datetime) -> None:
-    if pending.made_at > as_of:
-        raise Refusal("Requests", motions.UNSEEN)
+def make_as_agreed(pending: PendingCorrection) -> Concluded:
+    return _carry(pending, Reason(checked_by=Reason.Check.TABLE))
 
 
 def _still_pending(game_id: int, pending_id: int) -> PendingCorrection:
@@ -176,22 +146,20 @@ def _still_pending(game_id: int, pending_id: int) -> PendingCorrection:
     return pending
 
 
-def _carry(pending: PendingCorrection, reason: Reason, answers: referee.Answers) -> None:
+def _carry(pending: PendingCorrection, reason: Reason) -> Concluded:
     if not (pending.moderator.is_moderator and pending.moderator.is_active):
         raise Refusal(RULE, f"{pending.moderator} is no longer a moderator, so it cannot be made.")
     change = change_in(pending)
     draft = preview(pending.game, change)
     pending.delete()
-    _make(pending, change, draft, reason, answers)
+    return _make(pending, change, draft, reason)
 
 
-def _make(
-    wish: PendingCorrection, change: Change, draft: Draft, reason: Reason, answers: referee.Answers
-) -> None:
+def _make(wish: PendingCorrection, change: Change, draft: Draft, reason: Reason) -> Concluded:
     if _will_reshuffle(wish, draft):
         draft.reshuffle()
     reason.game, reason.moderator, reason.text = draft.game, wish.moderator, wish.reason
-    change.carry_out(draft, reason, answers)
+    return change.carry_out(draft, reason, {})
 
 
 def _will_reshuffle(wish: PendingCorrection, draft: Draft) -> bool:
@@ -207,7 +175,7 @@ def request(pending: PendingCorrection, draft: Draft | None = None) -> list[str]
         " ".join(draft.summary),
         *about_the_deck(pending, draft),
         f'The reason given: "{pending.reason}"',
-        "The request lapses if anyone moves.",
+        agreements.LAPSES,
     ]
 
 
@@ -215,35 +183,15 @@ def _ask(pending: PendingCorrection, draft: Draft, needed: Checkers) -> None:
     game, moderator = pending.game, pending.moderator
     if PendingCorrection.objects.filter(game=game).exists():
         raise Refusal(RULE, "Another correction of this game is waiting. Settle that one first.")
-    pending.waiting_for = [holder.seat.number for holder in needed.players]
-    pending.save()
     asked = request(pending, draft)
+    agreements.ask(pending, needed.players, *asked)
     for other in needed.moderators:
-        remedy = remedies.in_the_panel("To approve it or turn it down", "pending", pending.pk)
+        remedy = page_links.in_the_panel("To approve it or turn it down", "pending", pending.pk)
         memo = Memo(f"{moderator} needs your approval in {game}", [*asked, remedy])
         memos.send(other.email, memo, memos.Kind.MODERATOR)
-    if needed.players:  # With two requests open, an "agree" could be taken for the wrong one.
-        for motion in game.motions.exclude(kind=Motion.Kind.RESIGN):
-            news = "Your request has lapsed, as a moderator has put another to the table."
-            notices.tell(game, motion.proposer, notices.Kind.NOTICE, news)
-            motion.delete()
-    for holder in needed.players:
-        lead = f"{moderator} asks for your agreement."
-        notices.tell(game, holder, notices.Kind.REQUEST, *asked, lead=lead, choices=_REPLIES)
 
 
 def about_the_deck(pending: PendingCorrection, draft: Draft) -> list[str]:
     if _will_reshuffle(pending, draft):
         return ["The cards still to come would be shuffled afresh."]
     return ["Cards that have been seen would come again in the same order."] * bool(draft.shuffle)
-
-
-def _drop(pending: PendingCorrection, news: str, by: Player | None) -> None:
-    game = pending.game
-    pending.delete()
-    for holder in game.holders():
-        if holder.seat.number in pending.waiting_for and holder.player != by:
-            notices.tell(game, holder, notices.Kind.NOTICE, news)
-    if by != pending.moderator:
-        memo = Memo(f"Your correction of {game} was not made", [news])
-        memos.send(pending.moderator.email, memo, memos.Kind.MODERATOR)

@@ -13,7 +13,9 @@ from games.models import Game, Kind, LedgerEntry, Player, Reason, Source
 from games.rules.match import Match, Submission
 from games.rules.refusal import Refusal
 from games.rules.wording import with_names
-from moderator import referee
+from moderator.outbox.notices import Answers
+from moderator.play import referee
+from moderator.play.referee import Concluded
 
 RULE = "Corrections"
 
@@ -117,8 +119,8 @@ class Change(msgspec.Struct, frozen=True, tag=True):
         """Fill in the draft, or raise `Refusal`. It changes nothing in the database."""
         raise NotImplementedError
 
-    def carry_out(self, draft: Draft, reason: Reason, answers: referee.Answers) -> None:
-        referee.correct(draft.batch, draft.after, reason, answers, entered=draft.entered)
+    def carry_out(self, draft: Draft, reason: Reason, answers: Answers) -> Concluded:
+        return referee.correct(draft.batch, draft.after, reason, answers, entered=draft.entered)
 
     def seats(self, player: Player) -> bool:
         """Whether it would give this member a seat."""

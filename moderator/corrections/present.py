@@ -6,9 +6,10 @@ from games.models import Reason, Source
 from games.rules.record import Ending, RecordedOrder
 from games.rules.refusal import Refusal
 from games.rules.wording import listed, who
-from moderator import referee
 from moderator.corrections.draft import RULE, Change, Draft
 from moderator.models import IncomingMail, OutgoingMail, Question
+from moderator.outbox.notices import Answers
+from moderator.play.referee import Concluded
 
 
 class EnterOrders(Change, frozen=True):
@@ -38,8 +39,7 @@ class EnterOrders(Change, frozen=True):
         if answered.exclude(position_number=draft.game.position_number).exists():
             draft.say("Take care: their mail was written for an earlier position than this.")
 
-    def carry_out(self, draft: Draft, reason: Reason, answers: referee.Answers) -> None:
-        super().carry_out(draft, reason, answers)
+    def carry_out(self, draft: Draft, reason: Reason, answers: Answers) -> Concluded:
         if self.mail is not None:
             unplayed = IncomingMail.objects.filter(pk=self.mail, outcome__in=IncomingMail.UNPLAYED)
             Question.objects.open().filter(mail__in=unplayed).update(settled_at=timezone.now())
@@ -48,6 +48,7 @@ class EnterOrders(Change, frozen=True):
                 game=draft.game,
                 first_entry=draft.batch.entries[0].number,
             )
+        return super().carry_out(draft, reason, answers)
 
 
 class Adjust(Change, frozen=True):

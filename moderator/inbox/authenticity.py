@@ -10,8 +10,8 @@ import authres
 import dkim
 from django.conf import settings
 
-from moderator import dns_records
 from moderator.inbox.letter import Letter
+from moderator.transport import dns_records
 
 MAX_SIGNATURES = 5
 

@@ -10,11 +10,14 @@ from games.models import Player, Source, Tenure
 from games.rules.refusal import Refusal
 from games.rules.registry import TITLES
 from games.rules.wording import listed
-from moderator import members, proposals, questions, referee
+from moderator import members
 from moderator.accounts import addresses, joining, preferences
+from moderator.actions import Result, account, chat, lobby
 from moderator.inbox import guest_list, league_commands
-from moderator.models import AddressFlag, Proposal
-from moderator.outbox import notices, unsubscribing
+from moderator.lobby import proposals
+from moderator.models import AddressFlag, IncomingMail, Proposal, Question
+from moderator.outbox import memos, notices, unsubscribing
+from moderator.play import referee
 from moderator.reader.commands import TO_THE_CLUB, Command, distinct
 
 MAX_LISTED = 30
@@ -26,6 +29,12 @@ class Caller:
 
     address: str
     name: str
+    mail: IncomingMail
+
+    def answer(
+        self, memo: memos.Memo, kind: memos.Kind = memos.Kind.CLUB, question: Question | None = None
+    ) -> None:
+        self.mail.answer = memos.send(self.address, memo, kind, question)
 
     @property
     def member(self) -> Player:
@@ -50,7 +59,8 @@ def carry_out(caller: Caller, commands: Sequence[Command]) -> list[str]:
     lines: list[str] = []
     for command in distinct(commands):
         try:
-            lines += _HANDLERS[command.verb](caller, command.argument)
+            done = _HANDLERS[command.verb](caller, command.argument)
+            lines += done.or_raise().told if isinstance(done, Result) else done
         except Refusal as refusal:
             raise Refusal(refusal.rule, refusal.problem, line=str(command)[:200]) from None
     return lines
@@ -110,22 +120,22 @@ def _status(caller: Caller, game_id: str) -> list[str]:
     return [f"A fresh mail of {game} is on its way to {player.email}."]
 
 
-def _start(caller: Caller, argument: str) -> list[str]:
+def _start(caller: Caller, argument: str) -> Result:
     plan = guest_list.plan(argument)
-    return [proposals.propose(caller.enrolled(), plan, Source.MAIL)[1]]
+    return lobby.start(caller.enrolled(), plan, Source.MAIL)
 
 
-def _invite(caller: Caller, argument: str) -> list[str]:
+def _invite(caller: Caller, argument: str) -> Result:
     people, _, table = argument.lower().replace(" to table ", " to ").rpartition(" to ")
-    return [proposals.invite(caller.member, int(table), *guest_list.guests(people))]
+    return lobby.invite(caller.member, int(table), *guest_list.guests(people))
 
 
-def _join(caller: Caller, table: str) -> list[str]:
+def _join(caller: Caller, table: str) -> Result | list[str]:
     player = caller.enrolled()
     flags = AddressFlag.objects.filter(address__in=members.addresses_of(player))
     flags.filter(kind=AddressFlag.Kind.NO_INVITATIONS).delete()
     if table:
-        return [proposals.join(player, int(table))]
+        return lobby.join(player, int(table))
     return [welcome(player), *_games(caller, "")]
 
 
@@ -136,10 +146,6 @@ def welcome(player: Player) -> str:
     )
 
 
-def _cancel(caller: Caller, table: str) -> list[str]:
-    return [proposals.cancel(caller.member, int(table))]
-
-
 def _new_address(caller: Caller, argument: str, *, as_main: bool) -> list[str]:
     return [addresses.add(caller.member, guest_list.one_address(argument), as_main=as_main)]
 
@@ -148,15 +154,15 @@ def _remove_address(caller: Caller, argument: str) -> list[str]:
     return [addresses.remove(caller.member, guest_list.one_address(argument))]
 
 
-def _unsubscribe(caller: Caller, _: str) -> list[str]:
+def _unsubscribe(caller: Caller, _: str) -> Result | list[str]:
     if members.with_address(caller.address):
         return _preference("unsubscribe", caller, "")
     unsubscribing.stop_invitations(caller.address)
     return ["You will get no more invitations."]
 
 
-def _preference(verb: str, caller: Caller, argument: str) -> list[str]:
-    return [preferences.SETTERS[verb](caller.member, argument)]
+def _preference(verb: str, caller: Caller, argument: str) -> Result:
+    return account.set_preference(caller.member, verb, argument)
 
 
 def _league(verb: str, caller: Caller, argument: str) -> list[str]:
@@ -166,7 +172,7 @@ def _league(verb: str, caller: Caller, argument: str) -> list[str]:
     return league_commands.carry_out(verb, player, argument)
 
 
-_HANDLERS: dict[str, Callable[[Caller, str], list[str]]] = {
+_HANDLERS: dict[str, Callable[[Caller, str], Result | list[str]]] = {
     **{verb: partial(_preference, verb) for verb in preferences.SETTERS},
     **{verb: partial(_league, verb) for verb in league_commands.VERBS},
     "help": lambda *_: help_text(),
@@ -175,10 +181,10 @@ _HANDLERS: dict[str, Callable[[Caller, str], list[str]]] = {
     "start": _start,
     "invite": _invite,
     "join": _join,
-    "cancel": _cancel,
+    "cancel": lambda caller, table: lobby.leave(caller.member, int(table)),
     "add address": partial(_new_address, as_main=False),
     "change address": partial(_new_address, as_main=True),
     "remove address": _remove_address,
-    "moderator": lambda caller, text: [questions.to_moderators(caller.member, text)],
+    "moderator": lambda caller, text: chat.ask_moderators(caller.member, text),
     "unsubscribe": _unsubscribe,
 }

@@ -4,11 +4,14 @@ import msgspec
 
 from games.rules.refusal import Refusal
 from games.rules.view import Choice
-from moderator import members, proposals, questions
+from moderator import members
 from moderator.accounts import addresses
+from moderator.actions import lobby
 from moderator.inbox import club_commands, held
 from moderator.inbox.club_commands import Caller
 from moderator.inbox.letter import Letter
+from moderator.lobby import proposals
+from moderator.members import questions
 from moderator.models import IncomingMail, OutgoingMail, Question
 from moderator.outbox import memos
 from moderator.outbox.memos import Memo
@@ -54,7 +57,7 @@ def act(
     lines += club_commands.carry_out(caller, others)
     if lines:
         headline = "That is settled" if word == "no" else _headline(question)
-        memos.send(caller.address, Memo(headline, lines, message_id=letter.message_id))
+        caller.answer(Memo(headline, lines, message_id=letter.message_id))
     return outcome
 
 
@@ -80,7 +83,7 @@ def _is_open(question: Question) -> bool:
 def _ask_again(question: Question, caller: Caller, why: str, choices: list[Choice]) -> Outcome:
     about = f" about {question.proposal}" if question.proposal else ""
     memo = Memo(f"Please answer again{about}", [why], choices=choices)
-    memos.send(caller.address, memo, OutgoingMail.Kind.CONFIRM, question)
+    caller.answer(memo, OutgoingMail.Kind.CONFIRM, question)
     return Outcome.REFUSED
 
 
@@ -116,7 +119,10 @@ def _grant(question: Question, caller: Caller, others: list[Command]) -> list[st
         lines = club_commands.carry_out(caller, names)
         others[:] = [command for command in others if command not in names]
         lines += [club_commands.welcome(caller.member)] * (is_new and not names)
-        return [proposals.join(caller.member, question.proposal_id, is_invited=True), *lines]
+        return [
+            *lobby.join(caller.member, question.proposal_id, is_invited=True).or_raise().told,
+            *lines,
+        ]
     return [_add_address(question)]
 
 

@@ -1,6 +1,6 @@
 """The commands of a game. `reader.commands.IN_A_GAME` has their syntax."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
 
@@ -8,48 +8,58 @@ from django.conf import settings
 from django.utils.dateformat import format as format_date
 
 from games import log
-from games.models import Game, Player, Tenure
+from games.models import Game, Player
 from games.rules.refusal import Refusal
 from games.rules.view import Section
 from games.rules.wording import count, listed
-from moderator import questions, words
 from moderator.accounts import preferences
+from moderator.actions import Actor, account, chat, orders
 from moderator.inbox import league_commands
-from moderator.reader.commands import IN_A_GAME, MOTIONS, STANDING, distinct
+from moderator.jobs import locks
+from moderator.leagues import membership
+from moderator.leagues.models import League
+from moderator.play import referee
+from moderator.reader.commands import IN_A_GAME, distinct
 from moderator.reader.sorting import Reading
 
 MAX_OPTIONS = 300
 HISTORY, MAX_HISTORY = 30, 300  # Entries. Gmail clips a mail at about 100 kB.
 
 
-@dataclass
+@dataclass(frozen=True)
 class Visit:
-    """One mail's dealings with a game, whose lock is held."""
+    """What a command's handler is given."""
 
     game: Game
-    holder: Tenure
+    actor: Actor
+    player: Player
     reading: Reading
-    has_spoken: bool = False
 
-    @property
-    def player(self) -> Player:
-        assert self.holder.player
-        return self.holder.player
 
-    def carry_out(self) -> list[Section]:
-        """A command that fails says why, and stops no other."""
-        sections: dict[str, list[str]] = {}
-        for command in distinct(self.reading.commands):
-            if command.verb in (*STANDING, *MOTIONS):
-                continue
-            caption, handler = _HANDLERS[command.verb]
-            try:
-                words.check_length(command.argument)
-                lines = handler(self, command.argument)
-            except Refusal as refusal:
-                lines = [f"That was not done. {refusal.problem}"]
-            sections.setdefault(caption, []).extend(lines)
-        return [Section(caption, lines) for caption, lines in sections.items()]
+def carry_out(actor: Actor, reading: Reading) -> list[Section]:
+    """A command that fails says why, and stops no other."""
+    commands = [each for each in distinct(reading.commands) if each.verb in _HANDLERS]
+    if not commands:
+        return []
+    player, game_id = actor.holder.player, actor.holder.seat.game_id
+    assert player
+    # The whole mail is one transaction, so these must be taken ahead of this game's lock.
+    if any(map(reading.has, membership.ACTIONS)):
+        for league in League.objects.order_by("pk"):
+            league.lock()
+    if any(map(reading.has, preferences.IN_ALL_GAMES)):
+        locks.lock_member_and_games(player, also=[game_id])
+    visit = Visit(referee.lock(game_id), actor, player, reading)
+    sections: dict[str, list[str]] = {}
+    for command in commands:
+        caption, handler = _HANDLERS[command.verb]
+        try:
+            chat.check_length(command.argument)
+            lines = handler(visit, command.argument)
+        except Refusal as refusal:
+            lines = [f"That was not done. {refusal.problem}"]
+        sections.setdefault(caption, []).extend(lines)
+    return [Section(caption, lines) for caption, lines in sections.items()]
 
 
 def _help(visit: Visit, _: str) -> list[str]:
@@ -76,7 +86,7 @@ def _status(visit: Visit, _: str) -> list[str]:
 
 def _options(visit: Visit, _: str) -> list[str]:
     match = visit.game.match()
-    if match.to_move != visit.holder.seat.number:
+    if match.to_move != visit.actor.holder.seat.number:
         examples = dict.fromkeys(f'"{form.example}"' for form in match.title.grammar.forms)
         return [f"It is not your turn. In this game, orders look like {listed(examples, 'or')}."]
     # The prompt has an example of each order that takes an amount.
@@ -85,7 +95,7 @@ def _options(visit: Visit, _: str) -> list[str]:
     by_verb: dict[str, list[str]] = {}
     for order in legal[:MAX_OPTIONS]:
         by_verb.setdefault(order.split()[0], []).append(f'"{order}"')
-    lines = [f"You can write {listed(orders, 'or')}." for orders in by_verb.values()]
+    lines = [f"You can write {listed(alike, 'or')}." for alike in by_verb.values()]
     if len(legal) > MAX_OPTIONS:
         lines.append(f"There are {len(legal) - MAX_OPTIONS} more.")
     return [*lines, "Where an order takes an amount of your choosing, not every amount is listed."]
@@ -111,46 +121,43 @@ def _history(visit: Visit, argument: str) -> list[str]:
 def _try(visit: Visit, _: str) -> list[str]:
     if not visit.reading.orders:
         return ['Write your orders after "try", to see what they would do.']
-    try:
-        told = visit.game.match().preview(visit.holder.seat.number, visit.reading.submission)
-    except Refusal as refusal:
-        return [f"These orders would not be played. {refusal}"]
-    return [*told, 'To play these orders, send them again without "try".']
+    result = orders.try_out(visit.actor, visit.reading.submission)
+    if result.refusal:
+        return [f"These orders would not be played. {result.refusal}"]
+    return [*result.told, 'To play these orders, send them again without "try".']
 
 
-def _say(visit: Visit, text: str) -> list[str]:
-    words.say(visit.holder, text)
-    visit.has_spoken = True
-    return [f'You told the table "{text}"']
+def _say(visit: Visit, text: str) -> Sequence[str]:
+    return chat.say(visit.actor, text).or_raise().told
 
 
 def _note(visit: Visit, text: str) -> list[str]:
-    words.note(visit.holder, text)
-    return [f'You noted "{text}"', "Only you will see it, in each of your turn mails."]
+    told = chat.note(visit.actor, text).or_raise().told
+    return [*told, "Only you will see it, in each of your turn mails."]
 
 
 def _notes(visit: Visit, _: str) -> list[str]:
-    return [f'You noted "{note.text}"' for note in visit.holder.notes.all()] or ["You have none."]
+    notes = visit.actor.holder.notes.all()
+    return [f'You noted "{note.text}"' for note in notes] or ["You have none."]
 
 
-def _clear_notes(visit: Visit, _: str) -> list[str]:
-    visit.holder.notes.all().delete()
-    return ["Your notes are cleared."]
+def _clear_notes(visit: Visit, _: str) -> Sequence[str]:
+    return chat.remove_notes(visit.actor).or_raise().told
 
 
-def _moderator(visit: Visit, text: str) -> list[str]:
-    return [questions.to_moderators(visit.player, text, visit.game)]
+def _moderator(visit: Visit, text: str) -> Sequence[str]:
+    return chat.ask_moderators(visit.player, text, visit.game).or_raise().told
 
 
-def _preference(verb: str, visit: Visit, argument: str) -> list[str]:
-    return [preferences.SETTERS[verb](visit.player, argument)]
+def _preference(verb: str, visit: Visit, argument: str) -> Sequence[str]:
+    return account.set_preference(visit.player, verb, argument).or_raise().told
 
 
 def _league(verb: str, visit: Visit, argument: str) -> list[str]:
     return league_commands.carry_out(verb, visit.player, argument, visit.game.pk)
 
 
-_HANDLERS: dict[str, tuple[str, Callable[[Visit, str], list[str]]]] = {
+_HANDLERS: dict[str, tuple[str, Callable[[Visit, str], Sequence[str]]]] = {
     "help": ("What you can write", _help),
     "rules": ("The rules", _rules),
     "status": ("As you asked", _status),

@@ -6,8 +6,8 @@ from games.rules.contract import AnyTitle
 from games.rules.refusal import Refusal
 from games.rules.registry import TITLES
 from games.rules.wording import NUMBER_WORDS, listed
-from moderator import clock_terms
-from moderator.proposals import RULE, Plan
+from moderator.lobby.proposals import RULE, Plan
+from moderator.reader import clock_terms
 
 _NUMBER = rf"([0-9]|{'|'.join(NUMBER_WORDS)})"
 _ADDRESS = re.compile(r"[^\s<>()\[\],:\"]+@[^\s<>()\[\],:\"]*[^\s<>()\[\],:\".!]")

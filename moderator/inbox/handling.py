@@ -9,19 +9,18 @@ from django.conf import settings
 from django.db import IntegrityError, InterfaceError, OperationalError, transaction
 from django.utils import timezone
 
-from moderator import doorbell, leases, locks
 from moderator.inbox import (
     authenticity,
+    bounced,
     held,
     in_game,
     loops,
     lost,
-    receipts,
-    returned,
     senders,
     to_club,
 )
 from moderator.inbox.letter import Letter
+from moderator.jobs import leases, locks, queueing
 from moderator.models import IncomingMail, OutgoingMail
 from moderator.outbox import alarms, bouncing, unsubscribing
 from moderator.reader.authors import Kind
@@ -45,7 +44,7 @@ def receive(return_path: str, recipients: Sequence[str], raw: bytes, **fields: A
             player_id=senders.player_id(raw, recipient),
             **fields,
         )
-        doorbell.ring("handle_mail", mail.pk)
+        queueing.enqueue("handle_mail", mail.pk)
 
 
 def overdue() -> list[int]:
@@ -80,7 +79,7 @@ def handle(mail_id: int) -> None:
             if not _handle_one(earliest):
                 return
     for first in sorted(queue.all())[:1]:
-        doorbell.ring("handle_mail", first)
+        queueing.enqueue("handle_mail", first)
 
 
 def _handle_one(mail: IncomingMail) -> bool:
@@ -88,8 +87,8 @@ def _handle_one(mail: IncomingMail) -> bool:
     waiting = IncomingMail.objects.filter(pk=mail.pk, outcome=Outcome.WAITING)
     if not leases.take(waiting):
         return False
-    if leases.is_deadly(mail):
-        _set_aside(mail, leases.DEADLY)
+    if leases.is_poison(mail):
+        _set_aside(mail, leases.POISON_REASON)
         return True
     try:
         # Parsing a large mail is slow, and so is DNS. Both are done before any lock is taken.
@@ -105,8 +104,7 @@ def _handle_one(mail: IncomingMail) -> bool:
             if mail.player_id and not locks.lock_member(mail.player_id):
                 mail.in_reply_to = None  # It was erased with them.
             if waiting.select_for_update().values("pk"):
-                with receipts.kept(mail):
-                    mail.outcome = _act_on(mail, letter, fails_check=fails_check)
+                mail.save_outcome(_act_on(mail, letter, fails_check=fails_check))
     except (OperationalError, InterfaceError):
         raise  # The database's trouble, not the mail's. The sweep will try again.
     except Exception as error:
@@ -122,7 +120,7 @@ def retry(mail: IncomingMail) -> bool:
     if not (mail.raw and stuck.update(outcome=Outcome.WAITING, **fresh)):
         return False
     mail.questions.update(settled_at=timezone.now())
-    doorbell.ring("handle_mail", mail.pk)
+    queueing.enqueue("handle_mail", mail.pk)
     return True
 
 
@@ -145,7 +143,7 @@ def _answered_by(letter: Letter) -> OutgoingMail | None:
 
 def _act_on(mail: IncomingMail, letter: Letter, *, fails_check: bool) -> Outcome:
     if letter.kind == Kind.BOUNCE:
-        mail.in_reply_to = returned.note(letter)
+        mail.in_reply_to = bounced.note(letter)
         return Outcome.BOUNCE
     # Mail apps send this by themselves, so it may be marked as automatic.
     if listed := unsubscribing.mail_for(letter.subject.removeprefix("unsubscribe ")):
@@ -163,6 +161,7 @@ def _act_on(mail: IncomingMail, letter: Letter, *, fails_check: bool) -> Outcome
         if not loops.is_cut(mail, outcome):
             return outcome
         transaction.set_rollback(True)  # Its effects and its answer alike.
+    mail.answer, mail.error = None, mail.error if outcome == Outcome.HELD else ""
     if outcome == Outcome.HELD:
         return outcome
     loops.say_so(mail)
@@ -172,7 +171,7 @@ def _act_on(mail: IncomingMail, letter: Letter, *, fails_check: bool) -> Outcome
 def _dispatch(mail: IncomingMail, letter: Letter, *, fails_check: bool) -> Outcome:
     ours = mail.in_reply_to
     if ours is None and letter.token:
-        return lost.refuse(letter)
+        return lost.refuse(mail, letter)
     if ours is None or ours.holder is None:
         outcome = to_club.act(mail, letter, fails_check=fails_check)
     elif not (ours.holder.player and ours.holder.player.owns(letter.sender)):

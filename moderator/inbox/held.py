@@ -5,9 +5,9 @@ import msgspec
 from games.rules.refusal import Refusal
 from games.rules.view import Choice
 from games.rules.wording import listed
-from moderator import locks
-from moderator.inbox import in_game, receipts
+from moderator.inbox import in_game
 from moderator.inbox.letter import Letter
+from moderator.jobs import locks
 from moderator.models import IncomingMail, OutgoingMail, Question
 from moderator.outbox import memos
 
@@ -50,7 +50,7 @@ def hold(mail: IncomingMail, letter: Letter, why: str) -> Outcome:
     question = Question.objects.create(
         kind=Question.Kind.HELD, address=player.email, player=player, mail=mail
     )
-    memos.send(player.email, memo, OutgoingMail.Kind.CONFIRM, question)
+    mail.answer = memos.send(player.email, memo, OutgoingMail.Kind.CONFIRM, question)
     return Outcome.HELD
 
 
@@ -64,9 +64,8 @@ def release(mail: IncomingMail) -> Outcome | None:
     still_held = IncomingMail.objects.select_for_update().filter(pk=mail.pk, outcome=Outcome.HELD)
     if not (still_held.values("pk") and mail.in_reply_to and in_game.is_live(mail.in_reply_to)):
         return None
-    with receipts.kept(mail):
-        mail.error = ""
-        mail.outcome = outcome = in_game.act(mail, Letter.of(mail))
+    mail.error, mail.answer = "", None
+    mail.save_outcome(outcome := in_game.act(mail, Letter.of(mail)))
     return outcome
 
 

@@ -15,12 +15,12 @@ from django.utils import timezone
 from imapclient import IMAPClient
 from imapclient.exceptions import LoginError
 
-from moderator import oauth
 from moderator.inbox import handling
 from moderator.inbox.letter import return_path_in
-from moderator.mailbox_account import MailboxAccount
 from moderator.models import IncomingMail, MailboxCursor
 from moderator.reader import mime
+from moderator.transport import oauth
+from moderator.transport.mailbox_account import MailboxAccount
 
 TIMEOUT = 60
 POLL_SECONDS = 10  # Without IDLE. With it, in case a notice was missed.

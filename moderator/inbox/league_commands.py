@@ -12,7 +12,7 @@ from games.rules.wording import listed
 from moderator.leagues import digest, letters, membership, scoreboard
 from moderator.leagues.models import League, LeagueMail, Member
 from moderator.models import OutgoingMail
-from moderator.outbox import remedies
+from moderator.outbox import page_links
 from moderator.reader.commands import Command
 
 RULE = membership.RULE
@@ -109,7 +109,7 @@ def _standings(league: League, player: Player | None) -> list[str]:
         return [f"{league} has played no season yet. {letters.next_start(league, player)}"]
     sections = digest.standings(scoreboard.of(season), player)
     lead = f"This is how {season} {'ended' if season.closed_at else 'stands'}."
-    return [lead, *_flat(sections), *remedies.at("See more", season.get_absolute_url())]
+    return [lead, *_flat(sections), *page_links.at("See more", season.get_absolute_url())]
 
 
 def _rules(league: League, player: Player | None) -> list[str]:

@@ -10,10 +10,10 @@ from typing import Any, Self
 
 from games.rules.grammar import Grammar, tidy
 from games.rules.refusal import Refusal
-from moderator import addresses
 from moderator.models import IncomingMail
 from moderator.reader import authors, mime, reading
 from moderator.reader.sorting import Reading
+from moderator.transport import addresses
 
 _RECIPIENT_FIELDS = ("Delivered-To", "X-Original-To", "Envelope-To", "To", "Cc")
 

@@ -9,9 +9,9 @@ from aiosmtpd.lmtp import LMTP
 from aiosmtpd.smtp import SMTP, Envelope, Session
 from django.db import close_old_connections
 
-from moderator import addresses
 from moderator.inbox import handling
 from moderator.reader.mime import MAX_BYTES
+from moderator.transport import addresses
 
 MAX_RECIPIENTS = 10
 

@@ -59,7 +59,8 @@ def say_so(mail: IncomingMail) -> None:
             "get no answer for a while.",
             "Orders that can be played are still played at once, and a move ends the pause.",
         ]
-        memos.send(player.email, memos.Memo("Answers to your mails are paused", paragraphs))
+        memo = memos.Memo("Answers to your mails are paused", paragraphs)
+        mail.answer = memos.send(player.email, memo)
 
 
 def _within(span: timedelta) -> QuerySet[IncomingMail]:

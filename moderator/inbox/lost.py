@@ -3,11 +3,12 @@
 import re
 
 from games.models import Restore
-from moderator import addresses, members
+from moderator import members
 from moderator.inbox.letter import Letter
 from moderator.models import IncomingMail, OutgoingMail
 from moderator.outbox import memos
 from moderator.outbox.memos import Memo
+from moderator.transport import addresses
 
 
 def is_answer_to_lost_mail(letter: Letter) -> bool:
@@ -22,7 +23,7 @@ def is_answer_to_lost_mail(letter: Letter) -> bool:
     )
 
 
-def refuse(letter: Letter) -> IncomingMail.Outcome:
+def refuse(mail: IncomingMail, letter: Letter) -> IncomingMail.Outcome:
     """The answer goes to the member's own address, so it tells a forger nothing."""
     paragraphs = [
         "The club was restored from a backup, and you have answered a mail that was sent after "
@@ -32,5 +33,5 @@ def refuse(letter: Letter) -> IncomingMail.Outcome:
     memo = Memo(
         "Your reply was for a position that is gone", paragraphs, message_id=letter.message_id
     )
-    memos.send(letter.sender, memo)
+    mail.answer = memos.send(letter.sender, memo)
     return IncomingMail.Outcome.REFUSED

@@ -12,13 +12,13 @@ from django.utils import timezone
 from games.rules.refusal import Refusal
 from games.rules.view import Choice, Section
 from games.rules.wording import listed
-from moderator import members, questions
+from moderator import members
 from moderator.inbox import club_commands, consent, league_commands
 from moderator.inbox.club_commands import Caller
 from moderator.inbox.letter import Letter
+from moderator.members import questions
 from moderator.models import IncomingMail, OutgoingMail, Question
 from moderator.models.question import LIFE
-from moderator.outbox import memos
 from moderator.outbox.memos import Memo
 from moderator.reader import reading
 from moderator.reader.commands import TO_THE_CLUB, Command
@@ -31,7 +31,7 @@ _HARMLESS = ("help", *league_commands.QUESTIONS)  # Only the address itself gets
 
 def act(mail: IncomingMail, letter: Letter, *, fails_check: bool) -> Outcome:
     ours = mail.in_reply_to
-    caller = Caller(ours.address if ours else letter.sender, letter.sender_name)
+    caller = Caller(ours.address if ours else letter.sender, letter.sender_name, mail)
     member = members.with_address(caller.address)
     if members.address_problem(letter.sender) or (member and not member.is_active):
         return Outcome.UNKNOWN_SENDER
@@ -58,7 +58,7 @@ def act(mail: IncomingMail, letter: Letter, *, fails_check: bool) -> Outcome:
         about = [f'You wrote "{refusal.line}".'] if refusal.line else []
         paragraphs = [*about, refusal.problem]
         memo = Memo("Nothing was done", paragraphs, message_id=letter.message_id)
-        memos.send(caller.address, memo)
+        caller.answer(memo)
         return Outcome.REFUSED
 
 
@@ -78,12 +78,12 @@ def _obey(
         what = Section("What you can write", club_commands.help_text())
         apology = "This mailbox is read by a program, which found nothing to do in your mail."
         memo = Memo("Nothing was done", [apology], [what], message_id=letter.message_id)
-        memos.send(caller.address, memo)
+        caller.answer(memo)
         return Outcome.REFUSED
     if is_proven or all(command.verb in _HARMLESS for command in commands):
         lines = club_commands.carry_out(caller, commands)
         headline = club_commands.headline(commands)
-        memos.send(caller.address, Memo(headline, lines, message_id=letter.message_id))
+        caller.answer(Memo(headline, lines, message_id=letter.message_id))
     else:
         _ask_first(mail, letter, caller, commands)
     return Outcome.ANSWERED
@@ -108,7 +108,7 @@ def _ask_first(
     question = Question.objects.create(
         kind=Question.Kind.REQUEST, address=caller.address, mail=mail
     )
-    memos.send(caller.address, memo, OutgoingMail.Kind.CONFIRM, question)
+    caller.answer(memo, OutgoingMail.Kind.CONFIRM, question)
 
 
 def _pass_on(question: Question, caller: Caller, letter: Letter) -> Outcome:

@@ -11,9 +11,9 @@ from django.utils.module_loading import import_string
 from django.views.decorators.csrf import csrf_exempt
 from django.views.decorators.http import require_http_methods
 
-from moderator import addresses
 from moderator.inbox import handling
 from moderator.inbox.letter import return_path_in
+from moderator.transport import addresses
 
 
 def _sparkpost(event: Any) -> str | bytes:

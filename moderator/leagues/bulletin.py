@@ -10,7 +10,7 @@ from games.rules.wording import count
 from moderator.leagues import digest, letters, scoreboard
 from moderator.leagues.models import League, Season
 from moderator.leagues.scoreboard import State
-from moderator.outbox import remedies
+from moderator.outbox import page_links
 from moderator.outbox.memos import Memo
 
 WEEK = timedelta(weeks=1)
@@ -33,7 +33,7 @@ def send_if_due(season: Season) -> None:
     paragraphs = [
         f"This week {count(len(news), 'game')} finished. That makes {len(finished)} in all, with "
         f"{running} in play and {len(board.unfinished) - running} yet to begin.",
-        *remedies.at("Follow the season", season.get_absolute_url()),
+        *page_links.at("Follow the season", season.get_absolute_url()),
     ]
     copies = {}
     for member in letters.followers(league).filter(gets_bulletin=True):

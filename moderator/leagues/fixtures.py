@@ -13,10 +13,12 @@ from django.utils import timezone
 from games.models import Kind, LedgerEntry, Player, Source, Tenure
 from games.rules.record import Record
 from games.rules.refusal import Refusal
-from moderator import clock_terms, referee, seating
 from moderator.leagues import letters
 from moderator.leagues.models import Berth, Entry, Fixture, Member, Season
+from moderator.lobby import seating
 from moderator.models import ClubClock, Leave
+from moderator.play import referee
+from moderator.reader import clock_terms
 
 Status = Member.Status
 

@@ -10,14 +10,14 @@ from django.urls import reverse
 from games.models import Player
 from games.rules.view import Choice, Section
 from games.rules.wording import count, listed
-from moderator import addresses
 from moderator.leagues import digest
 from moderator.leagues.models import Entry, League, LeagueMail, Member, Season
 from moderator.leagues.scoreboard import Scoreboard
 from moderator.models import OutgoingMail
-from moderator.outbox import memos, remedies
+from moderator.outbox import memos, page_links
 from moderator.outbox.deadlines import when
 from moderator.outbox.memos import Memo
+from moderator.transport import addresses
 
 Kind = OutgoingMail.Kind
 Status = Member.Status
@@ -74,7 +74,7 @@ def welcome(member: Member, by: Player, *, is_new: bool) -> None:
             "with your move. You need no password, and nothing to install.",
             f'You are known as {player}. To change that, reply "name" and another name.',
         ]
-    paragraphs += remedies.at("The rules", reverse("league-rules", args=[league.pk]))
+    paragraphs += page_links.at("The rules", reverse("league-rules", args=[league.pk]))
     headline = f"You are entered in {league}" if is_in else f"Will you play in {league}?"
     choices = [SIT_OUT if is_in else SIGN_UP, LEAVE, Choice("league rules", "to read them")]
     send(league, player, Memo(headline, paragraphs, choices=choices), asks=True)
@@ -125,7 +125,7 @@ def season_begins(board: Scoreboard, notes: Sequence[str]) -> None:
             paragraphs = [
                 f"You have {count(len(games), 'game')}{where}, at most {rules.at_once} at once. "
                 "Each begins when its players are free, and sends you mail of its own.",
-                *remedies.at("Follow the season", season.get_absolute_url()),
+                *page_links.at("Follow the season", season.get_absolute_url()),
             ]
             memo = Memo(f"{season} has begun", paragraphs, [Section("Your games", games), fairness])
             send(season.league, entry.player, memo)
@@ -146,7 +146,7 @@ def season_ends(board: Scoreboard) -> None:
             )
         elif not member.gets_bulletin:
             continue
-        paragraphs += remedies.at("Every result", season.get_absolute_url())
+        paragraphs += page_links.at("Every result", season.get_absolute_url())
         memo = Memo(f"{season} is over", paragraphs, digest.standings(board, member.player))
         send(season.league, member.player, memo)
 
@@ -233,5 +233,5 @@ def held_up(season: Season, games: Sequence[str]) -> None:
 
 
 def _to_moderators(league: League, headline: str, paragraphs: Sequence[str]) -> None:
-    page = remedies.in_the_panel("To see the league", "league", league.pk)
+    page = page_links.in_the_panel("To see the league", "league", league.pk)
     memos.tell_moderators(Memo(headline, [*paragraphs, page]))

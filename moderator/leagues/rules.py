@@ -8,7 +8,7 @@ from games.rules.contract import AnyTitle
 from games.rules.registry import TITLES
 from games.rules.view import Section
 from games.rules.wording import count, listed
-from moderator import clock_terms
+from moderator.reader import clock_terms
 
 MAX_GAMES, MAX_DIVISIONS = 24, 20
 

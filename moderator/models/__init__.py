@@ -1,16 +1,17 @@
 from moderator.models.api_token import ApiToken
+from moderator.models.chat import Note, Talk
 from moderator.models.clock import Clock, ClubClock, Leave, ShelvedClock
 from moderator.models.drawing import Drawing
 from moderator.models.flag import AddressFlag
 from moderator.models.incoming import IncomingMail, MailboxCursor
 from moderator.models.mailbox import MailboxMail
 from moderator.models.motion import Motion
+from moderator.models.notice import Notice
 from moderator.models.outgoing import OutgoingMail
 from moderator.models.pending_correction import PendingCorrection
 from moderator.models.proposal import Proposal
 from moderator.models.question import Question
 from moderator.models.standing_order import StandingOrder
-from moderator.models.words import Note, Talk
 
 __all__ = [
     "AddressFlag",
@@ -24,6 +25,7 @@ __all__ = [
     "MailboxMail",
     "Motion",
     "Note",
+    "Notice",
     "OutgoingMail",
     "PendingCorrection",
     "Proposal",

@@ -4,7 +4,7 @@ from django.db import models
 from django.utils import timezone
 
 from games.models import Game, Player
-from moderator.clock_terms import Terms
+from moderator.reader.clock_terms import Terms
 
 DAY = timedelta(days=1)
 

@@ -83,6 +83,14 @@ class IncomingMail(models.Model):
     def __str__(self) -> str:
         return f"incoming mail {self.pk}"
 
+    def save_outcome(self, outcome: "IncomingMail.Outcome") -> None:
+        """With all that was learnt in handling it. The large `raw` column is left alone."""
+        self.outcome = outcome
+        if self.in_reply_to:
+            self.game_id = self.in_reply_to.game_id
+        learnt = ["sender", "in_reply_to", "reading", "error", "game", "first_entry", "answer"]
+        self.save(update_fields=["outcome", *learnt])
+
 
 class MailboxCursor(models.Model):
     """How far an IMAP folder has been read."""

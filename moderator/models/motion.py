@@ -20,3 +20,17 @@ class Motion(models.Model):
 
     def __str__(self) -> str:
         return f"motion {self.pk}"
+
+    @property
+    def asker(self) -> str:
+        return str(self.proposer)
+
+    @property
+    def wish(self) -> str:
+        if self.kind == self.Kind.UNDO:
+            return "to take back their last orders, and all that has followed"
+        return "to end the game now, with the scores as they stand"
+
+    @property
+    def question(self) -> str:
+        return f"{self.asker} would like {self.wish}."

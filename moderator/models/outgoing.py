@@ -4,8 +4,8 @@ from django.db import models
 from django.utils import timezone
 
 from games.models import Game, Tenure
-from moderator import addresses
 from moderator.models.question import Question
+from moderator.transport import addresses
 
 
 class Outbox(models.QuerySet["OutgoingMail"]):
@@ -57,7 +57,7 @@ class OutgoingMail(models.Model):
         WAITING = "waiting"
         SENT = "sent"
         FAILED = "failed"
-        SKIPPED = "skipped"  # To save the day's budget. Its news is in the next mail.
+        SKIPPED = "skipped"  # Its news is in the next mail, as when the day's budget is short.
 
     kind = models.CharField(max_length=20, choices=Kind)
     token = models.CharField(max_length=40, unique=True, default=addresses.new_token)

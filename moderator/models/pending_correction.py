@@ -17,3 +17,7 @@ class PendingCorrection(models.Model):
 
     def __str__(self) -> str:
         return f"pending correction {self.pk}"
+
+    @property
+    def asker(self) -> str:
+        return str(self.moderator)

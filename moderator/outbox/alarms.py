@@ -5,7 +5,7 @@ from datetime import timedelta
 from django.utils import timezone
 
 from moderator.models import OutgoingMail
-from moderator.outbox import memos, remedies
+from moderator.outbox import memos, page_links
 
 QUIET = timedelta(hours=6)  # One fault may strike many mails, and this alarm's own among them.
 
@@ -18,7 +18,7 @@ def sound(what: str, page: str, row_id: int) -> None:
     paragraphs = [
         what,
         "The fault is Turnpost's, and its log has the details. All other play goes on.",
-        remedies.in_the_panel("To see to it", page, row_id),
+        page_links.in_the_panel("To see to it", page, row_id),
         "Anything else that is set aside in the next hours is shown only in the panel.",
     ]
     memo = memos.Memo("Something was set aside for you", paragraphs)

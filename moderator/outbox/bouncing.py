@@ -6,9 +6,9 @@ from django.conf import settings
 from django.db import transaction
 
 from games.models import Player
-from moderator import addresses
 from moderator.models import AddressFlag, OutgoingMail
-from moderator.outbox import memos, remedies
+from moderator.outbox import memos, page_links
+from moderator.transport import addresses
 
 BOUNCING = AddressFlag.Kind.BOUNCING
 
@@ -44,7 +44,7 @@ def flag(mail: OutgoingMail, address: str, reason: str) -> None:
             "Please reach them in another way. The flag goes when they next write from that "
             f'address. To move, they write "change address NEW" from it to '
             f"{settings.TURNPOST_ADDRESS}.",
-            remedies.in_the_panel("To change their address for them", "member", player.pk),
+            page_links.in_the_panel("To change their address for them", "member", player.pk),
         ]
     memos.tell_moderators(memos.Memo(f"Mail is not reaching {player or address}", paragraphs))
 

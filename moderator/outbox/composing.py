@@ -8,12 +8,12 @@ from django.conf import settings
 from django.template.loader import render_to_string
 
 from games.rules.contract import AnyTitle
-from moderator import addresses
 from moderator.models import OutgoingMail
 from moderator.outbox import defusing, memos, plain_text, taps, unsubscribing
 from moderator.outbox.content import Content
 from moderator.outbox.message import Message
 from moderator.outbox.scene import Scene
+from moderator.transport import addresses
 
 
 def compose(mail: OutgoingMail, scene: Scene | None = None) -> Message:

@@ -6,8 +6,8 @@ from django.utils import timezone
 from django.utils.dateformat import format as format_date
 
 from games.models import Player
-from moderator.clock_terms import spoken
 from moderator.models import Clock
+from moderator.reader.clock_terms import spoken
 
 NEAR = timedelta(days=180)  # Within this, a date with no year can mean only one day.
 

@@ -10,7 +10,7 @@ from django.db import InterfaceError, OperationalError, transaction
 from django.db.models import Exists, OuterRef
 from django.utils import timezone
 
-from moderator import doorbell, leases
+from moderator.jobs import leases, queueing
 from moderator.models import Drawing, OutgoingMail
 from moderator.outbox import pictures
 from moderator.outbox.scene import Scene
@@ -37,7 +37,7 @@ def draw_due(game_id: int) -> None:
             )
             rows = OutgoingMail.objects.filter(pk__in=[mail.pk for mail in mails])
             leases.release(rows.filter(needs_pictures=True), needs_pictures=False)
-            doorbell.ring("send_mail", game_id)
+            queueing.enqueue("send_mail", game_id)
 
 
 def clear_away() -> None:
@@ -59,7 +59,7 @@ def _lease_next(game_id: int) -> list[OutgoingMail]:
 def _draw(mails: list[OutgoingMail]) -> list[Drawing]:
     """If that fails, the mails go without. Their text says all that the pictures show."""
     first = mails[0]
-    if leases.is_deadly(first):
+    if leases.is_poison(first):
         logger.error("Workers keep dying on the pictures of %s, so it goes without", first)
         return []
     try:

@@ -7,8 +7,9 @@ import msgspec
 
 from games.models import Player
 from games.rules.view import Choice, Section
-from moderator import addresses, doorbell
+from moderator.jobs import queueing
 from moderator.models import OutgoingMail, Question
+from moderator.transport import addresses
 
 Kind = OutgoingMail.Kind
 
@@ -28,9 +29,9 @@ def send(
     content = msgspec.to_builtins(memo)
     mail = OutgoingMail.objects.create(address=address, kind=kind, memo=content, question=question)
     if kind not in OutgoingMail.IN_BULK:
-        doorbell.ring("send_mail", None)
+        queueing.enqueue("send_mail", None)
     elif not OutgoingMail.objects.bulletins().exclude(pk=mail.pk).exists():
-        doorbell.ring("send_bulletins")  # Once, as hundreds of rings would fill the queue.
+        queueing.enqueue("send_bulletins")  # Once, as hundreds of rings would fill the queue.
     return mail
 
 
@@ -46,7 +47,7 @@ def send_bulletin(copies: Mapping[str, Memo]) -> list[OutgoingMail]:
         OutgoingMail(address=address, kind=Kind.BULLETIN, memo=msgspec.to_builtins(memo))
         for address, memo in copies.items()
     )
-    doorbell.ring("send_bulletins")
+    queueing.enqueue("send_bulletins")
     return mails
 
 

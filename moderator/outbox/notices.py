@@ -1,7 +1,7 @@
 """Who is owed which game mail. These rows commit with the move, so a crash loses no notice."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from datetime import datetime, time, timedelta
 
 import msgspec
@@ -12,7 +12,7 @@ from django.utils import timezone
 from games.models import Game, Player, Tenure
 from games.rules.refusal import Refusal
 from games.rules.view import Choice, Section
-from moderator import doorbell
+from moderator.jobs import queueing
 from moderator.models import OutgoingMail
 
 Kind = OutgoingMail.Kind
@@ -40,23 +40,55 @@ class Answer:
         return bool(self.ignored or self.refusal or self.remarks or self.sections or self.lead)
 
 
-def tell_table(game: Game, holders: Sequence[Tenure], answers: Mapping[Tenure, Answer]) -> None:
+Answers = dict[Tenure, Answer]
+Mails = dict[Tenure, OutgoingMail]
+
+
+def add_remarks(answers: Answers, holder: Tenure, *remarks: str) -> None:
+    answer = answers.get(holder, Answer())
+    answers[holder] = replace(answer, remarks=[*answer.remarks, *remarks])
+
+
+def tell_players(game: Game, holders: Sequence[Tenure], answers: Answers) -> Mails:
     """One mail for each person. The player to move comes first, as the game waits for them."""
     letters = []
     for holder in sorted(holders, key=lambda each: each.seat.number != game.to_move):
-        if game.to_move is None:
-            kind = Kind.RESULT
-        else:
-            kind = Kind.TURN if holder.seat.number == game.to_move else Kind.UPDATE
-        answer = answers.get(holder)
+        kind, answer = _kind_after_move(game, holder), answers.get(holder)
         if holder.player and (kind != Kind.UPDATE or _wants_update(holder, answer)):
             letters.append((holder, kind, answer))
-    _write(game, *letters)
+    return _write(game, *letters)
 
 
-def answer(game: Game, holder: Tenure, content: Answer) -> None:
-    """Reply to a mail that played nothing."""
-    _write(game, (holder, Kind.REFUSED if content.refusal else Kind.ANSWER, content))
+def answer(game: Game, holder: Tenure, content: Answer) -> OutgoingMail:
+    """A mail about something that played no order."""
+    return _write(game, (holder, Kind.REFUSED if content.refusal else Kind.ANSWER, content))[holder]
+
+
+def reply(
+    holder: Tenure, content: Answer, written: OutgoingMail | None, *, has_played: bool
+) -> OutgoingMail | None:
+    """Answer a player's mail, within the mail that its action has `written` to them if it has."""
+    if written:
+        said = answer_in(written) or Answer()
+        whole = replace(
+            content, remarks=[*content.remarks, *said.remarks], lead=content.lead or said.lead
+        )
+        written.answer = msgspec.to_builtins(whole)
+        written.save(update_fields=["answer"])
+        return written
+    if has_played and (holder.until_entry or not content.has_news):
+        return None  # They have resigned, or they want no mail until it is their turn.
+    game = Game.objects.select_for_update().get(pk=holder.seat.game_id)
+    if has_played:
+        return _write(game, (holder, _kind_after_move(game, holder), content))[holder]
+    return answer(game, holder, content)
+
+
+def keep(holder: Tenure, text: str) -> str:
+    """Store a notice, for the player's page and the API."""
+    if holder.player_id:
+        holder.notices.create(text=text)
+    return text
 
 
 def tell(
@@ -125,6 +157,12 @@ def _is_owed_digest(holder: Tenure, morning: datetime) -> bool:
     return (entries.exists() or talk.exists()) and not todays.exists()
 
 
+def _kind_after_move(game: Game, holder: Tenure) -> Kind:
+    if game.to_move is None:
+        return Kind.RESULT
+    return Kind.TURN if holder.seat.number == game.to_move else Kind.UPDATE
+
+
 def _wants_update(holder: Tenure, answer: Answer | None) -> bool:
     assert holder.player
     wants_all = holder.player.mail == Player.Mail.EVERY
@@ -132,29 +170,39 @@ def _wants_update(holder: Tenure, answer: Answer | None) -> bool:
     return wants_all or bool(answer and answer.has_news) or not holder.mails.exists()
 
 
-def _told(game: Game, holders: Sequence[Tenure]) -> dict[int, tuple[int, int]]:
-    """By holder, the last entry and the last talk that their mails have had."""
+def _told(
+    game: Game, holders: Sequence[Tenure], *, folds: bool = False
+) -> dict[int, tuple[int, int]]:
+    """By holder, the last entry and the last talk that their mails have had.
+
+    With `folds`, a talk mail that has yet to go is dropped, as the new mail will carry its news.
+    """
     mails = OutgoingMail.objects.filter(status__in=(Status.WAITING, Status.SENT)).order_by("-pk")
-    heads = mails.values_list("holder", "head_number", "talk_head")
-    # After most moves, one look at the game's last mails answers for the whole table.
-    latest = heads.filter(game=game.pk)[: 2 * len(holders)]
-    told = {holder: (head, talk) for holder, head, talk in reversed(list(latest))}
+    heads = mails.values_list("holder", "head_number", "talk_head", "kind", "pk")
+    # After most moves, one look at the game's last mails answers for every player.
+    latest = {row[0]: row for row in reversed(list(heads.filter(game=game.pk)[: 2 * len(holders)]))}
+    told = {}
     for holder in holders:
-        if holder.pk not in told:
-            last = heads.filter(holder=holder).first()
-            told[holder.pk] = last[1:] if last else (0, 0)
+        last = latest.get(holder.pk) or heads.filter(holder=holder).first()
+        if folds and last and last[3] == Kind.TALK:
+            untouched = mails.filter(pk=last[4], status=Status.WAITING, attempts=0, unfinished=0)
+            if untouched.update(status=Status.SKIPPED, position=""):
+                last = heads.filter(holder=holder).first()
+        told[holder.pk] = last[1:3] if last else (0, 0)
     return told
 
 
-def _write(game: Game, *letters: tuple[Tenure, Kind, Answer | None]) -> None:
+def _write(game: Game, *letters: tuple[Tenure, Kind, Answer | None]) -> Mails:
     """No holder may be named twice."""
-    told = _told(game, [holder for holder, _, _ in letters])
+    told = _told(game, [holder for holder, _, _ in letters], folds=True)
     talk_head = game.talk.order_by("-pk").values_list("pk", flat=True).first() or 0
-    for holder, kind, _ in letters:
+    for holder, kind, answer in letters:
+        if answer and (answer.lead or answer.remarks):
+            keep(holder, " ".join([answer.lead, *answer.remarks]).strip())
         if kind == Kind.TURN and settings.TURNPOST_DAILY_LIMIT:
             # Mail that the budget put off stands before this one, and so is urgent now.
             holder.mails.filter(status=Status.WAITING, attempts=0).update(due_at=timezone.now())
-    OutgoingMail.objects.bulk_create(
+    mails = OutgoingMail.objects.bulk_create(
         OutgoingMail(
             game=game,
             holder=holder,
@@ -171,4 +219,5 @@ def _write(game: Game, *letters: tuple[Tenure, Kind, Answer | None]) -> None:
         )
         for holder, kind, answer in letters
     )
-    doorbell.ring("draw_pictures" if settings.TURNPOST_PICTURES else "send_mail", game.pk)
+    queueing.enqueue("draw_pictures" if settings.TURNPOST_PICTURES else "send_mail", game.pk)
+    return {holder: mail for (holder, _, _), mail in zip(letters, mails, strict=True)}

@@ -11,8 +11,8 @@ from games import ledger, log
 from games.models import LedgerEntry
 from games.rules.match import Match
 from games.rules.view import View
-from moderator import addresses
 from moderator.models import Clock, OutgoingMail, StandingOrder
+from moderator.transport import addresses
 
 
 class Scene:

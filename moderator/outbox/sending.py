@@ -15,9 +15,9 @@ from django.utils import timezone
 
 from games.models import Game
 from games.rules.grammar import tidy
-from moderator import doorbell, leases
+from moderator.jobs import leases, queueing
 from moderator.models import OutgoingMail
-from moderator.outbox import alarms, bouncing, budget, drawing, notices, setbacks
+from moderator.outbox import alarms, bouncing, budget, drawing, notices, retry_policy
 from moderator.outbox.composing import compose
 from moderator.outbox.scene import Scene
 
@@ -43,12 +43,12 @@ def has_bulletins_due() -> bool:
 def send_due(game_id: int | None) -> None:
     """Send a game's mail, or with None the memos other than bulletins."""
     if _send_some(_mails_of(game_id)):
-        doorbell.ring("send_mail", game_id)
+        queueing.enqueue("send_mail", game_id)
 
 
 def send_bulletins() -> None:
     if _send_some(_bulletins_in_turn()):
-        doorbell.ring("send_bulletins")
+        queueing.enqueue("send_bulletins")
 
 
 def send_now(game_id: int) -> None:
@@ -113,8 +113,8 @@ def _is_within_budget(mail: OutgoingMail) -> bool:
 
 
 def _composed(mail: OutgoingMail, scenes: Scenes) -> EmailMessage | None:
-    if leases.is_deadly(mail):
-        _set_aside(mail, leases.DEADLY)
+    if leases.is_poison(mail):
+        _set_aside(mail, leases.POISON_REASON)
         return None
     try:
         if mail.game_id and mail.head_number not in scenes:
@@ -139,10 +139,10 @@ def _send(mail: OutgoingMail, message: EmailMessage, connection: BaseEmailBacken
         _hang_up(connection)
         if is_connected and not isinstance(error, OSError):
             _set_aside(mail, ascii(error))
-        elif is_connected and setbacks.is_permanent(error):
+        elif is_connected and retry_policy.is_permanent(error):
             _give_up(mail, error)
         else:
-            _put_off(mail, error, with_all=not is_connected or setbacks.is_general(error))
+            _put_off(mail, error, with_all=not is_connected or retry_policy.is_general(error))
     else:
         emptied = {"position": "", "answer": None, "memo": None, "error": ""}
         sent = {"status": Status.SENT, "sent_at": timezone.now(), "address": mail.recipient}
@@ -152,11 +152,13 @@ def _send(mail: OutgoingMail, message: EmailMessage, connection: BaseEmailBacken
 def _put_off(mail: OutgoingMail, error: Exception, *, with_all: bool) -> None:
     """If the server takes no mail at all, one mail's try speaks for every other that is due."""
     now = timezone.now()
-    if now - mail.created_at > setbacks.GIVE_UP_AFTER:
+    if now - mail.created_at > retry_policy.GIVE_UP_AFTER:
         _give_up(mail, error)
         return
     logger.warning("Will try %s again: %r", mail, error)
-    until = now + (setbacks.pause(error) if with_all else setbacks.wait(now - mail.created_at))
+    until = now + (
+        retry_policy.pause(error) if with_all else retry_policy.wait(now - mail.created_at)
+    )
     leases.release(_row(mail), until, error=ascii(error))
     if with_all:
         with transaction.atomic():

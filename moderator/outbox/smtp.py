@@ -4,7 +4,7 @@ import smtplib
 
 from django.core.mail.backends.smtp import EmailBackend
 
-from moderator import oauth
+from moderator.transport import oauth
 
 
 class Backend(EmailBackend):

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from urllib.parse import quote, urlencode
 
 from games.rules.view import Choice
-from moderator import addresses
+from moderator.transport import addresses
 
 
 @dataclass(frozen=True)

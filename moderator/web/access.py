@@ -2,12 +2,14 @@ from collections.abc import Callable
 from functools import wraps
 from typing import Any
 
+from django.contrib import messages
 from django.contrib.auth.views import redirect_to_login
 from django.core.exceptions import PermissionDenied
 from django.http import HttpRequest, HttpResponse
 
 from games.models import Player
-from moderator import visibility
+from moderator.actions import Result
+from moderator.members import visibility
 
 View = Callable[..., HttpResponse]
 
@@ -46,3 +48,11 @@ def moderators_only(view: View) -> View:
         return view(request, **arguments)
 
     return guarded
+
+
+def show(request: HttpRequest, result: Result) -> None:
+    """At the top of the next page."""
+    if result.refusal:
+        messages.error(request, result.refusal.problem)
+    else:
+        messages.success(request, " ".join(result.told) or "That is done.")

@@ -5,7 +5,7 @@ from django.http import HttpRequest, HttpResponse
 from django.urls import reverse
 from django.utils import timezone
 
-from moderator import visibility
+from moderator.members import visibility
 from moderator.web.access import is_moderator, visitor
 
 Handler = Callable[[HttpRequest], HttpResponse]

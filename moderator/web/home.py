@@ -11,7 +11,7 @@ from django.views.decorators.http import require_safe
 from games.models import Game, Player, Tenure
 from games.models.ledger_entry import last_entry_at
 from games.rules.registry import TITLES
-from moderator import visibility
+from moderator.members import visibility
 from moderator.models import Motion, PendingCorrection
 from moderator.web import tables
 from moderator.web.access import visitor, watchers_only

@@ -9,7 +9,8 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
 from games.models import Player
-from moderator import addresses, members
+from moderator import members
+from moderator.transport import addresses
 from moderator.web.account.forms import NewcomerForm
 
 

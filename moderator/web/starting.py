@@ -3,9 +3,7 @@
 from random import Random
 
 from django.conf import settings
-from django.contrib import messages
 from django.contrib.auth.decorators import login_required
-from django.db import transaction
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_http_methods, require_POST
@@ -16,10 +14,11 @@ from games.rules.match import Match, read_setup
 from games.rules.record import BadRecord
 from games.rules.refusal import Refusal
 from games.rules.registry import TITLES
-from moderator import proposals
-from moderator.lookups import title_or_404
+from moderator.actions import lobby
+from moderator.actions.lookups import title_or_404
+from moderator.lobby import proposals
 from moderator.web import mailbox, tables
-from moderator.web.access import is_moderator, member
+from moderator.web.access import is_moderator, member, show
 from moderator.web.table_forms import GameForm, UploadForm
 
 MAX_UPLOADED_ORDERS = 5000
@@ -30,12 +29,11 @@ MAX_UPLOADED_ORDERS = 5000
 def practice(request: HttpRequest) -> HttpResponse:
     player, title = member(request), title_or_404(request.POST.get("title", ""))
     seats = min(max(title.seat_counts[0], 3), title.seat_counts[-1])
-    try:
-        with transaction.atomic():
-            plan = proposals.Plan(title, bots=seats - 1, is_shuffled=False)
-            proposal, _ = proposals.propose(player, plan, Source.WEB)
-    except Refusal as refusal:
-        messages.error(request, refusal.problem)
+    result = lobby.start(
+        player, proposals.Plan(title, bots=seats - 1, is_shuffled=False), Source.WEB
+    )
+    if not (proposal := result.table):
+        show(request, result)
         return redirect("home")
     if settings.TURNPOST_BUILT_IN_MAILBOX and is_moderator(request) and "by_mail" in request.POST:
         return mailbox.redirect_to_next(player.email, proposal.game_id, after=0)
@@ -85,10 +83,8 @@ def _checked(played: record.Record) -> record.Record:
 def _set_up(request: HttpRequest, form: GameForm) -> HttpResponse:
     if form.is_valid():
         try:
-            with transaction.atomic():
-                proposal, _ = proposals.propose(member(request), form.plan(), Source.WEB)
+            if table := lobby.start(member(request), form.plan(), Source.WEB).or_raise().table:
+                return tables.redirect_to(table)
         except Refusal as refusal:
             form.add_error(None, refusal.problem)
-        else:
-            return tables.redirect_to(proposal)
     return render(request, "web/set_up.html", {"form": form})

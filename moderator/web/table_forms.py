@@ -13,9 +13,12 @@ from games.rules.contract import AnyTitle
 from games.rules.record import Record
 from games.rules.refusal import Refusal
 from games.rules.wording import listed
-from moderator import addresses, clock_terms, members, proposals
+from moderator import members
+from moderator.lobby import proposals
+from moderator.lobby.seating import BOT, HOST
 from moderator.models import Clock
-from moderator.seating import BOT, HOST
+from moderator.reader import clock_terms
+from moderator.transport import addresses
 
 OPEN, ADDRESS, NOBODY = "open", "address", ""
 

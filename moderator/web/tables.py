@@ -2,20 +2,20 @@
 
 from dataclasses import dataclass
 
-from django.contrib import messages
 from django.contrib.auth.decorators import login_required
 from django.core.exceptions import PermissionDenied
-from django.db import transaction
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_http_methods
 
 from games.models import Player, Source
 from games.rules.refusal import Refusal
-from moderator import members, proposals
+from moderator import members
+from moderator.actions import Result, lobby
+from moderator.lobby import proposals
+from moderator.lobby.seating import BOT
 from moderator.models import Proposal
-from moderator.seating import BOT
-from moderator.web.access import member
+from moderator.web.access import member, show
 from moderator.web.table_forms import GuestForm
 
 MAX_LISTED = 30
@@ -56,11 +56,7 @@ def table(request: HttpRequest, table_id: int) -> HttpResponse:
     action = request.POST.get("action")
     form = GuestForm(player, request.POST if action == "invite" else None)
     if action and (action != "invite" or form.is_valid()):
-        try:
-            with transaction.atomic():
-                messages.success(request, _act(action, player, proposal, form))
-        except Refusal as refusal:
-            messages.error(request, refusal.problem)
+        show(request, _act(action, player, proposal, form))
         proposal.refresh_from_db()
         return redirect("home") if action in ("leave", "decline") else redirect_to(proposal)
     if proposal.game_id:
@@ -80,19 +76,19 @@ def redirect_to(proposal: Proposal) -> HttpResponse:
     return redirect("table", proposal.pk)
 
 
-def _act(action: str, player: Player, proposal: Proposal, form: GuestForm) -> str:
+def _act(action: str, player: Player, proposal: Proposal, form: GuestForm) -> Result:
     match action:
         case "join":
-            return proposals.join(player, proposal.pk, Source.WEB)
+            return lobby.join(player, proposal.pk, Source.WEB)
         case "decline":
-            return proposals.turn_down(player, proposal)
+            return lobby.decline(player, proposal)
         case "leave":
-            return proposals.cancel(player, proposal.pk)
+            return lobby.leave(player, proposal.pk)
         case "invite":
             guest = form.seating()[0]
             guests, bots = ([], 1) if guest == BOT else ([guest], 0)
-            return proposals.invite(player, proposal.pk, guests, bots, Source.WEB)
-    raise Refusal(proposals.RULE, "That cannot be done at a table. Use one of the buttons.")
+            return lobby.invite(player, proposal.pk, guests, bots, Source.WEB)
+    return Result(refusal=Refusal(proposals.RULE, "That cannot be done. Use one of the buttons."))
 
 
 def _seen_by(player: Player, addresses: list[str], proposal: Proposal) -> Table:

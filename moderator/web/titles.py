@@ -16,7 +16,7 @@ from games.rules.match import Match, read_setup
 from games.rules.record import Record
 from games.rules.registry import TITLES, at_version, version_note
 from games.rules.view import Picture
-from moderator.lookups import title_or_404
+from moderator.actions.lookups import title_or_404
 
 SAMPLE_NAMES = ("Ann", "Ben", "Cy", "Dee", "Eli", "Flo")
 

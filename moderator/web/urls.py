@@ -10,10 +10,11 @@ _of_a_game = [
     path("board.svg", looking.board, name="game-board"),
     path("record.txt", looking.record, name="game-record"),
     path("draft/", playing.draft, name="draft"),
-    path("orders/", playing.orders, name="orders"),
+    path("orders/", playing.submit, name="orders"),
     path("talk/", seat.talk, name="talk"),
     path("notes/", seat.notes, name="notes"),
     path("standing-orders/", seat.standing_orders, name="standing-orders"),
+    path("question/", seat.question, name="game-question"),
     path("requests/", seat.requests, name="requests"),
 ]
 

@@ -2,8 +2,8 @@ from datetime import timedelta
 
 from django.utils import timezone
 
-from config.beat import Scheduler
 from config.celery import app
+from config.celery_internals import Scheduler
 
 
 class Noting(Scheduler):

@@ -4,7 +4,7 @@ import pytest
 from celery import Celery
 from kombu.exceptions import OperationalError
 
-from config.consumer import RETRY, Consumer
+from config.celery_internals import RETRY, Consumer
 from tests.support.post import free_port
 
 

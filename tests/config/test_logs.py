@@ -7,7 +7,7 @@ import requests
 from django.db import IntegrityError, OperationalError
 
 from config.logs import Discreet
-from moderator import addresses
+from moderator.transport import addresses
 from tests.support.post import address, eventually, reply_to
 from tests.support.records import BUS
 

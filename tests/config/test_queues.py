@@ -5,7 +5,7 @@ import asyncio
 import pytest
 from celery.exceptions import SoftTimeLimitExceeded
 
-from config import embedded
+from config import celery_internals
 from config.celery import app
 from tests.support.post import PostOffice, eventually, kind, reply_to
 from tests.support.records import BUS, ROOT
@@ -73,4 +73,4 @@ def test_the_embedded_worker_breaks_an_endless_loop():
             pass
 
     with pytest.raises(SoftTimeLimitExceeded):
-        embedded._within(0.01, loop)
+        celery_internals._within(0.01, loop)

@@ -10,7 +10,7 @@ from urllib.parse import parse_qsl
 import pytest
 from aiosmtpd.smtp import AuthResult
 
-from config import environment, interview, providers
+from config import environment, providers, setup_questions
 from moderator.checkup import domain
 from moderator.inbox.letter import Letter
 from tests.support.post import CLUB, PostOffice, eventually, free_port, letter, prose_of
@@ -97,7 +97,7 @@ def test_a_test_mail_that_never_comes_back_is_reported(service, post):
 def test_a_known_provider_needs_only_a_password(monkeypatch):
     monkeypatch.setattr("sys.stdin", io.StringIO("\n\nabcd efgh\n\n"))
 
-    values = interview.about_mail("club@gmail.com", "")
+    values = setup_questions.about_mail("club@gmail.com", "")
 
     account, outgoing = (
         environment.imap_url(values["IMAP_URL"]),
@@ -113,7 +113,9 @@ def test_setup_gets_a_refresh_token(monkeypatch, capsys):
     monkeypatch.setattr("sys.stdin", io.StringIO(typed))
 
     with TokenServer("access") as server:
-        values = interview.authorize(providers.OAuthServer("/authorize?", server.url, "mail"), CLUB)
+        values = setup_questions.authorize(
+            providers.OAuthServer("/authorize?", server.url, "mail"), CLUB
+        )
 
     link = dict(parse_qsl(re.search(r"/authorize\?(\S+)", capsys.readouterr().out)[1]))
     proof = hashlib.sha256(server.requests[-1]["code_verifier"].encode()).digest()

@@ -3,8 +3,8 @@ from datetime import timedelta
 import pytest
 from django.utils import timezone
 
-from moderator import health
 from moderator.clocks import deadlines
+from moderator.jobs import health
 from moderator.models import ClubClock, IncomingMail, MailboxCursor, OutgoingMail
 from moderator.outbox import memos, notices
 from tests.support.keeping import start

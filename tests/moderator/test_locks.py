@@ -7,11 +7,12 @@ from django.db import connection
 
 from games import audit
 from games.models import Player
-from moderator import addresses, clock_terms
 from moderator.accounts import erasure, preferences
 from moderator.clocks import leave
 from moderator.inbox import handling
 from moderator.models import IncomingMail, OutgoingMail
+from moderator.reader import clock_terms
+from moderator.transport import addresses
 from tests.support import pages
 from tests.support.interleaving import interleave
 from tests.support.post import letter

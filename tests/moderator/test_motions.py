@@ -3,8 +3,9 @@ import pytest
 from games import audit, ledger
 from games.models import Game, Source
 from games.rules.registry import TITLES
-from moderator import clock_terms, referee
 from moderator.models import StandingOrder
+from moderator.reader import clock_terms
+from tests.support import acting
 from tests.support.games import random_game
 from tests.support.post import kind, prose_of, reply_to, text_of
 from tests.support.railways import HEADER, OPERATING
@@ -218,6 +219,6 @@ def test_under_the_safe_policy_a_resigned_seat_only_makes_safe_moves(club):
     club.reply("Cy", "resign")
     club.reply("Cy", "confirm resign")
     game.refresh_from_db()
-    referee.submit(game.holders()[0], ["pass"], seen=game.position_number, source=Source.API)
+    acting.submit(game.holders()[0], ["pass"], seen=game.position_number, source=Source.API)
 
     assert club.orders[-2:] == ["pass", "pass"]

@@ -10,8 +10,8 @@ from games.models import Source
 from games.rules.record import Record, RecordedOrder
 from games.rules.refusal import Refusal
 from games.rules.registry import TITLES
-from moderator import referee
 from moderator.models import OutgoingMail
+from tests.support import acting
 from tests.support.club import at_once
 from tests.support.games import random_game
 from tests.support.post import kind, prose_of
@@ -21,7 +21,7 @@ from tests.support.records import BUS, CARDS, NAMES
 def submit(game, seat, *lines, **options):
     game.refresh_from_db()
     options = {"seen": game.position_number, "source": Source.API} | options
-    return referee.submit(game.holders()[seat], lines, **options)
+    return acting.submit(game.holders()[seat], lines, **options)
 
 
 def bus_after(orders):
@@ -59,7 +59,7 @@ def test_a_repeated_key_gets_the_first_entries_and_plays_nothing(club):
     game = club.start(BUS)
 
     first = submit(game, 0, "build pub 15", key="one")
-    again = submit(game, 0, "build pub 15", key="one")
+    again = submit(game, 0, "build pub 15", key="one", seen=1)
 
     assert [entry.hash for entry in again] == [entry.hash for entry in first]
     assert club.orders == ["build pub 15"]
@@ -67,7 +67,7 @@ def test_a_repeated_key_gets_the_first_entries_and_plays_nothing(club):
 
 def test_of_racing_submissions_one_is_played_and_the_rest_are_refused(club):
     game = club.start(BUS)
-    play = partial(referee.submit, game.holders()[0], seen=game.position_number, source=Source.WEB)
+    play = partial(acting.submit, game.holders()[0], seen=game.position_number, source=Source.WEB)
 
     outcomes = at_once(*(partial(play, [f"build pub {site}"]) for site in (15, 16, 21, 22)))
 

@@ -5,7 +5,7 @@ from django.db.migrations.executor import MigrationExecutor
 from games import audit, ledger
 from games.models import Source
 from games.rules import record
-from moderator import proposals
+from moderator.lobby import proposals
 from moderator.models import Proposal
 from tests.support import pages
 from tests.support.api import Caller

@@ -7,12 +7,14 @@ import pytest
 from django.utils import timezone
 
 from games.rules.registry import TITLES
-from moderator import clock_terms, leases, tasks
+from moderator import tasks
 from moderator.admin import site
 from moderator.clocks import deadlines
 from moderator.inbox import handling
+from moderator.jobs import leases
 from moderator.models import Clock, IncomingMail, OutgoingMail
 from moderator.outbox import sending
+from moderator.reader import clock_terms
 from tests.support.post import kind, prose_of
 from tests.support.records import BUS, CARDS
 
@@ -79,7 +81,10 @@ def test_a_mail_that_kills_every_worker_is_set_aside_and_can_be_tried_again(club
         assert club.outcomes == ["waiting"]
         leases_run_out()
 
-    assert IncomingMail.objects.values_list("outcome", "error").get() == ("failed", leases.DEADLY)
+    assert IncomingMail.objects.values_list("outcome", "error").get() == (
+        "failed",
+        leases.POISON_REASON,
+    )
     assert len(alarms(club)) == 1
     handling.retry(IncomingMail.objects.get())
     assert club.orders == ["build pub 15"]

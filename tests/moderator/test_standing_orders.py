@@ -10,8 +10,8 @@ from games import audit
 from games.models import Player, Source
 from games.rules import loading
 from games.rules.refusal import Refusal
-from moderator import referee
 from moderator.models import StandingOrder
+from tests.support import acting
 from tests.support.api import Caller
 from tests.support.post import html_of, kind, prose_of, reply_to, text_of
 from tests.support.railways import AUCTION, HEADER, OPERATING, PHASE_3, random_standing_order
@@ -214,12 +214,12 @@ def test_random_standing_orders_show_nowhere_but_to_their_owner(club, seed, time
         for _ in range(4 * bool(before)):
             try:
                 standing = [random_standing_order(rng, match, 1)]
-                referee.submit(holders[1], [], seen=seen, source=Source.API, standing=standing)
+                acting.submit(holders[1], [], seen=seen, source=Source.API, standing=standing)
             except Refusal:
                 continue
         assert before is None or visible() == before
         order = str(game.rules.bot(match.position))
-        referee.submit(holders[game.to_move], [order], seen=seen, source=Source.API)
+        acting.submit(holders[game.to_move], [order], seen=seen, source=Source.API)
 
     assert any("You have set" in prose_of(mail) for mail in club.post.to("Ben"))
     for mail in club.post.to("Ann") + club.post.to("Cy"):

@@ -4,11 +4,11 @@ from django.test import Client
 
 from games import audit, ledger, log
 from games.models import Player, Source
-from moderator import addresses, referee
 from moderator.corrections import approval
 from moderator.inbox import handling
 from moderator.models import IncomingMail, OutgoingMail
-from tests.support import pages
+from moderator.transport import addresses
+from tests.support import acting, pages
 from tests.support.club import Club
 from tests.support.post import address, letter
 
@@ -46,7 +46,7 @@ class Desk(Club):
     def play(self, name, *lines, standing=()):
         self.game.refresh_from_db()
         seen = self.game.position_number
-        referee.submit(self.holder(name), lines, seen=seen, source=Source.WEB, standing=standing)
+        acting.submit(self.holder(name), lines, seen=seen, source=Source.WEB, standing=standing)
         self.game.refresh_from_db()
 
     def preview(self, change):

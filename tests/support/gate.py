@@ -6,7 +6,7 @@ from datetime import timedelta
 
 from django.conf import settings
 
-from moderator import leases
+from moderator.jobs import leases
 from moderator.outbox import pictures
 
 GATE = settings.TURNPOST_DATA_DIR / "gate"

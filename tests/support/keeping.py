@@ -10,7 +10,8 @@ from django.db import connection
 
 from games.models import Source
 from games.rules import record
-from moderator import members, referee
+from moderator import members
+from moderator.play import referee
 from tests.support.post import address
 from tests.support.records import BUS
 from tests.support.service import Service

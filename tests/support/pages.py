@@ -6,7 +6,8 @@ from selectolax.lexbor import LexborHTMLParser
 
 from games.models import Source
 from games.rules import record
-from moderator import members, referee
+from moderator import members
+from moderator.play import referee
 from tests.support.post import address
 
 

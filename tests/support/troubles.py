@@ -1,9 +1,9 @@
 """A club with one of everything that needs a moderator."""
 
-from moderator import clock_terms
 from moderator.corrections.present import Adjust
 from moderator.models import Clock, IncomingMail, OutgoingMail, PendingCorrection, Question
 from moderator.outbox import bouncing
+from moderator.reader import clock_terms
 from tests.support.desk import BUILT
 from tests.support.post import address, letter
 

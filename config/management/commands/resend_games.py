@@ -5,8 +5,8 @@ from django.db import transaction
 from games.management.base import DatabaseCommand
 from games.models import Game
 from games.rules.wording import count
-from moderator import referee
 from moderator.outbox import notices
+from moderator.play import referee
 
 NEWS = (
     "The club's games were restored from a backup, and this is where yours stands. Any later move "

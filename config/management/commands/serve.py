@@ -13,7 +13,9 @@ from config.keeping import nightly, upgrade
 from config.management.base import usable_database
 from games.models import Game, Player
 from games.rules.wording import listed
-from moderator import demo, health, members
+from moderator import members
+from moderator.jobs import health
+from moderator.management import demo
 
 
 class Command(BaseCommand):

@@ -8,9 +8,11 @@ from django.conf import settings
 from django.core.management import CommandError
 
 from config import environment as env
-from config.interview import Misfit, about_mail, ask, choose
+from config.setup_questions import Misfit, about_mail, ask, choose
 from games.management.base import DatabaseCommand
-from moderator import addresses, members, time_zones
+from moderator import members
+from moderator.reader import time_zones
+from moderator.transport import addresses
 
 
 class Command(DatabaseCommand):

@@ -13,9 +13,9 @@ from django.utils import timezone
 from games.rules.grammar import tidy
 from games.rules.refusal import Refusal
 from games.rules.registry import TITLES
-from moderator import clock_terms
 from moderator.leagues.models import League, Season
 from moderator.leagues.rules import MAX_DIVISIONS, MAX_GAMES, Format, Rules, TieBreak
+from moderator.reader import clock_terms
 
 USUAL_TABLE = 4
 MORNING = time(9)

@@ -5,9 +5,10 @@ from django.db import transaction
 
 from games.management.base import DatabaseCommand
 from games.rules.refusal import Refusal
-from moderator import members, referee
+from moderator import members
 from moderator.accounts import addresses
 from moderator.outbox import notices, sending
+from moderator.play import referee
 
 
 class Command(DatabaseCommand):

@@ -11,9 +11,11 @@ from games.rules.grammar import tidy
 from games.rules.record import Record
 from games.rules.refusal import Refusal
 from games.rules.wording import listed
-from moderator import clock_terms, members, referee
+from moderator import members
 from moderator.models import OutgoingMail
 from moderator.outbox import sending
+from moderator.play import referee
+from moderator.reader import clock_terms
 
 
 class Command(DatabaseCommand):

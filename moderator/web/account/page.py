@@ -19,9 +19,10 @@ from django.views.decorators.http import require_POST, require_safe
 from games.rules.refusal import Refusal
 from moderator import members
 from moderator.accounts import addresses, preferences, tokens
+from moderator.actions import account as account_actions
 from moderator.clocks import leave
 from moderator.models import AddressFlag, Question
-from moderator.web.access import View, member
+from moderator.web.access import View, member, show
 from moderator.web.account import forms as own
 
 FORMS: dict[str, type[forms.Form]] = {
@@ -130,14 +131,14 @@ def remove_address(request: HttpRequest, address: str) -> str:
 
 @_posted("leave")
 def go_away(request: HttpRequest, last_day: Any) -> str:
-    return leave.go_away(member(request), last_day.isoformat())
+    return " ".join(account_actions.go_away(member(request), last_day.isoformat()).or_raise().told)
 
 
 @login_required
 @require_POST
-@transaction.atomic
 def come_back(request: HttpRequest) -> HttpResponse:
-    return _done(request, leave.come_back(member(request)))
+    show(request, account_actions.come_back(member(request)))
+    return redirect("account")
 
 
 @_posted("token")

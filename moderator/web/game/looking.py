@@ -10,6 +10,7 @@ from django_htmx.http import trigger_client_event
 
 from games import ledger, log
 from games.models import Game
+from moderator.models import Notice
 from moderator.web.access import visitor, watchers_only
 from moderator.web.game.page import GamePage, open_requests
 
@@ -39,6 +40,11 @@ def pulse(request: HttpRequest, game_id: int) -> HttpResponse:
         latest = shown.talk.aggregate(latest=Max("pk"))["latest"]
         if request.GET["talk"] != str(latest or ""):
             return trigger_client_event(response, "talked")
+    if "notice" in request.GET and request.user.is_authenticated:
+        own = Notice.objects.filter(holder__player=request.user, holder__until_entry=None)
+        latest = own.filter(holder__seat__game=game_id).aggregate(latest=Max("pk"))["latest"]
+        if request.GET["notice"] != str(latest or ""):
+            return trigger_client_event(response, "noticed")
     return response
 
 

@@ -15,15 +15,17 @@ from games.rules.contract import Move
 from games.rules.match import Match
 from games.rules.refusal import Refusal
 from games.rules.view import Prompt, View
-from moderator.corrections import approval
-from moderator.models import Clock, Motion, Talk
+from moderator.actions import motions
+from moderator.models import Clock, Notice, Talk
 from moderator.outbox import deadlines
+from moderator.play import agreements
 from moderator.web import charts
 from moderator.web.game import scores
 from moderator.web.game.draft import Draft, tried
 
 RECENT_EVENTS = 30
 RECENT_TALK = 50
+NEW_NOTICES, RECENT_NOTICES = 3, 50
 
 
 @dataclass(frozen=True)
@@ -133,26 +135,30 @@ class GamePage:
         return list(said[:RECENT_TALK]) if self.holder else []
 
     @cached_property
-    def motion(self) -> Motion | None:
-        put = self.game.motions.exclude(kind=Motion.Kind.RESIGN)
-        return put.select_related("proposer__seat").first()
+    def request(self) -> agreements.Request | None:
+        return agreements.open_request(self.game) if self.holder else None
 
     @property
     def requests(self) -> str:
         return open_requests(self.game.pk)
 
-    @property
-    def motion_to_answer(self) -> Motion | None:
-        is_asked = (
-            self.holder and self.motion and self.holder.seat.number in self.motion.waiting_for
-        )
-        return self.motion if is_asked else None
+    @cached_property
+    def question(self) -> list[str]:
+        return motions.put_to(self.holder, self.request) if self.holder else []
 
     @cached_property
-    def correction(self) -> list[str]:
-        """What a moderator's correction would do, if it waits for this seat's agreement."""
-        pending = approval.waiting_for(self.holder) if self.holder else None
-        return approval.request(pending) if pending else []
+    def notices(self) -> list[Notice]:
+        """The latest first."""
+        return list(self.holder.notices.order_by("-pk")[:RECENT_NOTICES]) if self.holder else []
+
+    @cached_property
+    def new_notices(self) -> list[Notice]:
+        """Those since the player's own last move."""
+        if not (self.holder and self.notices):
+            return []
+        own = self.game.entries.filter(seat=self.holder.seat.number, source__in=ledger.BY_HAND)
+        moved_at = own.values_list("at", flat=True).last() or self.game.created_at
+        return [notice for notice in self.notices[:NEW_NOTICES] if notice.at >= moved_at]
 
     @property
     def standing_examples(self) -> list[str]:

@@ -5,26 +5,22 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django_htmx.http import trigger_client_event
 
-from games.models import Source, Tenure
 from games.rules.grammar import order_lines
 from games.rules.refusal import Refusal
-from moderator import referee
-from moderator.web.game.holding import afresh, holders_only, seen
+from moderator.actions import Actor, moved_on, orders
+from moderator.web.game.guards import afresh, holders_only
 from moderator.web.game.page import GamePage
 
 
 @holders_only
-def draft(request: HttpRequest, page: GamePage, holder: Tenure) -> HttpResponse:
+def draft(request: HttpRequest, page: GamePage, actor: Actor) -> HttpResponse:
     """It changes nothing. Each button of the menu is one of these fields."""
     posted, text, path = request.POST, request.POST.get("orders", ""), request.POST.getlist("path")
-    is_outdated = seen(request, page.game) != page.game.position_number
+    is_outdated = actor.seen != page.game.position_number
     if is_outdated and request.headers.get("HX-Request"):
         return trigger_client_event(HttpResponse(status=204), "moved")
     if is_outdated:
-        page.refusal, path = (
-            Refusal("The game has moved on", "Look at it again before you send."),
-            [],
-        )
+        page.refusal, path = moved_on("Look at it again before you send."), []
     elif "choose" in posted:
         path.append(posted["choose"])
     elif "back" in posted:
@@ -41,16 +37,15 @@ def draft(request: HttpRequest, page: GamePage, holder: Tenure) -> HttpResponse:
 
 
 @holders_only
-def orders(request: HttpRequest, page: GamePage, holder: Tenure) -> HttpResponse:
-    text, position = request.POST.get("orders", ""), seen(request, page.game)
+def submit(request: HttpRequest, page: GamePage, actor: Actor) -> HttpResponse:
+    text = request.POST.get("orders", "")
     lines = order_lines(text)
-    try:
-        if "amount" in request.POST:
-            raise Refusal("Half an order", 'An amount was still open. Press "Add" or "Back" first.')
-        # With this key a double click is one move, and no refusal.
-        key = f"web {request.POST.get('seen')} {lines}"
-        referee.submit(holder, lines, seen=position, source=Source.WEB, key=key)
-    except Refusal as refusal:
+    refusal: Refusal | None
+    if "amount" in request.POST:
+        refusal = Refusal("Half an order", 'An amount was still open. Press "Add" or "Back" first.')
+    else:  # With this key a double click is one move, and no refusal.
+        refusal = orders.submit(actor, lines, key=f"web {request.POST.get('seen')} {lines}").refusal
+    if refusal:
         page = afresh(page)
         page.write(text, request.POST.getlist("path"))
         page.refusal = refusal

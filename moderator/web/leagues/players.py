@@ -14,10 +14,10 @@ from django.views.decorators.http import require_safe
 from games.models import Player
 from games.rules.registry import TITLES
 from games.rules.wording import listed
+from moderator.actions.lookups import title_or_404
 from moderator.leagues import export, honours, ratings
 from moderator.leagues.models import Rating
 from moderator.leagues.skill import Skill
-from moderator.lookups import title_or_404
 from moderator.web import charts
 from moderator.web.access import watchers_only
 from moderator.web.leagues.downloads import csv_file

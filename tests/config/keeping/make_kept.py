@@ -7,7 +7,7 @@ import gzip
 import json
 import os
 import sqlite3
-from contextlib import closing, suppress
+from contextlib import closing
 from pathlib import Path
 
 import django
@@ -20,14 +20,19 @@ def fill():
     """Gives what the tests check, and a move that a reply can make."""
     from games.models import Game, Source
     from games.rules.record import Record
-    from games.rules.refusal import Refusal
     from games.rules.registry import TITLES
-    from moderator import addresses, clock_terms, demo, members, referee, words
+    from moderator import members
+    from moderator.actions import chat, orders
     from moderator.corrections import approval
     from moderator.corrections.history import RollBack
     from moderator.leagues import demo as league_demo
+    from moderator.management import demo
     from moderator.models import OutgoingMail
     from moderator.outbox import notices
+    from moderator.play import referee
+    from moderator.reader import clock_terms
+    from moderator.transport import addresses
+    from tests.support import acting
 
     moderator = members.introduce(members.first_moderator(), "Mo", "mo@example.org")
     club = [members.trusted(name, f"{name.lower()}@example.org") for name in NAMES]
@@ -45,11 +50,9 @@ def fill():
         approval.propose(moderator, game.pk, RollBack(back_to), "A slip", seen=game.head_number)
         game.refresh_from_db()
         waiting = game.holders()[game.to_move - 1]
-        words.say(waiting, "Good luck!")
+        chat.say(acting.actor(waiting), "Good luck!")
         for example in title.standing_order_examples:
-            with suppress(Refusal):  # Not every one suits this position.
-                standing, seen = [example.removeprefix("auto ")], game.position_number
-                referee.submit(waiting, [], seen=seen, source=Source.WEB, standing=standing)
+            orders.instruct(acting.actor(waiting), example)  # Not every one suits this position.
 
     OutgoingMail.objects.all().delete()  # Thousands, about moves that are long past.
     game = Game.objects.filter(to_move__isnull=False, fixture=None).earliest("pk")

@@ -6,7 +6,7 @@ import pytest
 from django.core.management import CommandError
 from django.db import connection
 
-from config.keeping import archive, backup, tables
+from config.keeping import archive, backup, rows
 from games.models import Game
 from moderator.models import IncomingMail
 from tests.support.keeping import rows_in, run, start
@@ -62,15 +62,15 @@ def test_a_backup_that_is_broken_off_leaves_no_file_and_none_is_overwritten(fold
 
 def test_mail_is_saved_and_restored_a_little_at_a_time(tmp_path):
     IncomingMail.objects.bulk_create(IncomingMail(raw=bytes(100_000)) for _ in range(200))
-    names = list(tables.columns(IncomingMail))
+    names = list(rows.columns(IncomingMail))
 
     tracemalloc.start()
     try:
-        with archive.writing(tmp_path / "mail.zip") as writer, tables.snapshot():
-            writer.add_table("mail", tables.read(IncomingMail))
+        with archive.writing(tmp_path / "mail.zip") as writer, rows.snapshot():
+            writer.add_table("mail", rows.read(IncomingMail))
             writer.add_manifest(archive.Maker(1, "0"))
         with archive.reading(tmp_path / "mail.zip") as reader:
-            tables.write(IncomingMail, names, reader.lines("mail"))
+            rows.write(IncomingMail, names, reader.lines("mail"))
         _, peak = tracemalloc.get_traced_memory()
     finally:
         tracemalloc.stop()

@@ -11,8 +11,10 @@ from django.db import IntegrityError, connection
 from config import saved_settings
 from config.keeping.schema import Schema
 from games.models import Game, LedgerEntry, Player, Restore
-from moderator import clock_terms, members, timekeeper
+from moderator import members
 from moderator.models import Clock, IncomingMail, OutgoingMail
+from moderator.play import timekeeper
+from moderator.reader import clock_terms
 from tests.support.keeping import altered, empty, everything, run, start
 from tests.support.records import CARDS
 

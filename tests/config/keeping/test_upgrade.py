@@ -12,7 +12,7 @@ from games.models import Game, Source
 from games.rules.bus import Bus
 from games.rules.refusal import Refusal
 from games.rules.registry import TITLES
-from moderator import referee
+from tests.support import acting
 from tests.support.keeping import BUILT, rows_in, run, start
 from tests.support.records import BUS, CARDS
 
@@ -57,7 +57,7 @@ def test_rules_that_break_a_game_stop_the_upgrade_before_any_change(install):
 def test_a_fix_under_a_new_rules_version_leaves_games_in_progress_as_they_were(install):
     def build(game):
         game = Game.objects.get(pk=game.pk)
-        referee.submit(game.holders()[0], ["build pub 15"], seen=1, source=Source.WEB)
+        acting.submit(game.holders()[0], ["build pub 15"], seen=1, source=Source.WEB)
 
     start(BUILT)
     begun = start(BUS)

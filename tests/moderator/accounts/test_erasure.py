@@ -8,15 +8,20 @@ from games.models import Player, Source, Tenure
 from games.rules import record
 from games.rules.refusal import Refusal
 from games.rules.registry import TITLES
-from moderator import members, proposals, questions, referee, words
+from moderator import members
 from moderator.accounts import preferences, tokens
 from moderator.accounts.erasure import erase
 from moderator.accounts.mentions import Mentions
+from moderator.actions import chat
 from moderator.corrections import approval
 from moderator.corrections.present import Cancel
-from moderator.corrections.table import Handover
+from moderator.corrections.seats_and_clocks import Handover
+from moderator.lobby import proposals
+from moderator.members import questions
 from moderator.models import AddressFlag, IncomingMail, OutgoingMail, Proposal, StandingOrder
 from moderator.outbox import mailbox, smtp
+from moderator.play import referee
+from tests.support import acting
 from tests.support.database import tables_with
 from tests.support.leagues import Organiser
 from tests.support.pages import member, start
@@ -192,8 +197,8 @@ def test_namesakes_keep_their_names_and_their_standing_orders(db):
     Tenure.objects.filter(name="Will").update(name="Ann")
     Player.objects.filter(name="Will").update(name="Ann")
     ben = game.holders()[1]
-    words.say(ben, "Ann Lee and Ann will both see the Annex")
-    referee.submit(game.holders()[2], [], seen=1, source=Source.WEB, standing=["next build pub 9"])
+    chat.say(acting.actor(ben), "Ann Lee and Ann will both see the Annex")
+    acting.submit(game.holders()[2], [], seen=1, source=Source.WEB, standing=["next build pub 9"])
 
     erase(members.with_address("will@example.org"))
 
@@ -203,7 +208,7 @@ def test_namesakes_keep_their_names_and_their_standing_orders(db):
 
 def test_a_game_that_was_never_hers_loses_only_her_address(db):
     game = start(CARDS)
-    words.say(game.holders()[0], "Will you ask will@example.org?")
+    chat.say(acting.actor(game.holders()[0]), "Will you ask will@example.org?")
 
     erase(member("Will"))
 

@@ -5,9 +5,11 @@ from django.db import transaction
 from games.models import Source
 from games.rules import record
 from games.rules.registry import TITLES
-from moderator import members, proposals, referee
+from moderator import members
 from moderator.accounts import export, tokens
+from moderator.lobby import proposals
 from moderator.models import ApiToken, OutgoingMail
+from moderator.play import referee
 from tests.support.leagues import Organiser
 from tests.support.pages import member, start
 from tests.support.records import BUS, CARDS

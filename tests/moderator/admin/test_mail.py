@@ -4,13 +4,14 @@ from smtplib import SMTPDataError
 
 import pytest
 
-from moderator import addresses, members, tasks
+from moderator import members, tasks
 from moderator.admin import site as panel
 from moderator.corrections.present import Adjust, EnterOrders
 from moderator.inbox import imap, in_game
 from moderator.models import IncomingMail, OutgoingMail, PendingCorrection, Question
 from moderator.outbox import bouncing, memos
 from moderator.outbox.composing import compose
+from moderator.transport import addresses
 from tests.support.desk import BUILT
 from tests.support.post import address, letter
 

@@ -148,7 +148,7 @@ def test_a_damaged_game_is_named_with_its_entry(transactional_db):
 
 
 def test_every_page_is_fit_for_a_phone_by_day_and_by_night(site, phone, monkeypatch):
-    monkeypatch.setattr("moderator.doorbell.ring", lambda *_: None)  # No mail need go.
+    monkeypatch.setattr("moderator.jobs.queueing.enqueue", lambda *_: None)  # No mail need go.
     desk = Desk()
 
     for number, path in enumerate(make_trouble(desk)):

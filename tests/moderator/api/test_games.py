@@ -7,7 +7,10 @@ import pytest
 from games.models import Source
 from games.rules import record
 from games.rules.registry import TITLES
-from moderator import clock_terms, referee, words
+from moderator.actions import chat
+from moderator.play import referee
+from moderator.reader import clock_terms
+from tests.support import acting
 from tests.support.api import Caller
 from tests.support.club import at_once
 from tests.support.database import queries
@@ -105,7 +108,7 @@ def test_each_title_shows_all_the_same_position_and_only_the_mover_a_prompt(titl
 
 def test_a_running_game_gives_no_secret_away():
     game = start(CARDS)
-    words.note(game.holders()[0], "my cunning plan")
+    chat.note(acting.actor(game.holders()[0]), "my cunning plan")
     deck = game.match().position.deck
     secrets = [game.sealed_deals.get().salt, "cunning", "example.org", ", ".join(deck[:2])]
     secrets += game.mails.values_list("token", flat=True)

@@ -55,7 +55,9 @@ def test_the_documented_bot_finishes_a_game(site):
 def test_schemathesis_finds_no_server_error_and_no_answer_off_the_schema(
     site, tmp_path, monkeypatch, time_machine
 ):
-    monkeypatch.setattr("moderator.doorbell.ring", lambda *_: None)  # Mail stays in the outbox.
+    monkeypatch.setattr(
+        "moderator.jobs.queueing.enqueue", lambda *_: None
+    )  # Mail stays in the outbox.
     for scope in SimpleRateThrottle.THROTTLE_RATES:
         monkeypatch.setitem(SimpleRateThrottle.THROTTLE_RATES, scope, None)
     organiser = Organiser(time_machine)

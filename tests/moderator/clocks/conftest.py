@@ -3,7 +3,8 @@ from datetime import UTC, datetime, timedelta
 import pytest
 from django.utils import timezone
 
-from moderator import tasks, timekeeper
+from moderator import tasks
+from moderator.play import timekeeper
 
 TICK = timedelta(hours=1)
 

@@ -6,11 +6,12 @@ from django.utils import timezone
 
 from games import audit
 from games.models import Player
-from moderator import clock_terms, tasks
+from moderator import tasks
 from moderator.corrections import approval
-from moderator.corrections.table import Pause, SetClock
+from moderator.corrections.seats_and_clocks import Pause, SetClock
 from moderator.inbox import handling
 from moderator.models import Clock, IncomingMail, MailboxCursor, OutgoingMail
+from moderator.reader import clock_terms
 from tests.support.post import kind, prose_of, reply_to, text_of
 from tests.support.railways import HEADER, OPERATING, PHASE_3
 from tests.support.records import BUS, CARDS

@@ -5,9 +5,9 @@ from django.utils import timezone
 
 from games.models import Player
 from games.rules.refusal import Refusal
-from moderator import clock_terms
 from moderator.clocks.leave import last_day
 from moderator.models import Clock
+from moderator.reader import clock_terms
 from tests.support.post import prose_of
 from tests.support.records import BUS, CARDS
 

@@ -6,10 +6,13 @@ import pytest
 from django.utils import timezone
 
 from games.rules.registry import TITLES
-from moderator import addresses, clock_terms, tasks, timekeeper
+from moderator import tasks
 from moderator.inbox import handling
 from moderator.models import Clock, IncomingMail, OutgoingMail
 from moderator.outbox.deadlines import when
+from moderator.play import timekeeper
+from moderator.reader import clock_terms
+from moderator.transport import addresses
 from tests.support.games import random_game
 from tests.support.post import CLUB, address, letter, prose_of
 from tests.support.railways import PHASE_3

@@ -2,12 +2,12 @@ import pytest
 
 from games.models import Player
 from games.rules.refusal import Refusal
-from moderator import clock_terms
 from moderator.corrections import approval
 from moderator.corrections.history import RollBack
 from moderator.corrections.present import Adjust
-from moderator.corrections.table import Handover
+from moderator.corrections.seats_and_clocks import Handover
 from moderator.models import Clock, Motion, PendingCorrection
+from moderator.reader import clock_terms
 from tests.support.desk import BUILT
 from tests.support.records import CARDS
 

@@ -15,7 +15,7 @@ from tests.support.tampering import drop_triggers
 
 @pytest.fixture
 def game(transactional_db, monkeypatch):
-    monkeypatch.setattr("moderator.doorbell.ring", lambda *_: None)  # No mail need go.
+    monkeypatch.setattr("moderator.jobs.queueing.enqueue", lambda *_: None)  # No mail need go.
     desk = Desk()
     desk.start(CARDS + "Ann: start 1; take red-yellow\nBen: start 7; take deck\n")
     desk.correct(RollBack(4), reshuffle=True)  # Entries 6 and 7.

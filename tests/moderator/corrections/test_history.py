@@ -11,7 +11,7 @@ from moderator.corrections import approval
 from moderator.corrections.draft import Shuffle
 from moderator.corrections.history import Reopen, Replace, RollBack, Strike
 from moderator.corrections.present import Adjudicate, Adjust, Cancel, EnterOrders
-from moderator.corrections.table import SetClock
+from moderator.corrections.seats_and_clocks import SetClock
 from moderator.models import StandingOrder
 from moderator.outbox.content import Content
 from tests.support.desk import BUILT

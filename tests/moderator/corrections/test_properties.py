@@ -13,10 +13,11 @@ from games.rules import record
 from games.rules.match import Match, read_setup
 from games.rules.refusal import Refusal
 from games.rules.registry import TITLES
-from moderator import clock_terms, motions, referee
-from moderator.corrections import draft, history, present, table
+from moderator.actions import motions
+from moderator.corrections import draft, history, present, seats_and_clocks
 from moderator.models import Clock
-from moderator.outbox.notices import Answer
+from moderator.reader import clock_terms
+from tests.support import acting
 from tests.support.adjusting import random_adjustment
 from tests.support.games import random_game
 
@@ -32,15 +33,14 @@ class Mixer:
         match = self.game.match()
         if match.to_move is not None:
             holder, seen = self.game.holders()[match.to_move], self.game.position_number
-            referee.submit(holder, [self.rng.choice(match.legal())], seen=seen, source=Source.WEB)
+            acting.submit(holder, [self.rng.choice(match.legal())], seen=seen, source=Source.WEB)
 
     def undo(self):
         people = [each for each in self.game.holders() if each.player]
-        seen = self.game.position_number
-        motions.undo(self.game, self.rng.choice(people), Source.WEB, Answer(), seen)
+        motions.undo(acting.actor(self.rng.choice(people))).or_raise()
         while motion := self.game.motions.first():
             asked = self.game.holders()[motion.waiting_for[0]]
-            motions.agree(self.game, asked, Source.WEB, Answer(), motion.made_at)
+            motions.agree(acting.actor(asked)).or_raise()
 
     def correct(self, kind):
         change = self.change(kind)
@@ -71,21 +71,27 @@ class Mixer:
                 return kind(random_adjustment(match, rng))
             case present.Adjudicate:
                 return kind(tuple(rng.choice(seats) + 1 for _ in seats))
-            case table.Handover:
+            case seats_and_clocks.Handover:
                 return kind(rng.choice(seats[1:]), rng.choice([None, *self.spare]))
-            case table.SetClock:
+            case seats_and_clocks.SetClock:
                 return kind(rng.choice(["2 days", "bank 7 days + 12 hours"]))
-            case table.Pause:
+            case seats_and_clocks.Pause:
                 return kind(not Clock.objects.filter(game=self.game, is_paused=True).exists())
-            case table.Extend:
+            case seats_and_clocks.Extend:
                 return kind(rng.randrange(1, 99))
         return kind()
 
 
 REWRITES = [history.Replace, present.Adjust, history.Strike, history.RollBack]
 RUNNING = [
-    *(present.EnterOrders, *REWRITES, present.Adjudicate, table.Handover, table.SetClock),
-    *(*REWRITES, table.Pause, present.Cancel, table.Extend, *REWRITES),
+    *(
+        present.EnterOrders,
+        *REWRITES,
+        present.Adjudicate,
+        seats_and_clocks.Handover,
+        seats_and_clocks.SetClock,
+    ),
+    *(*REWRITES, seats_and_clocks.Pause, present.Cancel, seats_and_clocks.Extend, *REWRITES),
 ]
 OVER = [history.Reopen, history.Replace, present.Cancel, history.RollBack]
 

@@ -5,12 +5,13 @@ from django.utils import timezone
 
 from games import ledger
 from games.rules.refusal import Refusal
-from moderator import clock_terms, timekeeper
 from moderator.corrections.history import Reopen, RollBack
 from moderator.corrections.present import Adjust, Cancel
-from moderator.corrections.table import Extend, Handover, Pause, SetClock
+from moderator.corrections.seats_and_clocks import Extend, Handover, Pause, SetClock
 from moderator.models import Clock
 from moderator.outbox.content import Content
+from moderator.play import timekeeper
+from moderator.reader import clock_terms
 from tests.support.desk import BUILT
 
 DAY = timedelta(days=1)

@@ -3,8 +3,8 @@ import pytest
 from games import ledger
 from games.models import Source
 from games.rules.refusal import Refusal
-from moderator import proposals
 from moderator.inbox import guest_list
+from moderator.lobby import proposals
 from tests.support.pages import member
 
 pytestmark = pytest.mark.django_db

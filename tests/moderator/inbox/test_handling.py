@@ -7,9 +7,12 @@ from django.db import OperationalError
 from django.utils import timezone
 
 from games.models import Player
-from moderator import addresses, leases, referee, tasks
+from moderator import tasks
 from moderator.inbox import handling
+from moderator.jobs import leases
 from moderator.models import IncomingMail
+from moderator.play import referee
+from moderator.transport import addresses
 from tests.support.club import at_once
 from tests.support.post import CLUB, kind, prose_of, reply_to, text_of
 from tests.support.records import BUS, CARDS
@@ -198,7 +201,7 @@ def test_a_fault_after_the_move_undoes_it_and_keeps_the_mail(
         raise error
 
     with monkeypatch.context() as patch:
-        patch.setattr(referee.notices, "tell_table", fail)
+        patch.setattr(referee.notices, "tell_players", fail)
         club.reply("Ann", "build pub 15")
     assert club.orders == []
     time_machine.move_to(timezone.now() + leases.LEASE)

@@ -5,10 +5,10 @@ from dataclasses import replace
 import pytest
 
 from config.environment import imap_url
-from moderator import oauth
 from moderator.inbox import imap
 from moderator.models import IncomingMail, MailboxCursor
 from moderator.reader import mime
+from moderator.transport import oauth
 from tests.support.club import at_once
 from tests.support.post import eventually, letter, prose_of, reply_to
 from tests.support.records import BUS

@@ -6,9 +6,10 @@ from itertools import permutations
 import pytest
 from django.utils import timezone
 
-from moderator import addresses, leases
 from moderator.inbox import handling
+from moderator.jobs import leases
 from moderator.models import IncomingMail, OutgoingMail
+from moderator.transport import addresses
 from tests.support.club import at_once
 from tests.support.desk import Desk
 from tests.support.post import CLUB, address, letter

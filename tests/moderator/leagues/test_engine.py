@@ -70,7 +70,7 @@ def test_the_season_has_the_schedule_that_was_previewed_or_does_not_begin(org):
 
 
 def test_workers_at_once_take_each_step_once(transactional_db, time_machine, monkeypatch):
-    monkeypatch.setattr("moderator.doorbell.ring", lambda *_: None)  # Mail is slow to draw.
+    monkeypatch.setattr("moderator.jobs.queueing.enqueue", lambda *_: None)  # Mail is slow to draw.
     org = Organiser(time_machine)
     org.found("Ann Ben Cy", games=2)
     time_machine.shift(7 * 24 * 3600)

@@ -1,13 +1,13 @@
 import pytest
 
 from games.models import Player, Source
-from moderator import referee
 from moderator.accounts import erasure
 from moderator.corrections.history import Reopen
-from moderator.corrections.table import Handover
+from moderator.corrections.seats_and_clocks import Handover
 from moderator.leagues import fixtures, membership
 from moderator.leagues.models import Entry, Fixture, Rating, Season
 from moderator.leagues.scoreboard import State
+from moderator.play import referee
 from tests.support.leagues import (
     adjudicate,
     cancel,

@@ -5,10 +5,11 @@ from openskill.models import PlackettLuce
 
 from games import ledger
 from games.models import Source
-from moderator import demo, referee
 from moderator.accounts import erasure
 from moderator.leagues import honours, ratings
 from moderator.leagues.models import Bookmark, Rating
+from moderator.management import demo
+from moderator.play import referee
 from tests.support.leagues import adjudicate, cancel, holder
 from tests.support.pages import member, start
 

@@ -6,11 +6,12 @@ from random import Random
 
 import pytest
 
-from moderator import demo, referee
 from moderator.corrections.present import Adjudicate
-from moderator.corrections.table import Handover
+from moderator.corrections.seats_and_clocks import Handover
 from moderator.leagues import holdups, membership, promotions
 from moderator.leagues.models import Fixture, Rating
+from moderator.management import demo
+from moderator.play import referee
 from tests.support.leagues import correct, headlines
 from tests.support.pages import member
 

@@ -5,7 +5,8 @@ from datetime import timedelta
 import pytest
 from django.utils import timezone
 
-from moderator import leases, tasks
+from moderator import tasks
+from moderator.jobs import leases
 from moderator.models import Drawing, OutgoingMail
 from moderator.outbox import drawing, pictures
 from tests.support.post import free_port, html_of, prose_of

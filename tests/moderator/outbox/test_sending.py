@@ -10,7 +10,7 @@ from django.utils import timezone
 
 from moderator import tasks
 from moderator.models import OutgoingMail
-from moderator.outbox import memos, sending, setbacks
+from moderator.outbox import memos, retry_policy, sending
 from tests.support.club import at_once
 from tests.support.post import PostOffice, free_port, kind, prose_of
 from tests.support.records import BUS
@@ -115,14 +115,14 @@ def test_while_the_server_is_down_one_try_speaks_for_the_whole_outbox(club, sett
     time_passes()
 
     assert sorted(OutgoingMail.objects.values_list("attempts", flat=True)) == [0, 0, 0, 0, 1]
-    soon = timezone.now() + setbacks.FIRST_RETRY
+    soon = timezone.now() + retry_policy.FIRST_RETRY
     assert all(
         mail.due_at <= soon and "Refused" in mail.error for mail in OutgoingMail.objects.all()
     )
 
 
 def test_a_wrong_password_is_not_tried_every_few_seconds():
-    assert setbacks.pause(SMTPAuthenticationError(535, b"No")) == timedelta(minutes=5)
+    assert retry_policy.pause(SMTPAuthenticationError(535, b"No")) == timedelta(minutes=5)
 
 
 def test_a_leagues_mail_to_many_goes_out_whole_and_once(club):

@@ -3,11 +3,10 @@
 import pytest
 from playwright.sync_api import expect
 
-from games import ledger
 from games.models import Source
 from games.rules.chesapeake.position import Round
-from moderator import motions, referee, words
-from moderator.outbox.notices import Answer
+from moderator.actions import chat, motions
+from tests.support import acting
 from tests.support.browser import faults
 from tests.support.pages import member, start
 from tests.support.railways import HEADER, OPERATING, SECOND_SET
@@ -185,12 +184,12 @@ def test_the_page_follows_the_game_and_keeps_what_was_typed(site, desktop):
     desktop.get_by_role("button", name="Zoom in").click()
     width = desktop.locator(".board.shown > svg").bounding_box()["width"]
 
-    referee.submit(ann, ["build pub 15", "build home 16"], seen=1, source=Source.MAIL)
+    acting.submit(ann, ["build pub 15", "build home 16"], seen=1, source=Source.MAIL)
     expect(desktop.locator("#status")).to_contain_text("Your turn")
     desktop.get_by_label("Your orders").fill("build pub 21")
-    words.say(ann, "Hurry up")
+    chat.say(acting.actor(ann), "Hurry up")
     expect(desktop.locator("#said")).to_contain_text("Hurry up")
-    referee.take_back(ann, ledger.orders_in_force(list(game.entries.all())), Source.MAIL, {})
+    motions.undo(acting.actor(ann)).or_raise()
 
     expect(desktop.get_by_text("The game has moved on since you began")).to_be_visible()
     expect(desktop.get_by_label("Your orders")).to_have_value("build pub 21")
@@ -229,7 +228,7 @@ def test_a_draft_outlives_the_history_a_request_a_reload_and_signing_in_again(si
     expect(preview).to_have_count(0)
     desktop.get_by_role("slider").fill("3")
     is_kept()
-    motions.end_game(game, game.holders()[0], Source.WEB, Answer())
+    motions.end_game(acting.actor(game.holders()[0]))
     expect(desktop.get_by_role("button", name="Agree")).to_be_visible()
     is_kept()
     desktop.reload()

@@ -3,8 +3,8 @@ import pytest
 from games import ledger
 from games.models import Source
 from games.rules import record
-from moderator import demo
 from moderator.corrections.present import Cancel
+from moderator.management import demo
 from moderator.models import OutgoingMail
 from tests.support.desk import Desk
 from tests.support.pages import post, signed_in, start, tree, words

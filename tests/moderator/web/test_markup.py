@@ -6,7 +6,7 @@ import pytest
 from selectolax.lexbor import LexborHTMLParser
 
 from games.rules.registry import TITLES
-from moderator import demo
+from moderator.management import demo
 from tests.support import pages
 from tests.support.post import html_of
 

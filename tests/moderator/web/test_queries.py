@@ -6,8 +6,11 @@ from django.test.utils import CaptureQueriesContext
 
 from games.models import Source
 from games.rules.registry import TITLES
-from moderator import clock_terms, demo, motions, proposals, words
-from moderator.outbox.notices import Answer
+from moderator.actions import chat, motions
+from moderator.lobby import proposals
+from moderator.management import demo
+from moderator.reader import clock_terms
+from tests.support import acting
 from tests.support.pages import member, signed_in, start
 from tests.support.records import BUS, CARDS
 
@@ -19,11 +22,11 @@ def grow(game, number):
     ann, host, bus = member("Ann"), member(f"Host{number}"), TITLES["bus"]
     demo.play(game, turns=3)
     for holder in game.holders():
-        words.say(holder, "Hello")
-        words.note(holder, f"Note {number}")
+        chat.say(acting.actor(holder), "Hello")
+        chat.note(acting.actor(holder), f"Note {number}")
     start(BUS, clock=clock_terms.read("2 days"))
     other = start(BUS.replace("Ann, Ben", "Ben, Ann"))
-    motions.end_game(other, other.holders()[0], Source.WEB, Answer())
+    motions.end_game(acting.actor(other.holders()[0]))
     finished = start(CARDS)
     demo.play(finished)
     for proposer, guests in ((host, [ann.email]), (host, []), (ann, [host.email])):

@@ -5,10 +5,11 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 
 from games import ledger, log
 from games.models import Game
-from moderator import clock_terms, proposals
 from moderator.accounts import addresses
+from moderator.lobby import proposals
 from moderator.models import OutgoingMail, Proposal
 from moderator.outbox import bouncing
+from moderator.reader import clock_terms
 from tests.support.pages import member, signed_in, start, tree, words
 from tests.support.records import BUS, CARDS
 

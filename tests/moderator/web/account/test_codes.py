@@ -10,7 +10,8 @@ from django.utils import timezone
 
 from games.models import Player, Source
 from games.rules.registry import TITLES
-from moderator import members, proposals
+from moderator import members
+from moderator.lobby import proposals
 from moderator.models import OutgoingMail
 from tests.support.pages import member
 from tests.support.post import kind, prose_of

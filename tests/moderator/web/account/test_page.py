@@ -8,9 +8,10 @@ from playwright.sync_api import expect
 from selectolax.lexbor import LexborHTMLParser
 
 from games.models import Player
-from moderator import clock_terms, members
+from moderator import members
 from moderator.accounts import tokens
 from moderator.models import ApiToken, Clock
+from moderator.reader import clock_terms
 from tests.support.browser import faults
 from tests.support.database import queries, tables_with
 from tests.support.pages import member, start

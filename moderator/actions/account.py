@@ -1,0 +1,14 @@
+"""Leave, and the preferences that a member can set by mail."""
+
+from games.models import Player
+from moderator.accounts import preferences
+from moderator.actions import action
+from moderator.clocks import leave
+
+go_away = action(leave.go_away)
+come_back = action(leave.come_back)
+
+
+@action
+def set_preference(player: Player, command: str, argument: str) -> str:
+    return preferences.SETTERS[command](player, argument)

@@ -1,0 +1,158 @@
+"""Taking orders back, ending a game early, resigning, and answering a request for agreement."""
+
+from collections.abc import Sequence
+
+from games import ledger
+from games.models import Game, LedgerEntry, Source, Tenure
+from games.rules.refusal import Refusal
+from games.rules.wording import listed
+from moderator.actions import Actor, Result, game_action, moved_on
+from moderator.corrections import approval
+from moderator.models import Clock, Motion, PendingCorrection
+from moderator.outbox import memos, notices, page_links
+from moderator.play import agreements, referee
+
+Kind = Motion.Kind
+
+
+@game_action
+def undo(game: Game, actor: Actor) -> Result | str:
+    """It happens at once if it affects nobody else. Otherwise those affected are asked."""
+    _check_current(game, actor)
+    holder, seat = actor.holder, actor.holder.seat.number
+    entries, later = (
+        _since_last_submission(game, holder),
+        game.entries.filter(number__gt=actor.seen),
+    )
+    causes = later.filter(seat=seat, source__in=ledger.BY_HAND).values("cause").distinct()
+    if any(map(ledger.is_rewrite, later)) or causes.count() > 1:
+        problem = "Much has happened since that mail. Reply to this one if you mean it."
+        raise Refusal("Undo", problem)
+    acted = {e.seat for e in entries if e.source != Source.FORCED and e.seat != seat}
+    # A bot cannot be asked, and a card that one player has seen affects everyone.
+    concerns_all = any(e.payload["revealed"] or e.source == Source.BOT for e in entries)
+    asked = [each for each in _others(game, holder) if concerns_all or each.seat.number in acted]
+    if not asked:
+        return Result.of(referee.take_back(game, holder, entries, actor.source), holder)
+    since = f", and the {len(entries) - 1} after it" if len(entries) > 1 else ""
+    wish = f'to take back the order "{entries[0].payload["order"][:40]}"{since}'
+    return _ask(Motion(game=game, proposer=holder, kind=Kind.UNDO), asked, wish)
+
+
+@game_action
+def end_game(game: Game, actor: Actor) -> Result | str:
+    _check_current(game, actor)
+    if asked := _others(game, actor.holder):
+        motion = Motion(game=game, proposer=actor.holder, kind=Kind.END)
+        return _ask(motion, asked, motion.wish)
+    return Result.of(referee.end_game(game, actor.holder, actor.source), actor.holder)
+
+
+@game_action
+def agree(game: Game, actor: Actor) -> Result | str:
+    request = agreements.shown_to(game, actor.holder, actor.as_of)
+    if waiting := agreements.agree(request, actor.holder):
+        return notices.keep(actor.holder, f"You have agreed. It still waits for {listed(waiting)}.")
+    if isinstance(request, PendingCorrection):
+        return Result.of(approval.make_as_agreed(request), actor.holder)
+    request.delete()
+    if request.kind == Kind.END:
+        return Result.of(referee.end_game(game, request.proposer, actor.source), actor.holder)
+    entries = _since_last_submission(game, request.proposer)
+    change = referee.take_back(game, request.proposer, entries, actor.source, was_agreed=True)
+    return Result.of(change, actor.holder)
+
+
+@game_action
+def object_to(game: Game, actor: Actor) -> str:
+    holder, request = actor.holder, agreements.shown_to(game, actor.holder, actor.as_of)
+    what = " to the correction" if isinstance(request, PendingCorrection) else ""
+    agreements.drop(request, f"{holder} has objected{what}, so play goes on.", by=holder.player)
+    return notices.keep(holder, "You have objected, so play goes on.")
+
+
+@game_action
+def ask_to_resign(game: Game, actor: Actor) -> str:
+    """For mail, where one stray word must not cost a seat."""
+    _check_current(game, actor)
+    actor.holder.motions.get_or_create(game=game, kind=Kind.RESIGN)
+    return (
+        'To give up your seat for good, reply "confirm resign". The bot will then finish the game '
+        "in your place. Until you do, nothing changes."
+    )
+
+
+def confirm_resign(actor: Actor) -> Result:
+    was_asked = actor.holder.motions.filter(kind=Kind.RESIGN, made_at__lte=actor.as_of).exists()
+    return resign(actor) if was_asked else ask_to_resign(actor)
+
+
+@game_action
+def resign(game: Game, actor: Actor) -> Result:
+    _check_current(game, actor)
+    policy = Clock.objects.filter(game=game).values_list("policy", flat=True).first()
+    if policy in (None, Clock.Policy.MODERATOR):
+        news = "The bot has taken their seat, so that the others can finish."
+        link = page_links.in_the_panel("To seat a member there instead", "game", game.pk)
+        memos.tell_moderators(memos.Memo(f"{actor.holder} has resigned from {game}", [news, link]))
+    is_safe = policy == Clock.Policy.SAFE
+    change = referee.hand_to_bot(
+        actor.holder, actor.source, "You have resigned", plays_safe=is_safe
+    )
+    return Result.of(change, actor.holder)
+
+
+def put_to(holder: Tenure, request: agreements.Request | None) -> list[str]:
+    """The request in words, if it waits for this player's answer."""
+    if request is None or holder.seat.number not in request.waiting_for:
+        return []
+    return [request.question] if isinstance(request, Motion) else approval.request(request)
+
+
+def _check_current(game: Game, actor: Actor) -> None:
+    """Any mail of a game can be answered, but a page or a program must have the latest position."""
+    if game.to_move is None:
+        raise Refusal("Game over", "The game has ended.")
+    if actor.source != Source.MAIL and actor.seen != game.position_number:
+        raise moved_on()
+
+
+def _others(game: Game, holder: Tenure) -> list[Tenure]:
+    return [other for other in game.holders() if other != holder and other.player]
+
+
+def _since_last_submission(game: Game, holder: Tenure) -> list[LedgerEntry]:
+    """The orders from the start of the holder's last submission to now."""
+    orders = ledger.orders_in_force(list(game.entries.filter(number__gte=holder.from_entry)))
+    own = [e for e in orders if e.seat == holder.seat.number and e.source in ledger.BY_HAND]
+    if not own:
+        raise Refusal("Undo", "You have sent no orders that could be taken back.")
+    since = game.entries.filter(number__gt=own[-1].cause, source=Source.MODERATOR)
+    if since.exclude(kind__in=ledger.BESIDE_THE_GAME).exists():
+        raise Refusal(
+            "Undo",
+            "A moderator has corrected the game since your last orders, and only a moderator can "
+            'go back past that. Write "moderator" and what you would like.',
+        )
+    return [entry for entry in orders if entry.number >= own[-1].cause]
+
+
+def _ask(motion: Motion, asked: Sequence[Tenure], wish: str) -> str:
+    proposer = motion.proposer
+    if other := agreements.open_request(motion.game):
+        whose = "Your" if getattr(other, "proposer", None) == proposer else f"{other.asker}'s"
+        raise Refusal("One request at a time", f"{whose} request is still waiting for an answer.")
+    agreements.ask(motion, asked, f"{proposer} would like {wish}. {agreements.LAPSES}")
+    told = f"That needs the agreement of {listed(asked)}, which has been asked for."
+    return notices.keep(proposer, told)
+
+
+BY_MAIL = {
+    "undo": undo,
+    "end game": end_game,
+    "agree": agree,
+    "object": object_to,
+    "resign": ask_to_resign,
+    "confirm resign": confirm_resign,
+}
+ON_THE_WEB = BY_MAIL | {"resign": resign}  # Its button says what resigning means.

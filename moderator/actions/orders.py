@@ -1,0 +1,54 @@
+"""Playing orders, trying them out, and setting standing orders."""
+
+import re
+from collections.abc import Sequence
+from datetime import datetime
+
+from games import ledger
+from games.models import Game
+from games.rules.refusal import Code, Refusal
+from moderator.actions import Actor, Result, chat, game_action, moved_on
+from moderator.play import referee
+
+
+@game_action
+def submit(
+    game: Game,
+    actor: Actor,
+    lines: Sequence[str],
+    *,
+    standing: Sequence[str] = (),
+    key: str = "",
+    arrived: datetime | None = None,
+) -> Result:
+    """Play all of the orders or none, and then set the standing orders.
+
+    A submission with the same `key` as an earlier one plays nothing, and gets that one's entries.
+    """
+    holder, seen = actor.holder, actor.seen
+    if key and (earlier := ledger.submitted(game, holder.seat.number, key)):
+        if earlier[0].number <= seen:  # They had seen it played, so these are new orders.
+            problem = f"That key was used for entry {earlier[0].number}."
+            raise Refusal("Idempotency keys", problem, code=Code.KEY_REUSED)
+        return Result(entries=earlier, is_repeat=True)
+    if seen != game.position_number and (lines or not standing or not seen):
+        if game.to_move is None:
+            raise Refusal("Game over", "The game has ended.", code=Code.STALE)
+        raise moved_on("You answered an earlier position, and your orders might not suit this one.")
+    change = referee.submit(
+        game, holder, lines, standing, seen=seen, source=actor.source, key=key, arrived=arrived
+    )
+    return Result.of(change, holder)
+
+
+@game_action
+def try_out(game: Game, actor: Actor, lines: Sequence[str]) -> Result:
+    return Result(game.match().preview(actor.holder.seat.number, lines))
+
+
+def instruct(actor: Actor, text: str) -> Result:
+    """Set, list or cancel standing orders. The text may begin with "auto", as in a mail."""
+    try:
+        return submit(actor, [], standing=[re.sub(r"(?i)^auto\b:? ?", "", chat.cleaned(text))])
+    except Refusal as refusal:
+        return Result(refusal=refusal)

@@ -1,0 +1,84 @@
+"""What a moderator does with stuck mail. Each function gives what to say, or raises `Refusal`."""
+
+from django.db import transaction
+from django.utils import timezone
+
+from games.models import Player
+from games.rules.refusal import Refusal
+from moderator.corrections import approval
+from moderator.inbox import handling, held, in_game
+from moderator.jobs import queueing
+from moderator.models import IncomingMail, OutgoingMail
+from moderator.outbox import memos, notices
+from moderator.play import referee
+
+Outcome, Status = IncomingMail.Outcome, OutgoingMail.Status
+
+RULE = "Mail"
+
+
+def is_impartial(mail: IncomingMail, moderator: Player) -> bool:
+    return mail.game_id is None or not approval.has_a_stake(moderator, mail.game_id)
+
+
+@transaction.atomic
+def release(mail: IncomingMail, moderator: Player) -> str:
+    if not is_impartial(mail, moderator):
+        raise Refusal(RULE, "You play in that game. Enter its orders instead, for others to check.")
+    if held.release(mail) is None:
+        raise Refusal(RULE, "That mail is no longer held, or its player has left the seat.")
+    _tell_holder(mail, f"{moderator} has released", "It was treated as your own.")
+    return "It is released. Below is what came of it."
+
+
+@transaction.atomic
+def discard(mail: IncomingMail, moderator: Player) -> str:
+    if held.discard(mail):
+        _tell_holder(mail, f"{moderator} has discarded", "If it was yours, send it again.")
+    IncomingMail.objects.filter(pk=mail.pk).update(is_dismissed=True)
+    return "It is discarded, and off the list."
+
+
+def retry(mail: IncomingMail, moderator: Player) -> str:
+    """Every check is made again, so this is safe in one's own game too."""
+    if not handling.retry(mail):
+        raise Refusal(RULE, "That mail has been dealt with, or is no longer kept.")
+    return "It is being read again. Reload this page in a moment."
+
+
+ON_RECEIVED = {"release": release, "discard": discard, "retry": retry}
+
+
+def _tell_holder(mail: IncomingMail, deed: str, outcome: str) -> None:
+    mail.questions.update(settled_at=timezone.now())
+    ours = mail.in_reply_to
+    if ours and ours.holder and ours.holder.player:
+        about = f"It came from {mail.sender or 'no clear address'}, for your seat in {ours.game}."
+        memos.send(ours.holder.player.email, memos.Memo(f"{deed} a held reply", [about, outcome]))
+
+
+def can_go_again(mail: OutgoingMail) -> bool:
+    """A sign-in code would have expired, and any other memo is emptied once it is sent."""
+    if mail.holder:
+        return in_game.is_live(mail)
+    return mail.status == Status.FAILED and bool(mail.memo) and mail.kind != mail.Kind.SIGN_IN
+
+
+@transaction.atomic
+def send_again(mail: OutgoingMail) -> str:
+    if not can_go_again(mail):
+        raise Refusal(RULE, "That mail cannot be sent again.")
+    row = OutgoingMail.objects.filter(pk=mail.pk)
+    if mail.holder and mail.game_id:
+        notices.resend(referee.lock(mail.game_id), mail.holder)
+        row.update(is_dismissed=True)
+        return f"A fresh mail, with the game as it is now, is on its way to {mail.holder}."
+    now = timezone.now()
+    row.update(status=Status.WAITING, created_at=now, due_at=now, attempts=0, is_dismissed=False)
+    queueing.enqueue("send_mail", None)
+    return "It is on its way again."
+
+
+def give_up(mail: OutgoingMail) -> str:
+    OutgoingMail.objects.filter(pk=mail.pk, status=Status.FAILED).update(is_dismissed=True)
+    return "It is off the list."

@@ -1,0 +1,218 @@
+"""What a player does beside moving: requests, talk, notes, standing orders, notices and leave."""
+
+from functools import partial
+from typing import Any
+
+from django.db.models import QuerySet
+from django.utils import timezone
+from drf_spectacular.utils import extend_schema, extend_schema_view
+from rest_framework import generics, serializers
+from rest_framework.permissions import IsAuthenticated
+from rest_framework.request import Request
+from rest_framework.response import Response
+from rest_framework.views import APIView
+
+from moderator.actions import account, chat, motions, orders
+from moderator.api.access import caller
+from moderator.api.limits import MailingThrottle, checked, number
+from moderator.api.playing import AtPositionSerializer, SeatView
+from moderator.api.serializers import PlainSerializer, ResultSerializer, texts
+from moderator.clocks import leave
+from moderator.play import agreements
+
+_MAILS_OTHERS = [*APIView.throttle_classes, MailingThrottle]
+
+
+class TextSerializer(PlainSerializer):
+    text = serializers.CharField(max_length=chat.MAX_TALK)
+
+
+class InstructionSerializer(TextSerializer, AtPositionSerializer):
+    pass
+
+
+class AnswerSerializer(PlainSerializer):
+    asked_at = serializers.DateTimeField(help_text="Of the request that you have read.")
+
+
+class OpenRequestSerializer(PlainSerializer):
+    asked_at = serializers.DateTimeField(allow_null=True, help_text="Null if none is open.")
+    waiting_for = serializers.ListField(child=serializers.IntegerField(), help_text="Seats.")
+    question = texts("What you are asked. Empty unless it waits for your seat.")
+
+
+class AfterQuery(PlainSerializer):
+    after = number(least=0, default=0, help_text="Only those with a higher id.")
+
+
+class NoteSerializer(TextSerializer):
+    id = serializers.IntegerField()
+
+
+class NoticeSerializer(NoteSerializer):
+    at = serializers.DateTimeField()
+
+
+class TalkSerializer(NoticeSerializer):
+    seat = serializers.IntegerField(source="speaker.seat.number")
+    name = serializers.CharField(source="speaker.shown_name")
+
+
+class StandingOrderSerializer(TextSerializer):
+    number = serializers.IntegerField()
+
+
+class LastDaySerializer(PlainSerializer):
+    last_day = serializers.DateField(help_text="Your last day away, in your own time zone.")
+
+
+class LeaveSerializer(PlainSerializer):
+    ends = serializers.DateTimeField(allow_null=True, help_text="Null unless you are away.")
+    days_left = serializers.IntegerField()
+    told = texts()
+
+
+_acts = partial(extend_schema, responses=ResultSerializer)
+
+
+def _lists(summary: str, *parameters: type[PlainSerializer]) -> Any:
+    return extend_schema_view(get=extend_schema(summary=summary, parameters=[*parameters]))
+
+
+class Undo(SeatView):
+    throttle_classes = _MAILS_OTHERS
+
+    @_acts(
+        summary="Take back your last orders, or ask those affected to agree",
+        request=AtPositionSerializer,
+    )
+    def post(self, request: Request, id: int) -> Response:
+        return self.show(motions.undo(self.actor(self.sent(AtPositionSerializer))))
+
+
+class End(SeatView):
+    throttle_classes = _MAILS_OTHERS
+
+    @_acts(summary="Ask the others to end the game as it stands", request=AtPositionSerializer)
+    def post(self, request: Request, id: int) -> Response:
+        return self.show(motions.end_game(self.actor(self.sent(AtPositionSerializer))))
+
+
+class Resign(SeatView):
+    @_acts(summary="Give your seat to the bot, at once and for good", request=AtPositionSerializer)
+    def post(self, request: Request, id: int) -> Response:
+        return self.show(motions.resign(self.actor(self.sent(AtPositionSerializer))))
+
+
+class OpenRequest(SeatView):
+    @extend_schema(summary="The request that waits for agreement", responses=OpenRequestSerializer)
+    def get(self, request: Request, id: int) -> Response:
+        found = agreements.open_request(self.game)
+        shown = {
+            "asked_at": found and found.made_at,
+            "waiting_for": found.waiting_for if found else [],
+            "question": motions.put_to(self.holder, found),
+        }
+        return Response(OpenRequestSerializer(shown).data)
+
+
+class Agree(SeatView):
+    @_acts(summary="Agree to the open request", request=AnswerSerializer)
+    def post(self, request: Request, id: int) -> Response:
+        return self.show(motions.agree(self.actor(self.sent(AnswerSerializer))))
+
+
+class Object(SeatView):
+    @_acts(summary="Object to the open request", request=AnswerSerializer)
+    def post(self, request: Request, id: int) -> Response:
+        return self.show(motions.object_to(self.actor(self.sent(AnswerSerializer))))
+
+
+@_lists("What the players have said", AfterQuery)
+class Talk(SeatView, generics.ListAPIView[Any]):
+    serializer_class, throttle_classes = TalkSerializer, _MAILS_OTHERS
+
+    def get_queryset(self) -> QuerySet[Any]:
+        after = checked(AfterQuery, self.request.query_params)["after"]
+        return self.game.talk.filter(pk__gt=after).select_related("speaker__seat").order_by("pk")
+
+    @_acts(summary="Say something to the other players", request=TextSerializer)
+    def post(self, request: Request, id: int) -> Response:
+        return self.show(chat.say(self.actor(), self.sent(TextSerializer)["text"]))
+
+
+@_lists("What Turnpost has told you alone about this game", AfterQuery)
+class Notices(SeatView, generics.ListAPIView[Any]):
+    serializer_class = NoticeSerializer
+
+    def get_queryset(self) -> QuerySet[Any]:
+        after = checked(AfterQuery, self.request.query_params)["after"]
+        return self.holder.notices.filter(pk__gt=after).order_by("pk")
+
+
+@_lists("Your private notes")
+class Notes(SeatView, generics.ListAPIView[Any]):
+    serializer_class = NoteSerializer
+
+    def get_queryset(self) -> QuerySet[Any]:
+        return self.holder.notes.all()
+
+    @_acts(summary="Write a private note", request=TextSerializer)
+    def post(self, request: Request, id: int) -> Response:
+        return self.show(chat.note(self.actor(), self.sent(TextSerializer)["text"]))
+
+
+class Note(SeatView):
+    @extend_schema(summary="Remove a note", responses={200: ResultSerializer})
+    def delete(self, request: Request, id: int, note_id: int) -> Response:
+        return self.show(chat.remove_notes(self.actor(), note_id))
+
+
+@_lists("Your standing orders")
+class StandingOrders(SeatView, generics.ListAPIView[Any]):
+    serializer_class = StandingOrderSerializer
+
+    def get_queryset(self) -> QuerySet[Any]:
+        return self.holder.standing_orders.all()
+
+    @_acts(summary='Set a standing order, such as "auto pass"', request=InstructionSerializer)
+    def post(self, request: Request, id: int) -> Response:
+        sent = self.sent(InstructionSerializer)
+        return self.show(orders.instruct(self.actor(sent), sent["text"]))
+
+
+class StandingOrder(SeatView):
+    @extend_schema(summary="Cancel a standing order", responses={200: ResultSerializer})
+    def delete(self, request: Request, id: int, number: int) -> Response:
+        return self.show(orders.instruct(self.actor(), f"cancel {number}"))
+
+
+class Questions(SeatView):
+    throttle_classes = _MAILS_OTHERS
+
+    @_acts(
+        summary="Ask the moderators about this game. They answer by mail", request=TextSerializer
+    )
+    def post(self, request: Request, id: int) -> Response:
+        text = self.sent(TextSerializer)["text"]
+        return self.show(chat.ask_moderators(caller(request), text, self.game))
+
+
+@extend_schema(responses={200: LeaveSerializer})
+class Leave(APIView):
+    permission_classes = [IsAuthenticated]
+
+    @extend_schema(summary="Your leave, which stops your clocks in every game")
+    def get(self, request: Request, told: Any = ()) -> Response:
+        current = caller(request).leaves.filter(ends__gt=timezone.now()).first()
+        shown = {"ends": current and current.ends, "days_left": leave.days_left(caller(request))}
+        return Response(LeaveSerializer(shown | {"told": told}).data)
+
+    @extend_schema(summary="Go away", request=LastDaySerializer)
+    def post(self, request: Request) -> Response:
+        last_day = checked(LastDaySerializer, request.data)["last_day"].isoformat()
+        return self.get(request, account.go_away(caller(request), last_day).or_raise().told)
+
+    @extend_schema(summary="Come back early")
+    def delete(self, request: Request) -> Response:
+        return self.get(request, account.come_back(caller(request)).or_raise().told)

@@ -1,0 +1,1 @@
+"""What workers share: queueing tasks, leases, row locks and the health check."""

@@ -1,0 +1,1 @@
+"""Gathering the players for a game. Until it begins, such a group is called a table."""

@@ -1,0 +1,116 @@
+"""A believable club, to look round in. The bots make its members' moves."""
+
+from collections.abc import Sequence
+from itertools import cycle
+from random import Random
+
+from django.db import transaction
+
+from games.models import Game, Player, Source
+from games.rules.contract import AnyTitle
+from games.rules.record import Record
+from games.rules.registry import TITLES
+from moderator import members
+from moderator.actions import Actor
+from moderator.actions.orders import submit
+from moderator.leagues import demo as league_demo
+from moderator.lobby import proposals
+from moderator.members import questions
+from moderator.models import OutgoingMail
+from moderator.outbox import notices
+from moderator.play import referee
+from moderator.reader import clock_terms
+from moderator.transport import addresses
+
+NAMES = (
+    "Amara Okafor", "Bastian", "Chloé", "Dev Patel", "Elin", "Farid", "Grace Wu", "Hugo",
+    "Inês", "Jonas", "Keiko", "Lars",
+)  # fmt: skip
+GAME_NAMES = (
+    "Friday rematch", "Lunch break", "Winter classic", "Slow and steady", "The night shift",
+    "Second chances", "Old rivals", "Teaching table", "Sunday table",
+)  # fmt: skip
+TALK = ("Good luck, everyone!", "I have no idea what I am doing.", "That was my spot.")
+CLOCKS = ("2 days", "bank 7 days + 12 hours", "3 days, then safe", "none")
+STAGES = (1, 0.55, 0.15)  # How much of a game has been played.
+
+
+@transaction.atomic
+def fill() -> None:
+    chance, you = Random(1), members.first_moderator()
+    if you.email == addresses.PLACEHOLDER:
+        you = members.introduce(you, "Sam", "sam@club.example")
+    club = [
+        members.trusted(name, f"member{number}@club.example")
+        for number, name in enumerate(NAMES, start=1)
+    ]
+    names, clocks = cycle(GAME_NAMES), cycle(CLOCKS)
+    for title in TITLES.values():
+        length = 0
+        for stage in STAGES:
+            players = _table(title, you, club, chance)
+            header = Record(title.slug, [player.name for player in players])
+            clock = clock_terms.read(next(clocks))
+            game = referee.start_game(
+                header, players, source=Source.WEB, name=next(names), clock=clock
+            )
+            if stage == 1:
+                length = play(game)
+            else:
+                play(game, turns=int(length * stage))
+                _play_until(game, you, is_theirs=stage > 0.5)
+            for holder, remark in zip(game.holders(), TALK, strict=False):
+                if holder.player != you:
+                    holder.talk.create(game=holder.seat.game, text=remark)
+    _ask_for_help(club, chance)
+    league_demo.fill([you, *club[:5]], play)
+    OutgoingMail.objects.all().delete()  # Thousands, about moves that are long past.
+    for holder in you.tenures.filter(seat__game__to_move__isnull=False):
+        notices.resend(holder.seat.game, holder)
+    _gather(you, club)
+
+
+def play(game: Game, turns: int | None = None) -> int:
+    """Play so many turns, or to the end. Gives how many were played."""
+    holders, played = game.holders(), 0
+    game.refresh_from_db()
+    while (seat := game.to_move) is not None and played != turns:
+        match, title, orders = game.match(holders), game.rules, []
+        turn = title.turn(match.position)
+        while match.to_move == seat and title.turn(match.position) == turn:
+            orders.append(title.apply(match.position, title.bot(match.position)).order)
+        submit(Actor(holders[seat], Source.MAIL, game.position_number), orders).or_raise()
+        game.refresh_from_db()
+        played += 1
+    return played
+
+
+def _table(title: AnyTitle, you: Player, club: Sequence[Player], chance: Random) -> list[Player]:
+    seats = title.seat_counts[len(title.seat_counts) // 2]
+    players = chance.sample(club, seats - 1)
+    players.insert(chance.randrange(seats), you)
+    return players
+
+
+def _ask_for_help(club: Sequence[Player], chance: Random) -> None:
+    """Something for the panel, about a game in which the moderator has no seat."""
+    title = next(iter(TITLES.values()))
+    players = _table(title, club[0], club[1:], chance)
+    header = Record(title.slug, [player.name for player in players])
+    game = referee.start_game(header, players, source=Source.WEB, name="Newcomers' table")
+    play(game, turns=2 * len(players))
+    questions.to_moderators(players[0], f"I mistyped in game {game.pk}. Can you go back?", game)
+
+
+def _play_until(game: Game, you: Player, *, is_theirs: bool) -> None:
+    holders = game.holders()
+    while game.to_move is not None and (holders[game.to_move].player == you) != is_theirs:
+        play(game, turns=1)
+
+
+def _gather(you: Player, club: Sequence[Player]) -> None:
+    """An invitation, and open tables."""
+    for host, title in zip(club, TITLES.values(), strict=False):
+        guests = [you.email] * (host == club[0])
+        plan = proposals.Plan(title, guests, seats=min(4, title.seat_counts[-1]))
+        proposals.propose(host, plan, Source.WEB)

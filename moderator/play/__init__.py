@@ -1,0 +1,1 @@
+"""A running game: the referee, automatic moves, the clock, agreements, talk and notes."""

@@ -1,0 +1,253 @@
+"""The one path by which a game changes.
+
+Each change is one transaction: validate, append to the ledger, make the automatic moves, and write
+everyone's mail. So a crash loses all of it or none. A function that is given a game or a batch
+expects the game to be locked, as `actions` and `corrections` do. The others lock it themselves.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from datetime import datetime
+from random import SystemRandom
+
+from django.db import transaction
+
+from games import ledger
+from games.models import Game, LedgerEntry, Player, Reason, Source, Tenure
+from games.rules.contract import Move
+from games.rules.match import Match, Submission, read_setup
+from games.rules.record import MAX_NAME, Ending, Record, usable_names
+from moderator.outbox import memos, notices
+from moderator.outbox.notices import Answer, Answers
+from moderator.play import agreements, timekeeper
+from moderator.play.autoplay import Autoplay
+from moderator.reader.clock_terms import Terms
+
+
+@dataclass(frozen=True)
+class Concluded:
+    entries: Sequence[LedgerEntry]
+    mails: notices.Mails
+
+
+@transaction.atomic
+def start_game(
+    record: Record,
+    players: Sequence[Player | None],
+    *,
+    source: Source,
+    name: str = "",
+    practice: bool = False,
+    clock: Terms | None = None,
+) -> Game:
+    """Start a game from a record, which may be a header alone. Raises `BadRecord`.
+
+    `players` is in seat order, with None for a bot.
+    """
+    title, setup = read_setup(record, SystemRandom())
+    match = Match.begin(title, setup, record.players)
+    game = Game.objects.create(
+        title=title.slug, name=name, practice=practice, to_move=match.to_move
+    )
+    for number, (seat_name, player) in enumerate(zip(record.players, players, strict=True)):
+        seat = game.seats.create(number=number)
+        seat.tenures.create(player=player, is_bot=player is None, name=seat_name)
+
+    batch = ledger.Batch(game)
+    uploaded = any(secret in record.settings for secret in title.secret_settings)
+    batch.start(setup, source=source, uploaded=uploaded)
+    for step in match.replay(record.orders, then_end=record.ended):
+        if isinstance(step, Move):
+            batch.order(step, Source.IMPORT)
+        else:
+            batch.adjustment(step, Source.IMPORT)
+    if match.ended:
+        batch.end(match.ended, Source.IMPORT)
+    _conclude(batch, Autoplay(match, game.holders()), {})
+    timekeeper.set_terms(game, clock)
+    return game
+
+
+def submit(
+    game: Game,
+    holder: Tenure,
+    lines: Sequence[str],
+    standing: Sequence[str],
+    *,
+    seen: int,
+    source: Source,
+    key: str,
+    arrived: datetime | None,
+) -> Concluded:
+    """Raises `Refusal`. Standing orders may have been written for the earlier position `seen`."""
+    seat, autoplay, batch = (
+        holder.seat.number,
+        _autoplay(game),
+        ledger.Batch(game, key if lines else ""),
+    )
+    before = autoplay.match.position  # A submission replaces it, and leaves this one as it was.
+    if lines or not standing:
+        submission = autoplay.match.submit(seat, lines)
+        for move in submission.moves:
+            batch.order(move, source)
+        autoplay.take_note(submission)
+    if seen != game.position_number and game.to_move is not None:
+        autoplay.book.instruct_late(game, seen, seat, standing)
+    else:
+        autoplay.book.instruct(seat, standing, seen=before)
+    return _conclude(batch, autoplay, {}, arrived, by=seat)
+
+
+def take_back(
+    game: Game,
+    proposer: Tenure,
+    entries: Sequence[LedgerEntry],
+    source: Source,
+    *,
+    was_agreed: bool = False,
+) -> Concluded:
+    batch = ledger.Batch(game)
+    batch.strike(entries, source, proposer.seat.number)
+    autoplay = Autoplay(batch.replayed(), game.holders())
+    autoplay.start_afresh("orders were taken back")
+    return _conclude(batch, autoplay, {}, by=None if was_agreed else proposer.seat.number)
+
+
+def end_game(game: Game, proposer: Tenure, source: Source) -> Concluded:
+    autoplay, batch = _autoplay(game), ledger.Batch(game)
+    autoplay.match.ended = Ending()
+    batch.end(autoplay.match.ended, source, proposer.seat.number)
+    autoplay.book.review([])
+    return _conclude(batch, autoplay, {})
+
+
+@transaction.atomic
+def play_safe(holder: Tenure) -> bool:
+    """Finish the turn of a player whose time has run out. False if no move is safe."""
+    game, seat = lock(holder.seat.game_id), holder.seat.number
+    autoplay, batch = _autoplay(game), ledger.Batch(game)
+    match, title = autoplay.match, autoplay.match.title
+    turn = title.turn(match.position)
+    while match.to_move == seat and title.turn(match.position) == turn:
+        if (order := title.safe_move(match.position)) is None:
+            break
+        submission = autoplay.play(order)
+        batch.order(submission.moves[0], Source.TIMEOUT)
+        autoplay.take_note(submission)
+    if not batch.entries:
+        return False
+    told = Answer(lead="Your time ran out, so a safe move was played for you.")
+    _conclude(batch, autoplay, {holder: told})
+    return True
+
+
+@transaction.atomic
+def hand_to_bot(holder: Tenure, source: Source, why: str, *, plays_safe: bool = False) -> Concluded:
+    batch = ledger.Batch(lock(holder.seat.game_id))
+    answers: Answers = {}
+    news = [f"{why}, so the bot has taken your seat and the others can finish."]
+    pass_seat(batch, holder, None, source, news, answers, plays_safe=plays_safe)
+    return _conclude(batch, _autoplay(batch.game), answers)
+
+
+def pass_seat(
+    batch: ledger.Batch,
+    holder: Tenure,
+    newcomer: Player | None,
+    source: Source,
+    news: Sequence[str],
+    answers: Answers,
+    *,
+    plays_safe: bool = False,
+) -> Tenure:
+    """The holder is sent the `news`. Their reply tokens and standing orders end here."""
+    game, seat = batch.game, holder.seat
+    holder.until_entry = batch.handover(seat.number, source)
+    holder.save(update_fields=["until_entry"])
+    holder.standing_orders.all().delete()
+    holder.motions.all().delete()
+    agreements.lapse_motion(game, answers)
+    if holder.player:
+        memos.send(holder.player.email, memos.Memo(f"You have left {game}", news))
+    name = f"{holder.name[: MAX_NAME - 8].strip()} (bot {seat.number + 1})"
+    if newcomer:
+        names = [*(other.shown_name for other in game.holders()), newcomer.name]
+        name = usable_names(names, game.rules.grammar.understands)[-1]
+    return seat.tenures.create(
+        player=newcomer,
+        is_bot=newcomer is None,
+        plays_safe=plays_safe,
+        name=name,
+        from_entry=holder.until_entry,
+    )
+
+
+def correct(
+    batch: ledger.Batch,
+    match: Match,
+    reason: Reason,
+    answers: Answers,
+    *,
+    entered: Submission | None = None,
+) -> Concluded:
+    """Append a moderator's entries, which lead to `match`, and tell every player."""
+    reason.entry = batch.entries[-1].number
+    reason.save()
+    for holder in deserted(batch.game.holders(), match):
+        pass_seat(batch, holder, None, Source.MODERATOR, [], answers)
+    autoplay = Autoplay(match, batch.game.holders())
+    is_rewritten = any(map(ledger.is_rewrite, batch.entries))
+    if entered:
+        autoplay.take_note(entered)
+    elif is_rewritten:
+        autoplay.start_afresh("a moderator corrected the game")
+    elif match.to_move is None:
+        autoplay.book.review([])
+    for holder in autoplay.holders:  # A lead gets the mail to those who want few, too.
+        answer = answers.get(holder, Answer())
+        answers[holder] = replace(answer, lead=answer.lead or "A moderator has stepped in.")
+    concluded = _conclude(batch, autoplay, answers)
+    if is_rewritten:
+        timekeeper.begin_again(batch.game)
+    return concluded
+
+
+def deserted(holders: Sequence[Tenure], match: Match) -> list[Tenure]:
+    """In a game that is reopened, the seats of members who were erased while it was over."""
+    return [
+        each for each in holders if match.to_move is not None and not (each.player or each.is_bot)
+    ]
+
+
+def lock(game_id: int) -> Game:
+    """The game as it is now, which nobody else can change until this transaction ends."""
+    return Game.objects.select_for_update().get(pk=game_id)
+
+
+def _autoplay(game: Game) -> Autoplay:
+    holders = game.holders()
+    return Autoplay(game.match(holders), holders)
+
+
+def _conclude(
+    batch: ledger.Batch,
+    autoplay: Autoplay,
+    answers: Answers,
+    arrived: datetime | None = None,
+    by: int | None = None,
+) -> Concluded:
+    game, answers = batch.game, dict(answers)
+    for move, source in autoplay.moves():
+        batch.order(move, source)
+    autoplay.book.save()
+    for seat, remark in autoplay.book.notices:
+        notices.add_remarks(answers, autoplay.holders[seat], remark)
+    if not batch.entries:  # Only standing orders changed, which is nobody else's business.
+        return Concluded([], {each: notices.answer(game, each, answers[each]) for each in answers})
+    position_number = game.position_number
+    batch.save(autoplay.match)
+    agreements.lapse_correction(game)
+    timekeeper.follow(game, autoplay.match, arrived, by=by)
+    if game.position_number != position_number:
+        agreements.lapse_motion(game, answers)
+    return Concluded(batch.entries, notices.tell_players(game, autoplay.holders, answers))

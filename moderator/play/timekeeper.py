@@ -1,0 +1,178 @@
+"""Starting and stopping a game's clock. Every function here wants the game's lock held."""
+
+from datetime import UTC, datetime, timedelta
+
+from django.conf import settings
+from django.db.models import Max
+from django.utils import timezone
+
+from games.models import Game, Tenure
+from games.rules.match import Match
+from moderator.models import Clock, ClubClock, Leave, MailboxCursor, ShelvedClock
+from moderator.reader import clock_terms
+from moderator.reader.clock_terms import Terms
+
+OUTAGE = timedelta(minutes=5)  # Beat checks the clocks far more often than this.
+LONGEST_NOTICE = timedelta(days=1)
+SECOND_REMINDER = timedelta(days=2)  # After the deadline.
+TURNS_KEPT = 30  # Five rounds of the largest table, which is further than anyone takes back.
+
+_NEVER = datetime.min.replace(tzinfo=UTC)
+
+
+def set_terms(game: Game, terms: Terms | None) -> None:
+    """Give a game a new clock, with full banks, or take its clock away."""
+    Clock.objects.filter(game=game).delete()
+    if terms and game.to_move is not None:
+        clock = Clock(
+            game=game,
+            limit=terms.limit,
+            allowance=terms.allowance,
+            policy=terms.policy,
+            banks=[terms.limit.total_seconds()] * game.seats.count(),
+            counted_to=timezone.now(),
+        )
+        _begin_turn(clock, game.match())
+        reschedule(clock)
+
+
+def follow(
+    game: Game, match: Match, arrived: datetime | None = None, *, by: int | None = None
+) -> None:
+    """The position has changed. Whoever moved is charged only until their orders arrived.
+
+    `by` is the seat that has just brought the change about.
+    """
+    clock = Clock.objects.filter(game=game).first()
+    if clock is None:
+        return
+    if match.to_move is None:
+        ShelvedClock.objects.update_or_create(game=game, defaults={"terms": str(clock.terms)})
+        clock.delete()
+    elif clock.turn != _turn(match):
+        stop(clock, arrived)
+        if _turn(match) in (turn for turn, _, _ in clock.recent_turns):
+            _resume_turn(clock, match, is_expected=by == match.to_move)
+        else:
+            ended = [clock.turn, clock.banks[clock.seat], clock.stage]
+            clock.recent_turns = [*clock.recent_turns, ended][-TURNS_KEPT:]
+            _begin_turn(clock, match)
+        reschedule(clock)
+
+
+def begin_again(game: Game) -> None:
+    """After a correction, whoever is to move has a new turn. A reopened game has its old terms."""
+    if game.to_move is None:
+        return
+    if shelved := ShelvedClock.objects.filter(game=game).first():
+        set_terms(game, clock_terms.read(shelved.terms))
+        shelved.delete()
+    elif clock := Clock.objects.filter(game=game).first():
+        stop(clock)
+        clock.recent_turns = []
+        _begin_turn(clock, game.match())
+        reschedule(clock)
+
+
+def refill(game: Game, seat: int) -> None:
+    """A newcomer owes nothing for the time that the last holder took."""
+    if clock := Clock.objects.filter(game=game).first():
+        stop(clock)
+        clock.banks[seat], clock.recent_turns = clock.limit.total_seconds(), []
+        if seat == clock.seat:
+            clock.stage = Clock.Stage.RUNNING
+        reschedule(clock)
+
+
+def pause(clock: Clock, *, paused: bool) -> None:
+    stop(clock)
+    clock.is_paused = paused
+    reschedule(clock)
+
+
+def extend(clock: Clock, extra: timedelta) -> None:
+    """Put the deadline off. One that has passed is put off from now."""
+    stop(clock)
+    clock.banks[clock.seat] += extra.total_seconds() * (1 - clock.refill)
+    clock.stage = Clock.Stage.RUNNING
+    reschedule(clock)
+
+
+def stop(clock: Clock, moment: datetime | None = None) -> None:
+    """Charge the time used so far, but none of it that passed while the service was down."""
+    now = timezone.now()
+    clock.count_to(min(moment or now, down_since() or now))
+    clock.runs_from = None
+    clock.count_to(now)
+
+
+def down_since() -> datetime | None:
+    """When Turnpost last ran and could read its mail, if that is too long ago."""
+    signs = [ClubClock.objects.values_list("checked_at", flat=True).first()]
+    if settings.TURNPOST_IMAP:
+        signs.append(MailboxCursor.objects.aggregate(last=Max("read_at"))["last"] or _NEVER)
+    last = min(filter(None, signs), default=None)
+    return last if last and timezone.now() - last > OUTAGE else None
+
+
+def reschedule(clock: Clock) -> None:
+    """Let a stopped clock run again, if nothing holds it, and save when it next needs a look."""
+    now = timezone.now()
+    if not (clock.is_paused or ClubClock.is_club_paused()):
+        seated = Tenure.objects.filter(
+            seat__game=clock.pk, seat__number=clock.seat, until_entry=None
+        )
+        leaves = Leave.objects.filter(player__in=seated.values("player"), ends__gt=now)
+        clock.runs_from = leaves.aggregate(back=Max("ends"))["back"] or now
+        if clock.runs_from > now and clock.stage < Clock.Stage.OVERDUE:
+            # Nobody comes back from leave to find their time gone without a word.
+            _leave_time_for_notice(clock)
+    save(clock)
+
+
+def save(clock: Clock) -> None:
+    deadline, clock.due_at = clock.deadline, None
+    if deadline and clock.runs_from:
+        notice = min(_notice(clock), (deadline - clock.runs_from) / 2)
+        clock.due_at = {
+            Clock.Stage.RUNNING.value: deadline - notice,
+            Clock.Stage.REMINDED.value: deadline,
+            Clock.Stage.OVERDUE.value: deadline + SECOND_REMINDER,
+        }.get(clock.stage)
+    clock.save()
+
+
+def _notice(clock: Clock) -> timedelta:
+    return min(clock.limit / 4, LONGEST_NOTICE)
+
+
+def _turn(match: Match) -> str:
+    """Half a turn does not earn a fresh clock."""
+    return repr((match.to_move, match.title.turn(match.position)))
+
+
+def _resume_turn(clock: Clock, match: Match, *, is_expected: bool) -> None:
+    """A turn that comes back, after an undo or an offer, has only the time that it had left."""
+    assert match.to_move is not None
+    index = [turn for turn, _, _ in clock.recent_turns].index(_turn(match))
+    clock.seat = match.to_move
+    clock.turn, clock.banks[clock.seat], clock.stage = clock.recent_turns[index]
+    del clock.recent_turns[index:]  # The turns that followed will be new ones if they come again.
+    if not is_expected:  # Another player's answer can come in the middle of the night.
+        _leave_time_for_notice(clock)
+
+
+def _leave_time_for_notice(clock: Clock) -> None:
+    least = _notice(clock).total_seconds() * (1 - clock.refill)
+    clock.banks[clock.seat] = max(clock.banks[clock.seat], least)
+    clock.stage = Clock.Stage.RUNNING
+
+
+def _begin_turn(clock: Clock, match: Match) -> None:
+    assert match.to_move is not None
+    if clock.turn != _turn(match):  # An extension is for one turn.
+        clock.banks = [min(bank, clock.limit.total_seconds()) for bank in clock.banks]
+    clock.turn, clock.seat, clock.stage = _turn(match), match.to_move, Clock.Stage.RUNNING
+    # An empty bank still has a day's allowance, so that there is time to read the mail.
+    least = (clock.allowance or clock.limit).total_seconds()
+    clock.banks[clock.seat] = max(clock.banks[clock.seat], least)

@@ -1,0 +1,124 @@
+"""Keeps the Python names of earlier releases working. Only the first migration uses any.
+
+`MOVED` is the one table. An old module forwards to its new place, attribute by attribute, so that
+patching it works too. A function that Turnpost no longer needs is a wrapper in `wrappers.py`.
+"""
+
+import sys
+from collections.abc import Sequence
+from functools import partial
+from importlib.machinery import ModuleSpec, PathFinder, SourceFileLoader
+from pkgutil import resolve_name
+from types import ModuleType
+from typing import Any
+
+_WRAPPERS = "moderator.released.wrappers"
+
+# "module" or "module:name", old and new.
+MOVED = {
+    "config.consumer": "config.celery_internals",
+    "config.embedded": "config.celery_internals",
+    "config.interview": "config.setup_questions",
+    "config.keeping.belongings": "config.keeping.credentials",
+    "config.keeping.tables": "config.keeping.rows",
+    "games.management.commands.verify_ledger": "moderator.management.commands.verify_ledger",
+    "moderator.addresses": "moderator.transport.addresses",
+    "moderator.admin.sorting_office": "moderator.admin.stuck_mail",
+    "moderator.api.league_shapes": "moderator.api.league_serializers",
+    "moderator.api.limits:TableThrottle": "moderator.api.limits:MailingThrottle",
+    "moderator.api.shapes": "moderator.api.serializers",
+    "moderator.api.shapes:Shape": "moderator.api.serializers:PlainSerializer",
+    "moderator.autoplay": "moderator.play.autoplay",
+    "moderator.autoplay.standing": "moderator.play.standing_orders",
+    "moderator.clock_terms": "moderator.reader.clock_terms",
+    "moderator.corrections.approval:agree": f"{_WRAPPERS}:agree_to_correction",
+    "moderator.corrections.approval:object_to": f"{_WRAPPERS}:object_to_correction",
+    "moderator.corrections.approval:waiting_for": f"{_WRAPPERS}:correction_waiting_for",
+    "moderator.corrections.table": "moderator.corrections.seats_and_clocks",
+    "moderator.demo": "moderator.management.demo",
+    "moderator.dns_records": "moderator.transport.dns_records",
+    "moderator.doorbell": "moderator.jobs.queueing",
+    "moderator.doorbell:never_put_tasks_back": "config.celery_internals:never_put_tasks_back",
+    "moderator.doorbell:ring": "moderator.jobs.queueing:enqueue",
+    "moderator.health": "moderator.jobs.health",
+    "moderator.inbox.returned": "moderator.inbox.bounced",
+    "moderator.leases": "moderator.jobs.leases",
+    "moderator.leases:DEADLY": "moderator.jobs.leases:POISON_REASON",
+    "moderator.leases:is_deadly": "moderator.jobs.leases:is_poison",
+    "moderator.lookups": "moderator.actions.lookups",
+    "moderator.mailbox_account": "moderator.transport.mailbox_account",
+    "moderator.models.words": "moderator.models.chat",
+    "moderator.motions": _WRAPPERS,
+    "moderator.oauth": "moderator.transport.oauth",
+    "moderator.outbox.notices:tell_table": "moderator.outbox.notices:tell_players",
+    "moderator.outbox.remedies": "moderator.outbox.page_links",
+    "moderator.outbox.setbacks": "moderator.outbox.retry_policy",
+    "moderator.proposals": "moderator.lobby.proposals",
+    "moderator.questions": "moderator.members.questions",
+    "moderator.referee": "moderator.play.referee",
+    "moderator.referee:end_game": f"{_WRAPPERS}:end_game_now",
+    "moderator.referee:submit": f"{_WRAPPERS}:submit",
+    "moderator.referee:take_back": f"{_WRAPPERS}:take_back",
+    "moderator.seating": "moderator.lobby.seating",
+    "moderator.table_requests": _WRAPPERS,
+    "moderator.time_zones": "moderator.reader.time_zones",
+    "moderator.timekeeper": "moderator.play.timekeeper",
+    "moderator.visibility": "moderator.members.visibility",
+    "moderator.web.game.holding": "moderator.web.game.guards",
+    "moderator.words": "moderator.actions.chat",
+    "moderator.words:note": f"{_WRAPPERS}:note",
+    "moderator.words:say": f"{_WRAPPERS}:say",
+}
+_MODULES = {name.partition(":")[0] for name in MOVED}
+
+
+def _locate(module: str, name: str) -> tuple[Any, str]:
+    new = MOVED.get(f"{module}:{name}") or (module in MOVED and f"{MOVED[module]}:{name}")
+    if not new:
+        raise AttributeError(f"module {module!r} has no attribute {name!r}")
+    home, _, name = new.partition(":")
+    return resolve_name(f"{home}:"), name
+
+
+def _read(module: str, name: str) -> Any:
+    return getattr(*_locate(module, name))
+
+
+class _Forwarder(ModuleType):
+    def __getattr__(self, name: str) -> Any:
+        if name == "__all__":
+            renamed = [old.partition(":")[2] for old in MOVED if f"{self.__name__}:" in old]
+            names = [*dir(resolve_name(f"{MOVED[self.__name__]}:")), *renamed]
+            return [each for each in names if not each.startswith("_")]
+        return _read(self.__name__, name)
+
+    def __setattr__(self, name: str, value: Any) -> None:
+        if name.startswith("__") or isinstance(value, _Forwarder):  # Set by the import system.
+            super().__setattr__(name, value)
+        else:
+            setattr(*_locate(self.__name__, name), value)
+
+    def __delattr__(self, name: str) -> None:
+        delattr(*_locate(self.__name__, name))
+
+
+class _Importer(SourceFileLoader):
+    @classmethod
+    def find_spec(cls, name: str, path: Sequence[str] | None, *_: Any) -> ModuleSpec | None:
+        if name in MOVED:
+            return ModuleSpec(name, cls(name, ""), is_package=True)
+        if spec := PathFinder.find_spec(name, path) if name in _MODULES else None:
+            spec.loader = cls(name, spec.origin or "")
+        return spec
+
+    def create_module(self, spec: ModuleSpec) -> ModuleType | None:
+        return _Forwarder(spec.name) if spec.name in MOVED else None
+
+    def exec_module(self, module: ModuleType) -> None:
+        if module.__name__ not in MOVED:  # It has stayed, but one of its names has moved.
+            super().exec_module(module)
+            vars(module)["__getattr__"] = partial(_read, module.__name__)
+
+
+def install() -> None:
+    sys.meta_path.insert(0, _Importer)

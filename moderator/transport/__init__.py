@@ -1,0 +1,1 @@
+"""How mail travels: reply addresses, DNS, OAuth and the mailbox account. No database."""
