@@ -1,1 +1,1 @@
-"""What a member can do with their own account, by whichever door."""
+"""What a member can do with their own account, whether by mail, on the web or by API."""

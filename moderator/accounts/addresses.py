@@ -1,4 +1,4 @@
-"""Changing a member's addresses. Each function raises `Refusal`, or may give what to tell them."""
+"""Changing a member's addresses. Functions raise `Refusal`, and return any text for the member."""
 
 from games.models import Player
 from games.rules.refusal import Refusal
@@ -9,7 +9,7 @@ from moderator.outbox import bouncing
 
 
 def add(player: Player, address: str, *, as_main: bool) -> str:
-    """An address that is not yet theirs is asked first."""
+    """A new address is mailed a request to confirm, and is added only after its reply."""
     if not player.owns(address):
         questions.about_address(player, address, as_main=as_main)
         return f'A mail has gone to {address}. To finish, reply "yes" to it from there.'
@@ -27,7 +27,7 @@ def remove(player: Player, address: str) -> str:
 
 
 def move(player: Player, old: str, new: str) -> None:
-    """For one who can no longer read their old address. The caller vouches for the new."""
+    """Replaces an address that the member can no longer read. The caller vouches for the new."""
     check_free(new, but_for=player)
     bouncing.clear(old)
     members.set_address(player, new)

@@ -32,7 +32,7 @@ Outcome = IncomingMail.Outcome
 
 
 def obstacle(player: Player) -> str | None:
-    """Why a member cannot be erased, if they cannot."""
+    """Returns the reason why the member cannot be erased, or None."""
     others = Player.objects.filter(is_moderator=True, is_active=True).exclude(pk=player.pk)
     if player.is_moderator and not others.exists():
         return "The club's last moderator cannot be erased. Make another member a moderator first."
@@ -41,21 +41,21 @@ def obstacle(player: Player) -> str | None:
 
 @transaction.atomic
 def erase(player: Player, source: Source = Source.MODERATOR) -> None:
-    """Hand their seats to the bot, and remove all that says who they were. Raises `Refusal`."""
+    """Hands the member's seats to the bot, and removes all personal data. Raises `Refusal`."""
     player = _lock(player)
     if problem := obstacle(player):
         raise Refusal("Erasure", problem)
     addresses = members.addresses_ever_of(player)
     names = {player.name, *player.tenures.values_list("name", flat=True)}
 
-    player.name = NOBODY.capitalize()  # For the mails that their leaving sets off.
+    player.name = NOBODY.capitalize()  # Mails that the erasure causes will use this name.
     player.save(update_fields=["name"])
     _lock_mail_in_play()
     _leave_tables(player, addresses)
     corrected = Reason.objects.filter(Q(moderator=player) | Q(approver=player))
     games = {
         *player.tenures.values_list("seat__game", flat=True),
-        *corrected.values_list("game", flat=True),  # Whose mails have named them as moderator.
+        *corrected.values_list("game", flat=True),  # These games' mails name the moderator.
     }
     for game_id in sorted(games):
         _leave_game(referee.lock(game_id), player, addresses, source)
@@ -63,7 +63,7 @@ def erase(player: Player, source: Source = Source.MODERATOR) -> None:
     _delete_own_mail(player, addresses)
     everyone_else = Player.objects.exclude(pk=player.pk).values_list("name", flat=True)
     _clear_club(Mentions(names, addresses, everyone_else))
-    # In a game that was never theirs, their name is more likely someone else's, or a word.
+    # In games that the member never played, the name probably means someone else, or is a word.
     by_address = Mentions([], addresses, [])
     for words in (Talk, Note):
         by_address.remove_from(words.objects.filter(text__contains="@"), "text")
@@ -75,7 +75,7 @@ def erase(player: Player, source: Source = Source.MODERATOR) -> None:
 
 
 def _lock(player: Player) -> Player:
-    """A moderator with all the others, so that the last two cannot leave at the same moment."""
+    """A moderator is locked with all the others, so that the last two cannot leave at once."""
     wanted = Q(pk=player.pk)
     if Player.objects.filter(wanted, is_moderator=True).exists():
         wanted |= Q(is_moderator=True)
@@ -84,7 +84,7 @@ def _lock(player: Player) -> Player:
 
 
 def _lock_mail_in_play() -> None:
-    """Held or retried mail is locked before its game, and erasure may have to clear it."""
+    """Locks the mail that erasure may clear. Other code also locks a mail before its game."""
     undecided = IncomingMail.objects.filter(outcome__in=(Outcome.WAITING, Outcome.HELD))
     list(undecided.exclude(in_reply_to=None).select_for_update().order_by("pk").values("pk"))
 
@@ -142,7 +142,7 @@ def _delete_own_mail(player: Player, addresses: list[str]) -> None:
 
 
 def _clear_game(game: Game, mentions: Mentions) -> None:
-    """Every mail of a game names its players, if only in a picture or a quote."""
+    """Removes the member from a game. All its mails name them, if only in a picture or a quote."""
     mentions.remove_from(Game.objects.filter(pk=game.pk), "name")
     mentions.remove_from(game.talk.all(), "text")
     mentions.remove_from(game.reasons.all(), "text")
@@ -153,7 +153,7 @@ def _clear_game(game: Game, mentions: Mentions) -> None:
     # A notice may quote a standing order, which has the name in lower case.
     told.filter(pk__in=[each.pk for each in told if mentions.may_be_in(each.text)]).delete()
     for order in StandingOrder.objects.filter(holder__seat__game=game):
-        if mentions.may_be_in(f"{order.text} {order.memory}"):  # Reworded, it might misfire.
+        if mentions.may_be_in(f"{order.text} {order.memory}"):  # If edited, it might misfire.
             news = f"Your standing order {order.number} has stopped, because a player has left."
             notices.tell(game, order.holder, notices.Kind.NOTICE, news)
             order.delete()
@@ -177,7 +177,7 @@ def _clear_club(mentions: Mentions) -> None:
 
 
 def _clear_inbox(mails: Inbox, quoting: Inbox, mentions: Mentions) -> None:
-    """Other people's mail keeps its outcome and orders. What may yet be played keeps its body."""
+    """Other people's mail keeps its outcome and orders, and its body if it may yet be played."""
     undecided = (Outcome.HELD, Outcome.FAILED)
     mentions.remove_from(mails, "reading", "error")
     mentions.remove_from(quoting.filter(outcome__in=undecided), "raw")

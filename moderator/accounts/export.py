@@ -1,4 +1,4 @@
-"""All that the club holds about a member, for them to take away."""
+"""Exporting all the data that the club holds about a member."""
 
 import json
 import re
@@ -22,7 +22,7 @@ from moderator.models import (
 )
 from moderator.transport import addresses
 
-# Any other model gives all its columns. These hold keys, hidden cards or other people's words.
+# These models hold keys, hidden cards or other people's words. The rest export every column.
 _COLUMNS: dict[type[Model], str] = {
     Player: "id name email is_active is_moderator mail time_zone joined_at last_login",
     ApiToken: "name created_at used_at",
@@ -39,21 +39,21 @@ _KEYS = re.compile(rf"(?i)(?<![a-z0-9]){addresses.TOKEN}(?![a-z0-9])|(?<=/sign-i
 
 
 def as_json(player: Player) -> str:
-    tables = {
+    rows_by_model = {
         str(model._meta.verbose_name_plural).replace(" ", "_"): _rows(
             model._base_manager.filter(own)
         )
-        for model, own in _whereabouts(player).items()
+        for model, own in _filters(player).items()
     }
     member = _rows(Player.objects.filter(pk=player.pk))[0]
-    data = {"exported_at": timezone.now(), "member": member, **dict(sorted(tables.items()))}
+    data = {"exported_at": timezone.now(), "member": member, **dict(sorted(rows_by_model.items()))}
     return _KEYS.sub(
         "[secret]", json.dumps(data, cls=DjangoJSONEncoder, indent=2, ensure_ascii=False)
     )
 
 
-def _whereabouts(player: Player) -> dict[type[Model], Q]:
-    """Rows that have their address, and rows of any app that point at them or at their seats."""
+def _filters(player: Player) -> dict[type[Model], Q]:
+    """Returns a filter for each model whose rows refer to the member, their address or seats."""
     known = members.addresses_ever_of(player)
     found: dict[type[Model], Q] = {
         AddressFlag: Q(address__in=known),

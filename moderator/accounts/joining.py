@@ -18,7 +18,7 @@ def is_welcome(address: str) -> bool:
 
 @transaction.atomic
 def enrol(name: str, address: str, *, is_invited: bool = False) -> Player:
-    """The moderators hear of a newcomer, unless one of the members has asked them in."""
+    """Creates a member, and tells the moderators unless another member sent an invitation."""
     player = members.trusted(name, address)
     if not is_invited:
         news = f"They asked to join from {address}, and confirmed it."

@@ -10,7 +10,7 @@ from django.db.models import QuerySet
 
 NOBODY = "a former member"
 
-_GAP = r"[\s>]+"  # A name may be wrapped, in a quote too.
+_GAP = r"[\s>]+"  # A name may be wrapped onto the next line, even inside a quote.
 
 
 class Mentions:
@@ -28,7 +28,7 @@ class Mentions:
         )
 
     def without(self, value: Any) -> Any:
-        """Text, JSON or a raw mail, with each mention replaced."""
+        """Returns the text, JSON or raw mail with each mention replaced."""
         match value:
             case str():
                 return self._pattern.sub(lambda found: found["spared"] or NOBODY, value)
@@ -44,7 +44,7 @@ class Mentions:
         return bool(self.without(value) != value)
 
     def may_be_in(self, text: str) -> bool:
-        """In any case, as orders are stored in lower case."""
+        """Ignores case, because orders are stored in lower case."""
         found = re.finditer(self._pattern.pattern, text, re.IGNORECASE)
         return any(not each["spared"] for each in found)
 
@@ -61,13 +61,13 @@ class Mentions:
         ]
 
     def _mail_without(self, raw: bytes) -> bytes:
-        with suppress(Exception):  # If it is past parsing, its bytes are still searched.
+        with suppress(Exception):  # A mail that cannot be parsed is still searched as bytes.
             raw = self._reencoded(raw)
         text: str = self.without(raw.decode(errors="surrogateescape"))
         return text.encode(errors="surrogateescape")
 
     def _reencoded(self, raw: bytes) -> bytes:
-        """Base 64 and the like would hide a name from a search of the bytes."""
+        """Replaces mentions in decoded parts, because Base64 hides a name from a byte search."""
         mail, has_changed = message_from_bytes(raw, policy=policy.SMTP), False
         for part in mail.walk():
             for header in ("Subject", "To", "Cc"):
@@ -83,6 +83,6 @@ class Mentions:
 
 
 def _any_of(names: Iterable[str]) -> str:
-    """A pattern for these whole names, the longest first. With none, it never matches."""
+    """Returns a pattern for these whole names, longest first. With none, it never matches."""
     spelt = (_GAP.join(map(re.escape, name.split())) for name in sorted(names, key=len)[::-1])
     return rf"(?<!\w)(?:{'|'.join(spelt) or '(?!)'})(?![\w@])"

@@ -1,4 +1,4 @@
-"""What a member can set from any mail. Each raises `Refusal`, or gives what to tell them."""
+"""Preferences that can be set by mail. Each setter returns the reply, or raises `Refusal`."""
 
 from collections.abc import Callable
 
@@ -63,7 +63,7 @@ def _mail(player: Player, argument: str) -> str:
 
 
 def _sign_in(player: Player, _: str) -> str:
-    """In a mail of its own, since game mails get quoted and forwarded."""
+    """Sends the link in a separate mail, because game mails get quoted and forwarded."""
     if not settings.TURNPOST_LINKS_IN_MAIL:
         raise Refusal("Signing in", "This club has no web pages. All can be done by mail.")
     link = f"This link works once, within a day: {members.sign_in_link(player)}"

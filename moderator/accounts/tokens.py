@@ -13,14 +13,14 @@ from games.rules.refusal import Refusal
 from moderator.models import ApiToken
 
 MAX_TOKENS, MAX_NAME = 10, 60
-PRECISION = timedelta(minutes=5)  # Of `used_at`, so that reading seldom has to write.
+PRECISION = timedelta(minutes=5)  # `used_at` is updated this seldom, so most reads write nothing.
 
 RULE = "API tokens"
 
 
 @transaction.atomic
 def issue(player: Player, name: str) -> str:
-    """Gives the key, which cannot be had again. Raises `Refusal`."""
+    """Returns the new key, which cannot be recovered later. Raises `Refusal`."""
     name = tidy(name)
     Player.objects.select_for_update().get(pk=player.pk)
     taken = list(player.api_tokens.values_list("name", flat=True))
@@ -36,7 +36,7 @@ def issue(player: Player, name: str) -> str:
 
 
 def use(key: str) -> ApiToken | None:
-    """The token with this key, unless it was revoked or its member is suspended."""
+    """Returns the token with this key, or None if it is revoked or its member is suspended."""
     live = ApiToken.objects.filter(digest=_digest(key), player__is_active=True)
     token, now = live.select_related("player").first(), timezone.now()
     if token and (token.used_at is None or now - token.used_at > PRECISION):

@@ -20,7 +20,7 @@ class Side:
 
 
 def sides(draft: Draft) -> list[Side]:
-    """One side alone, if the correction leaves the position as it is."""
+    """Returns the position before and after, or only one side if it does not change."""
     before, after = draft.before, draft.shown
     old, new = before.view(), after.view()
     if (old, _state(before)) == (new, _state(after)):
@@ -46,5 +46,5 @@ def _state(match: Match) -> str:
 
 
 def _data_url(picture: Picture) -> str:
-    """A preview is stored nowhere, so its pictures have no address of their own."""
+    """A preview is not stored, so its pictures have no URL and must be inlined."""
     return f"data:image/png;base64,{b64encode(pictures.png(picture.svg)).decode()}"

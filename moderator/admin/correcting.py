@@ -1,4 +1,4 @@
-"""The pages of a correction: its form, its preview, and a second moderator's word on it."""
+"""The pages of a correction: its form, its preview, and approval by a second moderator."""
 
 import re
 
@@ -39,7 +39,7 @@ def correct(request: HttpRequest, game_id: int, kind: str) -> HttpResponse:
 
 
 def _initial(request: HttpRequest, game: Game) -> dict[str, str]:
-    """A link from the log, or from a mail, fills in what it knows."""
+    """Returns the form's initial data, from the query string of a link in the log or a mail."""
     initial = {name: request.GET.get(name, "") for name in ("to", "entry", "seat", "mail")}
     initial = {name: value for name, value in initial.items() if value}
     given = {name: int(v) for name, v in initial.items() if re.fullmatch("[0-9]{1,18}", v)}
@@ -52,11 +52,11 @@ def _initial(request: HttpRequest, game: Game) -> dict[str, str]:
 
 
 def _confirm(request: HttpRequest, form: CorrectionForm) -> HttpResponse | None:
-    """None if it is yet to be previewed, or must be again."""
+    """Proposes the correction. Returns None if it needs a first or a fresh preview."""
     confirmation = Confirmation(request.POST)
     if "confirm" not in request.POST or not confirmation.is_valid():
         return None
-    # After a restore, an entry's number can come again, but its hash cannot.
+    # After a restore, an entry number can be reused, so compare the hash too.
     is_same_chain = request.POST.get("hash", form.game.head_hash) == form.game.head_hash
     if confirmation.cleaned_data["seen"] != form.game.head_number or not is_same_chain:
         since = log.events(form.game, log.latest_batch(form.game, form.game.head_number))

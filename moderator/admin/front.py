@@ -1,4 +1,4 @@
-"""The front page, and all that it finds waiting for a human."""
+"""The panel's front page, which lists everything that waits for a moderator."""
 
 from collections.abc import Iterator
 from datetime import timedelta
@@ -28,7 +28,7 @@ Outcome = IncomingMail.Outcome
 
 QUIET = timedelta(days=14)  # After this a game with no clock counts as overdue.
 DELAYED = timedelta(hours=1)
-MOST = 50  # Of a kind that a flood of mail could make without end.
+MOST = 50  # The most items listed of any kind that a flood of mail could multiply.
 
 site.add_section("To do", "index", rank=0)
 
@@ -96,7 +96,7 @@ def _bouncing() -> Iterator[Need]:
 
 @site.watch("Mail that could not be processed", rank=70)
 def _unprocessed() -> Iterator[Need]:
-    """Strangers' mail is mostly spam, and is left to the mail page."""
+    """Mail from strangers is mostly spam, so only the mail page lists it, unless it failed."""
     known = EmailAddress.objects.filter(verified=True, user__is_active=True).values("email")
     lost = (Outcome.UNANSWERED, Outcome.UNKNOWN_TOKEN, Outcome.UNKNOWN_SENDER)
     mails = IncomingMail.objects.filter(

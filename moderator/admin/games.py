@@ -1,4 +1,4 @@
-"""The club's games, and one game's page: its seats, its clock and its log, with their remedies."""
+"""The list of games, and one game's page with its seats, clock, log and corrections."""
 
 from dataclasses import dataclass
 

@@ -1,4 +1,4 @@
-"""The mail pages, for "But I sent it!", and players' questions."""
+"""Pages for tracing received and sent mail, and for answering players' questions."""
 
 from typing import Any
 
@@ -24,7 +24,7 @@ from moderator.transport import addresses
 from moderator.web.access import member
 
 _TAGGED = rf"\+{addresses.TOKEN}@"
-LISTED = 5000  # Counting millions would be slow. A search finds the older ones.
+LISTED = 5000  # The most mails listed, as counting millions is slow. Search finds older ones.
 
 site.add_section("Mail", "mail", rank=20)
 
@@ -59,11 +59,11 @@ def _listing(
     request: HttpRequest, template: str, mails: QuerySet[Any], address: str, trouble: Q
 ) -> HttpResponse:
     search = Search(request.GET)
-    search.is_valid()  # What is not valid is left out.
+    search.is_valid()  # Invalid fields are left out of `cleaned_data`.
     wanted = search.cleaned_data
     if text := wanted.get("q"):
         named = Player.objects.filter(name__icontains=text).values("emailaddress__email")
-        # A mail that loops back has a token in its From, which a search must not spell out.
+        # A looped mail has a reply token in From, and substring searches could reveal it.
         within = Q(**{f"{address}__icontains": text}) & ~Q(**{f"{address}__regex": _TAGGED})
         mails = mails.filter(within | Q(**{f"{address}__in": named}))
     if wanted.get("game"):
@@ -110,7 +110,7 @@ def received_mail(request: HttpRequest, mail_id: int) -> HttpResponse:
 
 
 def _seats_for(mail: IncomingMail, author: Player | None) -> list[Tenure]:
-    """Where its orders could be entered: its author's seats, or else any that is to move."""
+    """Returns the seats that the mail is probably for, or else every seat that is to move."""
     if not mail.raw or mail.outcome not in mail.UNPLAYED:
         return []
     seats = Tenure.objects.in_play().filter(is_bot=False)

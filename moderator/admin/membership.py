@@ -1,4 +1,4 @@
-"""What a moderator does to a member. Each function gives what to say, or raises `Refusal`."""
+"""What a moderator does to a member. Most functions return a message, or raise `Refusal`."""
 
 from django.conf import settings
 from django.db import transaction
@@ -42,7 +42,7 @@ def suspend(moderator: Player, player: Player) -> str:
     if Player.objects.filter(pk=player.pk, is_active=True).update(is_active=False):
         news = f"{moderator} has suspended you. Until that is lifted, your mails are not read."
         memos.send(player.email, Memo("Your membership is suspended", [news]))
-        _tell_tables(player, f"{moderator} has suspended {player}, who cannot move for now.")
+        _tell_players(player, f"{moderator} has suspended {player}, who cannot move for now.")
     return f"{player} is suspended. Their seats wait for them, until you replace them."
 
 
@@ -51,13 +51,13 @@ def restore(moderator: Player, player: Player) -> str:
     if Player.objects.filter(pk=player.pk, is_active=False).update(is_active=True):
         news = f"{moderator} has lifted your suspension."
         memos.send(player.email, Memo("Welcome back", [news]))
-        _tell_tables(player, f"{moderator} has lifted {player}'s suspension.", with_own_mail=True)
+        _tell_players(player, f"{moderator} has lifted {player}'s suspension.", with_own_mail=True)
     return f"{player} is a member again."
 
 
 @transaction.atomic
 def change_address(moderator: Player, player: Player, address: str) -> str:
-    """Whoever reads the new address has the member's seats, so many are told."""
+    """The new address controls the member's seats, so both addresses and all rivals are told."""
     _check_impartial(moderator, player)
     old = player.email
     addresses.move(player, old, address)
@@ -66,7 +66,7 @@ def change_address(moderator: Player, player: Player, address: str) -> str:
         for each in (old, address):
             memos.send(each, Memo("Your address has changed", [news]))
     told = f"{moderator} has changed the address of {player}." * (address != old)
-    _tell_tables(player, told, with_own_mail=True)
+    _tell_players(player, told, with_own_mail=True)
     return f"{player}'s mail goes to {address}, with a fresh mail of each running game."
 
 
@@ -91,7 +91,7 @@ def dismiss(moderator: Player, player: Player) -> str:
 
 @transaction.atomic
 def erase(moderator: Player, player: Player) -> str:
-    """It hands their seats to the bot, which nobody may do unchecked in their own game."""
+    """Erasure hands seats to the bot, so a moderator may not erase one of their own opponents."""
     if player != moderator and (game := _shared_games(moderator, player).first()):
         problem = f"You play against {player} in {game}. Replace them there first"
         raise Refusal(RULE, f"{problem}, or leave this to another moderator.")
@@ -110,7 +110,7 @@ def _shared_games(moderator: Player, player: Player) -> QuerySet[Game]:
 
 
 def _check_impartial(moderator: Player, player: Player) -> None:
-    """With nobody better placed it is allowed, and the tables are told."""
+    """Refuses a moderator who plays against the member, unless no other moderator is impartial."""
     if player != moderator and _shared_games(moderator, player).exists():
         for other in memos.moderators():
             if other != player and not _shared_games(other, player).exists():
@@ -124,7 +124,7 @@ def _check_not_last(player: Player) -> None:
         raise Refusal(RULE, f"{player} is the last moderator. Appoint another first.")
 
 
-def _tell_tables(player: Player, news: str, *, with_own_mail: bool = False) -> None:
+def _tell_players(player: Player, news: str, *, with_own_mail: bool = False) -> None:
     for own in running_seats(player):
         game = referee.lock(own.seat.game_id)
         for holder in game.holders():

@@ -40,7 +40,7 @@ Finder = Callable[[], Iterable[Need]]
 
 
 class Panel(AdminSite):
-    """It has only the pages that are added to it, so no table can be edited, whoever asks."""
+    """It serves only the pages added to it, so nobody can edit a model directly."""
 
     def __init__(self) -> None:
         super().__init__()
@@ -80,7 +80,7 @@ class Panel(AdminSite):
     def render(
         self, request: HttpRequest, template: str, context: dict[str, Any], status: int = 200
     ) -> HttpResponse:
-        """For a template that extends `admin/base.html`."""
+        """Renders a template that extends `admin/base.html`."""
         return render(request, template, self.each_context(request) | context, status=status)
 
     def each_context(self, request: HttpRequest) -> dict[str, Any]:
@@ -93,7 +93,7 @@ class Panel(AdminSite):
         return isinstance(user, Player) and user.is_active and user.is_moderator
 
     def admin_view(self, view: View, cacheable: bool = False) -> View:
-        """Members sign in as they do anywhere, so the panel has no login page."""
+        """Moderators use the site's normal sign-in, so the panel has no login page."""
 
         @wraps(view)
         def guarded(request: HttpRequest, **arguments: Any) -> HttpResponseBase:

@@ -1,8 +1,7 @@
 """What a moderator may see of a mail.
 
-A mail quotes our own, with its notes, standing orders and reply token, in any encoding. So nothing
-here is scrubbed from the raw mail. Only what is known to be harmless is picked out: orders, and
-the names of commands.
+A reply quotes our mail, with its notes, standing orders and reply token, in any encoding. So the
+raw mail is never shown, even redacted. Only harmless parts are: orders, and the names of commands.
 """
 
 import re
@@ -67,7 +66,7 @@ class Shown:
     meaning: str
     why: str = ""
     orders: list[str] = field(default_factory=list)
-    remarks: list[str] = field(default_factory=list)  # On all else that it had.
+    remarks: list[str] = field(default_factory=list)  # These describe the rest of the mail.
 
 
 def shown(mail: IncomingMail) -> Shown:
@@ -93,7 +92,7 @@ def shown(mail: IncomingMail) -> Shown:
 
 
 def orders_for(mail: IncomingMail, game: Game) -> list[str]:
-    """Its orders, had it been sent to this game."""
+    """Returns the orders that the mail would contain if it had been sent to this game."""
     try:
         reading = Letter.of(mail).read(game.rules.grammar, [each.name for each in game.holders()])
     except Refusal:
@@ -106,7 +105,7 @@ def described(mail: OutgoingMail) -> str:
 
 
 def trouble(mail: OutgoingMail) -> str:
-    """A mail server's own words, but of any other fault only the kind, as it may quote the mail."""
+    """Quotes a mail server's error. Other errors may quote the mail, so only the type is shown."""
     if not re.match(r"SMTP|\w*(Connection|Timeout|gai|SSL|OS)\w*[Ee]rror", mail.error):
         return _kind_of(mail.error)
     said = re.search(r"""([0-9]{3}), b(['"])(.*)\2""", mail.error)
@@ -115,7 +114,7 @@ def trouble(mail: OutgoingMail) -> str:
 
 
 def _orders(reading: Reading, game: Game) -> list[str]:
-    """A slip is shown as it was written, unless it could be the end of something private."""
+    """A mistyped order is shown as written, unless it could be the end of something private."""
     if any(map(reading.has, _PLANS)):
         return []
     has_note = reading.has("note")

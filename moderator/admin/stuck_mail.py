@@ -1,4 +1,4 @@
-"""What a moderator does with stuck mail. Each function gives what to say, or raises `Refusal`."""
+"""What a moderator does with stuck mail. Each action returns a message, or raises `Refusal`."""
 
 from django.db import transaction
 from django.utils import timezone
@@ -40,7 +40,7 @@ def discard(mail: IncomingMail, moderator: Player) -> str:
 
 
 def retry(mail: IncomingMail, moderator: Player) -> str:
-    """Every check is made again, so this is safe in one's own game too."""
+    """A retry repeats every check, so a moderator may use it in their own game too."""
     if not handling.retry(mail):
         raise Refusal(RULE, "That mail has been dealt with, or is no longer kept.")
     return "It is being read again. Reload this page in a moment."
@@ -58,7 +58,7 @@ def _tell_holder(mail: IncomingMail, deed: str, outcome: str) -> None:
 
 
 def can_go_again(mail: OutgoingMail) -> bool:
-    """A sign-in code would have expired, and any other memo is emptied once it is sent."""
+    """Sign-in mail is never resent, as its code expires. A memo's text is erased once sent."""
     if mail.holder:
         return in_game.is_live(mail)
     return mail.status == Status.FAILED and bool(mail.memo) and mail.kind != mail.Kind.SIGN_IN

@@ -11,13 +11,13 @@ from moderator.admin.panel import site
 from moderator.models import ClubClock
 from moderator.outbox import memos, page_links
 
-MONDAY_AT = time(8)  # By the club's clock.
+MONDAY_AT = time(8)  # In the club's time zone.
 MOST = 10  # Lines under a heading.
 
 
 @transaction.atomic
 def sum_up() -> None:
-    """Once in each week, or not at all if nothing is waiting."""
+    """Sends the mail once a week, unless nothing is waiting."""
     now = timezone.localtime(timezone=timezone.get_default_timezone())
     due = now.combine(now.date() - timedelta(days=now.weekday()), MONDAY_AT, now.tzinfo)
     due -= timedelta(weeks=due > now)

@@ -12,7 +12,7 @@ from moderator.models import ApiToken
 
 
 class BearerToken(authentication.BaseAuthentication):
-    """The only way in. A browser's session counts for nothing, so no page can forge a call."""
+    """The only authentication. Sessions are ignored, so no web page can forge a call."""
 
     def authenticate(self, request: Request) -> tuple[Player, ApiToken] | None:
         scheme, _, key = request.headers.get("Authorization", "").strip().partition(" ")
@@ -41,6 +41,6 @@ class MayWatch(permissions.BasePermission):
 
 
 def caller(request: Request) -> Player:
-    """For a view that only members reach."""
+    """Returns the authenticated member. Use it only in views that require one."""
     assert isinstance(request.user, Player)
     return request.user

@@ -16,7 +16,7 @@ from games.rules.refusal import Code, Refusal
 logger = logging.getLogger(__name__)
 
 _DOCS = "/api/v1/docs/"
-_USUAL = {
+_BY_STATUS = {
     400: ("invalid", "Requests", f"Send what {_DOCS} describes for this path."),
     401: (
         "unauthorized",
@@ -40,7 +40,7 @@ _REFUSALS = {
 
 @dataclass
 class ApiError(Exception):
-    """For a view to raise when it has more to say than one of the framework's exceptions."""
+    """An error for a view to raise when it has more to say than DRF's exceptions can."""
 
     status: int
     code: str
@@ -76,7 +76,9 @@ def respond(raised: Exception, context: dict[str, Any]) -> Response:
 
 @csrf_exempt
 def unknown_path(request: HttpRequest) -> JsonResponse:
-    return JsonResponse(ErrorSerializer(_usual(404, "The API has no such path.")).data, status=404)
+    return JsonResponse(
+        ErrorSerializer(_for_status(404, "The API has no such path.")).data, status=404
+    )
 
 
 def _explain(raised: Exception) -> ApiError:
@@ -90,31 +92,31 @@ def _explain(raised: Exception) -> ApiError:
             fix = f'Send "{"; ".join(instead)}".' if instead else "Try again within this rule."
             return ApiError(422, "refused", rule, problem, f"Nothing changed. {fix}", line, instead)
         case exceptions.ValidationError():
-            invalid = dict(_complaints(raised.detail))
-            error = _usual(400, " ".join(f"{name}: {why}" for name, why in invalid.items()))
+            invalid = dict(_field_errors(raised.detail))
+            error = _for_status(400, " ".join(f"{name}: {why}" for name, why in invalid.items()))
             error.invalid = invalid
             return error
         case exceptions.APIException():
-            return _usual(raised.status_code, str(raised.detail))
+            return _for_status(raised.status_code, str(raised.detail))
         case Http404():
-            return _usual(404, str(raised) or "There is no such thing.")
+            return _for_status(404, str(raised) or "There is no such thing.")
         case PermissionDenied():
-            return _usual(403, "You may not do that.")
+            return _for_status(403, "You may not do that.")
         case SuspiciousOperation():
-            return _usual(400, "The request is too large, or is not well formed.")
+            return _for_status(400, "The request is too large, or is not well formed.")
     logger.error("The API failed", exc_info=raised)
-    return _usual(500, "Turnpost met a fault of its own.")
+    return _for_status(500, "Turnpost met a fault of its own.")
 
 
-def _usual(status: int, problem: str) -> ApiError:
-    code, rule, fix = _USUAL.get(status, _USUAL[400])
+def _for_status(status: int, problem: str) -> ApiError:
+    code, rule, fix = _BY_STATUS.get(status, _BY_STATUS[400])
     return ApiError(status, code, rule, problem[:1000], fix)
 
 
-def _complaints(detail: Any, path: str = "") -> Iterator[tuple[str, str]]:
+def _field_errors(detail: Any, path: str = "") -> Iterator[tuple[str, str]]:
     """Nested fields get dotted names, such as "guests.0"."""
     if isinstance(detail, dict):
         for name, inner in detail.items():
-            yield from _complaints(inner, "" if name == "non_field_errors" else f"{path}.{name}")
+            yield from _field_errors(inner, "" if name == "non_field_errors" else f"{path}.{name}")
     else:
         yield path.lstrip(".") or "body", " ".join(map(str, detail))[:300]

@@ -131,5 +131,5 @@ def turn(game: Game, holder: Tenure | None) -> dict[str, Any]:
 
 
 def stories(game: Game, entries: Sequence[LedgerEntry]) -> dict[str, Any]:
-    """The context that `EntrySerializer` needs."""
+    """Returns the serializer context that `EntrySerializer` needs."""
     return {"stories": {event.number: event.lines for event in log.events(game, entries)}}

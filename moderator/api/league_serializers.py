@@ -1,4 +1,4 @@
-"""What the API gives out about leagues. A `player` is null once erased."""
+"""Serializers for leagues. A `player` is null once that member is erased."""
 
 from typing import Any
 

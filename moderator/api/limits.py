@@ -1,4 +1,4 @@
-"""How much goes in and comes out at a time."""
+"""Input validation, pagination, the limit on request size, and throttling."""
 
 from collections.abc import Mapping
 from io import BytesIO
@@ -10,11 +10,11 @@ from rest_framework.request import Request
 from moderator.api.errors import ApiError
 
 MAX_BODY = 65_536
-MAX_NUMBER = 2**31 - 1  # What PostgreSQL takes for an integer.
+MAX_NUMBER = 2**31 - 1  # The largest PostgreSQL integer.
 
 
 def checked(kind: type[serializers.Serializer[Any]], sent: Any) -> dict[str, Any]:
-    """A body or a query as its serializer reads it. Raises `ValidationError`."""
+    """Returns the validated data of a body or a query string. Raises `ValidationError`."""
     serializer = kind(data=sent)
     serializer.is_valid(raise_exception=True)
     return dict(serializer.validated_data)
@@ -41,7 +41,7 @@ class SmallJson(parsers.JSONParser):
         if len(body) > MAX_BODY:
             problem = f"A request may have {MAX_BODY:,} bytes."
             raise ApiError(413, "too_large", "Limits", problem, "Send less at a time.")
-        try:  # JSON is UTF-8 whatever the header says, and some editors put a mark before it.
+        try:  # JSON is UTF-8 whatever the header says, and some editors add a byte order mark.
             return super().parse(BytesIO(body), media_type, {"encoding": "utf-8-sig"})
         except RecursionError:
             raise exceptions.ParseError("The JSON is nested too deeply.") from None

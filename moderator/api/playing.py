@@ -59,7 +59,7 @@ class SeatView(APIView):
 
     def check_permissions(self, request: Request) -> None:
         super().check_permissions(request)
-        if "id" in self.kwargs:  # The schema is made without one.
+        if "id" in self.kwargs:  # Schema generation passes no id.
             assert self.holder
 
     def sent(self, serializer: type[PlainSerializer]) -> dict[str, Any]:
@@ -110,6 +110,6 @@ class Submit(SeatView):
     )
     def post(self, request: Request, id: int) -> Response:
         sent = self.sent(SubmissionSerializer)
-        key = f"api {sent['idempotency_key']}"  # The prefix keeps it apart from other doors' keys.
+        key = f"api {sent['idempotency_key']}"  # The prefix avoids clashes with mail and web keys.
         result = orders.submit(self.actor(sent), order_lines(sent["orders"]), key=key)
         return self.show(result, PlayedSerializer)

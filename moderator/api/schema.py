@@ -21,7 +21,7 @@ class BearerScheme(OpenApiAuthenticationExtension):  # type: ignore[no-untyped-c
 class Operation(AutoSchema):
     def get_auth(self) -> list[dict[str, Any]]:
         """An empty requirement says that a token is optional."""
-        super().get_auth()  # Which registers the scheme.
+        super().get_auth()  # This registers the security scheme.
         is_open = IsAuthenticated not in self.view.permission_classes
         return [{BearerScheme.name: []}, *[{}] * (is_open and self.method in SAFE_METHODS)]
 

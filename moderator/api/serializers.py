@@ -1,4 +1,4 @@
-"""What the API gives out about games. None of these has a secret, or an address."""
+"""Serializers for games. None of them exposes a secret or a mail address."""
 
 from datetime import UTC, datetime
 from typing import Any

@@ -1,4 +1,4 @@
-"""The DNS records without which players' providers take the club's mail for spam."""
+"""Checks SPF, DKIM and DMARC, without which providers take the club's mail for spam."""
 
 from collections.abc import Iterator
 
@@ -69,7 +69,7 @@ def _dkim(probe: Letter | None) -> Finding:
 
 def _dmarc(domain: str) -> Finding:
     labels = domain.split(".")
-    for start in range(max(len(labels) - 1, 1)):  # A parent domain's record holds for it too.
+    for start in range(max(len(labels) - 1, 1)):  # A parent domain's record also applies.
         if records := _records(f"_dmarc.{'.'.join(labels[start:])}", "v=dmarc1"):
             return Finding(Level.OK, f"DMARC: {records[0]}")
     return Finding(

@@ -1,4 +1,4 @@
-"""A mail from the club to itself, out through EMAIL_URL and in by whichever way is set up."""
+"""Sends the club a test mail through EMAIL_URL, and waits for it on the inbound route."""
 
 import smtplib
 import socket
@@ -18,7 +18,7 @@ from moderator.inbox.letter import Letter
 from moderator.models import IncomingMail
 from moderator.transport import addresses, oauth
 
-TAG_PATIENCE = 20  # Seconds for the tagged mail, once the plain one is in.
+TAG_PATIENCE = 20  # Seconds to wait for the second test mail, once the first has arrived.
 
 
 class RoundTrip:
@@ -72,7 +72,7 @@ class RoundTrip:
             yield Finding(Level.FIX, f"The test mail did not come back. {_where_to_look()}")
 
     def _send(self) -> set[str]:
-        """Gives the probes that are on their way."""
+        """Sends the test mails, and returns the names of those that the server accepted."""
         self._probe("plain", settings.TURNPOST_ADDRESS)
         if not settings.TURNPOST_SUBADDRESSING:
             return {"plain"}
@@ -98,7 +98,7 @@ class RoundTrip:
         for mail in IncomingMail.objects.filter(pk__gt=self._seen).order_by("pk"):
             self._seen, letter = mail.pk, Letter.of(mail)
             _, is_ours, name = letter.subject.partition(f"Turnpost test {self._nonce} ")
-            if is_ours and letter.sender == settings.TURNPOST_ADDRESS:  # And so not a bounce.
+            if is_ours and letter.sender == settings.TURNPOST_ADDRESS:  # This excludes bounces.
                 self._back[name] = letter
 
 

@@ -18,7 +18,7 @@ MAX_RESULTS = 20
 
 
 def send_if_due(season: Season) -> None:
-    """Call it outside any transaction. On SQLite, no move could be played while it was written."""
+    """Call this outside a transaction, or on SQLite it blocks all moves while it writes mails."""
     assert season.began_at
     league, now = season.league, timezone.now()
     since = max(league.bulletin_at, season.began_at)

@@ -8,13 +8,13 @@ from itertools import permutations
 from moderator.leagues.head_to_head import HeadToHead
 from moderator.leagues.scoreboard import Division, Row, Sitting, Table
 
-WIDEST = 40  # Past this, few pairs ever meet, and a grid of them would be nearly empty.
+WIDEST = 40  # In a larger division few pairs meet, so the head-to-head grid is left out.
 
 
 @dataclass(frozen=True)
 class CrossRow:
     row: Row
-    games: Sequence[tuple[Table, Sitting] | None]  # As long for each row.
+    games: Sequence[tuple[Table, Sitting] | None]  # Padded to the same length in every row.
     against: Sequence[HeadToHead | None]  # In the order of the standings.
 
 

@@ -19,7 +19,7 @@ from moderator.leagues.scheduling.fairness import Fairness, measure
 
 @dataclass(frozen=True)
 class Group:
-    """A division to be. Its tables know players by their place in `players`."""
+    """A planned division. Its tables refer to players by their index in `players`."""
 
     number: int
     players: Sequence[Player]
@@ -36,13 +36,13 @@ class Draw:
 
     @property
     def fingerprint(self) -> str:
-        """To tell whether the draw that is made is the one that was previewed."""
+        """A hash that shows whether the final draw is the one that was previewed."""
         groups = [([player.pk for player in g.players], g.tables) for g in self.groups]
         return hashlib.sha256(repr((self.formats, groups)).encode()).hexdigest()
 
 
 def entrants(season: Season) -> QuerySet[Member]:
-    """Down the ladder, with newcomers last."""
+    """Returns the signed-up members from the top division down, with newcomers last."""
     signed_up = season.league.members.filter(status=Member.Status.PLAYING, player__is_active=True)
     order = (F("division").asc(nulls_last=True), F("rung").asc(nulls_last=True), "pk")
     return signed_up.select_related("player").order_by(*order)
@@ -63,7 +63,7 @@ def make(season: Season) -> Draw:
     table = max(each.size for each, _ in programme)
     earned = [member.division for member in members]
     if season.number == 1 and earned.count(None) * 2 > len(earned):
-        # The few who were given a division are not the top of a ladder.
+        # Most have no division, so the few who were given one must not all be put at the top.
         given = ladder.filled_in(earned, ladder.division_count(len(earned), rules.divisions, table))
         members = [members[at] for at in sorted(range(len(given)), key=given.__getitem__)]
         earned = [*sorted(given)]

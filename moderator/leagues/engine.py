@@ -1,4 +1,4 @@
-"""Beat's round of the leagues. Every step is safe to run twice, late, or in two workers at once."""
+"""The periodic league task. Every step is safe to run twice, late, or in two workers at once."""
 
 import logging
 from collections.abc import Callable
@@ -45,14 +45,14 @@ def run() -> None:
         League.objects.filter(pk=league.pk).exclude(fault=fault).update(fault=fault)
 
 
-def _guarded(step: Callable[[], None], complaint: str) -> str:
-    """One league's fault must not stop the others. Gives the fault, if there was one."""
+def _guarded(step: Callable[[], None], log_message: str) -> str:
+    """Logs and returns any error, so that one league's failure does not stop the others."""
     try:
         step()
     except (OperationalError, InterfaceError):
         raise
     except Exception as error:
-        logger.exception(complaint)
+        logger.exception(log_message)
         return ascii(error)[:500]
     return ""
 
@@ -75,7 +75,7 @@ def attend_to(league: League) -> None:
     """Do whatever is due in one league."""
     for season in league.seasons.filter(stage=Stage.SIGN_UP, due_at__lte=timezone.now()):
         with suppress(Refusal):
-            draw.make(season)  # Schedules are cached, so the search holds no lock.
+            draw.make(season)  # This caches the schedule, so the search runs outside the lock.
     with transaction.atomic():
         league.lock()
         for season in league.seasons.filter(is_stale=True):

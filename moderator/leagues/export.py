@@ -13,14 +13,14 @@ Row = Sequence[str | float | None]
 
 
 def as_csv(rows: Iterable[Row]) -> bytes:
-    """With a byte order mark, or Excel would garble accents."""
+    """Adds a byte order mark, because Excel garbles accents without one."""
     text = StringIO()
-    csv.writer(text, quoting=csv.QUOTE_NONNUMERIC).writerows([*map(_inert, row)] for row in rows)
+    csv.writer(text, quoting=csv.QUOTE_NONNUMERIC).writerows([*map(_escaped, row)] for row in rows)
     return text.getvalue().encode("utf-8-sig")
 
 
-def _inert(cell: str | float | None) -> str | float | None:
-    """A spreadsheet would run text that begins like a formula."""
+def _escaped(cell: str | float | None) -> str | float | None:
+    """Escapes text that begins like a formula, which a spreadsheet would run."""
     if isinstance(cell, str) and cell.lstrip()[:1] in tuple("=+-@\uff1d\uff0b\uff0d\uff20"):
         return f"'{cell}"
     return cell

@@ -1,6 +1,6 @@
 """Starting a season's games as players come free, and filling the seats of dropouts.
 
-Each function wants a transaction that holds the league's lock.
+Call these functions inside a transaction that holds the league's lock.
 """
 
 from collections import Counter
@@ -30,7 +30,7 @@ def waiting(season: Season) -> QuerySet[Fixture]:
 
 
 def just_cancelled() -> QuerySet[Fixture]:
-    """Their seasons stay open, so that a moderator can still have them played again."""
+    """A newly cancelled game keeps its season open, so that a moderator can order a replay."""
     head = LedgerEntry.objects.filter(game=OuterRef("game"), number=OuterRef("game__head_number"))
     return Fixture.objects.filter(
         Exists(head.filter(at__gt=timezone.now() - GRACE)),
@@ -62,7 +62,7 @@ def note_dropouts(season: Season) -> None:
 
 
 def _lost_a_seat(season: Season, since: str) -> Exists:
-    """Whether the clock or a moderator took one from a row's player, after its field `since`."""
+    """Matches rows whose player lost a seat to the clock or a moderator after the field `since`."""
     handovers = LedgerEntry.objects.filter(
         game=OuterRef("seat__game"),
         number=OuterRef("until_entry"),
@@ -75,7 +75,7 @@ def _lost_a_seat(season: Season, since: str) -> Exists:
 
 
 def drop(entry: Entry, why: str = "") -> None:
-    """They must sign up again, or someone who has vanished would spoil every season to come."""
+    """A dropout must sign up again, or someone who has vanished would spoil every later season."""
     entry.has_dropped_out = True
     entry.save(update_fields=["has_dropped_out"])
     Season.objects.filter(pk=entry.season_id).update(is_stale=True)
@@ -86,7 +86,7 @@ def drop(entry: Entry, why: str = "") -> None:
 
 
 def reinstate(entry: Entry) -> None:
-    """Games that began without them stay as they are."""
+    """Lets a dropout back in. Games that began without them stay as they are."""
     if entry.player is None or not entry.player.is_active:
         raise Refusal("Dropouts", f"{entry} is suspended or erased, and so cannot play.")
     entry.has_dropped_out, entry.in_since = False, timezone.now()
@@ -108,13 +108,13 @@ def play_again(fixture: Fixture) -> None:
 def start_ready(season: Season) -> None:
     tables = list(waiting(season).prefetch_related("berths__entry__player"))
     if tables and not ClubClock.is_club_paused():
-        host = _Host(season)
+        starter = _Starter(season)
         for fixture in tables:
-            host.try_to_start(fixture)
+            starter.try_to_start(fixture)
 
 
-class _Host:
-    """Who is free. Only this league's games count, or a slow league could starve another."""
+class _Starter:
+    """Starts games whose players are free. Other leagues' games do not count, or could block it."""
 
     def __init__(self, season: Season) -> None:
         self._season, self._rules, now = season, season.rules, timezone.now()

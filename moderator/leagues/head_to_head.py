@@ -13,7 +13,7 @@ class HeadToHead:
 
     @classmethod
     def of(cls, leads: Counter[int]) -> Self:
-        """From a count of games, under 1 for ahead, 0 for level and -1 for behind."""
+        """`leads` counts games under the keys 1 for ahead, 0 for level and -1 for behind."""
         return cls(leads[1], leads[0], leads[-1])
 
     @property

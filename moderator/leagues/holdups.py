@@ -15,7 +15,7 @@ IDLE = timedelta(days=14)
 
 
 def blocking(league: League | None = None) -> list[tuple[Fixture, str]]:
-    """Each with the reason. While the whole club is paused, no game is to blame."""
+    """Returns each blocking fixture with its reason, or nothing while the whole club is paused."""
     now = timezone.now()
     head = LedgerEntry.objects.filter(game=OuterRef("game"), number=OuterRef("game__head_number"))
     mover = Tenure.objects.filter(
@@ -39,7 +39,7 @@ def blocking(league: League | None = None) -> list[tuple[Fixture, str]]:
 
 
 def report(league: League) -> None:
-    """Tell the moderators of each one once, until it has got going again."""
+    """Tells the moderators of each blocking game once, and again only if it stalls anew."""
     found, own = blocking(league), Fixture.objects.filter(season__league=league)
     ids = [fixture.pk for fixture, _ in found]
     own.filter(is_reported=True).exclude(pk__in=ids).update(is_reported=False)

@@ -1,4 +1,4 @@
-"""What spans many seasons: the hall of fame, and one player's record."""
+"""Records that span many seasons: the hall of fame, and one player's career."""
 
 from collections import Counter, defaultdict
 from collections.abc import Sequence
@@ -18,7 +18,7 @@ class Career:
     player: Player
     seasons: int
     titles: int  # Wins of the highest division.
-    podiums: int  # Its first three ranks.
+    podiums: int  # Finishes in the top three of that division.
     promotions: int
 
 
@@ -62,7 +62,7 @@ def seasons_of(player: Player) -> QuerySet[Entry]:
 
 
 def rivalries(player: Player) -> list[Rivalry]:
-    """Over their rated games, the most often met first."""
+    """Returns the player's record against each rival in rated games, the most often met first."""
     rated = player.ratings.all()
     own = dict(rated.values_list("game", "place"))
     others = Rating.objects.filter(game__in=rated.values("game")).exclude(player=player)

@@ -9,7 +9,7 @@ def division_count(entrants: int, wanted: int, table: int) -> int:
 
 
 def filled_in(given: Sequence[int | None], total: int) -> list[int]:
-    """A division for everyone. Those with none take the places left over, from the top."""
+    """Returns a division for everyone. Those without one fill the free places, from the top."""
     kept = [each and min(each, total) for each in given]
     sizes, places = {n: kept.count(n) for n in range(total, 0, -1)}, []
     for _ in range(kept.count(None)):
@@ -21,10 +21,10 @@ def filled_in(given: Sequence[int | None], total: int) -> list[int]:
 
 
 def division_sizes(earned: Sequence[int | None], before: int, wanted: int, table: int) -> list[int]:
-    """Where to cut the ladder, given what each entrant has earned among `before` divisions.
+    """Returns each division's size. `earned` refers to last season's `before` divisions.
 
-    The divisions are as even as they can be without denying anyone what they have earned. Only a
-    lower one's need to fill a table can do that, or a change in the number of divisions.
+    Sizes are as even as they can be while everyone keeps the division that they earned. A player
+    loses it only if a lower division could not fill a table, or the number of divisions changes.
     """
     sizes: list[int] = []
     total = division_count(len(earned), wanted, table)
@@ -39,7 +39,7 @@ def division_sizes(earned: Sequence[int | None], before: int, wanted: int, table
 def next_divisions(
     divisions: Sequence[Sequence[bool]], movers: int, have_results: Sequence[bool]
 ) -> list[list[int]]:
-    """Where everyone plays next. Each division is best first, with True for a dropout."""
+    """Returns everyone's next division. Each input division is best first, True for a dropout."""
     sizes = [len(each) for each in divisions]
     usual, spare = divmod(sum(sizes), len(sizes))
     ups, downs = [0], []

@@ -59,7 +59,7 @@ def next_start(league: League, reader: Player | None) -> str:
 
 
 def welcome(member: Member, by: Player, *, is_new: bool) -> None:
-    """For someone whom a secretary has put on the roster, who may never have heard of us."""
+    """Writes to someone whom a secretary has put on the roster, who may not know the club."""
     league, player, is_in = member.league, member.player, member.status == Status.PLAYING
     season = league.seasons.exclude(began_at=None).count() + 1
     paragraphs = [

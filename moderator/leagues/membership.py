@@ -1,4 +1,4 @@
-"""What a member can do about a league, by any door. Each gives what to tell them."""
+"""What a member can do about a league. Each action returns the text to tell the member."""
 
 from collections.abc import Callable
 from typing import Any
@@ -86,7 +86,7 @@ def stop_bulletin(league: League, player: Player) -> str:
     return f"You will get no weekly bulletin of {league}."
 
 
-# By the words that ask for them in a mail. Each raises `Refusal`.
+# The keys are the mail commands. Each action may raise `Refusal`.
 ACTIONS: dict[str, Callable[[League, Player], str]] = {
     "sign up": sign_up,
     "sit out": sit_out,

@@ -1,4 +1,4 @@
-"""From a division's results to its standings. Exact fractions, so that a tie is a tie."""
+"""Turns a division's results into standings. It uses exact fractions, so that ties are exact."""
 
 from collections import Counter
 from collections.abc import Collection, Sequence
@@ -15,7 +15,7 @@ class Finish:
     """How one seat ended."""
 
     entrant: int  # Whose seat it was on the schedule.
-    place: int  # As the game has it.
+    place: int  # The place in the game's own result.
     score: int
     by_bot: bool = False
     by_substitute: bool = False
@@ -24,7 +24,7 @@ class Finish:
 @dataclass(frozen=True)
 class Award:
     entrant: int
-    place: int  # Among people, with every seat that the bot finished behind them.
+    place: int  # The place among people. Seats that the bot finished come last.
     points: Fraction
     behind: int
     is_forfeit: bool  # Whoever finished in the seat, the entrant gets nothing for it.
@@ -40,19 +40,19 @@ class Line:
     """One entrant's line of the standings. All totals but `played` and `places` are scaled."""
 
     entrant: int
-    games: int  # On their schedule, less any that are void.
+    games: int  # The number of their scheduled games that are not void.
     scale: Fraction
     rank: int = 0
     played: int = 0
     points: Fraction = Fraction(0)
     behind: Fraction = Fraction(0)
     places: Counter[int] = field(default_factory=Counter)
-    against: Counter[int] = field(default_factory=Counter)  # Times ahead of a rival, less behind.
+    against: Counter[int] = field(default_factory=Counter)  # By rival: games ahead minus behind.
 
 
 def awards(finishes: Sequence[Finish], rules: Rules) -> list[Award]:
-    """What one game gives each seat, in the same order."""
-    table = rules.points_at(len(finishes))
+    """Returns each seat's award for one game, in the order of `finishes`."""
+    by_place = rules.points_at(len(finishes))
     people = [each for each in finishes if not each.by_bot]
     best = min(people or finishes, key=lambda each: (each.place, -each.score)).score
     worst = min(each.score for each in finishes)
@@ -63,7 +63,7 @@ def awards(finishes: Sequence[Finish], rules: Rules) -> list[Award]:
             given.append(Award(finish.entrant, ahead + 1, Fraction(0), best - worst, True))
             continue
         level = sum(other.place == finish.place for other in people)
-        points = Fraction(sum(table[ahead : ahead + level]), level)
+        points = Fraction(sum(by_place[ahead : ahead + level]), level)
         # An adjudicated winner may have had the lower score.
         behind = max(best - finish.score, 0) if ahead else 0
         given.append(Award(finish.entrant, ahead + 1, points, behind, False))
@@ -76,7 +76,7 @@ def standings(
     rules: Rules,
     dropouts: Collection[int] = (),
 ) -> list[Line]:
-    """Best first. `games_of` has each entrant's number of games, the highest seed first."""
+    """Returns the lines, best first. `games_of` has each entrant's game count, in seed order."""
     lines = {
         entrant: Line(entrant, games, Fraction(rules.games, games or rules.games))
         for entrant, games in games_of.items()

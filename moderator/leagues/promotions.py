@@ -1,6 +1,6 @@
 """Moving players up and down when a season closes, and a moderator's changes to that.
 
-Each function wants a transaction that holds the league's lock.
+Call these functions inside a transaction that holds the league's lock.
 """
 
 from collections.abc import Mapping
@@ -19,7 +19,7 @@ def decide(board: Scoreboard) -> None:
 
 
 def review(season: Season) -> None:
-    """Take in new results. If they would have moved other players, only say so."""
+    """Stores new results. If they would change the promotions, it only tells the moderators."""
     board = scoreboard.of(season)
     _store(board)
     was_in_doubt = season.is_in_doubt
@@ -32,7 +32,7 @@ def review(season: Season) -> None:
 
 
 def change(season: Season, wanted: Mapping[int, int], by: str) -> list[Entry]:
-    """Give entries, by id, other divisions to play in next. Gives those that this moves."""
+    """Sets next divisions from `wanted`, which is keyed by entry id. Returns the entries moved."""
     board = scoreboard.of(season)
     if season.closed_at is None:
         raise Refusal("Promotions", "Nobody goes up or down until the season has closed.")
@@ -64,7 +64,7 @@ def _store(board: Scoreboard, *fields: str) -> None:
 
 
 def _update_ladder(board: Scoreboard, only: list[Entry] | None = None) -> list[Entry]:
-    """For those who have begun no later season, whose entries it gives."""
+    """Updates the members who have begun no later season, and returns their entries."""
     season, rows = board.season, board.rows
     later = Entry.objects.filter(season__league=season.league_id, season__number__gt=season.number)
     members = season.league.members.exclude(player__in=later.exclude(player=None).values("player"))

@@ -1,4 +1,4 @@
-"""Ratings for each title, from every game of the club that was played in earnest."""
+"""Ratings for each title, from the club's finished games, except practice and imported ones."""
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
@@ -23,7 +23,7 @@ class Outcome:
 
 
 def refresh(games: QuerySet[Game]) -> None:
-    """Bring the ratings into line with these games, at the cost of those that came after them."""
+    """Updates the ratings for these games. A changed result means rerating all later games."""
     stored = _stored(Rating.objects.filter(game__in=games))
     fresh = _outcomes(games, stored)
     changed = {pk for pk in fresh.keys() | stored.keys() if fresh.get(pk) != stored.get(pk)}
@@ -39,13 +39,13 @@ def refresh(games: QuerySet[Game]) -> None:
 
 
 def latest(rows: QuerySet[Rating]) -> QuerySet[Rating]:
-    """Of these rows, each player's last at each title."""
+    """Returns each player's last rating at each title, among these rows."""
     last = rows.exclude(player=None).values("title", "player").annotate(last=Max("pk"))
     return Rating.objects.filter(pk__in=last.values("last"))
 
 
 def ranking(title: str) -> QuerySet[Rating]:
-    """Everyone's latest, the highest first."""
+    """Returns everyone's latest rating at a title, the highest first."""
     rows = Rating.objects.filter(title=title, is_latest=True, player__isnull=False)
     rating = F("mu") - skill.CAUTION * F("sigma")
     return rows.select_related("player").order_by(rating.desc(), "player")
@@ -116,14 +116,14 @@ def _places(
     known = {seat: person for seat, person, _ in stored.places} if stored else {}
     finishes = []
     for seat, tenures in seats.items():
-        # Someone erased before the game was rated is a stranger, with a number that is no player's.
+        # A member erased before the game was rated gets a negative id, which matches no player.
         people = {t.player_id or known.get(seat, -t.pk) for t in tenures if not t.is_bot}
         if len(people) == 1 and not tenures[0].is_bot:
             place = len(seats) + 1 if tenures[-1].is_bot else tenures[0].seat.place or 0
             finishes.append((seat, people.pop(), place))
     places = [place for _, _, place in finishes]
     if all(place > len(seats) for place in places):
-        return []  # With nobody left at the table, nobody has won.
+        return []  # Every player left their seat to the bot, so nobody has won.
     return [
         (seat, who, 1 + sum(other < place for other in places)) for seat, who, place in finishes
     ]

@@ -12,7 +12,7 @@ from moderator.reader import clock_terms
 
 MAX_GAMES, MAX_DIVISIONS = 24, 20
 
-# Each gives 5 a seat on average, so that tables of different sizes weigh the same.
+# Each row averages 5 points a seat, so that games of different sizes weigh the same.
 POINTS: Mapping[int, tuple[int, ...]] = {
     2: (10, 0),
     3: (10, 4, 1),
@@ -60,11 +60,11 @@ class Format:
 @dataclass(frozen=True)
 class Rules:
     titles: tuple[Format, ...]
-    mixes_titles: bool = False  # Within each season, or else one title a season.
+    mixes_titles: bool = False  # True mixes titles in a season. False plays one title a season.
     games: int = 4
     at_once: int = 2
     clock: str = "2 days a move, then moderator"
-    points: Mapping[int, tuple[int, ...]] = field(default_factory=dict)  # Where not as `POINTS`.
+    points: Mapping[int, tuple[int, ...]] = field(default_factory=dict)  # Overrides `POINTS`.
     tie_breaks: tuple[TieBreak, ...] = (TieBreak.PLACES, TieBreak.BEHIND)
     divisions: int = 1
     movers: int = 2
@@ -76,7 +76,7 @@ class Rules:
     break_days: int = 0
 
     def programme(self, season: int) -> list[tuple[Format, int]]:
-        """The titles of a season, counted from 1, and each player's games at each."""
+        """Returns the titles of a season (from 1), each with the games that a player has at it."""
         turn = (season - 1) % len(self.titles)
         titles = [*self.titles[turn:], *self.titles[:turn]][
             : self.games if self.mixes_titles else 1
@@ -85,7 +85,7 @@ class Rules:
         return [(title, each + (n < odd)) for n, title in enumerate(titles)]
 
     def points_at(self, size: int) -> tuple[int, ...]:
-        """A size that has no table of its own gets two points for each player beaten."""
+        """A size with no points of its own gives two points for each player beaten."""
         return self.points.get(size) or POINTS.get(size) or tuple(range(2 * size - 2, -1, -2))
 
     def summary(self, season: int) -> str:

@@ -64,7 +64,7 @@ class Row:
 
     @property
     def move(self) -> str:
-        """Up or down: as decided if the season has closed, or else as things stand."""
+        """Returns "up", "down" or "": as decided if the season has closed, else as things stand."""
         goes_to = self.entry.next_division or self.earned_division
         return {-1: "up", 1: "down"}.get(min(max(goes_to - self.entry.division, -1), 1), "")
 

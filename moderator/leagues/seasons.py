@@ -1,6 +1,6 @@
 """A season's life: planned, open for sign-up, begun, closed.
 
-Each function wants a transaction that holds the league's lock.
+Call these functions inside a transaction that holds the league's lock.
 """
 
 from datetime import datetime, timedelta
@@ -22,7 +22,7 @@ def plan(league: League, opens_at: datetime) -> Season:
 
 
 def open_sign_up(season: Season, until: datetime | None = None) -> None:
-    """Its time is counted from now, so that an outage costs nobody their say."""
+    """The sign-up period counts from now, so that an outage does not shorten it."""
     season.stage = Stage.SIGN_UP
     season.due_at = until or timezone.now() + timedelta(days=season.rules.sign_up_days)
     season.save(update_fields=["stage", "due_at"])
@@ -30,7 +30,7 @@ def open_sign_up(season: Season, until: datetime | None = None) -> None:
 
 
 def close_sign_up(season: Season) -> None:
-    """Begin, or else give it longer."""
+    """Begins the season, or extends the sign-up if there are too few entrants."""
     try:
         drawn = draw.make(season)
     except Refusal as too_few:

@@ -1,4 +1,4 @@
-"""What a moderator does to a league. Each raises `Refusal`."""
+"""What a moderator does to a league. A function that cannot go ahead raises `Refusal`."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -24,7 +24,7 @@ RULE = "Leagues"
 
 @transaction.atomic
 def found(name: str, rules: Rules, by: Player, begins: datetime | None = None) -> League:
-    """Its first sign-up is open at once. The founder gets its bulletin, but is not entered."""
+    """Creates a league, with sign-up open. The founder gets its bulletin, but is not entered."""
     league = League(name=name)
     league.rules = rules
     league.save()
@@ -45,7 +45,7 @@ def amend(league: League, name: str, rules: Rules, begins: datetime | None = Non
 
 @transaction.atomic
 def set_retired(league: League, is_retired: bool) -> None:
-    """A season in play is played out."""
+    """Retires a league, or revives it. A season in play is still played to its end."""
     league.lock()
     if league.is_retired == is_retired:
         return
@@ -59,7 +59,7 @@ def set_retired(league: League, is_retired: bool) -> None:
 
 
 def vet(league: League, rows: Sequence[Row]) -> list[Row]:
-    """The rows as they would be taken, with what the club knows against any of them."""
+    """Returns the rows as they would be enrolled, with any problems and remarks filled in."""
     addresses = [row.address for row in rows]
     verified = EmailAddress.objects.filter(email__in=addresses, verified=True)
     known = {each.email: each.user for each in verified.select_related("user")}
@@ -71,7 +71,7 @@ def vet(league: League, rows: Sequence[Row]) -> list[Row]:
     for row in rows:
         player = known.get(row.address)
         status = statuses.get(player.pk) if player else None
-        problem = row.problem or members.address_problem(row.address) or _bar(player, status)
+        problem = row.problem or members.address_problem(row.address) or _why_barred(player, status)
         if not problem and (row.address, AddressFlag.Kind.NO_INVITATIONS) in flagged:
             problem = "They have asked for no invitations. They can sign up for themselves."
         if not problem and player and seen.setdefault(player.pk, row.number) != row.number:
@@ -79,7 +79,7 @@ def vet(league: League, rows: Sequence[Row]) -> list[Row]:
         if not problem and status is None and (room := room - 1) < 0:
             problem = f"The league is full, with {MAX_PEOPLE} members."
         name = player.name if player else members.name_from(row.name, row.address)
-        remarks = [row.remark, _standing(player, status)]
+        remarks = [row.remark, _status_remark(player, status)]
         if (row.address, AddressFlag.Kind.BOUNCING) in flagged:
             remarks.append("Mail to this address has been bouncing.")
         taken = replace(row, name=name)
@@ -91,7 +91,7 @@ def vet(league: League, rows: Sequence[Row]) -> list[Row]:
     return vetted
 
 
-def _bar(player: Player | None, status: str | None) -> str:
+def _why_barred(player: Player | None, status: str | None) -> str:
     if player and not player.is_active:
         return f"{player} is suspended from the club."
     if status == Status.LEFT:
@@ -101,7 +101,7 @@ def _bar(player: Player | None, status: str | None) -> str:
     return ""
 
 
-def _standing(player: Player | None, status: str | None) -> str:
+def _status_remark(player: Player | None, status: str | None) -> str:
     if status:
         return f"On the roster already: {Status(status).label}."
     return "" if player else "New to the club."
@@ -109,7 +109,7 @@ def _standing(player: Player | None, status: str | None) -> str:
 
 @transaction.atomic
 def enrol(league: League, rows: Sequence[Row], by: Player, *, ask_first: bool = False) -> int:
-    """Enter those who can be, and write to them. Gives how many."""
+    """Enters or invites everyone who is eligible, and mails them. Returns how many."""
     league.lock()
     entered = 0
     for row in (each for each in vet(league, rows) if not each.problem):

@@ -1,12 +1,12 @@
-"""Skill, by OpenSkill's Plackett-Luce model, which knows tables of any size and ties."""
+"""Skill ratings by OpenSkill's Plackett-Luce model, which handles ties and any player count."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 from openskill.models import PlackettLuce
 
-SETTLED = 5  # Games, before which a rating is provisional.
-CAUTION = 3  # Standard deviations.
+SETTLED = 5  # A rating is provisional until this many games.
+CAUTION = 3  # The standard deviations that a rating subtracts from the mean.
 
 _MODEL = PlackettLuce()
 
@@ -20,7 +20,7 @@ class Skill:
 
     @property
     def rating(self) -> int:
-        """What the model is sure that they are at least worth. Everyone begins at 1000."""
+        """A cautious estimate of the player's skill. Everyone begins at 1000."""
         return round(1000 + 40 * (self.mu - CAUTION * self.sigma))
 
     @property

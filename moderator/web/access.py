@@ -19,13 +19,13 @@ def visitor(request: HttpRequest) -> Player | None:
 
 
 def member(request: HttpRequest) -> Player:
-    """For a view behind `login_required`."""
+    """Returns the signed-in member. Use it only in views behind `login_required`."""
     assert isinstance(request.user, Player)
     return request.user
 
 
 def watchers_only(view: View) -> View:
-    """Anyone, or only members if the club keeps its games to itself."""
+    """Admits anyone, or only members if the club keeps its games private."""
 
     @wraps(view)
     def guarded(request: HttpRequest, **arguments: Any) -> HttpResponse:
@@ -51,7 +51,7 @@ def moderators_only(view: View) -> View:
 
 
 def show(request: HttpRequest, result: Result) -> None:
-    """At the top of the next page."""
+    """Shows an action's result as a message at the top of the next page."""
     if result.refusal:
         messages.error(request, result.refusal.problem)
     else:

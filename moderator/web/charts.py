@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 Point = tuple[float, float]
 
-STYLES = 6  # In the stylesheet. Each has its own colour and dashes.
+STYLES = 6  # The stylesheet has this many line styles, each with its own colour and dashes.
 
 
 @dataclass(frozen=True)
@@ -18,18 +18,18 @@ class Line:
 
 @dataclass(frozen=True)
 class Chart:
-    """Every place is a percentage of the plot, so that it stretches and its lettering does not."""
+    """Coordinates are percentages, so that the plot can stretch while its labels do not."""
 
-    description: str  # For those who cannot see it, so it should give the outcome.
+    description: str  # This is the text for screen readers, so it should give the outcome.
     lines: Sequence[Line]
-    levels: Sequence[tuple[str, str]]  # A place and a label.
+    levels: Sequence[tuple[str, str]]  # Each grid line's height and label.
     span: tuple[str, str]
 
 
 def line_chart(
     description: str, series: Mapping[str, Sequence[Point]], x_label: Callable[[float], str]
 ) -> Chart | None:
-    """None if there is nothing to draw."""
+    """Returns None if there is nothing to draw."""
     points = [point for line in series.values() for point in line]
     if len({x for x, _ in points}) < 2:
         return None

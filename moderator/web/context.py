@@ -12,7 +12,7 @@ Handler = Callable[[HttpRequest], HttpResponse]
 
 
 def in_own_time_zone(get_response: Handler) -> Handler:
-    """Middleware, by which a member's pages show times by their own clock."""
+    """Middleware that shows a member's pages in their own time zone."""
 
     def middleware(request: HttpRequest) -> HttpResponse:
         with timezone.override(request.user.zone if request.user.is_authenticated else None):
@@ -22,7 +22,7 @@ def in_own_time_zone(get_response: Handler) -> Handler:
 
 
 def club(request: HttpRequest) -> dict[str, object]:
-    """What every page's template may use."""
+    """The context processor for every page."""
     return {
         "has_mailbox": settings.TURNPOST_BUILT_IN_MAILBOX,
         "club": settings.TURNPOST_CLUB,

@@ -57,7 +57,7 @@ def _rivals(game: Game) -> list[Tenure]:
 
 
 def _urgency(game: Game) -> tuple[bool, object]:
-    """The nearest deadline first, and then the longest wait."""
+    """A sort key that puts the nearest deadline first, and then the longest wait."""
     deadline = game.clock.deadline if hasattr(game, "clock") else None
     return deadline is None, deadline or game.moved_at  # type: ignore[attr-defined]
 
@@ -85,7 +85,7 @@ def games(request: HttpRequest) -> HttpResponse:
 
 
 def _listed() -> QuerySet[Game]:
-    """Games with all that a line about each needs."""
+    """Returns a queryset that prefetches all that a list of games shows."""
     holders = Prefetch("seats__tenures", Tenure.objects.filter(until_entry=None))
     games = Game.objects.defer("position").select_related("clock").prefetch_related(holders)
     return games.annotate(moved_at=last_entry_at()).order_by("-pk")

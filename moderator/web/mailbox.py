@@ -18,7 +18,7 @@ from moderator.models import MailboxMail
 from moderator.web.access import View, moderators_only
 from moderator.web.mail_app import OpenedMail
 
-MAX_WAITS = 15  # Of a second each.
+MAX_WAITS = 15  # Each wait is one second.
 
 
 class ReplyForm(forms.Form):

@@ -52,7 +52,7 @@ def new_game(request: HttpRequest) -> HttpResponse:
 @login_required
 @require_http_methods(["GET", "HEAD", "POST"])
 def upload(request: HttpRequest) -> HttpResponse:
-    """First the file, and then the seats. The second form carries the record with it."""
+    """Asks for the file, and then for the seats in a second form that carries the record."""
     form = UploadForm(request.POST or None, request.FILES or None, label_suffix="")
     carried = request.POST.get("record")
     if carried or form.is_valid():
@@ -72,7 +72,7 @@ def upload(request: HttpRequest) -> HttpResponse:
 
 
 def _checked(played: record.Record) -> record.Record:
-    """Raises `BadRecord` now, before anyone is invited."""
+    """Replays the record, so that a bad one raises `BadRecord` before anyone is invited."""
     if len(played.orders) > MAX_UPLOADED_ORDERS:
         raise BadRecord(None, f"An uploaded game may have {MAX_UPLOADED_ORDERS:,} orders.")
     match = Match.begin(*read_setup(played, Random()), played.players)

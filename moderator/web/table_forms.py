@@ -62,7 +62,7 @@ class SeatsForm(forms.Form):
                 self.add_error(name, bad if address else "Give their mail address.")
 
     def seating(self) -> list[str]:
-        """As `proposals.Plan` takes it."""
+        """Returns the seats in the form that `proposals.Plan.seating` takes."""
         places = []
         for name in filter(self.cleaned_data.get, self._seats):
             chosen = self.cleaned_data[name]

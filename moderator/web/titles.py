@@ -56,7 +56,7 @@ def sample(request: HttpRequest, slug: str) -> HttpResponse:
 
 @cache
 def _sample(title: AnyTitle) -> Picture:
-    """The busiest picture, some way into a game between bots."""
+    """Returns the most detailed picture from partway through a game between bots."""
     header = Record(
         title.slug, SAMPLE_NAMES[: max(title.seat_counts[0], 3)][: title.seat_counts[-1]]
     )

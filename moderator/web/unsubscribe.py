@@ -8,7 +8,7 @@ from moderator.leagues.models import League
 from moderator.outbox import unsubscribing
 
 
-@csrf_exempt  # A mail provider posts here with no cookie. The key in the address is the proof.
+@csrf_exempt  # A mail provider posts here with no cookie. The key in the URL authorises it.
 def unsubscribe(request: HttpRequest, key: str) -> HttpResponse:
     mail = unsubscribing.mail_for(key)
     if mail is None:

@@ -1,4 +1,4 @@
-"""The form that sets a league up. Every field but the name has a default that will do."""
+"""The form that sets up a league. Every field but the name has a usable default."""
 
 import re
 from dataclasses import fields
@@ -113,7 +113,7 @@ class LeagueForm(forms.Form):
             self.fields[f"points{size}"] = forms.CharField(label=f"At a table of {size}")
 
     def groups(self) -> dict[str, list[forms.BoundField]]:
-        """The first is shown, and the others are folded away."""
+        """Returns the fields by heading. The first group is shown, and the others are folded."""
         names = {
             "": ["name", _slots()[0], "games", "at_once", "divisions", "clock", "begins"],
             "More titles": [*_slots()[1:], "mixes_titles", *["options"] * bool(_options())],
@@ -124,7 +124,7 @@ class LeagueForm(forms.Form):
         return {key: [self[n] for n in group if n in self.fields] for key, group in names.items()}
 
     def clean_name(self) -> str:
-        # After a semicolon, its words could read as an order.
+        # Semicolons are replaced, because the words after one could be read as an order.
         name = tidy(self.cleaned_data["name"]).replace(";", ",")[:50].strip()
         others = League.objects.exclude(pk=self._league.pk if self._league else 0)
         if not any(map(str.isalnum, name)):
@@ -140,7 +140,7 @@ class LeagueForm(forms.Form):
             raise forms.ValidationError(refusal.problem) from None
 
     def clean_begins(self) -> datetime | None:
-        """None if it is to stay as it is."""
+        """Returns None if the date is unchanged."""
         day, today = self.cleaned_data["begins"], timezone.localdate()
         if self._league and day == self.initial["begins"]:
             return None

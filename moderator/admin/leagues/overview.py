@@ -71,7 +71,7 @@ def overview(request: HttpRequest, league_id: int) -> HttpResponse:
 
 
 class Deed(forms.Form):
-    """A button of the league's page. Its name says what to do, and its value to what."""
+    """The button pressed on the league's page. Its name is the action, and its value the target."""
 
     retire = forms.NullBooleanField()
     drop = forms.IntegerField(required=False)

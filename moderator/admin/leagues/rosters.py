@@ -127,7 +127,7 @@ def change_member(request: HttpRequest, league_id: int, member_id: int) -> HttpR
             )
         changed.is_reserve &= changed.status != Member.Status.LEFT
         if "division" in form.changed_data:
-            changed.rung = None  # Or a vacancy would lift someone just moved down straight back.
+            changed.rung = None  # Otherwise a vacancy could undo the move at once.
         if "is_reserve" in form.changed_data:
             changed.reserve_since = timezone.now()
         form.save()

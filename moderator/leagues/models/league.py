@@ -29,7 +29,7 @@ class HasRules(models.Model):
 
 
 class League(HasRules):
-    """Its rules are those of the next season to begin. Its row is the lock on all that it has."""
+    """Its rules apply to the next season to begin. Lock its row to change any of its data."""
 
     name = models.CharField(max_length=50, unique=True)
     is_retired = models.BooleanField(default=False, help_text="No further season is opened.")
@@ -43,7 +43,7 @@ class League(HasRules):
         return reverse("league", args=[self.pk])
 
     def lock(self) -> None:
-        """Read it afresh. Nobody else can change it until this transaction ends."""
+        """Reloads the league, and locks its row until the transaction ends."""
         self.refresh_from_db(from_queryset=League.objects.select_for_update())
 
     def current_season(self) -> "Season | None":
@@ -57,7 +57,7 @@ class Member(models.Model):
     """A player's standing with a league, from season to season."""
 
     class Status(models.TextChoices):
-        """What they will do in the next season to begin."""
+        """What the member will do in the next season to begin."""
 
         PLAYING = "playing", "signed up"
         SITTING_OUT = "sitting out", "sitting out one season"

@@ -7,7 +7,7 @@ from moderator.leagues.skill import Skill
 class Rating(models.Model):
     """A player's skill at a title after one game.
 
-    `leagues.ratings` can remake it all, but for which seats were one erased member's.
+    `leagues.ratings` can rebuild these rows, except for which seats an erased member held.
     A title's rows are always written in the order of play, so a player's last is their latest.
     """
 
@@ -44,7 +44,7 @@ class Rating(models.Model):
 
 
 class Bookmark(models.Model):
-    """One row, for how far results have been read out of the ledger."""
+    """A single row that records how far results have been read from the ledger."""
 
     entry_id = models.BigIntegerField(default=0)
 

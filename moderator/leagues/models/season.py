@@ -60,7 +60,7 @@ class Entry(models.Model):
     # A cache of the standings, for pages that span many seasons.
     rank = models.PositiveSmallIntegerField(null=True)
     points = models.FloatField(default=0)
-    # Null until the season closes. After that only a moderator changes them.
+    # These are null until the season closes. After that only a moderator changes them.
     next_division = models.PositiveSmallIntegerField(null=True)
     earned_division = models.PositiveSmallIntegerField(null=True, help_text="By results alone.")
 
@@ -74,7 +74,7 @@ class Entry(models.Model):
 
 
 class Fixture(models.Model):
-    """A table of the schedule. Its result is its game's, and is stored nowhere else."""
+    """One scheduled game of a season. Its result is stored only with the game."""
 
     season = models.ForeignKey(Season, models.CASCADE, related_name="fixtures")
     division = models.PositiveSmallIntegerField()

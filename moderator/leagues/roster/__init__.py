@@ -22,12 +22,12 @@ _PUNCTUATION = " <>()[],;:|\"'-\u201c\u201d"
 
 @dataclass(frozen=True)
 class Row:
-    number: int  # As a spreadsheet or an editor counts.
+    number: int  # The line or row number, from 1.
     name: str = ""
     address: str = ""
-    # From earlier standings.
+    # These two come from earlier standings.
     division: int | None = None
-    rung: float | None = None  # A rank, or else points with a minus: the lower, the better.
+    rung: float | None = None  # A rank, or else negated points, so that lower is better.
     problem: str = ""  # Why it cannot be used.
     remark: str = ""
 
@@ -48,7 +48,9 @@ def read(source: str | bytes, alphabet: str = sheets.USUAL) -> list[Row]:
         if number < start and "@" in "".join(row):
             rows.append(Row(number, _joined(row), problem="It stands above the headings."))
         elif number > start and any(row) and not (columns and row == cells[start - 1]):
-            rows += _by_headings(number, row, columns) if columns else _by_look(number, row)
+            rows += (
+                _by_headings(number, row, columns) if columns else _without_headings(number, row)
+            )
         if len(rows) > MAX_PEOPLE:
             raise Refusal(sheets.RULE, f"A roster may have {MAX_PEOPLE} people.")
     if not any(row.address for row in rows):
@@ -69,7 +71,7 @@ def _by_headings(number: int, row: Sequence[str], columns: Columns) -> list[Row]
     # Beside a column of first names, "Name" may be the surname, and the other way round.
     is_whole = {*given.split(), *family.split()} <= {*whole.split()}
     name = _name(whole if is_whole else f"{given or whole} {family or whole}")
-    if _is_cut(written) and name:
+    if _has_stray_space(written) and name:
         address = written
     name = name or (_name(written) if address else _joined(row))
     division, rung, remarks = headings.seeding(cell)
@@ -79,16 +81,16 @@ def _by_headings(number: int, row: Sequence[str], columns: Columns) -> list[Row]
     return [Row(number, name, address, division, rung, remark=" ".join(remarks))]
 
 
-def _by_look(number: int, row: Sequence[str]) -> list[Row]:
+def _without_headings(number: int, row: Sequence[str]) -> list[Row]:
     """With no headings, a name is the words before an address, or else those after it."""
     people: list[Row] = []
     words: list[str] = []
     for cell in (piece for each in row for piece in re.split(r"(?<=>)[,; ]+", each)):
-        if words and _is_cut(cell):
+        if words and _has_stray_space(cell):
             people.append(Row(number, _name(" ".join(words[:2])), cell))
             words = []
         elif addresses := _addresses(cell):
-            # A mail app's "Smith, Ann <...>" has been parted at its comma.
+            # A mail app's "Smith, Ann <...>" has been split at its comma.
             name = ", ".join([*words[-1:], own]) if (own := _name(cell)) else " ".join(words[:2])
             people += [Row(number, _name(name) * (not n), each) for n, each in enumerate(addresses)]
             words = []
@@ -103,8 +105,8 @@ def _by_look(number: int, row: Sequence[str]) -> list[Row]:
     return [first, *others]
 
 
-def _is_cut(cell: str) -> bool:
-    """Whether it is like "ann smith@example.org", whose last word is someone else's address."""
+def _has_stray_space(cell: str) -> bool:
+    """Whether an address has a stray space, like "ann smith@example.org", so its end is wrong."""
     before, at, _ = cell.casefold().partition("@")
     if not (at and re.fullmatch(r"\w[\w.'\s-]*", before)):
         return False

@@ -12,7 +12,7 @@ _MAIL = r".{0,20}(e?mail|courriel|correo).{0,20}"
 
 
 class Column(Enum):
-    """Each is the patterns of its heading, the surest first, without case, spaces or marks."""
+    """Each value lists heading patterns, surest first, in lower case with no spaces or marks."""
 
     ADDRESS = (
         r"(your|own|players?|members?|new|current|main|primary)?e?mail(address)?",
@@ -34,7 +34,7 @@ Columns = dict[Column, int]
 
 
 def find(rows: Sequence[Sequence[str]]) -> tuple[int, Columns]:
-    """The number of the row of headings, from 1, and where each column is. 0 if there is none."""
+    """Returns the heading row's number (from 1, or 0 if there is none) and each column's index."""
     # A title can look like headings, so the best of the rows above the first person is taken.
     candidates: list[tuple[int, int, int, Columns]] = []
     for number, row in enumerate(rows[:DEPTH], start=1):
@@ -43,7 +43,7 @@ def find(rows: Sequence[Sequence[str]]) -> tuple[int, Columns]:
                 break
             continue
         columns, doubt = _columns(row)
-        is_alone = sum(map(bool, row)) == 1  # As a title such as "Mailing list" is.
+        is_alone = sum(map(bool, row)) == 1  # A lone cell is a title, such as "Mailing list".
         is_named = {Column.NAME, Column.GIVEN, Column.FAMILY} & set(columns)
         has_mail = any(re.fullmatch(r"e?.?mail( address)?", cell.casefold()) for cell in row)
         if not is_alone and (is_named or has_mail):
@@ -53,7 +53,7 @@ def find(rows: Sequence[Sequence[str]]) -> tuple[int, Columns]:
 
 
 def _columns(row: Sequence[str]) -> tuple[Columns, int]:
-    """Where each column most likely is, and how doubtful their headings are in all."""
+    """Returns each column's likeliest index, and the total doubt about their headings."""
     words = [re.sub(r"[\W_]", "", cell.casefold().replace("#", "number")) for cell in row]
     columns, doubts = Columns(), 0
     for column in Column:
@@ -65,13 +65,13 @@ def _columns(row: Sequence[str]) -> tuple[Columns, int]:
 
 
 def _with_name(columns: Columns, row: Sequence[str]) -> Columns:
-    """Under a heading that we do not know, names are taken to be in the first column left."""
+    """With no known heading for names, the first unrecognised column is taken to hold them."""
     unknown = [at for at, cell in enumerate(row) if cell.isalpha() and at not in columns.values()]
     return columns | {Column.NAME: unknown[0]} if unknown else columns
 
 
 def seeding(cell: Mapping[Column, str]) -> tuple[int | None, float | None, list[str]]:
-    """A row's division and its rung within it, with a remark on whatever could not be read."""
+    """Returns a row's division, its rung, and a remark on each value that could not be read."""
     division = _division(cell.get(Column.DIVISION, ""))
     rank, points = (_number(cell.get(column, "")) for column in (Column.RANK, Column.POINTS))
     found = {Column.DIVISION: division, Column.RANK: rank, Column.POINTS: points}
@@ -92,7 +92,7 @@ def _division(text: str) -> int | None:
 
 
 def _number(text: str) -> float | None:
-    """Such as "3rd", "=2" or "12,5". Not "1,234", which could be either of two numbers."""
+    """Reads "3rd", "=2" or "12,5", but not "1,234", which could be either of two numbers."""
     figures = r"[=#t']?\+?(-?[0-9]{1,9})(?:[.,]([0-9]{1,2}|[0-9]{4,17}))?(?:st|nd|rd|th|[.=])?"
     match = re.fullmatch(figures, text.casefold())
     return float(f"{match[1]}.{match[2] or 0}") if match else None

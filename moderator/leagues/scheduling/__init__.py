@@ -15,7 +15,7 @@ from moderator.leagues.scheduling.seats import seated
 class Leg:
     """The part of a season that is played at one title."""
 
-    size: int  # Of its tables.
+    size: int  # Players at each table.
     games: int  # For each entrant.
 
 
@@ -27,11 +27,11 @@ class Table:
 
 @lru_cache(maxsize=64)  # A schedule is previewed before it is used.
 def schedule(entrants: int, legs: tuple[Leg, ...], seed: str) -> tuple[Table, ...]:
-    """The tables in playing order. Work is bounded in steps, so a seed always gives the same."""
+    """Returns the tables in playing order. The search limits steps, not time, to be repeatable."""
     if any(leg.size > entrants for leg in legs):
         raise ValueError(f"{entrants} entrants cannot fill the largest table")
     rng = Random(seed)
-    # One line goes round through all the legs, so nobody has two games more than another.
+    # One cycle of entrants fills all the legs, so nobody has two games more than another.
     line = cycle(rng.sample(range(entrants), entrants))
     dealt = [
         [list(islice(line, leg.size)) for _ in range(-(-entrants * leg.games // leg.size))]
@@ -43,7 +43,7 @@ def schedule(entrants: int, legs: tuple[Leg, ...], seed: str) -> tuple[Table, ..
 
 
 def _in_rounds(tables: Sequence[Table]) -> list[Table]:
-    """Next is the table whose players have played least, so that many can begin at once."""
+    """Puts first the tables whose players have played least, so that many can begin at once."""
     played: Counter[int] = Counter()
     waiting, ordered = list(tables), []
     while waiting:

@@ -36,8 +36,8 @@ class Span:
 
 @dataclass(frozen=True)
 class Fairness:
-    games: Span  # For one entrant.
-    meetings: Span  # Of one pair.
+    games: Span  # The games that one entrant plays.
+    meetings: Span  # The times that one pair meets.
     seats: Sequence[Span]  # For each leg: the times that one entrant has one seat.
     games_of: Sequence[int]
 
@@ -46,7 +46,7 @@ class Fairness:
         return not any(span.spread for span in (self.games, self.meetings, *self.seats))
 
     def explained(self, names: Sequence[str], wanted: int) -> list[str]:
-        """What was evened out, and how. `wanted` is the rules' number of games."""
+        """Describes how even the schedule is. `wanted` is the rules' number of games."""
         lines = [f"Everyone plays {count(self.games.most, 'game')}."]
         if self.games.spread:
             drawn = [n for n, g in zip(names, self.games_of, strict=True) if g == self.games.most]

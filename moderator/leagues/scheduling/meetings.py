@@ -11,7 +11,7 @@ Swap = tuple[int, int, int, int]  # A table, who leaves it, another table, and w
 FAIR = 2  # The most by which two pairs' meetings should differ.
 OUTLIER = 6  # What a meeting outside that range costs, beside the square of its pair's count.
 CHOICES = 60  # Swaps weighed in one step.
-# Steps spent in search of perfection, and at most while the range is wider than is fair.
+# The first two limit the steps taken. `PATIENCE` adds more while the range is wider than `FAIR`.
 POLISH, POLISH_A_TABLE, PATIENCE = 800, 15, 20_000
 RESTLESS = 0.03  # How often a step is taken though it makes things worse.
 
@@ -53,7 +53,7 @@ class Mixer:
                 break
             goal = self._fair if unevenness[0] > FAIR else self._ideal
             pairs = self._pairs_outside(goal)[:polish]
-            # Taking stock costs too, and a large league must not do it for one pair at a time.
+            # Recounting takes time too, so it uses up steps, more of them in a large league.
             steps += len(pairs) + len(counts) // 1000
             for one, other in pairs:
                 if self._met[one][other] not in goal:
@@ -113,7 +113,7 @@ class Mixer:
         )
 
     def _change(self, swap: Swap) -> int:
-        """What a swap would add to the cost. Whoever is at both tables notices nothing."""
+        """Returns what a swap would add to the cost. A player at both tables is unaffected."""
         here, one, there, other = swap
         first, second = self._tables[here], self._tables[there]
         rise, of_one, of_other = self._rise, self._met[one], self._met[other]

@@ -12,7 +12,7 @@ Run = tuple[int, int]  # A player, and which of their runs.
 
 
 def seated(tables: Sequence[Sequence[int]]) -> list[list[int]]:
-    """The same tables, all of one size, each in seat order."""
+    """Returns the tables, which must all be of one size, with their players in seat order."""
     run_at: list[dict[int, Run]] = [{} for _ in tables]
     table_of: defaultdict[Run, dict[int, int]] = defaultdict(dict)
     played: Counter[int] = Counter()

@@ -1,7 +1,7 @@
 """Signing in and joining, by a mailed code.
 
-A page says the same whoever an address belongs to. Nothing is stored for a newcomer, outside their
-session, until they have typed the code.
+The pages never reveal whether an address is a member's. Nothing is stored for a newcomer, outside
+their session, until they have typed the code.
 """
 
 from typing import Any
@@ -25,7 +25,7 @@ from moderator.outbox import memos
 from moderator.web.account.forms import AddressForm, CodeForm, NewcomerForm
 
 MINUTES = settings.ACCOUNT_LOGIN_BY_CODE_TIMEOUT // 60
-_LIMITS = ("login", "request_login_code")  # For the visitor, and for the address.
+_LIMITS = ("login", "request_login_code")  # Rate limits by visitor, and by address.
 
 
 class Adapter(DefaultAccountAdapter):  # type: ignore[misc]
@@ -39,7 +39,7 @@ class Adapter(DefaultAccountAdapter):  # type: ignore[misc]
         _send_code(email, context["code"])
 
     def add_message(self, request: HttpRequest, level: int, *args: Any, **kwargs: Any) -> None:
-        if level != messages.SUCCESS:  # The next page shows that well enough.
+        if level != messages.SUCCESS:  # The next page makes success obvious.
             super().add_message(request, level, *args, **kwargs)
 
 
@@ -95,7 +95,7 @@ class Confirm(ConfirmLoginCodeView):  # type: ignore[misc]
         return dict(super().get_context_data(**context))
 
     def form_valid(self, form: CodeForm) -> HttpResponse:
-        """Much can change while a code is in the post, so its address is looked up afresh."""
+        """Looks the address up again, because its owner may have changed since the code went."""
         process, state = self._process, self._process.state
         player = members.with_address(state["email"])
         if player is None and "name" in state and joining.is_welcome(state["email"]):

@@ -1,4 +1,4 @@
-"""Taking one's data away, and having it erased."""
+"""Views for a member to download their data, and to erase their account."""
 
 from allauth.core import ratelimit
 from django.contrib import auth, messages

@@ -59,7 +59,7 @@ class CodeForm(ConfirmLoginCodeForm, PlainForm):  # type: ignore[misc]
     )
 
     def clean_code(self) -> str:
-        """It may be pasted with the quotes around it, or with a phone's own kind of dash."""
+        """Drops punctuation, since a code may be pasted with quotes or with a phone's dash."""
         self.cleaned_data["code"] = "".join(filter(str.isalnum, self.cleaned_data["code"]))
         return str(super().clean_code())
 

@@ -67,11 +67,11 @@ def _zones() -> list[str]:
 
 
 def _posted(name: str) -> Callable[[Callable[[HttpRequest, Any], str | HttpResponse]], View]:
-    """Make a view of a function of one form's one value. A refusal is shown at the field."""
+    """Makes a view from a function of a form's only value. A refusal is shown at the field."""
 
     def decorate(act: Callable[[HttpRequest, Any], str | HttpResponse]) -> View:
         def view(request: HttpRequest) -> HttpResponse:
-            if request.method != "POST":  # As on opening the address of a form's answer again.
+            if request.method != "POST":  # The browser may reopen this URL with a GET.
                 return redirect("account")
             form = FORMS[name](request.POST)
             (field,) = form.fields
@@ -82,7 +82,7 @@ def _posted(name: str) -> Callable[[Callable[[HttpRequest, Any], str | HttpRespo
                     return _done(request, outcome) if isinstance(outcome, str) else outcome
                 except Refusal as refusal:
                     form.add_error(field, refusal.problem)
-            form.fields[field].widget.attrs["autofocus"] = True  # Which scrolls to it.
+            form.fields[field].widget.attrs["autofocus"] = True  # The browser scrolls to it.
             return _page(request, **{f"{name}_form": form})
 
         return login_required(never_cache(view))
@@ -143,7 +143,7 @@ def come_back(request: HttpRequest) -> HttpResponse:
 
 @_posted("token")
 def issue_token(request: HttpRequest, name: str) -> HttpResponse:
-    """With no redirect, which would have to keep the key somewhere."""
+    """Renders the page directly, because a redirect would have to store the key somewhere."""
     return _page(request, key=tokens.issue(member(request), name))
 
 

@@ -13,8 +13,8 @@ from games.rules.refusal import Refusal
 @dataclass
 class Draft:
     text: str
-    match: Match  # After these orders, as far as that gives no secret away.
-    moves: Sequence[Move]  # Those to highlight.
+    match: Match  # The position after these orders, up to the first that would reveal a secret.
+    moves: Sequence[Move]  # The moves to highlight.
     told: Sequence[str] = ()
     refusal: Refusal | None = None
     task: str = ""

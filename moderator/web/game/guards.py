@@ -1,4 +1,4 @@
-"""The guard of what only a seat's holder may do."""
+"""The decorator for views that only a seat's holder may use."""
 
 from collections.abc import Callable
 from contextlib import suppress
@@ -22,7 +22,7 @@ from moderator.web.game.page import GamePage
 def holders_only(view: Callable[[HttpRequest, GamePage, Actor], HttpResponse]) -> View:
     @wraps(view)
     def guarded(request: HttpRequest, game_id: int) -> HttpResponse:
-        if request.method != "POST":  # As on opening the address of a refused form again.
+        if request.method != "POST":  # The browser may reopen a refused form's URL with a GET.
             return redirect("game", game_id)
         if not request.user.is_authenticated:
             return _sign_in_again(request, game_id)
@@ -41,7 +41,7 @@ def _sign_in_again(request: HttpRequest, game_id: int) -> HttpResponse:
 
 
 def _actor(request: HttpRequest, game: Game, holder: Tenure) -> Actor:
-    """A form says which position it was made for, and when. One that does not is out of date."""
+    """Reads the form's position number and time. A form without them counts as out of date."""
     number, as_of = request.POST.get("seen", "")[:10], datetime.min.replace(tzinfo=UTC)
     with suppress(ValueError, OverflowError):
         as_of = datetime.fromisoformat(request.POST.get("as_of", "")).astimezone(UTC)
@@ -50,5 +50,5 @@ def _actor(request: HttpRequest, game: Game, holder: Tenure) -> Actor:
 
 
 def afresh(page: GamePage) -> GamePage:
-    """The page as the game stands now, which a refusal may have shown to be further on."""
+    """Reloads the page's game, because a refusal may mean that the game has moved on."""
     return GamePage(Game.objects.get(pk=page.game.pk), page.reader)

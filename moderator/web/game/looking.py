@@ -27,10 +27,10 @@ def game(request: HttpRequest, game_id: int) -> HttpResponse:
 @require_safe
 @watchers_only
 def pulse(request: HttpRequest, game_id: int) -> HttpResponse:
-    """An open page asks every few seconds, and is told only what kind of thing has changed."""
+    """An open page polls this every few seconds, and learns only what kind of thing changed."""
     shown = get_object_or_404(Game.objects.only("head_number", "head_hash"), pk=game_id)
     response = HttpResponse(status=204)
-    # After a restore, an entry's number can come again, but its hash cannot.
+    # After a restore, an entry number can be reused, so compare the hash too.
     is_same_chain = request.GET.get("hash", shown.head_hash) == shown.head_hash
     if request.GET.get("head") != str(shown.head_number) or not is_same_chain:
         return trigger_client_event(response, "moved")
@@ -58,7 +58,7 @@ def whole_log(request: HttpRequest, game_id: int) -> HttpResponse:
 
 @require_safe
 @watchers_only
-@cache_control(private=True, max_age=3600)  # Pages add the position's number to its address.
+@cache_control(private=True, max_age=3600)  # Pages put the position number in the URL.
 def board(request: HttpRequest, game_id: int) -> HttpResponse:
     shown = get_object_or_404(Game, pk=game_id)
     pictures = (

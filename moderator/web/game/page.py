@@ -36,7 +36,7 @@ class Board:
 
 
 def open_requests(game_id: int) -> str:
-    """A mark that changes whenever something is put to the table, or is settled."""
+    """Returns a value that changes whenever a request to the players is made or settled."""
     found = Game.objects.filter(pk=game_id).aggregate(Max("motions"), Max("pending_correction"))
     return " ".join(map(str, found.values()))
 
@@ -51,8 +51,8 @@ class GamePage:
         self.is_past = self.at < game.head_number
         self.is_over = game.to_move is None
         self.now = game.match(self.holders)
-        self.refusal: Refusal | None = None  # Of orders that were sent.
-        self.typed: dict[str, str] = {}  # What a form is to keep, since it was refused.
+        self.refusal: Refusal | None = None  # Why the submitted orders were refused.
+        self.typed: dict[str, str] = {}  # A refused form's text and error, to show again.
         self._text, self._path = "", list[str]()
 
     def write(self, text: str, path: Sequence[str] = ()) -> None:
@@ -76,7 +76,7 @@ class GamePage:
 
     @property
     def has_offered(self) -> bool:
-        """They may withdraw it, although it is not their move."""
+        """Whether the reader has an open offer, which they may withdraw out of turn."""
         offerer = None if self.is_over else self.now.title.offered_by(self.now.position)
         return self.holder is not None and offerer == self.holder.seat.number
 
@@ -112,7 +112,7 @@ class GamePage:
 
     @property
     def first_board(self) -> Board | None:
-        """The one to click on, if any is."""
+        """Returns the board that has spots to click, or else the first board."""
         return max(self.boards, key=lambda board: board.has_spots, default=None)
 
     @cached_property
@@ -130,7 +130,7 @@ class GamePage:
 
     @cached_property
     def talk(self) -> list[Talk]:
-        """The latest first. It is for the table alone."""
+        """Returns the talk, latest first. Only the players may see it."""
         said = self.game.talk.select_related("speaker__seat").order_by("-pk")
         return list(said[:RECENT_TALK]) if self.holder else []
 
@@ -148,12 +148,12 @@ class GamePage:
 
     @cached_property
     def notices(self) -> list[Notice]:
-        """The latest first."""
+        """Returns the reader's notices, latest first."""
         return list(self.holder.notices.order_by("-pk")[:RECENT_NOTICES]) if self.holder else []
 
     @cached_property
     def new_notices(self) -> list[Notice]:
-        """Those since the player's own last move."""
+        """Returns the notices since the player's own last move."""
         if not (self.holder and self.notices):
             return []
         own = self.game.entries.filter(seat=self.holder.seat.number, source__in=ledger.BY_HAND)

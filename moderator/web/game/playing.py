@@ -14,7 +14,7 @@ from moderator.web.game.page import GamePage
 
 @holders_only
 def draft(request: HttpRequest, page: GamePage, actor: Actor) -> HttpResponse:
-    """It changes nothing. Each button of the menu is one of these fields."""
+    """Previews orders without playing them. Each menu button posts one of these fields."""
     posted, text, path = request.POST, request.POST.get("orders", ""), request.POST.getlist("path")
     is_outdated = actor.seen != page.game.position_number
     if is_outdated and request.headers.get("HX-Request"):
@@ -43,7 +43,7 @@ def submit(request: HttpRequest, page: GamePage, actor: Actor) -> HttpResponse:
     refusal: Refusal | None
     if "amount" in request.POST:
         refusal = Refusal("Half an order", 'An amount was still open. Press "Add" or "Back" first.')
-    else:  # With this key a double click is one move, and no refusal.
+    else:  # With this key, a double click plays once and is not refused.
         refusal = orders.submit(actor, lines, key=f"web {request.POST.get('seen')} {lines}").refusal
     if refusal:
         page = afresh(page)

@@ -1,4 +1,4 @@
-"""How the scores of a finished game went."""
+"""The chart of the scores through a finished game."""
 
 from games import ledger
 from games.models import Game

@@ -24,7 +24,7 @@ from moderator.web.leagues.downloads import csv_file
 
 RANKED = 100  # Players on a page.
 RECENT = 10  # Games on a player's page.
-CHARTED = 1500  # Points on a chart, the latest.
+CHARTED = 1500  # A chart shows only this many of the latest ratings.
 
 
 @require_safe
@@ -70,8 +70,8 @@ def player(request: HttpRequest, player_id: int) -> HttpResponse:
 def _chart(
     history: QuerySet[Rating], names: Iterable[str], line_of: Callable[[Rating], str]
 ) -> charts.Chart | None:
-    """A step for each game, so that a quiet year does not squeeze the rest."""
-    # Asked to find and sort at once, SQLite walks through the whole title's ratings by date.
+    """The x-axis counts games, not days, so that a quiet year does not squeeze the rest."""
+    # Without this subquery, SQLite would scan all of the title's ratings in date order.
     found = Rating.objects.filter(pk__in=history.values("pk"))
     rows = list(found.order_by("-at", "-game")[:CHARTED])[::-1]
     steps = list(dict.fromkeys((row.at, row.game_id) for row in rows))

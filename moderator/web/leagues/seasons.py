@@ -68,7 +68,7 @@ def schedule(request: HttpRequest, league_id: int, number: int) -> HttpResponse:
 @require_safe
 @watchers_only
 def rules(request: HttpRequest, league_id: int, number: int | None = None) -> HttpResponse:
-    """One season's, or else those of the next to begin."""
+    """Shows one season's rules, or with no number those of the next season to begin."""
     shown = get_object_or_404(League, pk=league_id)
     season = shown.last_begun() if number is None else _season(league_id, number)
     is_next = season is None or number is None
