@@ -1,47 +1,57 @@
 """The files in the data folder that settings come from: `settings.env` and the secret key."""
 
-import codecs
 import os
 import re
 import secrets
 import tempfile
+from configparser import ConfigParser, ParsingError
 from contextlib import suppress
 from pathlib import Path
 
 from django.core.exceptions import ImproperlyConfigured
+
+from games.rules.decoding import text_of
 
 SAVED_FILE, KEY_FILE = "settings.env", "secret_key"
 
 # The key that this process gives a folder which has none.
 NEW_KEY = secrets.token_urlsafe(48)
 
-_LINE = re.compile(r"(?:export\s+)?(\w+)\s*=\s*(.*)")
 _QUOTED = re.compile(r"""(["'])(.*)\1(?:\s+#.*)?""")
 _CURLY = re.compile(r"""["'\u2018-\u201e](.*?)["'\u2018-\u201e](?:\s+#.*)?""")  # By TextEdit, say.
 _COMMENT = re.compile(r"(?:^#\s|\s+#).*")
 _FREE_TEXT = "TURNPOST_CLUB"  # "Gamers #1" is a name, and has no comment.
 
 
+class _Parser(ConfigParser):
+    """A dotenv library would change a saved password that has a backslash or a quote in it."""
+
+    SECTCRE = re.compile(r"\[(?P<header>DEFAULT)]$")
+    OPTCRE = re.compile(r"(?:export\s+)?(?P<option>\w+)\s*(?P<vi>=)\s*(?P<value>.*)")
+
+    def optionxform(self, optionstr: str) -> str:
+        return optionstr
+
+
 def read(folder: Path) -> dict[str, str]:
     """As people write such files: with comments, `export` or quotes, and by any editor."""
     path = folder / SAVED_FILE
     try:
-        data = path.read_bytes() if path.exists() else b""
-        is_wide = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
-        lines = data.decode("utf-16" if is_wide else "utf-8-sig").splitlines()
+        lines = text_of(path.read_bytes()).splitlines() if path.exists() else []
     except OSError as error:
         raise ImproperlyConfigured(
             f"Cannot read {path} ({error.strerror}). Run Turnpost as the user who owns it, or set "
             "TURNPOST_DATA_DIR to another folder."
         ) from None
-    except ValueError:
-        raise ImproperlyConfigured(f"Cannot read {path}. Save it as UTF-8 text.") from None
-    values = {}
-    for number, line in enumerate(map(str.strip, lines), start=1):
-        if match := _LINE.fullmatch(line):
-            values[match[1]] = _value(match[1], match[2])
-        elif line and not line.startswith("#"):  # It is not shown, as it may hold a password.
-            raise ImproperlyConfigured(f"Line {number} of {path} is not written as NAME=value.")
+    parser = _Parser(comment_prefixes="#", strict=False, interpolation=None)
+    try:
+        parser.read_file(["[DEFAULT]", *map(str.strip, lines)])
+    except ParsingError as error:  # The line is not shown, as it may hold a password.
+        number = error.errors[0][0] - 1
+        raise ImproperlyConfigured(
+            f"Line {number} of {path} is not written as NAME=value."
+        ) from None
+    values = {name: _value(name, written) for name, written in parser.defaults().items()}
     return {name: value for name, value in values.items() if value}
 
 

@@ -1,11 +1,11 @@
 """The record: a game as text, for import, export, tests and bug reports. See docs/records.md."""
 
-import codecs
 import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Self
 
+from games.rules.decoding import text_of
 from games.rules.grammar import tidy
 
 Settings = Mapping[str, str]
@@ -104,14 +104,9 @@ def decode(data: bytes) -> str:
     """The text of a record file, however an editor saved it."""
     if len(data) > MAX_BYTES:
         raise BadRecord(None, f"A record may have {MAX_BYTES:,} bytes. Is this the right file?")
-    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        return data.decode("utf-16", errors="replace")
-    if b"\0" in data:
+    if "\0" in (text := text_of(data)):
         raise BadRecord(None, "This is not a text file. Save the record as plain text (UTF-8).")
-    try:
-        return data.decode("utf-8-sig")
-    except UnicodeDecodeError:
-        return data.decode("cp1252", errors="replace")
+    return text
 
 
 def parse(text: str) -> Record:

@@ -5,22 +5,22 @@ from typing import Any
 
 import css_inline
 from django.conf import settings
+from django.core.mail import EmailMultiAlternatives
 from django.template.loader import render_to_string
 
 from games.rules.contract import AnyTitle
 from moderator.models import OutgoingMail
 from moderator.outbox import defusing, memos, plain_text, taps, unsubscribing
 from moderator.outbox.content import Content
-from moderator.outbox.message import Message
 from moderator.outbox.scene import Scene
 from moderator.transport import addresses
 
 
-def compose(mail: OutgoingMail, scene: Scene | None = None) -> Message:
+def compose(mail: OutgoingMail, scene: Scene | None = None) -> EmailMultiAlternatives:
     return _game_mail(mail, scene) if mail.holder else _memo(mail)
 
 
-def _game_mail(mail: OutgoingMail, scene: Scene | None) -> Message:
+def _game_mail(mail: OutgoingMail, scene: Scene | None) -> EmailMultiAlternatives:
     content = Content(mail, scene)
     game, answer = content.game, content.answer
     answered = answer.message_id if answer else ""
@@ -40,7 +40,7 @@ def _game_mail(mail: OutgoingMail, scene: Scene | None) -> Message:
     return message
 
 
-def _memo(mail: OutgoingMail) -> Message:
+def _memo(mail: OutgoingMail) -> EmailMultiAlternatives:
     memo = memos.memo_in(mail)
     context = {
         "headline": defusing.paragraphs([memo.headline], None)[0],
@@ -60,9 +60,9 @@ def _memo(mail: OutgoingMail) -> Message:
 
 def _message(
     mail: OutgoingMail, template: str, context: dict[str, Any], title: AnyTitle | None
-) -> Message:
+) -> EmailMultiAlternatives:
     context = context | {"unsubscribe": unsubscribing.link(mail)}
-    message = Message(
+    message = EmailMultiAlternatives(
         body=plain_text.laid_out(render_to_string(f"mail/{template}.txt", context), title),
         from_email=formataddr((settings.TURNPOST_CLUB, settings.TURNPOST_ADDRESS)),
         reply_to=[formataddr((settings.TURNPOST_CLUB, addresses.reply_address(mail.token)))],

@@ -11,6 +11,7 @@ from email.message import Message
 from email.utils import getaddresses
 from typing import Any
 
+from games.rules.decoding import text_of
 from games.rules.refusal import Refusal
 
 MAX_BYTES = 36_000_000  # Gmail's 25 MB of attachments, once encoded.
@@ -21,7 +22,7 @@ MAX_TEXT = 500_000  # Bytes of text or of HTML, quotes included.
 MAX_HEADERS = 200_000
 MAX_FIELD = 2_000
 
-# What senders mean by these labels is a larger charset than the one that they name.
+# What senders mean by these labels is not quite the charset that they name.
 _CHARSETS = {
     "ascii": "cp1252",
     "iso8859-1": "cp1252",
@@ -29,8 +30,10 @@ _CHARSETS = {
     "gbk": "gb18030",
     "shift_jis": "cp932",
     "euc_kr": "cp949",
+    "utf-16": "utf-16-le",
+    **dict.fromkeys(("idna", "punycode", "unicode-escape", "raw-unicode-escape"), "utf-8"),
 }
-_NOT_CHARSETS = ("idna", "punycode", "unicode-escape", "raw-unicode-escape", "undefined")
+_PASS_FOR_UTF_8 = ("utf-7", "utf-16", "utf-32", "iso2022", "hz")  # Only their label tells.
 
 
 def too_large() -> Refusal:
@@ -143,31 +146,13 @@ def payload(part: Message) -> bytes:
 
 
 def decode(data: bytes, label: str | None) -> str:
-    """Believe the bytes before the label, which is often wrong."""
-    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        return data.decode("utf-16", "replace")
-    if data.count(0) > len(data) / 4:
-        return data.decode("utf-16-le" if data[0] else "utf-16-be", "replace")
-    guesses = [_codec(label), "utf-8"] if data.isascii() else ["utf-8", _codec(label)]
-    for codec in guesses:
-        with suppress(LookupError, ValueError):
-            return data.decode(codec)
-    # UTF-8 with strays from Windows, which is what pasting between programs gives.
-    text = data.decode("utf-8", "surrogateescape")
-    return re.sub(
-        "[\udc80-\udcff]+",
-        lambda stray: stray[0].encode("utf-8", "surrogateescape").decode("cp1252", "replace"),
-        text,
-    )
-
-
-def _codec(label: str | None) -> str:
+    """Labels are often wrong, so text that is valid UTF-8 is read as that."""
     try:
         name = codecs.lookup((label or "utf-8").removesuffix("-i")).name
     except (LookupError, ValueError):
-        return "utf-8"
-    is_wide = name.startswith(("utf-16", "utf-32"))  # Without the zeros, it is mislabelled.
-    return "utf-8" if is_wide or name in _NOT_CHARSETS else _CHARSETS.get(name, name)
+        name = "utf-8"
+    name = _CHARSETS.get(name, name)
+    return text_of(data, name) if name.startswith(_PASS_FOR_UTF_8) else text_of(data, "utf-8", name)
 
 
 def _inline_parts(part: Message) -> Iterator[Message]:

@@ -50,6 +50,8 @@ MOVED = {
     "moderator.models.words": "moderator.models.chat",
     "moderator.motions": _WRAPPERS,
     "moderator.oauth": "moderator.transport.oauth",
+    "moderator.outbox.message": "django.core.mail",
+    "moderator.outbox.message:Message": "django.core.mail:EmailMultiAlternatives",
     "moderator.outbox.notices:tell_table": "moderator.outbox.notices:tell_players",
     "moderator.outbox.remedies": "moderator.outbox.page_links",
     "moderator.outbox.setbacks": "moderator.outbox.retry_policy",
@@ -70,6 +72,7 @@ MOVED = {
     "moderator.words:say": f"{_WRAPPERS}:say",
 }
 _MODULES = {name.partition(":")[0] for name in MOVED}
+_unpatched: dict[tuple[ModuleType, str], Any] = {}
 
 
 def _locate(module: str, name: str) -> tuple[Any, str]:
@@ -96,10 +99,12 @@ class _Forwarder(ModuleType):
         if name.startswith("__") or isinstance(value, _Forwarder):  # Set by the import system.
             super().__setattr__(name, value)
         else:
+            _unpatched.setdefault((self, name), getattr(self, name, None))
             setattr(*_locate(self.__name__, name), value)
 
     def __delattr__(self, name: str) -> None:
-        delattr(*_locate(self.__name__, name))
+        """This is how test tools undo a patch of a name that is not in the module's own dict."""
+        setattr(*_locate(self.__name__, name), _unpatched.pop((self, name)))
 
 
 class _Importer(SourceFileLoader):

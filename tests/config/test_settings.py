@@ -113,7 +113,7 @@ def test_other_programs_variables_are_left_alone(start):
         (b"\nEMAIL_URL: smtp://u:hunter2@host", "Line 2 of "),
         (b"TURNPOST_DATA_DIR=/srv", "TURNPOST_DATA_DIR works only in the environment."),
         (b"TURNPOST_DKIM=maybe", "It is in settings.env"),
-        (b"TURNPOST_CLUB=Caf\xe9", "Save it as UTF-8"),
+        (b"[club]\nTURNPOST_CLUB=Ours", "Line 1 of "),
         (b"OAUTH_TOKEN_URL=https://provider.example/token", "OAUTH_CLIENT_ID is missing"),
     ],
 )
@@ -121,7 +121,7 @@ def test_a_wrong_line_of_the_saved_settings_is_named(start, saved, said):
     assert said in start(saved)
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
 def test_the_saved_settings_read_the_same_as_people_save_them(tmp_path, encoding):
     text = '  # Ours\r\n\r\nexport TURNPOST_CLUB = "Café #1"\r\nTURNPOST_DKIM=off \r\nIMAP_URL=\r\n'
     (tmp_path / "settings.env").write_bytes(text.encode(encoding))

@@ -8,9 +8,9 @@ from io import BytesIO, StringIO
 from itertools import islice
 from zipfile import ZipFile
 
-import charset_normalizer
 import openpyxl
 
+from games.rules.decoding import text_of
 from games.rules.grammar import tidy
 from games.rules.refusal import Refusal
 
@@ -48,11 +48,7 @@ def cells(source: str | bytes, alphabet: str) -> Cells:
         return _from_workbook(source)
     if source.startswith((b"\xd0\xcf\x11\xe0", b"%PDF", b"{\\rtf")):
         raise Refusal(RULE, f"That kind of file cannot be read. {_SAVE_AS}")
-    encodings = ["utf_8", "utf_16", alphabet]
-    decoded = charset_normalizer.from_bytes(source, cp_isolation=encodings, threshold=100).best()
-    if decoded is None:
-        raise Refusal(RULE, f"That is no text in the alphabet chosen. {_SAVE_AS}")
-    return _from_text(str(decoded))
+    return _from_text(text_of(source, "utf-8", alphabet))
 
 
 def _from_text(text: str) -> Cells:
