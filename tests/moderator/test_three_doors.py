@@ -1,0 +1,111 @@
+"""One script of actions, played by mail, on the web and through the API, has one outcome."""
+
+import pytest
+
+from games import audit
+from moderator.models import Notice, Question
+from tests.support import pages
+from tests.support.api import Caller
+from tests.support.records import BUS, NAMES
+
+SCRIPT = """
+    Ann  orders    build pub 15; build home 16
+    Ben  say       Nice start
+    Ben  note      Watch the pubs
+    Cy   standing  auto next build pub 27
+    Cy   standing  auto cancel 9
+    Ann  undo
+    Ann  orders    build pub 15; build office 16
+    Ben  orders    build pub 21; build home 22
+    Ann  undo
+    Ben  object
+    Ben  orders    build pub 27
+    Ann  undo
+    Ben  agree
+    Cy   question  Why did my order go?
+    Ann  orders    build home 15; build office 16
+    Cy   end
+    Ben  object
+    Ben  resign
+    Ann  end
+    Cy   agree
+"""
+
+
+def by_mail(club, name, action, text):
+    words = {"orders": "", "standing": "", "question": "moderator", "end": "end game"}
+    club.reply(name, "status")  # Those who were not moved by the last action have older mail.
+    club.reply(name, f"{words.get(action, action)} {text}".strip())
+    if action == "resign":
+        club.reply(name, "confirm resign")
+
+
+def on_the_web(club, name, action, text):
+    forms = {"orders": "orders", "say": "talk", "note": "notes", "standing": "standing-orders"}
+    form = action if action == "question" else forms.get(action, "requests")
+    fields = {"orders": text, "text": text, "verb": "end game" if action == "end" else action}
+    assert pages.post(pages.signed_in(name), club.game, form, **fields).status_code == 200
+
+
+def through_the_api(club, name, action, text):
+    caller, game = Caller(name), f"games/{club.game.pk}"
+    paths = {"say": "talk", "note": "notes", "standing": "standing-orders", "question": "questions"}
+    seen = {"position_number": caller.get(f"{game}/").json()["position_number"]}
+    if action == "orders":
+        response = caller.play(club.game, text)
+    elif action in ("agree", "object"):
+        asked_at = caller.get(f"{game}/request/").json()["asked_at"]
+        response = caller.post(f"{game}/{action}/", asked_at=asked_at)
+    else:
+        body = {"text": text} if text else {}
+        if action in ("standing", "undo", "end", "resign"):
+            body |= seen
+        response = caller.post(f"{game}/{paths.get(action, action)}/", **body)
+    assert response.status_code in (200, 422), response.text
+
+
+def outcome(club, door):
+    game = club.start(BUS)
+    for line in SCRIPT.strip().splitlines():
+        name, action, text = [*line.split(maxsplit=2), ""][:3]
+        door(club, name, action, text)
+    audit.verify(game.pk)
+    told = Notice.objects.filter(holder__seat__game=game).order_by("holder", "pk")
+    return {
+        "ledger": list(game.entries.values_list("number", "kind", "seat", "payload")),
+        "notices": list(told.values_list("holder__name", "text")),
+        "talk": list(game.talk.values_list("speaker__name", "text")),
+        "notes": list(
+            game.seats.values_list("tenures__notes__text", flat=True).order_by("tenures")
+        ),
+        "questions": Question.objects.latest("pk").text,
+    }
+
+
+def test_every_door_gives_the_same_ledger_and_the_same_notices(club):
+    club.appoint("Mo")
+
+    mail, web, api = (outcome(club, door) for door in (by_mail, on_the_web, through_the_api))
+
+    assert mail == web == api
+    kinds = [kind for _, kind, _, _ in mail["ledger"]]
+    assert (kinds.count("strike"), kinds.count("handover"), kinds[-1]) == (2, 1, "end")
+    assert ("Ann", "Ben has objected, so play goes on.") in mail["notices"]
+    assert mail["talk"] == [("Ben", "Nice start")]
+    assert "Watch the pubs" in mail["notes"]
+    assert mail["questions"] == "Why did my order go?"
+
+
+@pytest.mark.parametrize("door", [by_mail, on_the_web, through_the_api])
+def test_a_notice_is_mailed_and_shown_to_its_player_alone(club, door):
+    game = club.start(BUS)
+    door(club, "Cy", "standing", "auto cancel 9")
+    said = "no standing order number 9"
+
+    for name in NAMES[:3]:
+        page = pages.words(pages.signed_in(name).get(f"/games/{game.pk}/"))
+        listed = Caller(name).get(f"games/{game.pk}/notices/").text
+        mailed = club.latest(name).get_body("plain").get_content()
+        assert [said in " ".join(each.split()) for each in (page, listed, mailed)] == [
+            name == "Cy"
+        ] * 3
