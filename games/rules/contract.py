@@ -28,10 +28,10 @@ DONE, ACCEPT, WITHDRAW = "done", "accept", "withdraw"
 
 @dataclass(frozen=True)
 class Setup:
-    """All that a game's first position depends on. Rules know seats, from 0, and never people."""
+    """Everything that decides a game's first position. Rules know only seats, counted from 0."""
 
     seats: int
-    settings: Settings  # Options, and whatever chance decided.
+    settings: Settings  # The chosen options, and the results of any random draws.
     rules_version: int
 
 
@@ -40,7 +40,7 @@ class Move:
     """An order as it was played."""
 
     seat: int
-    order: str  # In canonical form.
+    order: str  # The order is in canonical form.
     report: tuple[str, ...]  # What happened, in sentences that name seats with `who`.
     revealed: bool = False  # Whether it showed something that was secret.
 
@@ -70,7 +70,7 @@ class Title(ABC, Generic[Position, Order]):
     """The rules of one game.
 
     A position is a dataclass of plain values, which only `apply` and adjustments change. An order
-    is a value whose `str` is what a player would type. All that takes no `chance` is deterministic.
+    is a value whose `str` is what a player would type. Methods without `chance` are deterministic.
     """
 
     slug: str
@@ -78,14 +78,14 @@ class Title(ABC, Generic[Position, Order]):
     pitch: str  # A sentence or two for someone who has never played.
     credit: str  # Designers, publisher, and anything else that every mail and page must say.
     seat_counts: range
-    rules_version: int  # It serves earlier ones too, unless the registry has a class for them.
-    difference: str = ""  # Of an earlier version: how it differs from the next, for its players.
+    rules_version: int  # This class also plays earlier versions that have no class in the registry.
+    difference: str = ""  # Tells an earlier version's players how it differs from the next.
     setting_names: tuple[str, ...] = ()
     options: tuple[Option, ...] = ()
     score_name: str = "Points"
-    secret_settings: tuple[str, ...] = ()  # Kept out of the ledger, and sealed until the end.
+    secret_settings: tuple[str, ...] = ()  # These stay out of the ledger, sealed until the end.
     standing_order_examples: tuple[str, ...] = ()
-    never_suggested: tuple[str, ...] = ()  # Orders too grave for a refusal to put to anyone.
+    never_suggested: tuple[str, ...] = ()  # A refusal never suggests these drastic orders.
     adjustments: Sequence[Adjustment] = ()  # What a moderator may change in a position.
     position_type: type[Position]
     grammar: Grammar[Order]
@@ -93,16 +93,16 @@ class Title(ABC, Generic[Position, Order]):
     def deal(self, settings: Settings, chance: Random | None) -> Settings:
         """Complete the settings, so that `set_up` gives the same position for ever.
 
-        Without `chance`, as when orders have already been played, nothing may be left to draw.
+        `chance` is None once orders have been played, and then nothing may be left to draw.
         """
         return settings
 
     def drawn(self, position: Position) -> int:
-        """How much of the secret deal has been shown. It comes in one order, whatever is played."""
+        """Counts how much of the secret deal has been shown. Play never changes its order."""
         return 0
 
     def reshuffle(self, settings: Settings, position: Position, chance: Random) -> Settings:
-        """The secret settings again, with all that is not yet drawn in a new order."""
+        """Returns the secret settings with everything that is not yet drawn shuffled again."""
         return {}
 
     @abstractmethod
@@ -115,7 +115,7 @@ class Title(ABC, Generic[Position, Order]):
 
     @abstractmethod
     def turn(self, position: Position) -> object:
-        """A value that is new for each turn of a seat, even for two of them in a row."""
+        """Returns a value that changes with every turn, even if one seat has two in a row."""
 
     @abstractmethod
     def legal(self, position: Position) -> Sequence[Order]:
@@ -127,7 +127,7 @@ class Title(ABC, Generic[Position, Order]):
 
     @abstractmethod
     def forced(self, position: Position) -> Order | None:
-        """The order to which there is no alternative, if there is one."""
+        """Returns the only possible order, or None if the player has a choice."""
 
     @abstractmethod
     def bot(self, position: Position) -> Order:
@@ -135,7 +135,7 @@ class Title(ABC, Generic[Position, Order]):
 
     @abstractmethod
     def result(self, position: Position) -> list[Standing]:
-        """Each seat's score and place, were the game to end here."""
+        """Returns each seat's score and place as if the game ended now."""
 
     @abstractmethod
     def view(self, position: Position, names: Sequence[str], latest: Sequence[Move]) -> View:
@@ -143,13 +143,13 @@ class Title(ABC, Generic[Position, Order]):
 
     @abstractmethod
     def prompt(self, position: Position) -> Prompt:
-        """What the seat to move sees as well: its task, and the words to type."""
+        """Returns what only the seat to move is shown: its task, and the words to type."""
 
     @abstractmethod
     def state(self, position: Position, names: Sequence[str]) -> dict[str, Any]:
         """The public facts for programs, as `replay --trace` prints them."""
 
-    # A simple title can leave the rest as it is.
+    # The remaining methods have defaults that suit a simple title.
 
     def clicks(self, position: Position, latest: Sequence[Move]) -> Menu:
         """How the seat to move gives its next order on the web."""
@@ -159,7 +159,7 @@ class Title(ABC, Generic[Position, Order]):
         """Raise `Refusal` if a submission may not carry on into this new turn with this order."""
 
     def as_run_on(self, position: Position, order: str) -> str:
-        """An order written so that `check_run_on` lets it through."""
+        """Rewrites an order so that `check_run_on` accepts it."""
         return order
 
     def offered_by(self, position: Position) -> int | None:
@@ -167,29 +167,29 @@ class Title(ABC, Generic[Position, Order]):
         return None
 
     def advice(self, position: Position, order: Order) -> str | None:
-        """A private word about an order that is legal but poor. Replays never ask for it."""
+        """Returns a private warning about a legal but poor order. Replays never call this."""
         return None
 
     def stage(self, position: Position) -> object:
-        """Anything that changes when orders that were queued earlier should lapse."""
+        """Returns a value that changes whenever queued orders should lapse."""
         return None
 
     def is_interlude(self, position: Position) -> bool:
-        """Whether the seat to move is only answering for something within another turn."""
+        """Whether the seat to move is only making a side decision within another turn."""
         return False
 
     def facts(self, position: Position, names: Sequence[str]) -> dict[str, object]:
-        """Public things by name, on whose not changing a player can make queued orders depend."""
+        """Returns the named public facts that a player can watch with "unless ... changes"."""
         state = self.state(position, names)
         groups = [group for group in state.values() if isinstance(group, dict)]
         return state | {name: [g.get(name) for g in groups] for group in groups for name in group}
 
     def read_standing_order(self, text: str) -> StandingOrder:
-        """One of the title's own, from what follows "auto". Raises `Refusal`."""
+        """Parses the text after "auto" as a standing order of this title. Raises `Refusal`."""
         raise Refusal("Standing orders", 'Write "auto next", and then your orders.')
 
     def suggest_standing_order(self, position: Position) -> Choice | None:
-        """The one that fits the seat to move, as a player would write it."""
+        """Returns a standing order that suits the seat to move, as a player would write it."""
         return Choice("auto next", "and then the orders for your next turn, on the same line")
 
     def safe_move(self, position: Position) -> Order | None:
@@ -197,11 +197,11 @@ class Title(ABC, Generic[Position, Order]):
         return self.bot(position)
 
     def hints(self, position: Position) -> dict[str, Any]:
-        """What the rules can work out for the seat to move, as further keys of a trace line."""
+        """Returns what the rules can work out for the seat to move, as extra keys for a trace."""
         return {}
 
     def read_export(self, export: dict[str, Any]) -> Record | None:
-        """The record of a game that another site saved as JSON. None if it is of another title."""
+        """Converts another site's JSON export to a record. Returns None for another title's."""
         return None
 
     @property

@@ -52,8 +52,8 @@ def read_setup(record: Record, chance: Random | None = None) -> tuple[AnyTitle, 
 @dataclass
 class Submission:
     moves: list[Move] = field(default_factory=list)
-    kept: list[str] = field(default_factory=list)  # To be played if the offer is accepted.
-    remarks: list[str] = field(default_factory=list)  # For the sender alone.
+    kept: list[str] = field(default_factory=list)  # These are played if the offer is accepted.
+    remarks: list[str] = field(default_factory=list)  # Only the sender sees these.
 
 
 @dataclass
@@ -61,7 +61,7 @@ class Match:
     title: AnyTitle
     position: Any
     names: Sequence[str]
-    ended: Ending | None = None  # By the table's agreement, or a moderator's word.
+    ended: Ending | None = None  # Set if the players or a moderator stopped the game early.
 
     @classmethod
     def begin(cls, title: AnyTitle, setup: Setup, names: Sequence[str]) -> Self:
@@ -91,7 +91,7 @@ class Match:
         return [] if self.to_move is None else [str(o) for o in self.title.legal(self.position)]
 
     def view(self, latest: Sequence[Move] = ()) -> View:
-        """Of a copy, as its pictures may be drawn after play has gone on. So too the prompt."""
+        """Uses a copy, as `prompt` does: pictures are drawn later, and the position may change."""
         return self.title.view(self.copy().position, self.names, latest)
 
     def prompt(self, seat: int) -> Prompt | None:
@@ -125,7 +125,7 @@ class Match:
         return draft.submission
 
     def preview(self, seat: int, lines: Sequence[str]) -> list[str]:
-        """What these orders would do, as far as that can be told without giving a secret away."""
+        """Describes what these orders would do, stopping before any that reveals a secret."""
         submission = self.copy().submit(seat, lines)
         told: list[str] = []
         for move in submission.moves:
@@ -177,7 +177,7 @@ class Match:
             raise _out_of_turn(seat, mover, offerer, after)
 
     def _explained(self, refusal: Refusal, seat: int, line: str) -> Refusal:
-        """Complete a refusal with names, the line, and if it has none an order that would work."""
+        """Adds the players' names and the line to a refusal, and a legal order if it has none."""
         instead = refusal.instead
         if not instead and line and (prompt := self.prompt(seat)):
             orders = [*self.legal(), *(choice.order for choice in prompt.choices)]
@@ -214,12 +214,13 @@ class _Draft:
         self._good.append(str(order))
         if trial.position is self.outcome:
             self.submission.moves.append(move)
-            self.submission.remarks += [advice] if advice else []
+            if advice:
+                self.submission.remarks.append(advice)
         else:
             self.submission.kept.append(str(order))
 
     def explained(self, refusal: Refusal, line: str) -> Refusal:
-        """With a whole submission that would work."""
+        """Completes a refusal, so that it suggests a whole submission that would work."""
         trial = self._trial
         refusal = trial._explained(refusal, self._seat, line)
         instead = list(refusal.instead)
@@ -232,7 +233,7 @@ class _Draft:
         return self._trial.title.turn(self._trial.position) != self._turn
 
     def _is_done_needless(self) -> bool:
-        """People sign off with it whether or not the game has a use for it."""
+        """People end with "done" whether or not the game needs it."""
         mover = self._trial.to_move
         if not self._is_new_turn and mover not in (None, self._seat):
             self.submission.remarks.append(
@@ -242,7 +243,7 @@ class _Draft:
 
 
 def _likeness(typed: str, order: str) -> tuple[bool, float]:
-    """An order of the same kind comes before one that merely looks alike."""
+    """Ranks an order with the same verb above one that merely looks alike."""
     typed, order = typed.casefold()[:80], order.casefold()
     return order.split()[0] in typed.split()[:2], SequenceMatcher(None, typed, order).ratio()
 

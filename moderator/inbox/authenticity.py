@@ -1,6 +1,6 @@
 """Whether a mail's signature shows that its From line is false.
 
-Much honest mail is unsigned, and DNS has bad days. So only a definite failure counts.
+Only a definite failure counts, because much honest mail is unsigned and DNS is unreliable.
 """
 
 import re
@@ -25,7 +25,7 @@ def fails(letter: Letter, *, is_verbatim: bool = True) -> bool:
 
 
 def _servers_verdict(letter: Letter) -> bool | None:
-    """What the club's own server found (RFC 8601). It writes above any copy that a forger wrote."""
+    """Reads the club's own server's verdict (RFC 8601), which is above any forged copy."""
     if not settings.TURNPOST_AUTHSERV_ID:
         return None
     # Some servers write a field for each method.
@@ -33,7 +33,7 @@ def _servers_verdict(letter: Letter) -> bool | None:
         try:
             header = authres.AuthenticationResultsHeader.parse_value(" ".join(str(field).split()))
         except (authres.AuthResError, RecursionError):
-            return None  # It may be our server's, and then a lower one must not take its place.
+            return None  # This field may be our server's, so a lower one must not take its place.
         if header.authserv_id != settings.TURNPOST_AUTHSERV_ID:
             continue
         found = {(each.method, each.result) for each in header.results if _counts(each, letter)}
@@ -58,7 +58,7 @@ def _own_verdict(letter: Letter) -> bool | None:
 
 
 def _verify(letter: Letter, index: int, signature: dict[str, str]) -> bool | None:
-    """None if this signature proves nothing either way."""
+    """Returns None if this signature proves nothing either way."""
     if not is_aligned(signature.get("d", ""), letter):
         return None
     try:
@@ -67,7 +67,7 @@ def _verify(letter: Letter, index: int, signature: dict[str, str]) -> bool | Non
         dkim.evaluate_pk(b"", key)
         verifier = dkim.DKIM(letter.raw)
         verifier.verify_headerprep(index)
-    except Exception:  # No key, or a malformed signature, on which dkimpy raises all kinds.
+    except Exception:  # The key is missing or the signature malformed. dkimpy's errors vary.
         return None
     try:
         is_valid = verifier.verify(index, dnsfunc=lambda *_, **__: key)
@@ -86,6 +86,6 @@ def tags(text: str) -> dict[str, str]:
 
 
 def is_aligned(signer: str, letter: Letter) -> bool:
-    """Whether the signer speaks for the author's domain, as a mailing list does not."""
+    """Whether the signer's domain matches the author's. A mailing list's does not."""
     ours, theirs = (f".{each.rpartition('@')[2].lower()}" for each in (signer, letter.sender))
     return ours.count(".") > 1 and (theirs.endswith(ours) or ours.endswith(theirs))

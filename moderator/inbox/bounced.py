@@ -14,7 +14,7 @@ LONGEST_DELIVERY = timedelta(days=7)
 
 
 def note(letter: Letter) -> OutgoingMail | None:
-    """Flag the address if delivery was abandoned. Gives the mail that bounced, if it is ours."""
+    """Flags the address after a hard bounce. Returns the mail that bounced, if it is ours."""
     bounce = bounces.read(letter.message)
     sent = OutgoingMail.objects.exclude(address="").order_by("-pk")
     tokens = [letter.token, *addresses.tokens_in_returned_mail(letter.raw)]

@@ -25,7 +25,7 @@ MAX_LISTED = 30
 
 @dataclass
 class Caller:
-    """Whoever reads the mail at an address. They may be no member yet."""
+    """The person behind an address, who may not be a member yet."""
 
     address: str
     name: str
@@ -93,7 +93,8 @@ def _games(caller: Caller, _: str) -> list[str]:
     running = seats.filter(seat__game__to_move__isnull=False).order_by("-seat__game")
     finished = seats.filter(seat__game__to_move=None).order_by("-seat__game")
     lines = [_state_of(holder) for holder in (*running, *finished[:5])]
-    lines += ['For a fresh mail of one, write "status" and its number.'] * bool(lines)
+    if lines:
+        lines.append('For a fresh mail of one, write "status" and its number.')
     waiting = Proposal.objects.filter(closed_at=None).order_by("-pk")
     tables = [*waiting.filter(players=player)[:MAX_LISTED]]
     tables += filter(

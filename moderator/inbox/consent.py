@@ -27,7 +27,7 @@ _WORDS = ("yes", "no", "mine")
 def act(
     question: Question, read: Reading, caller: Caller, letter: Letter, is_addressee: bool
 ) -> Outcome | None:
-    """None if the mail is about something else. Raises `Refusal`."""
+    """Returns None if the mail does not answer the question. Raises `Refusal`."""
     word = _word(question, read)
     others = other_commands(read)
     if not is_addressee and word != "mine":
@@ -41,17 +41,17 @@ def act(
         if others or not _is_open(question):
             return None
         why = "Your reply was not a clear yes or no, so nothing has been done yet."
-        return _ask_again(
-            question, caller, why, [Choice("yes", "to go ahead"), Choice("no", "to drop it")]
-        )
+        choices = [Choice("yes", "to go ahead"), Choice("no", "to drop it")]
+        return _ask_again(question, caller, why, choices)
     if not question.settle():
         raise Refusal("Questions", "That question has been answered already, or has expired.")
 
-    if question.kind == Kind.HELD and word != "no":
-        outcome, lines = _release(question)
+    if word == "no":
+        outcome, lines = Outcome.ANSWERED, _refuse(question, caller)
+    elif question.kind == Kind.HELD:
+        outcome, lines = _release(question), []  # The game's own mail reports the result.
     else:
-        outcome = Outcome.ANSWERED
-        lines = _refuse(question, caller) if word == "no" else _grant(question, caller, others)
+        outcome, lines = Outcome.ANSWERED, _grant(question, caller, others)
     if word == "mine":
         lines += _claim(caller, question.mail.sender if question.mail else "", letter.sender)
     lines += club_commands.carry_out(caller, others)
@@ -87,13 +87,12 @@ def _ask_again(question: Question, caller: Caller, why: str, choices: list[Choic
     return Outcome.REFUSED
 
 
-def _release(question: Question) -> tuple[Outcome, list[str]]:
-    """The game's own mail tells what came of it."""
+def _release(question: Question) -> Outcome:
     assert question.mail
     outcome = held.release(question.mail)
     if outcome is None:
         raise Refusal("Held mail", "That mail can no longer be played.")
-    return outcome, []
+    return outcome
 
 
 def _requested(question: Question) -> list[Command]:
@@ -118,11 +117,10 @@ def _grant(question: Question, caller: Caller, others: list[Command]) -> list[st
         names = [command for command in others if command.verb == "name"]
         lines = club_commands.carry_out(caller, names)
         others[:] = [command for command in others if command not in names]
-        lines += [club_commands.welcome(caller.member)] * (is_new and not names)
-        return [
-            *lobby.join(caller.member, question.proposal_id, is_invited=True).or_raise().told,
-            *lines,
-        ]
+        if is_new and not names:
+            lines.append(club_commands.welcome(caller.member))
+        joined = lobby.join(caller.member, question.proposal_id, is_invited=True).or_raise()
+        return [*joined.told, *lines]
     return [_add_address(question)]
 
 
@@ -151,7 +149,7 @@ def _refuse(question: Question, caller: Caller) -> list[str]:
 
 
 def _claim(caller: Caller, *senders: str) -> list[str]:
-    """Even an address that a member calls theirs must answer for itself."""
+    """Asks each new address to confirm, because a member's claim to it is not proof."""
     player = members.with_address(caller.address)
     lines = []
     for address in dict.fromkeys(senders):

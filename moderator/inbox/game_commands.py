@@ -1,6 +1,6 @@
 """The commands of a game. `reader.commands.IN_A_GAME` has their syntax."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 
@@ -13,7 +13,7 @@ from games.rules.refusal import Refusal
 from games.rules.view import Section
 from games.rules.wording import count, listed
 from moderator.accounts import preferences
-from moderator.actions import Actor, account, chat, orders
+from moderator.actions import Actor, Result, account, chat, orders
 from moderator.inbox import league_commands
 from moderator.jobs import locks
 from moderator.leagues import membership
@@ -23,7 +23,7 @@ from moderator.reader.commands import IN_A_GAME, distinct
 from moderator.reader.sorting import Reading
 
 MAX_OPTIONS = 300
-HISTORY, MAX_HISTORY = 30, 300  # Entries. Gmail clips a mail at about 100 kB.
+HISTORY, MAX_HISTORY = 30, 300  # These count entries. Gmail clips a mail at about 100 kB.
 
 
 @dataclass(frozen=True)
@@ -37,13 +37,13 @@ class Visit:
 
 
 def carry_out(actor: Actor, reading: Reading) -> list[Section]:
-    """A command that fails says why, and stops no other."""
+    """Runs each command. One that fails says why, and does not stop the others."""
     commands = [each for each in distinct(reading.commands) if each.verb in _HANDLERS]
     if not commands:
         return []
     player, game_id = actor.holder.player, actor.holder.seat.game_id
     assert player
-    # The whole mail is one transaction, so these must be taken ahead of this game's lock.
+    # The whole mail is one transaction, so these locks must be taken before the game's lock.
     if any(map(reading.has, membership.ACTIONS)):
         for league in League.objects.order_by("pk"):
             league.lock()
@@ -55,7 +55,8 @@ def carry_out(actor: Actor, reading: Reading) -> list[Section]:
         caption, handler = _HANDLERS[command.verb]
         try:
             chat.check_length(command.argument)
-            lines = handler(visit, command.argument)
+            done = handler(visit, command.argument)
+            lines = done.or_raise().told if isinstance(done, Result) else done
         except Refusal as refusal:
             lines = [f"That was not done. {refusal.problem}"]
         sections.setdefault(caption, []).extend(lines)
@@ -111,10 +112,10 @@ def _history(visit: Visit, argument: str) -> list[str]:
         for event in log.events(game, list(game.entries.filter(number__gt=earlier)))
     ]
     if earlier:
-        more = f' Write "history all" for up to {MAX_HISTORY}.' * (wanted < MAX_HISTORY)
-        lines.insert(
-            0, f"This leaves out {count(earlier, 'earlier entry', 'earlier entries')}.{more}"
-        )
+        omitted = f"This leaves out {count(earlier, 'earlier entry', 'earlier entries')}."
+        if wanted < MAX_HISTORY:
+            omitted += f' Write "history all" for up to {MAX_HISTORY}.'
+        lines.insert(0, omitted)
     return lines
 
 
@@ -127,10 +128,6 @@ def _try(visit: Visit, _: str) -> list[str]:
     return [*result.told, 'To play these orders, send them again without "try".']
 
 
-def _say(visit: Visit, text: str) -> Sequence[str]:
-    return chat.say(visit.actor, text).or_raise().told
-
-
 def _note(visit: Visit, text: str) -> list[str]:
     told = chat.note(visit.actor, text).or_raise().told
     return [*told, "Only you will see it, in each of your turn mails."]
@@ -141,33 +138,29 @@ def _notes(visit: Visit, _: str) -> list[str]:
     return [f'You noted "{note.text}"' for note in notes] or ["You have none."]
 
 
-def _clear_notes(visit: Visit, _: str) -> Sequence[str]:
-    return chat.remove_notes(visit.actor).or_raise().told
+def _moderator(visit: Visit, text: str) -> Result:
+    return chat.ask_moderators(visit.player, text, visit.game)
 
 
-def _moderator(visit: Visit, text: str) -> Sequence[str]:
-    return chat.ask_moderators(visit.player, text, visit.game).or_raise().told
-
-
-def _preference(verb: str, visit: Visit, argument: str) -> Sequence[str]:
-    return account.set_preference(visit.player, verb, argument).or_raise().told
+def _preference(verb: str, visit: Visit, argument: str) -> Result:
+    return account.set_preference(visit.player, verb, argument)
 
 
 def _league(verb: str, visit: Visit, argument: str) -> list[str]:
     return league_commands.carry_out(verb, visit.player, argument, visit.game.pk)
 
 
-_HANDLERS: dict[str, tuple[str, Callable[[Visit, str], Sequence[str]]]] = {
+_HANDLERS: dict[str, tuple[str, Callable[[Visit, str], Result | list[str]]]] = {
     "help": ("What you can write", _help),
     "rules": ("The rules", _rules),
     "status": ("As you asked", _status),
     "options": ("Your options", _options),
     "history": ("The game so far", _history),
     "try": ("Only a trial", _try),
-    "say": ("Your table talk", _say),
+    "say": ("Your table talk", lambda visit, text: chat.say(visit.actor, text)),
     "note": ("Your private notes", _note),
     "notes": ("Your private notes", _notes),
-    "clear notes": ("Your private notes", _clear_notes),
+    "clear notes": ("Your private notes", lambda visit, _: chat.remove_notes(visit.actor)),
     "moderator": ("Your question", _moderator),
     **{verb: ("Your league", partial(_league, verb)) for verb in league_commands.VERBS},
     **{verb: ("Your settings", partial(_preference, verb)) for verb in preferences.SETTERS},

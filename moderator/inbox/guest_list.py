@@ -1,4 +1,4 @@
-"""The words after `start` and `invite`. A word that cannot be placed raises `Refusal`."""
+"""Parses the words after `start` and `invite`. An unrecognised word raises `Refusal`."""
 
 import re
 
@@ -12,12 +12,12 @@ from moderator.reader import clock_terms
 _NUMBER = rf"([0-9]|{'|'.join(NUMBER_WORDS)})"
 _ADDRESS = re.compile(r"[^\s<>()\[\],:\"]+@[^\s<>()\[\],:\"]*[^\s<>()\[\],:\".!]")
 _OPTION = re.compile(r"(?i),? (?:with |and )?(?:the )?option:? ([a-z-]+)(?![\w.@-]*@)")
-# What a mail app's address book adds: the name in "Ann Lee <ann@example.org>".
+# Matches the name that a mail app's address book adds, as in "Ann Lee <ann@example.org>".
 _DISPLAY_NAME = re.compile(r"(^|,| and )(?:(?! and )[^,<>@]){1,60}<")
 
 
 def plan(text: str) -> Plan:
-    """Such as "TITLE for 4 with ben@example.org and a bot called Fridays"."""
+    """Parses text like "TITLE for 4 with ben@example.org and a bot called Fridays"."""
     name, seats, clock = "", None, None
     options = [word.lower() for word in _OPTION.findall(text)]
     text = _OPTION.sub("", text)
@@ -35,16 +35,12 @@ def plan(text: str) -> Plan:
 
 
 def guests(text: str) -> tuple[list[str], int]:
-    """The addresses, and how many bots."""
+    """Returns the addresses and the number of bots."""
     text = _DISPLAY_NAME.sub(r"\1 <", text.lower())
     found, rest = _ADDRESS.findall(text), _ADDRESS.sub(" ", text)
     bots = rf"\b(?:{_NUMBER} )?bots?\b"
-    if strays := set(re.findall(r"\w+", re.sub(bots, "", rest))) - {
-        "and",
-        "mailto",
-        "me",
-        "please",
-    }:
+    words = set(re.findall(r"\w+", re.sub(bots, "", rest)))
+    if strays := words - {"and", "mailto", "me", "please"}:
         raise Refusal(
             RULE, f'"{min(strays)[:40]}" is no address. Name people like ben@example.org, or "bot".'
         )

@@ -1,4 +1,4 @@
-"""The life of an inbox row: stored first, then handled by a worker, exactly once."""
+"""Stores each incoming mail, and then has a worker handle it exactly once."""
 
 import logging
 from collections.abc import Sequence
@@ -9,16 +9,7 @@ from django.conf import settings
 from django.db import IntegrityError, InterfaceError, OperationalError, transaction
 from django.utils import timezone
 
-from moderator.inbox import (
-    authenticity,
-    bounced,
-    held,
-    in_game,
-    loops,
-    lost,
-    senders,
-    to_club,
-)
+from moderator.inbox import authenticity, bounced, held, in_game, loops, lost, senders, to_club
 from moderator.inbox.letter import Letter
 from moderator.jobs import leases, locks, queueing
 from moderator.models import IncomingMail, OutgoingMail
@@ -28,7 +19,7 @@ from moderator.reader.authors import Kind
 Outcome = IncomingMail.Outcome
 
 SWEEP_BATCH = 200
-AT_A_TIME = 5  # Of one member's mails. Then the task goes to the back of the queue.
+AT_A_TIME = 5  # A task handles this many of a member's mails, then enqueues the next.
 
 logger = logging.getLogger(__name__)
 
@@ -57,9 +48,9 @@ def overdue() -> list[int]:
 
 
 def handle(mail_id: int) -> None:
-    """Handle it with the same member's other waiting mail, in the order of arrival.
+    """Handles this mail and its sender's other waiting mail, in order of arrival.
 
-    Only the earliest can be leased. A worker that finds it taken leaves the rest to its holder.
+    Only the earliest mail can be leased. If another worker has it, that worker handles the rest.
     """
     waiting = IncomingMail.objects.filter(outcome=Outcome.WAITING)
     mail = next(iter(waiting.filter(pk=mail_id)), None)
@@ -75,15 +66,15 @@ def handle(mail_id: int) -> None:
     for _ in range(AT_A_TIME):
         if (first := min(queue.all(), default=None)) is None:
             return
-        for earliest in [mail] if first == mail_id else waiting.filter(pk=first):
-            if not _handle_one(earliest):
-                return
-    for first in sorted(queue.all())[:1]:
+        earliest = mail if first == mail_id else next(iter(waiting.filter(pk=first)), None)
+        if earliest and not _handle_one(earliest):
+            return
+    if first := min(queue.all(), default=None):
         queueing.enqueue("handle_mail", first)
 
 
 def _handle_one(mail: IncomingMail) -> bool:
-    """False if another worker has it."""
+    """Returns False if another worker has leased the mail."""
     waiting = IncomingMail.objects.filter(pk=mail.pk, outcome=Outcome.WAITING)
     if not leases.take(waiting):
         return False
@@ -102,11 +93,11 @@ def _handle_one(mail: IncomingMail) -> bool:
         )
         with transaction.atomic():
             if mail.player_id and not locks.lock_member(mail.player_id):
-                mail.in_reply_to = None  # It was erased with them.
+                mail.in_reply_to = None  # The member was erased, and so was our mail to them.
             if waiting.select_for_update().values("pk"):
                 mail.save_outcome(_act_on(mail, letter, fails_check=fails_check))
     except (OperationalError, InterfaceError):
-        raise  # The database's trouble, not the mail's. The sweep will try again.
+        raise  # The database is at fault, not the mail. The sweep will retry.
     except Exception as error:
         _set_aside(mail, ascii(error))
     return True
@@ -114,7 +105,7 @@ def _handle_one(mail: IncomingMail) -> bool:
 
 @transaction.atomic
 def retry(mail: IncomingMail) -> bool:
-    """Handle it again with every check, now that whatever stopped it may have been mended."""
+    """Enqueues a stuck mail again, to go through every check. Returns False if it cannot."""
     stuck = IncomingMail.objects.filter(pk=mail.pk, outcome__in=mail.STUCK, is_purged=False)
     fresh = {"error": "", "is_dismissed": False, "due_at": timezone.now(), "unfinished": 0}
     if not (mail.raw and stuck.update(outcome=Outcome.WAITING, **fresh)):
@@ -152,18 +143,20 @@ def _act_on(mail: IncomingMail, letter: Letter, *, fails_check: bool) -> Outcome
     if letter.kind == Kind.AUTOMATIC:
         return Outcome.AUTOMATIC
     if letter.token and mail.in_reply_to is None and not lost.is_answer_to_lost_mail(letter):
-        return Outcome.UNKNOWN_TOKEN  # Not answered, so a guesser learns nothing.
-    if not _is_first_copy(mail, letter.fingerprint + " failing" * fails_check):
+        return Outcome.UNKNOWN_TOKEN  # No answer is sent, so a guesser learns nothing.
+    fingerprint = f"{letter.fingerprint} failing" if fails_check else letter.fingerprint
+    if not _is_first_copy(mail, fingerprint):
         return Outcome.DUPLICATE
 
     with transaction.atomic():
         outcome = _dispatch(mail, letter, fails_check=fails_check)
         if not loops.is_cut(mail, outcome):
             return outcome
-        transaction.set_rollback(True)  # Its effects and its answer alike.
-    mail.answer, mail.error = None, mail.error if outcome == Outcome.HELD else ""
+        transaction.set_rollback(True)  # This undoes both the mail's effects and our answer.
+    mail.answer = None
     if outcome == Outcome.HELD:
         return outcome
+    mail.error = ""
     loops.say_so(mail)
     return Outcome.UNANSWERED
 
@@ -186,7 +179,7 @@ def _dispatch(mail: IncomingMail, letter: Letter, *, fails_check: bool) -> Outco
 
 
 def _is_first_copy(mail: IncomingMail, fingerprint: str) -> bool:
-    """The column is unique, since two copies may be in two workers' hands."""
+    """Relies on the unique column, because two workers may each be handling a copy."""
     try:
         with transaction.atomic():
             IncomingMail.objects.filter(pk=mail.pk).update(fingerprint=fingerprint)

@@ -1,4 +1,4 @@
-"""Mail with a good token and a doubtful sender. It waits until the seat's holder speaks for it."""
+"""Holds mail with a valid token but a doubtful sender, until the seat's holder confirms it."""
 
 import msgspec
 
@@ -55,9 +55,9 @@ def hold(mail: IncomingMail, letter: Letter, why: str) -> Outcome:
 
 
 def release(mail: IncomingMail) -> Outcome | None:
-    """Treat it as the holder's own. Its orders are still refused if the game has moved on.
+    """Acts on a held mail as the holder's own. Its orders are refused if the game has moved on.
 
-    None if it is no longer held, or the seat is no longer theirs.
+    Returns None if the mail is no longer held, or the seat has changed hands.
     """
     if mail.player_id:
         locks.lock_member(mail.player_id)
@@ -70,6 +70,6 @@ def release(mail: IncomingMail) -> Outcome | None:
 
 
 def discard(mail: IncomingMail) -> bool:
-    """Whether it was still held."""
+    """Returns False if the mail was no longer held."""
     still_held = IncomingMail.objects.filter(pk=mail.pk, outcome=Outcome.HELD)
     return bool(still_held.update(outcome=Outcome.DISCARDED))

@@ -23,14 +23,14 @@ from moderator.transport import oauth
 from moderator.transport.mailbox_account import MailboxAccount
 
 TIMEOUT = 60
-POLL_SECONDS = 10  # Without IDLE. With it, in case a notice was missed.
+POLL_SECONDS = 10  # Polling goes on even with IDLE, in case a notification is missed.
 LONGEST_RETRY = 120
 
 logger = logging.getLogger(__name__)
 
 
 def watch(account: MailboxAccount, stop: threading.Event) -> None:
-    """Collect mail as it comes, until told to stop. No trouble ends this."""
+    """Collects mail as it arrives until `stop` is set. It retries after any error."""
     retry = 1
     while not stop.is_set():
         try:
@@ -67,22 +67,22 @@ def connected(account: MailboxAccount) -> Iterator[IMAPClient]:
 
 
 def collect(client: IMAPClient, account: MailboxAccount) -> None:
-    """Store what is new. Two processes may do so at once."""
+    """Stores new mail. Two processes can safely run this at once."""
     close_old_connections()
     began = timezone.now()
     validity = client.select_folder(account.folder, readonly=True)[b"UIDVALIDITY"]
-    yesterday = timezone.now().date() - timedelta(days=1)  # By any clock that the server keeps.
+    yesterday = timezone.now().date() - timedelta(days=1)  # This allows for any time zone.
     cursor, _ = MailboxCursor.objects.get_or_create(
         folder=str(account), defaults={"since": yesterday}
     )
-    # A new UIDVALIDITY voids the numbers. All is read again, and known by its hash.
+    # A new UIDVALIDITY voids the UIDs, so all mail is read again and deduplicated by hash.
     last = cursor.last_uid if cursor.uid_validity == validity else 0
     while uids := _after(client, last, cursor):
         for last in uids:
             raw, is_cut = _fetch(client, last)
             with transaction.atomic():
                 place = MailboxCursor.objects.filter(pk=cursor.pk)
-                place.update(uid_validity=validity, last_uid=last)  # Also a lock.
+                place.update(uid_validity=validity, last_uid=last)  # This also locks the row.
                 _store(raw, is_cut=is_cut)
     MailboxCursor.objects.filter(pk=cursor.pk).update(read_at=began)
 
@@ -104,12 +104,12 @@ def _after(client: IMAPClient, last: int, cursor: MailboxCursor) -> list[int]:
 
 
 def _fetch(client: IMAPClient, uid: int) -> tuple[bytes, bool]:
-    """A mail, or the header of one that is too large. Empty if it has just been deleted."""
+    """Returns the mail (empty if just deleted), and whether it was cut to its header for size."""
     size = client.fetch([uid], ["RFC822.SIZE"]).get(uid, {}).get(b"RFC822.SIZE")
     if size is None:
         return b"", False
     section = "HEADER" if size > mime.MAX_BYTES else ""
-    # If it is not there this time, the error leaves the cursor where it was.
+    # If the mail has just vanished, the KeyError leaves the cursor where it was.
     raw: bytes = client.fetch([uid], [f"BODY.PEEK[{section}]"])[uid][f"BODY[{section}]".encode()]
     return raw, bool(section)
 
@@ -128,7 +128,7 @@ def _wait_for_mail(client: IMAPClient, stop: threading.Event) -> None:
     deadline = time.monotonic() + POLL_SECONDS
     client.idle()
     while not stop.is_set() and (began := time.monotonic()) < deadline:
-        # It also returns at once, with nothing, when the server has hung up.
+        # idle_check also returns at once, with nothing, when the server has hung up.
         if client.idle_check(timeout=1) or time.monotonic() - began < 0.5:
             break
     client.idle_done()

@@ -26,9 +26,9 @@ def is_live(ours: OutgoingMail) -> bool:
 
 
 def act(mail: IncomingMail, letter: Letter) -> Outcome:
-    """The sender gets one mail for all of it.
+    """Carries out the whole mail, and sends one answer for all of it.
 
-    Commands stand even if the orders are refused. Standing orders do not, as they follow on.
+    Commands take effect even if the orders are refused. Standing orders do not, as they come after.
     """
     ours = mail.in_reply_to
     assert ours and ours.game and ours.holder  # noqa: PT018

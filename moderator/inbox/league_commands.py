@@ -16,7 +16,7 @@ from moderator.outbox import page_links
 from moderator.reader.commands import Command
 
 RULE = membership.RULE
-MAX_SHOWN = 5  # Leagues, in one answer.
+MAX_SHOWN = 5  # One answer shows at most this many leagues.
 
 QUESTIONS = ("standings", "leagues", "league rules")  # They change nothing.
 VERBS = (*QUESTIONS, *membership.ACTIONS)
@@ -31,7 +31,7 @@ _HELP = [
 
 
 def in_reply_to(ours: OutgoingMail, commands: Sequence[Command]) -> list[Command]:
-    """What these commands mean as the answer to one of our mails, if that was of a league."""
+    """If our mail was about a league, rewrites the reply's commands to refer to that league."""
     about = LeagueMail.objects.filter(mail=ours).first()
     if about is None:
         return list(commands)
@@ -49,7 +49,7 @@ def in_reply_to(ours: OutgoingMail, commands: Sequence[Command]) -> list[Command
 
 
 def carry_out(verb: str, player: Player | None, argument: str, game_id: int = 0) -> list[str]:
-    """Only `QUESTIONS` may come from no member. Raises `Refusal`."""
+    """`player` may be None only for a verb in `QUESTIONS`. Raises `Refusal`."""
     if player is None and not settings.TURNPOST_PUBLIC_GAMES:
         raise Refusal(RULE, "This club's leagues are for its members to see.")
     if not League.objects.exists():

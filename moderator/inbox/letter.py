@@ -1,4 +1,4 @@
-"""What a received mail says about itself: who sent it, what it answers, and whether by hand."""
+"""A parsed incoming mail: who sent it, what it answers, and whether a person wrote it."""
 
 import hashlib
 import re
@@ -24,7 +24,7 @@ class Letter:
     message: Message
     return_path: str
     recipient: str
-    is_whole: bool  # Of a mail past the limits, only the header is known.
+    is_whole: bool  # False if the mail exceeds the limits, and only its header was parsed.
 
     @classmethod
     def open(cls, raw: bytes, return_path: str, recipient: str = "", *, cut: bool = False) -> Self:
@@ -64,13 +64,13 @@ class Letter:
 
     @property
     def message_id(self) -> str:
-        """Its ID, if that is fit to be written into an answer's header."""
+        """The mail's Message-ID, or "" if that is not safe to copy into a reply's header."""
         found = re.search(r"<[!-;=?-~]{3,250}>", self.header("Message-ID"))
         return found[0] if found else ""
 
     @cached_property
     def token(self) -> str:
-        """The token that ranks highest. If that one is wrong, no lesser one makes up for it."""
+        """The first reply token found. If it is wrong, the later places are not tried."""
         # A mailbox has no envelope, and some servers drop the tag from it.
         written = (to for name in _RECIPIENT_FIELDS for _, to in mime.mailboxes(self.message, name))
         return (
@@ -83,7 +83,7 @@ class Letter:
 
     @cached_property
     def fingerprint(self) -> str:
-        """The same for each delivery of one mail, whatever servers add on the way."""
+        """A hash that is the same for every delivery of a mail, whatever servers add to it."""
         identity = [self.token, *map(self.header, ("Message-ID", "From", "Date", "Subject"))]
         body = mime.split(self.raw)[1].replace(b"\r", b"").strip()
         return hashlib.sha256(ascii(identity).encode() + body).hexdigest()
@@ -96,7 +96,7 @@ class Letter:
 
 
 def return_path_in(raw: bytes) -> str:
-    """For a mail that comes with no envelope. "" is the null path, which programs use."""
+    """Finds the return path of a mail with no envelope. Programs use "", the null path."""
     header = mime.parse_headers(raw)
     if "Return-Path" in header:
         return mime.field(header, "Return-Path").split(",")[0].strip("<> ")

@@ -1,4 +1,4 @@
-"""The SMTP and LMTP listeners. They take the club's mail alone, and store before they say 250."""
+"""The SMTP and LMTP listeners. They accept only the club's mail, and store it before saying 250."""
 
 import asyncio
 import logging
@@ -57,7 +57,7 @@ class _Handler:
 
 
 def _store(envelope: Envelope) -> None:
-    close_old_connections()  # Before and after, as Django does round a request.
+    close_old_connections()  # Django does this before and after each request too.
     try:
         return_path = (envelope.mail_from or "").strip("<>")
         handling.receive(return_path, envelope.rcpt_tos, envelope.original_content or b"")

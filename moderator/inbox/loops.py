@@ -1,4 +1,4 @@
-"""Cutting loops with robots that do not own up to being robots.
+"""Breaks mail loops with auto-responders that do not mark their mail as automatic.
 
 Only mail that plays nothing is counted, and a move starts the count again. So however fast
 someone plays, this never slows them.
@@ -17,18 +17,18 @@ Outcome = IncomingMail.Outcome
 
 HOUR, DAY, WEEK = timedelta(hours=1), timedelta(days=1), timedelta(days=7)
 
-# How many such mails from one sender are answered. The long span is for slow robots.
+# How many such mails from one sender are answered. The weekly limit catches slow responders.
 LIMITS = {
     Outcome.REFUSED: {HOUR: 10, WEEK: 30},
     Outcome.ANSWERED: {HOUR: 60, WEEK: 200},
 }
-MAX_REPEATS = 10  # Of the very same commands, in an hour.
-MAX_HELD = 5  # Unconfirmed, for one seat in a day.
-MAX_STRANGERS = 30  # In an hour, from all together. Spam has forged senders.
+MAX_REPEATS = 10  # Mails with identical orders and commands, in an hour.
+MAX_HELD = 5  # Unconfirmed mails for one seat, in a day.
+MAX_STRANGERS = 30  # Mails from all strangers together in an hour, as spam forges its senders.
 
 
 def is_cut(mail: IncomingMail, outcome: Outcome) -> bool:
-    """Whether this mail, which came to this, should go unanswered."""
+    """Whether a mail with this outcome exceeds a limit, and should go unanswered."""
     if outcome == Outcome.HELD:
         assert mail.in_reply_to
         held = _within(DAY).filter(outcome=outcome, in_reply_to__holder=mail.in_reply_to.holder)
@@ -49,7 +49,7 @@ def is_cut(mail: IncomingMail, outcome: Outcome) -> bool:
 
 
 def say_so(mail: IncomingMail) -> None:
-    """Once a day, lest it be a person who wonders at the silence."""
+    """Tells the member that answers are paused, once a day, in case a person is writing."""
     cut_before = _from_sender(mail).filter(outcome=Outcome.UNANSWERED) & _within(DAY)
     player = members.with_address(mail.sender)
     if player and mail.in_reply_to and not cut_before.exists():

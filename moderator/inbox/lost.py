@@ -1,4 +1,4 @@
-"""Replies to mail that was sent after a backup, which the restored club knows nothing of."""
+"""Handles replies to mail that the club has forgotten, because it was restored from a backup."""
 
 import re
 

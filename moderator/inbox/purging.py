@@ -1,4 +1,4 @@
-"""Forgetting what mails said, once nobody is likely to ask about them."""
+"""Erases the contents of old mail, once nobody is likely to ask about it."""
 
 from datetime import timedelta
 
@@ -13,7 +13,7 @@ Outcome = IncomingMail.Outcome
 
 @transaction.atomic
 def purge() -> None:
-    """The rows stay, with the hashes by which a second copy of a mail is known."""
+    """Keeps the rows and their hashes, so that a duplicate is still recognised."""
     now = timezone.now()
     cutoff = now - timedelta(days=settings.TURNPOST_KEEP_MAIL_DAYS)
     kept = IncomingMail.objects.filter(received_at__lt=cutoff, is_purged=False)

@@ -1,4 +1,4 @@
-"""Whose a mail seems to be, by its header alone. It orders the work, and proves nothing."""
+"""Guesses a mail's sender from its header. The guess only orders the work, and proves nothing."""
 
 from moderator import members
 from moderator.inbox.letter import Letter
@@ -9,11 +9,11 @@ STRANGER = 0
 
 
 def player_id(raw: bytes, recipient: str) -> int:
-    """The holder of its reply token, or else the member whose address it has."""
+    """Returns the player who holds the mail's reply token, or else the owner of its address."""
     try:
         letter = Letter(raw, mime.parse_headers(raw), "", recipient, is_whole=False)
         token, sender = map(_if_printable, (letter.token, letter.sender))
-    except Exception:  # It must be stored all the same. Its worker will report the fault.
+    except Exception:  # The mail must still be stored. Its worker will report the error.
         return STRANGER
     holders = OutgoingMail.objects.filter(token=token).values_list("holder__player", "address")
     holder, address = next(iter(holders), (None, sender))
@@ -23,7 +23,7 @@ def player_id(raw: bytes, recipient: str) -> int:
 
 
 def identify_waiting() -> None:
-    """Mail that an earlier Turnpost stored has no sender on record."""
+    """Fills in the sender of waiting mail that an earlier release stored without one."""
     unknown = IncomingMail.objects.filter(outcome=IncomingMail.Outcome.WAITING, player_id=None)
     for pk in list(unknown.values_list("pk", flat=True)):
         for raw, recipient in unknown.filter(pk=pk).values_list("raw", "recipient"):

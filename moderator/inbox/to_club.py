@@ -1,6 +1,6 @@
 """Mail to the club's plain address, and replies to memos.
 
-A From line proves nothing. A reply to a memo does: its token went to that address alone.
+A From line proves nothing. A reply to a memo proves the address, as only it was sent the token.
 """
 
 from collections.abc import Sequence
@@ -26,7 +26,8 @@ from moderator.reader.sorting import Reading
 
 Outcome = IncomingMail.Outcome
 
-_HARMLESS = ("help", *league_commands.QUESTIONS)  # Only the address itself gets the answer.
+# These need no confirmation: they change nothing, and only the From address gets the answer.
+_HARMLESS = ("help", *league_commands.QUESTIONS)
 
 
 def act(mail: IncomingMail, letter: Letter, *, fails_check: bool) -> Outcome:
@@ -51,13 +52,12 @@ def act(mail: IncomingMail, letter: Letter, *, fails_check: bool) -> Outcome:
             if not is_addressee:
                 return Outcome.UNKNOWN_SENDER
             is_fresh = ours is not None and timezone.now() - ours.created_at < LIFE
-            return _obey(mail, letter, caller, read, is_proven=is_fresh and not fails_check)
+            return _obey(letter, caller, read, is_proven=is_fresh and not fails_check)
     except Refusal as refusal:
         if not is_addressee:
             return Outcome.UNKNOWN_SENDER
         about = [f'You wrote "{refusal.line}".'] if refusal.line else []
-        paragraphs = [*about, refusal.problem]
-        memo = Memo("Nothing was done", paragraphs, message_id=letter.message_id)
+        memo = Memo("Nothing was done", [*about, refusal.problem], message_id=letter.message_id)
         caller.answer(memo)
         return Outcome.REFUSED
 
@@ -70,29 +70,24 @@ def _read(letter: Letter) -> Reading:
     return read
 
 
-def _obey(
-    mail: IncomingMail, letter: Letter, caller: Caller, read: Reading, *, is_proven: bool
-) -> Outcome:
+def _obey(letter: Letter, caller: Caller, read: Reading, *, is_proven: bool) -> Outcome:
     commands = consent.other_commands(read)
     if not commands:
         what = Section("What you can write", club_commands.help_text())
         apology = "This mailbox is read by a program, which found nothing to do in your mail."
-        memo = Memo("Nothing was done", [apology], [what], message_id=letter.message_id)
-        caller.answer(memo)
+        caller.answer(Memo("Nothing was done", [apology], [what], message_id=letter.message_id))
         return Outcome.REFUSED
     if is_proven or all(command.verb in _HARMLESS for command in commands):
         lines = club_commands.carry_out(caller, commands)
         headline = club_commands.headline(commands)
         caller.answer(Memo(headline, lines, message_id=letter.message_id))
     else:
-        _ask_first(mail, letter, caller, commands)
+        _ask_first(letter, caller, commands)
     return Outcome.ANSWERED
 
 
-def _ask_first(
-    mail: IncomingMail, letter: Letter, caller: Caller, commands: Sequence[Command]
-) -> None:
-    with transaction.atomic():  # A rehearsal, so that nobody confirms what would then be refused.
+def _ask_first(letter: Letter, caller: Caller, commands: Sequence[Command]) -> None:
+    with transaction.atomic():  # Do a dry run, so that nobody confirms what would then be refused.
         club_commands.carry_out(caller, commands)
         transaction.set_rollback(True)
     asked = listed(f'"{command}"' for command in commands)
@@ -106,7 +101,7 @@ def _ask_first(
         message_id=letter.message_id,
     )
     question = Question.objects.create(
-        kind=Question.Kind.REQUEST, address=caller.address, mail=mail
+        kind=Question.Kind.REQUEST, address=caller.address, mail=caller.mail
     )
     caller.answer(memo, OutgoingMail.Kind.CONFIRM, question)
 

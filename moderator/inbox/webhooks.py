@@ -22,7 +22,7 @@ def _sparkpost(event: Any) -> str | bytes:
     return base64.b64decode(raw) if content["email_rfc822_is_base64"] else raw
 
 
-# Anymail's name for each, and where the mail is as it was sent. Anymail's parsed copy differs.
+# Each provider's name in Anymail, and how to get the original mail. Anymail's parsed copy differs.
 PROVIDERS: dict[str, tuple[str, Callable[[Any], str | bytes | None]]] = {
     "mailgun": ("Mailgun", lambda request: request.POST.get("body-mime")),
     "mailjet": ("Mailjet", lambda _: None),
@@ -39,7 +39,7 @@ def inbound(request: HttpRequest, provider: str) -> HttpResponse:
         raise Http404
     if not settings.TURNPOST_WEBHOOK_SECRET:  # Anymail would only warn.
         return _refusal(403, "Webhooks are off until TURNPOST_WEBHOOK_SECRET is set.")
-    if request.method == "HEAD":  # Some providers test the address so.
+    if request.method == "HEAD":  # Some providers test the URL with a HEAD request.
         return HttpResponse()
     name, find_raw = PROVIDERS[provider]
     view = import_string(f"anymail.webhooks.{provider}.{name}InboundWebhookView")()
@@ -73,7 +73,7 @@ def _store(message: Any, original: str | bytes | None) -> None:
 
 
 def _rebuilt(message: Any) -> bytes:
-    """The same bytes each time that it is posted, or a repeat would not be known as one."""
+    """Fixes the MIME boundaries, so that a mail posted twice is recognised as a duplicate."""
     for number, part in enumerate(message.walk()):
         if part.get_content_maintype() == "multipart":
             part.set_boundary(f"=_turnpost_{number}_")

@@ -1,6 +1,6 @@
-"""Reading a mail, with no database and no position.
+"""Reads a mail, without using the database or a game's position.
 
 The stages: `mime` parses and decodes, `authors` tells people from programs, `html` and `quotes`
-leave what the sender wrote, `wrapping` mends its lines, and `sorting` parts them into orders,
-commands and chat, as `judge` sees each. `reading` runs these in turn.
+keep only what the sender wrote, `wrapping` rejoins wrapped lines, and `sorting` divides them into
+orders, commands and chat with the help of `judge`. `reading` runs these in turn.
 """

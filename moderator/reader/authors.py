@@ -82,7 +82,7 @@ _TEXT_SAMPLE = 4_000
 
 
 def classify(message: Message, return_path: str) -> Kind:
-    """Programs are told by RFC 3834's marks where they use them, and else by their habits."""
+    """Recognises a program by its RFC 3834 headers or, failing those, by its habits."""
     types = _types(message)
     report = str(message.get_param("report-type", "")).lower()
     if types & _STATUS_TYPES or "delivery-status" in report or "X-Failed-Recipients" in message:
@@ -92,7 +92,7 @@ def classify(message: Message, return_path: str) -> Kind:
     if _DAEMON.search(mime.words(mime.field(message, "From"))):
         return Kind.BOUNCE
 
-    # After "Re:" come our own words, and a game may be called anything.
+    # A subject after "Re:" is our own and proves nothing, as a game may be called anything.
     subject = mime.words(mime.field(message, "Subject"))
     is_reply = bool(_REPLY.match(subject))
     if not is_reply and (kind := _kind_of_subject(subject)):
@@ -108,14 +108,14 @@ def classify(message: Message, return_path: str) -> Kind:
     )
     if (is_program or not is_reply) and _tells_of_failure(message, is_program=is_program):
         return Kind.BOUNCE
-    # A person may have such an address, but would reply as people do.
+    # A person may have a postmaster address, but then sends a normal reply with a return path.
     if any(map(_POSTMASTER.search, senders)) and not (is_reply and return_path):
         return Kind.BOUNCE
     return Kind.AUTOMATIC if is_program else Kind.PERSONAL
 
 
 def sample(message: Message) -> str:
-    """The start of a program's text, where it says what it has to say."""
+    """Returns the start of the mail's text, which is where a program puts its message."""
     for part in message.walk():
         if part.get_content_maintype() == "text":
             return mime.decode(mime.payload(part)[:_TEXT_SAMPLE], part.get_content_charset())
@@ -123,14 +123,14 @@ def sample(message: Message) -> str:
 
 
 def _kind_of_subject(subject: str) -> Kind | None:
-    """A program puts its own words before those of the mail that it answers."""
+    """The earliest match wins, because a program puts its words before the original subject."""
     patterns = {Kind.BOUNCE: _BOUNCE_SUBJECT, Kind.AUTOMATIC: _AUTOMATIC_SUBJECT}
     found = [(m.start(), kind) for kind, words in patterns.items() if (m := words.search(subject))]
     return min(found)[1] if found else None
 
 
 def _tells_of_failure(message: Message, *, is_program: bool) -> bool:
-    """People use such words too, but do not go on to return a mail or quote a status code."""
+    """Words of failure are not enough, as people use them too. A bounce shows other signs."""
     text, types = sample(message), {part.get_content_type() for part in message.walk()}
     if types & _STATUS_TYPES or _STATUS_CODE.search(text):
         return True
@@ -145,7 +145,7 @@ def _is_marked(message: Message) -> bool:
         keyword.strip().lower() not in ("", "no")
         or precedence.lower() in ("auto_reply", "bulk", "junk", "list")
         or any(name in message for name in _AUTOMATIC_FIELDS)
-        # People's mail has the weaker values, which only ask for no answers.
+        # Only "all" counts, because people's mail also carries this header's weaker values.
         or (
             mime.field(message, "X-Auto-Response-Suppress").lower() == "all"
             and "X-MS-Exchange-Inbox-Rules-Loop" in message

@@ -19,8 +19,8 @@ _ADDRESS = re.compile(r"[\w.+-]{1,64}@[\w-]{1,63}(?:\.[\w-]{1,63}){1,8}")
 
 @dataclass(frozen=True)
 class Bounce:
-    is_hard: bool  # Delivery was abandoned, and not merely delayed.
-    recipients: list[str]  # In plain text, these may be any addresses that it mentions.
+    is_hard: bool  # True if delivery was abandoned, not merely delayed.
+    recipients: list[str]  # For a plain-text bounce, every address that it mentions.
     reason: str
 
 

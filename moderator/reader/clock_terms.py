@@ -33,7 +33,7 @@ class Terms:
 
 
 def read(text: str) -> Terms | None:
-    """None for no clock. Raises `Refusal`."""
+    """Returns None if the text asks for no clock. Raises `Refusal`."""
     text = " ".join(text.lower().split()).rstrip(".")
     if text in ("", "none", "off"):
         return None

@@ -1,4 +1,4 @@
-"""What can be asked of Turnpost itself, as people type it. Syntax alone.
+"""The syntax of the commands that people can give to Turnpost itself.
 
 The verbs are everyday words, so each pattern is as narrow as it can be: the rest is chat.
 """
@@ -24,9 +24,9 @@ class Command:
 @dataclass(frozen=True)
 class Form:
     verb: str
-    pattern: str  # What its groups match is the argument.
-    example: str = ""  # Without one, `help` leaves it out.
-    meaning: str = ""  # Reads on from the example.
+    pattern: str  # The text that its groups match becomes the command's argument.
+    example: str = ""  # `help` leaves out a form that has no example.
+    meaning: str = ""  # This completes the sentence 'Write "example" ...'.
 
 
 class Commands:
@@ -47,22 +47,23 @@ class Commands:
 
 
 def distinct(commands: Sequence[Command]) -> list[Command]:
-    """Raises `Refusal` past the limit."""
+    """Drops repeated commands. Raises `Refusal` if too many remain."""
     if len(set(commands)) > MAX_COMMANDS:
         raise Refusal("Too many commands", f"Send at most {MAX_COMMANDS} commands at a time.")
     return list(dict.fromkeys(commands))
 
 
-# These take the rest of their line, semicolons too.
+# These commands take the rest of their line, including semicolons.
 FREE_TEXT = ("say", "note", "moderator", "auto orders")
-# These go to the referee, with any orders.
+# These commands go to the referee along with any orders.
 STANDING = ("auto orders", "auto")
 MOTIONS = ("undo", "end game", "agree", "object", "resign", "confirm resign")
 
 _QUOTES = "\"'`\u2018\u2019\u201c\u201d"
 _END = r"(?:,? please)?[.!?]*"
-_AUTO = r"(?:auto|atuo|auot):?"  # Skipped as chat, it would leave orders to be played at once.
-_SURE = r"(?:,? please)?[.!]*"  # A question is no such command.
+# Typos count, because if "auto" were skipped as chat its orders would be played at once.
+_AUTO = r"(?:auto|atuo|auot):?"
+_SURE = r"(?:,? please)?[.!]*"  # This ending allows no question mark.
 _TABLE = r"(?:table |game )?#?([0-9]{1,9})"
 _NOT_A_NAME = r"(?!(?:your|the|a|an|it|of|that|one|and|is)\b)"
 
@@ -210,7 +211,7 @@ TO_THE_CLUB = Commands(
     *_LEAGUES,
     Form("leave", rf"leave{_SURE}"),
     *_PREFERENCES,
-    # Answers to a question. A "but" or a question mark makes one unclear.
+    # These answer a question. A "but" or a question mark makes an answer unclear.
     Form("yes", r"(?:yes|yeah|yep|sure)\b(?!.*(?:\?|\b(?:but|not|if)\b|n.t\b)).{0,60}"),
     Form("yes", rf"(?:y|ok|okay|(?:i )?(?:accept|confirm)(?:ed)?|count me in|i.m in){_END}"),
     Form("no", r"(?:n|no|nope|(?:i )?decline)(?:,? thanks?(?: you)?|, .{0,60})?[.!]*"),

@@ -1,4 +1,4 @@
-"""HTML as the lines that its writer saw, with ">" before those that are quoted."""
+"""Converts HTML to the lines that its writer saw, with ">" before quoted lines."""
 
 import re
 
@@ -7,7 +7,7 @@ from selectolax.lexbor import LexborHTMLParser, LexborNode
 from moderator.reader import mime
 
 MAX_TAGS = 10_000
-MAX_WORDS = 5_000  # From one tag to the next. The parser is slow on a tag of many attributes.
+MAX_WORDS = 5_000  # Between two tags. The parser is slow on a tag with many attributes.
 
 _BLOCK = re.compile(r"address|article|blockquote|br|center|d[dlt]|div|h[1-6r]|li|p|pre|section|tr")
 # Struck-out text is an order that was taken back.
@@ -32,7 +32,7 @@ def to_text(html: str) -> str:
         raise mime.too_long()
     lines, quoted = [[""]], [False]
     in_history = False
-    # A stack and not recursion, since the sender chooses how deep the tree is.
+    # This uses a stack instead of recursion, because the sender chooses how deep the tree is.
     stack: list[tuple[LexborNode | None, bool, bool]] = [
         (LexborHTMLParser(html).body, False, False)
     ]
@@ -63,7 +63,7 @@ def to_text(html: str) -> str:
             inside = (in_quote or _is_quote(node), keeps_breaks or _keeps_breaks(node))
             stack += [(child, *inside) for child in list(node.iter(include_text=True))[::-1]]
     return "\n".join(
-        "> " * is_quoted + " ".join("".join(line).split())
+        ("> " if is_quoted else "") + " ".join("".join(line).split())
         for line, is_quoted in zip(lines, quoted, strict=True)
     )
 

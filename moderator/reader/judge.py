@@ -1,4 +1,4 @@
-"""What one clause of a mail is: an order, a slip for one, a command, or none of these."""
+"""Decides whether a clause of a mail is an order, a mistyped order, a command or chat."""
 
 import re
 from collections.abc import Collection
@@ -41,7 +41,7 @@ class Judge:
         return None if is_chat and not self.is_order(command.argument) else command
 
     def is_order(self, text: str) -> bool:
-        """Or a slip for one."""
+        """Whether the text is an order, or looks like a mistyped one."""
         if self._grammar is None or not text or text.startswith(">"):
             return False
         resembles = self._grammar.resembles_order
@@ -58,13 +58,13 @@ class Judge:
         )
 
     def is_order_in_a_sentence(self, text: str) -> bool:
-        """Such as "I will pass". It may be chat, but the other orders are not played without it."""
+        """Matches text like "I will pass". It may be chat, but it stops the other orders."""
         name, colon, rest = text.partition(": ")
         bare = _PREAMBLE.sub("", rest if colon and name.casefold() in self._names else text)
         return bare != text and self.understands(bare)
 
     def _has_a_wrong_letter(self, text: str) -> bool:
-        """That is a third of a short verb, so only a faultless rest shows it to be a slip."""
+        """Catches a typo in a short verb, but only if the rest of the order is correct."""
         word, _, rest = text.partition(" ")
         if self._grammar is None or not rest or len(word) > 3:
             return False
@@ -73,7 +73,7 @@ class Judge:
         return any(self.understands(f"{verb} {rest}") for verb in meant)
 
     def _is_mistyped_try(self, text: str) -> bool:
-        """Were it skipped as chat, the orders after it would be played in earnest."""
+        """If a mistyped "try" were skipped as chat, the orders after it would really be played."""
         match = _MISTYPED_TRY.fullmatch(text)
         if match is None:
             return False
@@ -81,7 +81,7 @@ class Judge:
 
 
 def without_bullet(line: str) -> str:
-    """Nor the marks that stand for bold type."""
+    """Strips a list bullet, and the marks that stand for bold type."""
     return _BOLD.sub(r"\2", _BULLET.sub("", _BOLD.sub(r"\2", line.strip())))
 
 

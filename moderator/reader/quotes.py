@@ -1,6 +1,6 @@
-"""Leaving only what the sender wrote: no quotes, attributions or signatures.
+"""Strips quotes, attributions and signatures, leaving only what the sender wrote.
 
-Quotes are told by their shape and not their words, so the app's language does not matter.
+Quotes are recognised by their shape, not their words, so the app's language does not matter.
 """
 
 import re
@@ -10,11 +10,11 @@ from itertools import takewhile
 from games.rules.grammar import tidy
 from games.rules.refusal import Refusal
 
-MAX_LINES = 200  # That the sender wrote. A semicolon begins a new one.
+MAX_LINES = 200  # Only the sender's own lines count. A semicolon begins a new line.
 MAX_LINE = 2_000
 MAX_WRITTEN = 20_000
 
-# Apps wrap plain text between these widths. Ours is narrower, even once it is quoted.
+# Apps wrap plain text between these widths. Our mail is narrower, even when quoted.
 NARROWEST_WRAP, WIDEST_WRAP = 68, 80
 WIDEST_OWN_QUOTE = 70
 
@@ -27,13 +27,13 @@ _WROTE = re.compile(
     r"|писал|написал|пишет|quoting)|写道|寫道|書き|작성",
     re.IGNORECASE,
 )
-# "Von: ...". Not a link, a time, or one of the commands that may be written with a colon.
+# Matches a header field such as "Von: ...", but not a link, a time or a command with a colon.
 _FIELD = re.compile(r"\*?(?!say|note|try|moderator)[^\s\d:][^\d:]{0,24}:\*?(?!//|$)", re.IGNORECASE)
 _FROM = re.compile(
     r"\*?(from|von|de|da|van|från|fra|od|\u043e\u0442|差出人|发件人) ?:", re.IGNORECASE
 )
 _TIMESTAMP = re.compile(r"[0-9/.-]{8,10} [0-9:.]{4,8}( [AP]M)?")
-_GROUPWISE = re.compile(r">>> .* >>>")  # An attribution, with no marks on the quote below it.
+_GROUPWISE = re.compile(r">>> .* >>>")  # GroupWise puts this above an unmarked quote.
 _BANNER = re.compile(r"[-_=]{2,} ?[^-_= ].{2,60}?[-_=]{2,}")
 _START_OF_HISTORY = re.compile(
     r"[-_= ]{2,}(original|forwarded|reply) (message|mail)|begin forwarded message|from: .*@",
@@ -49,14 +49,14 @@ _STOCK_SIGNATURE = re.compile(
 @dataclass(frozen=True)
 class Line:
     text: str
-    above: str = ""  # The line just before it, quoted or not.
-    is_overflow: bool = False  # That one had no room for this one's first word.
+    above: str = ""  # The previous line of the mail, quoted or not.
+    is_overflow: bool = False  # True if the previous line had no room for this one's first word.
 
 
 def own_lines(text: str, *, may_wrap: bool = True) -> list[Line]:
-    """Raises `Refusal` past a limit."""
+    """Returns the lines that the sender wrote. Raises `Refusal` if they exceed a limit."""
     lines = _tidied(text)
-    own: dict[int, Line] = {}  # By their place among the lines.
+    own: dict[int, Line] = {}  # Keyed by the index in `lines`.
     in_signature, written, clauses = False, 0, 0
     for index, line in enumerate(lines):
         above = lines[index - 1] if index else ""
@@ -74,23 +74,19 @@ def own_lines(text: str, *, may_wrap: bool = True) -> list[Line]:
             for start in range(index - length + 1, index):
                 own.pop(start, None)
             if below and not any(map(_is_quoted, below[: 1 if line.endswith(":") else 2])):
-                break  # What it introduces has no marks, so nothing tells where that ends.
+                break  # The quote below has no marks, so nothing shows where it ends.
         elif line == "--":
             in_signature = True
         elif not (in_signature or _STOCK_SIGNATURE.fullmatch(line)):
             own[index] = Line(line, above, may_wrap and _overflows(line, above))
             written, clauses = written + len(line), clauses + 1 + line.removesuffix(";").count(";")
             if clauses > MAX_LINES or len(line) > MAX_LINE or written > MAX_WRITTEN:
-                raise _too_many_lines()
+                raise Refusal(
+                    "Mail too long",
+                    f"Write at most {MAX_LINES} lines of your own, with up to {MAX_LINE:,} "
+                    f"characters in one and {MAX_WRITTEN:,} in all.",
+                )
     return list(own.values())
-
-
-def _too_many_lines() -> Refusal:
-    return Refusal(
-        "Mail too long",
-        f"Write at most {MAX_LINES} lines of your own, with up to {MAX_LINE:,} characters in one "
-        f"and {MAX_WRITTEN:,} in all.",
-    )
 
 
 def _tidied(text: str) -> list[str]:
@@ -121,7 +117,7 @@ def _starts_history(line: str, above: list[str], below: list[str]) -> bool:
     if _BANNER.fullmatch(line[:100]):
         return fields_below >= 2 or bool(_WROTE.search(line))
     if line.endswith(">") and _ADDRESS.search(line) and below and _TIMESTAMP.fullmatch(below[0]):
-        return True  # Notes writes the sender and the time with no labels.
+        return True  # Lotus Notes writes the sender and the time with no labels.
     if not _is_field(line):
         return False
     neighbours = fields_below + sum(map(_is_field, above))
@@ -143,7 +139,7 @@ def _attribution(lines: list[str]) -> int:
         text = " ".join(lines[-length:])
         clues = [bool(clue.search(text)) for clue in (_ADDRESS, _WROTE, _DATE, _TIME)]
         if sum(clues) >= (2 if text.endswith(":") else 3) and (clues[0] or clues[1]):
-            return length + _is_start_of(lines[:-length], text)
+            return length + 1 if _is_start_of(lines[:-length], text) else length
         if text.endswith(":") and clues[2] and clues[3]:
             return length
     last = lines[-1]
@@ -152,6 +148,6 @@ def _attribution(lines: list[str]) -> int:
 
 
 def _is_start_of(above: list[str], rest: str) -> bool:
-    """Whether the date that the rest of an attribution lacks is in the line above."""
+    """Whether the line above starts the attribution, by having the date that `rest` lacks."""
     has_date = above and not _is_quoted(above[-1]) and _DATE.search(above[-1])
     return bool(has_date and not _DATE.search(rest))

@@ -1,4 +1,4 @@
-"""Reading a person's mail: which of its texts to believe, and what is in it."""
+"""Reads a person's mail, choosing between its HTML and its plain text."""
 
 import re
 from collections.abc import Collection
@@ -12,9 +12,9 @@ from moderator.reader.sorting import Reading, sort
 
 
 def read(message: Message, grammar: Grammar[Any] | None, names: Collection[str] = ()) -> Reading:
-    """Read a mail of a game, or with no grammar one to the club. Raises `Refusal` past a limit.
+    """Reads a game's mail, or the club's if `grammar` is None. Raises `Refusal` past a limit.
 
-    `names` are the players', so that signing "Don" is not taken for a mistyped `done`.
+    `names` lists the players, so that the signature "Don" is not taken for a mistyped `done`.
     """
     judge = Judge(grammar, names)
     plain, rich = _texts(message)
@@ -27,7 +27,7 @@ def read(message: Message, grammar: Grammar[Any] | None, names: Collection[str] 
 
 
 def own_words(message: Message) -> list[str]:
-    """All that the sender wrote, unsorted. Raises `Refusal` past a limit."""
+    """Returns every line that the sender wrote, unsorted. Raises `Refusal` past a limit."""
     plain, rich = _texts(message)
     return [line.text for line in quotes.own_lines(rich if rich.strip() else plain)]
 

@@ -11,11 +11,11 @@ from moderator.reader.quotes import Line
 
 @dataclass
 class Reading:
-    orders: list[str] = field(default_factory=list)  # And slips, which the referee will refuse.
+    orders: list[str] = field(default_factory=list)  # Includes typos, for the referee to refuse.
     commands: list[Command] = field(default_factory=list)
     ignored: list[str] = field(default_factory=list)
-    unclear: list[str] = field(default_factory=list)  # May be orders, or parts of sentences.
-    headings: dict[int, str] = field(default_factory=dict)  # By the order that each is part of.
+    unclear: list[str] = field(default_factory=list)  # These may be orders or parts of sentences.
+    headings: dict[int, str] = field(default_factory=dict)  # Keyed by the index of the order.
 
     @property
     def submission(self) -> list[str]:
@@ -28,22 +28,23 @@ class Reading:
 
 def sort(lines: Sequence[Line], judge: Judge) -> Reading:
     reading, previous = Reading(), ""
-    question: list[str] = []  # For a moderator. It goes on to the end of the mail.
+    question: list[str] = []  # A question for a moderator runs to the end of the mail.
     if len(lines) > 1 and lines[0].text.casefold().rstrip(":,") == "moderator":
         lines = [Line(f"moderator {lines[1].text}"), *lines[2:]]
     for line in lines:
         found = sort_line(line.text, judge)
+        continues_chat = _continues_chat(line, judge)
         is_free_text = found.commands and found.commands[0].verb in FREE_TEXT
-        if is_free_text and not found.orders and _ends_a_sentence(line, judge):
-            found = Reading(ignored=[line.text])  # "... I have to" and then "say I am sorry".
+        if is_free_text and not found.orders and continues_chat:
+            found = Reading(ignored=[line.text])  # As in "... I have to" above "say I am sorry".
         if found.orders and judge.is_heading_of(found.orders[0], previous):
             reading.headings[len(reading.orders)] = previous
             reading.ignored = [chat for chat in reading.ignored if chat != previous]
-        if found.orders and (question or _ends_a_sentence(line, judge)):
-            reading.unclear.append(found.orders[0])
-        grave = [each for each in found.commands if each.verb in (*MOTIONS, *STANDING)]
-        if grave and (question or _ends_a_sentence(line, judge)):
-            reading.unclear.append(line.text)
+        if question or continues_chat:
+            if found.orders:
+                reading.unclear.append(found.orders[0])
+            if any(map(found.has, (*MOTIONS, *STANDING))):
+                reading.unclear.append(line.text)
         (question or reading.ignored).extend(found.ignored)
         question += [each.argument for each in found.commands if each.verb == "moderator"]
         reading.commands += [each for each in found.commands if each.verb != "moderator"]
@@ -84,7 +85,7 @@ def _sort_clause(clause: str, judge: Judge, reading: Reading) -> None:
         reading.ignored.append(clause)
 
 
-def _ends_a_sentence(line: Line, judge: Judge) -> bool:
+def _continues_chat(line: Line, judge: Judge) -> bool:
     """Whether the line above is chat that stops in mid-sentence, at the margin."""
     is_unfinished = line.above[-1:].isalpha() or line.above.endswith(",")
     return line.is_overflow and is_unfinished and not judge.is_order(last_clause(line.above))

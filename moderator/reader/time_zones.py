@@ -5,7 +5,7 @@ import zoneinfo
 from difflib import get_close_matches
 from functools import cache
 
-# As names of zones, some of these have no summer time, which is not what people mean by them.
+# The tz database has some of these as zones without summer time, which is not what people mean.
 _ABBREVIATIONS = {
     word: zone
     for zone, words in {
@@ -23,7 +23,7 @@ _ABBREVIATIONS = {
 def find(text: str) -> str | None:
     """The zone for "Europe/Paris", "new york" or "UTC+2"."""
     if offset := re.fullmatch(r"(?:utc|gmt)? ?([+-]) ?0?(\d\d?)(?::?00)?", text.lower()):
-        # The database writes these with the opposite sign.
+        # The tz database writes offsets with the opposite sign.
         text = f"Etc/GMT{'-' if offset[1] == '+' else '+'}{offset[2]}"
     return _zones().get(_key(text))
 

@@ -1,4 +1,4 @@
-"""Putting back together the lines that an app wrapped with no sign of having done so."""
+"""Rejoins the lines that a mail app wrapped without marking the breaks."""
 
 import re
 from collections.abc import Sequence
@@ -12,7 +12,7 @@ MAX_PIECES = 20
 
 
 def rejoined(lines: Sequence[Line], judge: Judge) -> list[Line]:
-    """Lines are joined only where that makes one order or one command of them."""
+    """Joins lines only where together they make one order or one command."""
     whole: list[Line] = []
     start = 0
     while start < len(lines):
@@ -33,7 +33,7 @@ def _longest_join(lines: Sequence[Line], judge: Judge) -> tuple[str, int]:
             joined += f" {line.text}"
             best = joined, length
             continue
-        if not _may_go_on(line):
+        if not (line.is_overflow or line.above.endswith((",", "-"))):
             break
         if judge.understands(without_bullet(head)) or judge.command(without_bullet(head)):
             break
@@ -45,17 +45,13 @@ def _longest_join(lines: Sequence[Line], judge: Judge) -> tuple[str, int]:
 
 
 def _is_tail_of_standing_order(above: str, line: Line, judge: Judge) -> bool:
-    """Read by itself, such a tail would be played at once."""
+    """Whether the line continues a standing order. Read alone, it would be played at once."""
     commands = (judge.command(without_bullet(clause)) for clause in above.split(";"))
     if not any(command and command.verb == "auto orders" for command in commands):
         return False
     is_unfinished = above.lower().endswith((";", ",", ":", "-", " then", " and", " unless"))
     is_chat = not (judge.is_order(line.text) or re.search(r"[0-9;]|\bchanges?\b", line.text))
     return is_unfinished or (line.is_overflow and not is_chat)
-
-
-def _may_go_on(line: Line) -> bool:
-    return line.is_overflow or line.above.endswith((",", "-"))
 
 
 def _is_one_clause(clause: str, line: Line, judge: Judge) -> bool:
