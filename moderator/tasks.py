@@ -9,8 +9,8 @@ from moderator.inbox import handling, purging, senders
 from moderator.jobs import queueing
 from moderator.outbox import drawing, notices, sending
 
-LONGEST = 60  # Seconds. By then a task is in an endless loop, and an error is raised in it.
-SWEPT_FOR = 60  # Seconds. A queue that nobody serves must not keep every sweep's rings.
+LONGEST = 60  # Seconds. A task that runs longer is taken to be looping, and is interrupted.
+SWEPT_FOR = 60  # Seconds until a sweep's tasks expire, so that an unserved queue stays short.
 
 
 @shared_task(soft_time_limit=LONGEST, time_limit=LONGEST + 30)
@@ -52,7 +52,7 @@ def purge_mail() -> None:
 
 @shared_task
 def clear_sessions() -> None:
-    """Django keeps those that have expired until it is told."""
+    """Django keeps expired sessions until it is told to clear them."""
     SessionStore.clear_expired()
 
 

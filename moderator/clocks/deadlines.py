@@ -1,4 +1,4 @@
-"""Beat's round of the clocks: reminders, and the game's policy when time runs out."""
+"""The periodic check of the clocks. It sends reminders, and acts when time runs out."""
 
 import logging
 from datetime import datetime, timedelta
@@ -24,7 +24,7 @@ from moderator.play import referee, timekeeper
 
 Stage, Policy = Clock.Stage, Clock.Policy
 
-LATE = timedelta(minutes=5)  # For a turn mail to go out.
+LATE = timedelta(minutes=5)  # A turn mail or a reminder that is delayed this long is late.
 
 logger = logging.getLogger(__name__)
 
@@ -60,20 +60,19 @@ def _attend_to(game_id: int, now: datetime) -> None:
         return
     clock.stage += 1
     if clock.stage == Stage.REMINDED and (deadline := clock.deadline) and deadline < now + LATE:
-        # This check is late, and nobody's time runs out without a warning that they could use.
+        # This check is late, so add time: nobody runs out without a warning that they can act on.
         clock.banks[clock.seat] += (now - deadline + timedelta(hours=1)).total_seconds()
     timekeeper.save(clock)
     if clock.stage == Stage.OVERDUE:
         _run_out(game, clock, holder)
+    elif clock.stage == Stage.REMINDED:
+        notices.tell(game, holder, notices.Kind.REMINDER, lead="Time is getting short.")
     else:
-        news = (
-            "Time is getting short." if clock.stage == Stage.REMINDED else "The table is waiting."
-        )
-        notices.tell(game, holder, notices.Kind.REMINDER, lead=news)
+        notices.tell(game, holder, notices.Kind.REMINDER, lead="The table is waiting.")
 
 
 def _has_unread_mail(clock: Clock, holder: Tenure) -> bool:
-    """It might be the move."""
+    """Whether mail that is not yet collected or handled might hold the player's move."""
     assert clock.due_at
     waiting = IncomingMail.objects.filter(outcome=IncomingMail.Outcome.WAITING)
     if holder.player_id and waiting.filter(player_id=holder.player_id).exists():
@@ -115,7 +114,7 @@ def _run_out(game: Game, clock: Clock, holder: Tenure) -> None:
 
 
 def _doubt(holder: Tenure) -> str:
-    """A reason to think that the player is not to blame, which only a person can judge."""
+    """Returns any reason to think that the player is not to blame, for a moderator to judge."""
     if holder.player and not holder.player.is_active:
         return "They are suspended, so they cannot move."
     held = Question.objects.open().filter(kind=Question.Kind.HELD, mail__in_reply_to__holder=holder)

@@ -30,9 +30,9 @@ def go_away(player: Player, text: str) -> str:
     locks.lock_member_and_games(player)
     now = timezone.now()
     last = last_day(text, now.astimezone(player.zone).date())
-    last = min(last, now.date() + YEAR)  # Far past any allowance, but short of the calendar's end.
+    last = min(last, now.date() + YEAR)  # This cap keeps the date from overflowing.
     ends = datetime.combine(last + DAY, time(), player.zone)
-    # Today is nearly free, or 30 days could never be asked for.
+    # Allow an extra day for the rest of today, or nobody could ask for the full 30 days.
     if ends - now > ALLOWANCE - _used(player, now) + DAY:
         left = count(days_left(player), "day")
         raise Refusal(RULE, f"You have {left} left of {ALLOWANCE.days} in a year.")
@@ -66,8 +66,10 @@ def last_day(text: str, today: date) -> date:
     if span := _SPAN.fullmatch(text):
         number = NUMBER_WORDS.get(span[1]) or int(span[1])
         return today + number * DAY * (7 if span[2] == "week" else 1)
-    if text in ("today", "tonight", "tomorrow"):
-        return today + DAY * (text == "tomorrow")
+    if text in ("today", "tonight"):
+        return today
+    if text == "tomorrow":
+        return today + DAY
     spellings = [text]
     if figures := re.fullmatch(r"([0-9]{1,2})[/.-]([0-9]{1,2})(?:[/.-](?:20)?([0-9]{2}))?", text):
         one, other, year = int(figures[1]), int(figures[2]), figures[3] and f"20{figures[3]}"
@@ -85,7 +87,7 @@ def last_day(text: str, today: date) -> date:
 
 
 def _date(text: str, today: date) -> date | None:
-    """The next such day, as people leave out the year, or the month too."""
+    """Returns the next day that matches, because people leave out the year or even the month."""
     if not re.search(r"[0-9]|\b(?:mon|tue|wed|thu|fri|sat|sun)", text):
         return None  # A month alone names no day.
     if not re.search(r"[0-9]", text):

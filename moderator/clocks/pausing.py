@@ -1,4 +1,4 @@
-"""What stops many clocks at once. None of it changes a position, so no reply becomes stale."""
+"""Stops and restarts many clocks at once. No position changes, so no reply becomes stale."""
 
 from collections.abc import Iterable
 

@@ -11,7 +11,7 @@ from moderator.models import Clock, ClubClock, IncomingMail, Leave, OutgoingMail
 
 TOLERANCE = timedelta(minutes=1)  # The clocks of a club's machines may differ a little.
 
-# Times of things that have happened, on which a limit, a lifetime or a schedule depends.
+# These fields hold past times on which a limit, a lifetime or a schedule depends.
 _PAST_EVENTS = {
     "games.Restore": ["at"],
     "leagues.League": ["bulletin_at"],
@@ -30,7 +30,7 @@ logger = logging.getLogger(__name__)
 
 
 def recover() -> None:
-    """Bring back to the present whatever was stamped in the future, or it would wait that long."""
+    """Resets timestamps that lie in the future, or their work would wait until that time."""
     now = timezone.now()
     future = now + TOLERANCE
     clocks = list(Clock.objects.filter(counted_to__gt=future).values_list("pk", flat=True))
@@ -47,4 +47,6 @@ def recover() -> None:
         leave.starts, leave.ends = now, now + (leave.ends - leave.starts)
         leave.save()
     pausing.refresh(clocks)
-    Clock.objects.filter(counted_to__gt=future).update(counted_to=now)  # Those that are paused.
+    Clock.objects.filter(counted_to__gt=future).update(
+        counted_to=now
+    )  # `refresh` skips paused clocks.

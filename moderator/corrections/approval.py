@@ -88,7 +88,7 @@ def checkers(moderator: Player, draft: Draft, change: Change) -> Checkers:
 def propose(
     moderator: Player, game_id: int, change: Change, why: str, *, seen: int, reshuffle: bool = False
 ) -> Checkers:
-    """Gives whom it waits for, if it was not made. `seen` is the last entry of the preview."""
+    """Returns who must agree first, if anyone. `seen` is the last entry of the preview."""
     game, why = referee.lock(game_id), tidy(why)
     if not 0 < len(why) <= MAX_REASON:
         raise Refusal(RULE, f"Give a reason of up to {MAX_REASON} characters.")
@@ -127,7 +127,7 @@ def approve(approver: Player, game_id: int, pending_id: int) -> None:
 
 @transaction.atomic
 def drop(moderator: Player, game_id: int, pending_id: int) -> None:
-    """Withdraw one's own, or turn down another's."""
+    """Withdraws the moderator's own correction, or turns down another's."""
     pending = _still_pending(game_id, pending_id)
     verb = "withdrawn" if moderator == pending.moderator else "turned down"
     agreements.drop(pending, f"{moderator} has {verb} the correction, so play goes on.", moderator)
@@ -138,7 +138,7 @@ def make_as_agreed(pending: PendingCorrection) -> Concluded:
 
 
 def _still_pending(game_id: int, pending_id: int) -> PendingCorrection:
-    """The referee drops one as soon as the game moves on."""
+    """Locks the game and finds the correction, which the referee drops once the game moves on."""
     game = referee.lock(game_id)
     pending = PendingCorrection.objects.filter(game=game, pk=pending_id).first()
     if pending is None:
@@ -167,7 +167,7 @@ def _will_reshuffle(wish: PendingCorrection, draft: Draft) -> bool:
 
 
 def request(pending: PendingCorrection, draft: Draft | None = None) -> list[str]:
-    """What is put to those who must agree."""
+    """Returns the text that is shown to those who must agree."""
     draft = draft or preview(pending.game, change_in(pending))
     return [
         f"{pending.moderator} would like to correct {pending.game}, and is not impartial in it. "
@@ -194,4 +194,6 @@ def _ask(pending: PendingCorrection, draft: Draft, needed: Checkers) -> None:
 def about_the_deck(pending: PendingCorrection, draft: Draft) -> list[str]:
     if _will_reshuffle(pending, draft):
         return ["The cards still to come would be shuffled afresh."]
-    return ["Cards that have been seen would come again in the same order."] * bool(draft.shuffle)
+    if draft.shuffle:
+        return ["Cards that have been seen would come again in the same order."]
+    return []

@@ -31,9 +31,9 @@ class Later:
     """What becomes of an order that followed the one being changed."""
 
     entry: int
-    text: str  # With who gave it.
-    problem: str = ""  # Why it is the first to fall.
-    now_does: str = ""  # If it stands, but no longer does what it did.
+    text: str  # The order, after the name of the player who gave it.
+    problem: str = ""  # Set on the first order that no longer plays, to say why.
+    now_does: str = ""  # Set if the order still plays but has a different effect.
 
 
 class Draft:
@@ -47,9 +47,9 @@ class Draft:
         self.after = self.before.copy()
         self.entered: Submission | None = None
 
-        # What may be shown before the correction is made.
+        # These may be shown before the correction is made.
         self.summary: list[str] = []
-        self.short_of_secret: Match | None = None  # Stands in for `after`, if that has a new card.
+        self.short_of_secret: Match | None = None  # Shown instead of `after`, to hide a new card.
         self.standing: list[Later] = []
         self.fallen: list[Later] = []
 
@@ -63,7 +63,7 @@ class Draft:
 
     @cached_property
     def shuffle(self) -> Shuffle:
-        """Ask only once the change has been planned."""
+        """Whether the deck needs a new shuffle. Read this only after the change is planned."""
         title = self.game.rules
         if not title.secret_settings or self.after.to_move is None:
             return Shuffle.NEEDLESS
@@ -76,7 +76,7 @@ class Draft:
         return Shuffle.OFFERED if is_behind else Shuffle.NEEDLESS
 
     def _deepest(self, dealt: LedgerEntry) -> int:
-        """The most of a deal that was ever on show: now, or just before some rewrite."""
+        """Returns the most of this deal that was ever shown, either now or before a rewrite."""
         turns = [e.number - 1 for e in self.entries if ledger.is_rewrite(e)] + [len(self.entries)]
         pasts = [
             self.entries[:end] for end in turns if ledger.dealt_at(self.entries[:end]) == dealt
@@ -85,7 +85,7 @@ class Draft:
         return max((drawn(ledger.replay(self.game, past).position) for past in pasts), default=0)
 
     def reshuffle(self) -> None:
-        """Only for a correction that is being made, so that nobody can pick among shuffles."""
+        """Call this only when making the correction, so that nobody can pick among shuffles."""
         dealt = ledger.record(self.game, [*self.entries, *self.batch.entries]).settings
         fresh = self.game.rules.reshuffle(dealt, self.after.position, SystemRandom())
         self.batch.shuffle(fresh, Source.MODERATOR)
@@ -98,7 +98,7 @@ class Draft:
         self.say(*log.told(self.batch.entries[-1], len(self.holders)))
 
     def strike(self, chosen: Sequence[LedgerEntry]) -> None:
-        """With all that they replaced, which would otherwise count again."""
+        """Strikes these entries and any that they replaced, which would otherwise count again."""
         place_of = ledger.places(self.entries)
         places = {place_of[entry.number] for entry in chosen}
         replaced = [e for e in self.entries if place_of[e.number] in places and e not in chosen]

@@ -50,7 +50,7 @@ class Replace(Change, frozen=True):
         draft.say(f'{who(move.seat)}\'s "{old.payload["order"]}" became "{move.order}".')
         draft.say(*(["That draws a hidden card."] if draft.short_of_secret else move.report))
         if fallen := _replay_later(draft, later):
-            draft.strike(fallen)  # First, so that the game plays as of every entry.
+            draft.strike(fallen)  # Strike first, so that the ledger replays at every entry.
         draft.batch.order(move, Source.MODERATOR, replaces=old.number)
 
     def _play(self, draft: Draft, old: LedgerEntry) -> Move:
@@ -96,7 +96,7 @@ def _after(draft: Draft, steps: int) -> Match:
 
 
 def _go_back_before(draft: Draft, number: int) -> tuple[LedgerEntry, list[LedgerEntry]]:
-    """Gives that entry, and the steps that follow it in the game."""
+    """Rewinds the draft to before this entry. Returns the entry and the steps after it."""
     steps = ledger.steps_in_force(draft.entries)
     for index, step in enumerate(steps):
         if step.number == number:
@@ -111,7 +111,7 @@ def _shows_new_card(draft: Draft) -> bool:
 
 
 def _replay_later(draft: Draft, later: Sequence[LedgerEntry]) -> list[LedgerEntry]:
-    """Play them until one fails. Gives the entries that fall with it, any ending included."""
+    """Replays the entries until one fails. Returns that one, the rest, and any ending."""
     ends = ledger.in_force(draft.entries, Kind.END)
     for index, entry in enumerate(later):
         outcome = _replay_one(draft, entry)
@@ -124,7 +124,7 @@ def _replay_later(draft: Draft, later: Sequence[LedgerEntry]) -> list[LedgerEntr
 
 
 def _replay_one(draft: Draft, entry: LedgerEntry) -> Later:
-    """Whether an order is legal must not be tried on a hidden card, or the answer would tell."""
+    """Never tries an order against a hidden card, as the result would give the card away."""
     later, names = _later(draft, entry), draft.before.names
     unseen = replace(later, problem="It would depend on a card that nobody has seen.")
     if draft.short_of_secret:

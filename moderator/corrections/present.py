@@ -52,7 +52,7 @@ class EnterOrders(Change, frozen=True):
 
 
 class Adjust(Change, frozen=True):
-    text: str  # As a record writes it.
+    text: str  # The adjustment, written as in a game record.
 
     def plan(self, draft: Draft) -> None:
         draft.batch.adjustment(draft.after.adjust(self.text), Source.MODERATOR)

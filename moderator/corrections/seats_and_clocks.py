@@ -23,14 +23,12 @@ class Handover(Change, frozen=True):
     def plan(self, draft: Draft) -> None:
         draft.check_running()
         draft.check_seat(self.seat)
-        newcomer = self._newcomer()
-        if newcomer is None and draft.holders[self.seat].is_bot:
+        leaver, newcomer = draft.holders[self.seat], self._newcomer()
+        if newcomer is None and leaver.is_bot:
             raise Refusal(RULE, "The bot has that seat already.")
         if newcomer and any(holder.player == newcomer for holder in draft.holders):
             raise Refusal(RULE, f"{newcomer} has a seat in this game already.")
-        draft.summary.append(
-            f"{newcomer or 'The bot'} takes over {draft.holders[self.seat]}'s seat."
-        )
+        draft.summary.append(f"{newcomer or 'The bot'} takes over {leaver}'s seat.")
 
     def carry_out(self, draft: Draft, reason: Reason, answers: Answers) -> Concluded:
         leaver, newcomer = draft.holders[self.seat], self._newcomer()
@@ -89,7 +87,7 @@ class Extend(Change, frozen=True):
 
 
 class SetClock(Change, frozen=True):
-    terms: str  # As `clock_terms` reads them.
+    terms: str  # This is text for `clock_terms.read`.
 
     def plan(self, draft: Draft) -> None:
         draft.check_running()

@@ -4,18 +4,18 @@ from collections.abc import Callable
 from datetime import datetime, timedelta
 
 from django.conf import settings
-from django.db.models import Exists, OuterRef, QuerySet
+from django.db.models import Exists, OuterRef
 from django.utils import timezone
 
 from moderator.models import ClubClock, IncomingMail, MailboxCursor, OutgoingMail
 
-MANY_RECIPIENTS = 3  # Fewer who are put off are their own servers' affair.
+MANY_RECIPIENTS = 3  # If fewer recipients than this are failing, their own servers are to blame.
 
 started_at = timezone.now()
 
 
 def troubles() -> list[str]:
-    """Time before the start counts for nothing, so a backlog from a long stop is no trouble."""
+    """Lists what is wrong. Time before startup is ignored, so an old backlog does not count."""
     now = timezone.now()
     return [
         trouble
@@ -39,13 +39,14 @@ def _outbox_is_stuck(since: datetime) -> bool:
 
 
 def _outbox_is_behind(since: datetime) -> bool:
-    """Mail that was put off is not due, and nor is what stands behind it for the same player."""
-    earlier = _waiting().filter(holder=OuterRef("holder"), pk__lt=OuterRef("pk"))
-    return _waiting().filter(~Exists(earlier), due_at__lt=since).exists()
+    """Ignores postponed mail, and any mail queued behind it for the same player."""
+    waiting = OutgoingMail.objects.waiting()
+    earlier = waiting.filter(holder=OuterRef("holder"), pk__lt=OuterRef("pk"))
+    return waiting.filter(~Exists(earlier), due_at__lt=since).exists()
 
 
 def _sending_fails(since: datetime) -> bool:
-    failing = _waiting().filter(created_at__lt=since).exclude(error="")
+    failing = OutgoingMail.objects.waiting().filter(created_at__lt=since).exclude(error="")
     about_one_mail = r"^SMTP(RecipientsRefused|DataError)"
     recipients = failing.values("address", "holder__player").distinct()[:MANY_RECIPIENTS]
     return not _has_sent(since) and (
@@ -58,15 +59,11 @@ def _mailbox_is_unread(since: datetime) -> bool:
     return bool(settings.TURNPOST_IMAP) and not read.exists()
 
 
-def _waiting() -> QuerySet[OutgoingMail]:
-    return OutgoingMail.objects.filter(status=OutgoingMail.Status.WAITING)
-
-
 def _has_sent(since: datetime) -> bool:
     return OutgoingMail.objects.filter(sent_at__gte=since).exists()
 
 
-# How many minutes each must have lasted.
+# Each row has the minutes that a trouble must last, its test, and its message.
 _SIGNS: list[tuple[int, Callable[[datetime], bool], str]] = [
     (1, _inbox_is_stuck, "incoming mail is not being handled: look at the worker for moves"),
     (2, _outbox_is_stuck, "the outbox stands still: look at the workers for pictures and mail"),

@@ -1,7 +1,7 @@
-"""Taking a mail's row to work on it, in a way that outlives the worker.
+"""Leases on mail rows, so that a worker's death loses no work.
 
-A lease puts the row's `due_at` off, and adds one to `unfinished` until the worker comes back. So if
-the worker dies the row soon falls due again, and a row that kills every worker can be told.
+A lease postpones the row's `due_at`, and adds one to `unfinished` until it is released. If the
+worker dies, the row soon falls due again. A high count marks a poison row that kills every worker.
 """
 
 from datetime import datetime, timedelta
@@ -20,7 +20,7 @@ class Leased(Protocol):
 
 
 def take(rows: QuerySet[Any], **changes: Any) -> bool:
-    """Of two workers that try for a row, one is told False."""
+    """Leases the rows that are due. If two workers race for a row, one of them gets False."""
     now = timezone.now()
     due = rows.filter(due_at__lte=now)
     return bool(due.update(due_at=now + LEASE, unfinished=F("unfinished") + 1, **changes))
@@ -31,5 +31,5 @@ def release(rows: QuerySet[Any], until: datetime | None = None, **changes: Any) 
 
 
 def is_poison(row: Leased) -> bool:
-    """Of a row as it was read before its lease was taken."""
+    """Expects the row as it was read before its lease was taken."""
     return bool(row.unfinished >= MAX_DEATHS)

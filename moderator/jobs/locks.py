@@ -11,12 +11,12 @@ from games.models import Game, Player
 
 
 def lock_member(player_id: int) -> bool:
-    """False if they have been erased. Other rows can still be made to refer to them meanwhile."""
+    """Returns False if the member was erased. The lock does not block new foreign keys to them."""
     return bool(Player.objects.select_for_update(no_key=True).filter(pk=player_id).values("pk"))
 
 
 def lock_member_and_games(player: Player, also: Iterable[int] = ()) -> None:
-    """Before a change that reaches into all of a member's running games."""
+    """Call this before a change that affects all of a member's running games."""
     lock_member(player.pk)
     game_ids = [*player.tenures.in_play().values_list("seat__game", flat=True), *also]
     list(Game.objects.select_for_update().filter(pk__in=game_ids).order_by("pk").values("pk"))

@@ -1,4 +1,4 @@
-"""Waking a worker. The database is the truth, so a ring that is lost only costs a sweep."""
+"""Enqueues Celery tasks. The work is in the database, so the sweep makes up for a lost task."""
 
 import logging
 from typing import Any

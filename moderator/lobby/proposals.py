@@ -1,6 +1,6 @@
 """Gathering the players for a game, which begins when its last seat is taken.
 
-Each function wants a transaction, raises `Refusal`, and gives what to tell the member who asked.
+The caller provides a transaction. A function raises `Refusal`, or returns what to tell the member.
 """
 
 from collections.abc import Sequence
@@ -30,7 +30,7 @@ from moderator.reader import clock_terms
 from moderator.reader.clock_terms import Terms
 
 MAX_INVITATIONS = 20  # From one member in a day.
-MAX_TABLES = 50  # Likewise.
+MAX_TABLES = 50  # From one member in a day.
 
 RULE = "Starting a game"
 
@@ -43,9 +43,10 @@ class Plan:
     seats: int | None = None
     name: str = ""
     clock: Terms | None = None
-    options: Sequence[str] = ()  # The settings of those of the title's options that are wanted.
+    options: Sequence[str] = ()  # The setting names of the chosen options.
     is_shuffled: bool = True
-    # For each seat HOST, BOT, a guest's address, or "" for anyone. Else they sit as listed above.
+    # Each seat has HOST, BOT, a guest's address, or "" for anyone. By default the host is first,
+    # then the guests, the open seats and the bots.
     seating: Sequence[str] = ()
     record: Record | None = None  # A game to carry on from.
 
@@ -86,7 +87,7 @@ def propose(host: Player, plan: Plan, source: Source) -> tuple[Proposal, str]:
 
 
 def _as_stored(record: Record, title: AnyTitle, seats: int) -> str:
-    """With its version, as an upgrade may come before the game begins."""
+    """Removes the names and pins the rules version, as an upgrade may precede the game's start."""
     unnamed = [f"Seat {number + 1}" for number in range(seats)]
     version = record.rules_version or title.rules_version
     return str(replace(record, players=unnamed, rules_version=version))
@@ -134,9 +135,8 @@ def decline(proposal: Proposal, who: str) -> str:
     table = proposal.pk
     if proposal.closed_at is None:
         advice = f'Reply "invite ADDRESS to {table}", "invite bot to {table}" or "cancel {table}".'
-        memos.send(
-            proposal.host.email, Memo(f"{known_as(who)} will not play at table {table}", [advice])
-        )
+        memo = Memo(f"{known_as(who)} will not play at table {table}", [advice])
+        memos.send(proposal.host.email, memo)
     return f"You have no seat at table {table}, and {proposal.host} has been told."
 
 
@@ -156,14 +156,14 @@ def cancel(player: Player, table: int) -> str:
 
 
 def listed_tables() -> QuerySet[Proposal]:
-    """With their players, and those of their invitations that are still open."""
+    """Returns all tables, with their players and open invitations prefetched."""
     people = Prefetch("players", Player.objects.order_by("pk"))
     invited = Prefetch("invitations", Question.objects.open())
     return Proposal.objects.select_related("host").prefetch_related(people, invited).order_by("-pk")
 
 
 def own_tables(player: Player) -> Q:
-    """Those at which a member sits, or is asked to. They may see these, and the open ones."""
+    """Matches the tables that a member has joined or is invited to."""
     asked = Question.objects.open().filter(address__in=members.addresses_of(player))
     asked = asked.exclude(proposal=None)
     return Q(pk__in=player.proposals.values("pk")) | Q(pk__in=asked.values("proposal"))
@@ -180,7 +180,8 @@ def free_seats(proposal: Proposal) -> int:
 
 def standing(proposal: Proposal) -> str:
     seated = [*map(str, proposal.players.order_by("pk"))]
-    seated += [count(proposal.bots, "bot")] if proposal.bots else []
+    if proposal.bots:
+        seated.append(count(proposal.bots, "bot"))
     sentences = [f"At {proposal} so far: {listed(seated)}."]
     if invited := proposal.invitations.open().count():
         sentences.append(f"It waits for the answer to {count(invited, 'invitation')}.")
@@ -191,7 +192,7 @@ def standing(proposal: Proposal) -> str:
 
 
 def known_as(address: str) -> str:
-    """A host who picked a member by name is not to learn their address."""
+    """Prefers the member's name, as a host who invited them by name must not see their address."""
     return str(members.with_address(address) or address)
 
 
@@ -215,7 +216,7 @@ def _lock(table: int) -> Proposal:
 
 
 def _send_invitations(proposal: Proposal, guests: Sequence[str]) -> dict[str, int]:
-    """Gives each address's invitation."""
+    """Returns the id of each address's invitation."""
     sent = Question.objects.filter(kind=Question.Kind.INVITATION, proposal__host=proposal.host)
     todays = sent.filter(asked_at__gt=timezone.now() - timedelta(days=1))
     if guests and todays.count() + len(guests) > MAX_INVITATIONS:
@@ -243,11 +244,13 @@ def _send_invitation(proposal: Proposal, address: str) -> Question:
         f"{settings.TURNPOST_CLUB}. {title.pitch}",
         "It is played by mail. When it is your turn you get a picture of the board, and reply "
         "with your move. You need no password, and nothing to install.",
-        *["It carries on from a record that the host has uploaded."] * bool(proposal.record),
-        *(f"It is played with an option: {option}." for option in options_of(proposal)),
-        *[f"Its time limit is {proposal.clock}."] * bool(proposal.clock),
-        f"The invitation is from {proposal.host.email}, and stands for two weeks.",
     ]
+    if proposal.record:
+        paragraphs.append("It carries on from a record that the host has uploaded.")
+    paragraphs += [f"It is played with an option: {option}." for option in options_of(proposal)]
+    if proposal.clock:
+        paragraphs.append(f"Its time limit is {proposal.clock}.")
+    paragraphs.append(f"The invitation is from {proposal.host.email}, and stands for two weeks.")
     choices = [Choice("yes", "to take the seat"), Choice("no", "to decline")]
     memo = Memo(f"{proposal.host} invites you to play {title.name}", paragraphs, choices=choices)
     memos.send(address, memo, OutgoingMail.Kind.INVITATION, question)
@@ -255,7 +258,7 @@ def _send_invitation(proposal: Proposal, address: str) -> Question:
 
 
 def _progress(proposal: Proposal, source: Source) -> str:
-    """Begin the game if it can begin."""
+    """Starts the game if every seat is taken. Returns what to tell the member."""
     if proposal.players.count() + proposal.bots < proposal.seats:
         return f"{standing(proposal)} The game begins when every seat is taken."
     players = seating.seated(proposal)

@@ -13,7 +13,7 @@ HOST, BOT = "host", "bot"
 
 
 def seated(proposal: Proposal) -> list[Player | None]:
-    """In seat order, with None for a bot. Those with no place kept for them sit as they came."""
+    """Returns the players by seat, with None for a bot. Unreserved seats go in joining order."""
     arrivals = Proposal.players.through.objects.filter(proposal=proposal).order_by("pk")
     unseated: list[Player | None] = [each.player for each in arrivals.select_related("player")]
     unseated += [None] * proposal.bots
@@ -36,7 +36,7 @@ def names(players: Sequence[Player | None]) -> list[str]:
 
 
 def distinct(wanted: Sequence[str]) -> list[str]:
-    """A second Ann is "Ann 2"."""
+    """Makes the names unique, so that a second Ann becomes "Ann 2"."""
     taken: dict[str, str] = {}
     for name in wanted:
         tries = (f"{name[: MAX_NAME - 2].strip()} {n}" if n > 1 else name for n in count(1))

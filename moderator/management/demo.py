@@ -1,4 +1,4 @@
-"""A believable club, to look round in. The bots make its members' moves."""
+"""Fills the database with a realistic demo club. The bots make its members' moves."""
 
 from collections.abc import Sequence
 from itertools import cycle
@@ -48,7 +48,7 @@ def fill() -> None:
     for title in TITLES.values():
         length = 0
         for stage in STAGES:
-            players = _table(title, you, club, chance)
+            players = _lineup(title, you, club, chance)
             header = Record(title.slug, [player.name for player in players])
             clock = clock_terms.read(next(clocks))
             game = referee.start_game(
@@ -64,14 +64,14 @@ def fill() -> None:
                     holder.talk.create(game=holder.seat.game, text=remark)
     _ask_for_help(club, chance)
     league_demo.fill([you, *club[:5]], play)
-    OutgoingMail.objects.all().delete()  # Thousands, about moves that are long past.
+    OutgoingMail.objects.all().delete()  # There are thousands, all about old moves.
     for holder in you.tenures.filter(seat__game__to_move__isnull=False):
         notices.resend(holder.seat.game, holder)
     _gather(you, club)
 
 
 def play(game: Game, turns: int | None = None) -> int:
-    """Play so many turns, or to the end. Gives how many were played."""
+    """Plays this many turns, or to the end. Returns how many were played."""
     holders, played = game.holders(), 0
     game.refresh_from_db()
     while (seat := game.to_move) is not None and played != turns:
@@ -85,7 +85,7 @@ def play(game: Game, turns: int | None = None) -> int:
     return played
 
 
-def _table(title: AnyTitle, you: Player, club: Sequence[Player], chance: Random) -> list[Player]:
+def _lineup(title: AnyTitle, you: Player, club: Sequence[Player], chance: Random) -> list[Player]:
     seats = title.seat_counts[len(title.seat_counts) // 2]
     players = chance.sample(club, seats - 1)
     players.insert(chance.randrange(seats), you)
@@ -93,9 +93,9 @@ def _table(title: AnyTitle, you: Player, club: Sequence[Player], chance: Random)
 
 
 def _ask_for_help(club: Sequence[Player], chance: Random) -> None:
-    """Something for the panel, about a game in which the moderator has no seat."""
+    """Gives the panel a question about a game in which the moderator has no seat."""
     title = next(iter(TITLES.values()))
-    players = _table(title, club[0], club[1:], chance)
+    players = _lineup(title, club[0], club[1:], chance)
     header = Record(title.slug, [player.name for player in players])
     game = referee.start_game(header, players, source=Source.WEB, name="Newcomers' table")
     play(game, turns=2 * len(players))
@@ -109,8 +109,8 @@ def _play_until(game: Game, you: Player, *, is_theirs: bool) -> None:
 
 
 def _gather(you: Player, club: Sequence[Player]) -> None:
-    """An invitation, and open tables."""
+    """Opens a table for each title, and invites the moderator to the first."""
     for host, title in zip(club, TITLES.values(), strict=False):
-        guests = [you.email] * (host == club[0])
+        guests = [you.email] if host == club[0] else []
         plan = proposals.Plan(title, guests, seats=min(4, title.seat_counts[-1]))
         proposals.propose(host, plan, Source.WEB)

@@ -21,7 +21,7 @@ from moderator.reader.commands import IN_A_GAME
 from moderator.transport import addresses
 
 BOT_NAMES = ("Robin (bot)", "Tess (bot)", "Uma (bot)", "Vic (bot)", "Wren (bot)", "Zed (bot)")
-FORMER = "Former member"  # With a seat's number, what a game calls someone who was erased.
+FORMER = "Former member"  # A game calls an erased member this, with their seat's number.
 
 
 class SignInTokens(PasswordResetTokenGenerator):
@@ -45,7 +45,7 @@ def addresses_of(player: Player) -> list[str]:
 
 
 def addresses_ever_of(player: Player) -> list[str]:
-    """With those that their games' mail once went to, unless another member has them now."""
+    """Includes past addresses that got their game mail, unless another member has them now."""
     used = OutgoingMail.objects.filter(holder__player=player).exclude(address="")
     taken = EmailAddress.objects.filter(verified=True).exclude(user=player).values("email")
     former = used.exclude(address__in=taken).values_list("address", flat=True).distinct()
@@ -53,7 +53,7 @@ def addresses_ever_of(player: Player) -> list[str]:
 
 
 def name_problem(name: str) -> str | None:
-    """Why a member cannot be called this, if they cannot."""
+    """Returns why a member cannot have this name, or None if they can."""
     if problem := record.name_problem(name):
         return problem
     if name.casefold().startswith(FORMER.casefold()):
@@ -66,7 +66,7 @@ def name_problem(name: str) -> str | None:
 
 
 def name_from(display_name: str, address: str) -> str:
-    """A newcomer's name, out of their From field."""
+    """Makes a newcomer's name from their From field."""
     surname, _, given = tidy(display_name).partition(", ")
     candidates = (f"{given} {surname}", re.sub(r"[\W_]+", " ", address.partition("@")[0]).title())
     names = (tidy(name[: record.MAX_NAME]) for name in candidates if "@" not in name)
@@ -74,7 +74,7 @@ def name_from(display_name: str, address: str) -> str:
 
 
 def address_problem(address: str) -> str | None:
-    """Why mail cannot be sent to a person at this address, if it cannot."""
+    """Returns why this cannot be a person's address, or None if it can."""
     try:
         validate_email(address)
     except ValidationError:
@@ -88,7 +88,7 @@ def address_problem(address: str) -> str | None:
 
 @transaction.atomic
 def trusted(name: str, address: str) -> Player:
-    """The member with this address, made if need be. The caller vouches for the address."""
+    """Gets or creates the member with this address. The caller vouches for the address."""
     if player := with_address(address):
         return player
     player = Player(name=name, password=make_password(None))
@@ -113,7 +113,7 @@ def add_address(player: Player, address: str) -> None:
 
 
 def remove_address(player: Player, address: str) -> None:
-    """Invitations that went there are still theirs, and must not show as a stranger's."""
+    """Also moves its invitations to the main address, so they do not look like a stranger's."""
     if EmailAddress.objects.filter(user=player, email=address).delete()[0]:
         invited = Question.objects.filter(kind=Question.Kind.INVITATION, address=address)
         invited.update(address=player.email)

@@ -1,4 +1,4 @@
-"""Asking for a person's word: about a new address, or from the moderators."""
+"""Questions that need a person's answer: confirming a new address, or asking the moderators."""
 
 from games.models import Game, Player
 from games.rules.refusal import Refusal
@@ -27,14 +27,14 @@ def about_address(player: Player, address: str, *, as_main: bool) -> None:
 
 
 def withdraw_address(player: Player, address: str) -> None:
-    """So that a yes from an address that was mistyped gives its reader nothing."""
+    """Closes the address's open questions, so that a yes from a mistyped address does nothing."""
     kinds = (Question.Kind.NEW_ADDRESS, Question.Kind.MAIN_ADDRESS)
     for question in Question.objects.open().filter(kind__in=kinds, player=player, address=address):
         question.settle()
 
 
 def to_moderators(player: Player, text: str, game: Game | None = None) -> str:
-    """Gives what to tell the player. Raises `Refusal`."""
+    """Returns what to tell the player. Raises `Refusal`."""
     question = _ask(Question.Kind.HELP, player, player.email, text)
     memo = Memo(
         f"A question from {player}" + (f" about {game}" if game else ""),

@@ -1,4 +1,4 @@
-"""Who may look on. The club decides whether its games and leagues are public."""
+"""Who may watch. The club decides whether its games and leagues are public."""
 
 from django.conf import settings
 from django.contrib.auth.base_user import AbstractBaseUser

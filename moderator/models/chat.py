@@ -17,7 +17,7 @@ class Talk(models.Model):
 
 
 class Note(models.Model):
-    """Secret from everyone but its writer."""
+    """A private note, which only its writer may see."""
 
     holder = models.ForeignKey(Tenure, models.CASCADE, related_name="notes")
     text = models.TextField()

@@ -10,7 +10,7 @@ DAY = timedelta(days=1)
 
 
 class Clock(models.Model):
-    """A game's time. All of it is elapsed time, so daylight saving gains and loses nothing."""
+    """A game's clock. It counts elapsed time, so daylight saving makes no difference."""
 
     class Policy(models.TextChoices):
         MODERATOR = "moderator", "a moderator is told"
@@ -63,13 +63,15 @@ class Clock(models.Model):
         """Charge the seat to move, and refill the banks, for the time up to this moment."""
         passed = (moment - self.counted_to).total_seconds()
         if passed <= 0:
-            self.counted_to = min(self.counted_to, timezone.now())  # If the machine's was ahead.
+            # The system clock may have been ahead, and been put back since.
+            self.counted_to = min(self.counted_to, timezone.now())
             return
         ran = min(max((moment - (self.runs_from or moment)).total_seconds(), 0), passed)
         full = self.limit.total_seconds()
         for seat, bank in enumerate(self.banks):
             own = ran if seat == self.seat else 0
-            rested = min(bank + self.refill * (passed - own), max(full, bank))  # If extended.
+            # An extension can take a bank above the limit, and that extra time is kept.
+            rested = min(bank + self.refill * (passed - own), max(full, bank))
             self.banks[seat] = max(rested - (1 - self.refill) * own, 0)
         self.counted_to = moment
 
@@ -85,7 +87,7 @@ class ShelvedClock(models.Model):
 
 
 class ClubClock(models.Model):
-    """One row, for what concerns every game's clock."""
+    """A single row, with the state that all the games' clocks share."""
 
     is_paused = models.BooleanField(default=False)
     checked_at = models.DateTimeField(null=True, help_text="A long gap since this is an outage.")

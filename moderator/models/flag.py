@@ -3,7 +3,7 @@ from django.utils import timezone
 
 
 class AddressFlag(models.Model):
-    """Something to know before writing to an address, which may be no member's."""
+    """A warning about mailing an address, which need not be a member's."""
 
     class Kind(models.TextChoices):
         BOUNCING = "bouncing"

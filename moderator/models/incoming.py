@@ -4,7 +4,7 @@ from django.utils import timezone
 from games.models import Game
 from moderator.models.outgoing import OutgoingMail
 
-# What the panel looks through. A query must have these very terms for SQLite to use their index.
+# The mail that the panel searches. SQLite uses the index only if a query has these exact terms.
 UNPLAYED = models.Q(is_purged=False) & ~models.Q(outcome="played")
 
 
@@ -17,9 +17,9 @@ class IncomingMail(models.Model):
         ANSWERED = "answered"  # It had commands, and no orders to play.
         REFUSED = "refused"
         HELD = "held"
-        DISCARDED = "discarded"  # Held, and then disowned.
+        DISCARDED = "discarded"  # It was held, and then the holder disowned it.
         REASSIGNED = "reassigned"  # A moderator entered its orders.
-        UNANSWERED = "unanswered"  # Past the limit that cuts loops.
+        UNANSWERED = "unanswered"  # It exceeded a limit in `inbox.loops`.
         DUPLICATE = "duplicate"
         AUTOMATIC = "automatic"
         BOUNCE = "bounce"
@@ -61,7 +61,7 @@ class IncomingMail(models.Model):
     fingerprint = models.CharField(max_length=80, null=True, unique=True)  # noqa: DJ001
     reading = models.JSONField(null=True, help_text="A `reader.sorting.Reading`, notes included.")
     error = models.TextField(blank=True, help_text="Why it was held, set aside or refused.")
-    # What came of it, for a moderator who is asked.
+    # These record the result, so that a moderator can answer questions about the mail.
     game = models.ForeignKey(Game, models.PROTECT, null=True, related_name="+")
     first_entry = models.PositiveIntegerField(null=True, help_text="Of those that it led to.")
     answer = models.ForeignKey(OutgoingMail, models.SET_NULL, null=True, related_name="+")
@@ -84,7 +84,7 @@ class IncomingMail(models.Model):
         return f"incoming mail {self.pk}"
 
     def save_outcome(self, outcome: "IncomingMail.Outcome") -> None:
-        """With all that was learnt in handling it. The large `raw` column is left alone."""
+        """Saves the outcome and all that handling found out, but not the large `raw` column."""
         self.outcome = outcome
         if self.in_reply_to:
             self.game_id = self.in_reply_to.game_id

@@ -5,7 +5,7 @@ from games.models import Game, Tenure
 
 
 class Motion(models.Model):
-    """Something that one player has asked for, and that waits for a word from the seats named."""
+    """A player's request, which waits for the agreement of the seats in `waiting_for`."""
 
     class Kind(models.TextChoices):
         UNDO = "undo"

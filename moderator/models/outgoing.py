@@ -13,7 +13,7 @@ class Outbox(models.QuerySet["OutgoingMail"]):
         return self.filter(status=OutgoingMail.Status.WAITING)
 
     def bulletins(self) -> Self:
-        """Those that wait, with a league's other mail, which also goes to hundreds at once."""
+        """Waiting bulletins and other league mail, both of which go to hundreds at once."""
         return self.waiting().filter(game=None, kind__in=OutgoingMail.IN_BULK)
 
     def due(self) -> Self:
@@ -39,9 +39,9 @@ class OutgoingMail(models.Model):
         TALK = "talk"
         DIGEST = "digest"
         REMINDER = "reminder"
-        REQUEST = "request"  # For their agreement.
+        REQUEST = "request"  # It asks for the player's agreement.
         NOTICE = "notice"
-        # Memos.
+        # The remaining kinds are memos.
         CLUB = "club"
         CONFIRM = "confirm"
         INVITATION = "invitation"
@@ -69,7 +69,7 @@ class OutgoingMail(models.Model):
 
     game = models.ForeignKey(Game, models.PROTECT, null=True, related_name="mails")
     holder = models.ForeignKey(Tenure, models.CASCADE, null=True, related_name="mails")
-    # The game when the mail was written. It may have moved on before the mail is sent.
+    # These record the game as the mail was written. It may move on before the mail is sent.
     position_number = models.PositiveIntegerField(default=0)
     order_count = models.PositiveIntegerField(default=0)
     news_after = models.PositiveIntegerField(default=0, help_text="The last entry already told.")

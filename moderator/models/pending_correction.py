@@ -5,7 +5,7 @@ from games.models import Game, Player
 
 
 class PendingCorrection(models.Model):
-    """One by a moderator who plays in the game. It lapses at the game's next entry."""
+    """A correction that awaits approval, as its moderator has a stake. It lapses at any entry."""
 
     game = models.OneToOneField(Game, models.PROTECT, related_name="pending_correction")
     moderator = models.ForeignKey(Player, models.CASCADE, related_name="+")

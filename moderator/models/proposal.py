@@ -8,7 +8,7 @@ from games.rules.registry import TITLES
 
 
 class Proposal(models.Model):
-    """A game that waits for its players, who know it as a table."""
+    """A table: a game that is still gathering its players."""
 
     title = models.CharField(max_length=40)
     name = models.CharField(max_length=MAX_NAME_OF_GAME, blank=True)

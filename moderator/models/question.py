@@ -15,7 +15,7 @@ class QuestionQuerySet(models.QuerySet["Question"]):
 
 
 class Question(models.Model):
-    """Something that waits for a person's word. The mails that ask it point here."""
+    """A question that waits for a person's answer. The mails that ask it refer to this row."""
 
     class Kind(models.TextChoices):
         HELD = "held"  # Did you send this mail of a game?
@@ -40,5 +40,5 @@ class Question(models.Model):
         return f"question {self.pk}"
 
     def settle(self) -> bool:
-        """Whether it was still open. Of two answers at once, only one gets True."""
+        """Closes the question. Returns True if it was open, to only one of two racing answers."""
         return bool(Question.objects.open().filter(pk=self.pk).update(settled_at=timezone.now()))

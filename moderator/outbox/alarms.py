@@ -7,11 +7,11 @@ from django.utils import timezone
 from moderator.models import OutgoingMail
 from moderator.outbox import memos, page_links
 
-QUIET = timedelta(hours=6)  # One fault may strike many mails, and this alarm's own among them.
+QUIET = timedelta(hours=6)  # One bug may hit many mails, including the alarm itself.
 
 
 def sound(what: str, page: str, row_id: int) -> None:
-    """`page` is the panel's page for the row."""
+    """Mails the moderators, at most once in `QUIET`. `page` names the row's page in the panel."""
     alarms = OutgoingMail.objects.filter(kind=OutgoingMail.Kind.ALARM)
     if alarms.filter(created_at__gt=timezone.now() - QUIET).exists():
         return

@@ -17,11 +17,11 @@ logger = logging.getLogger(__name__)
 
 @transaction.atomic
 def flag(mail: OutgoingMail, address: str, reason: str) -> None:
-    """Note that a mail bounced for good. A moderator is told once, so their own bounce ends it."""
+    """Flags a hard bounce. Moderators are told only once, so their own bounces cannot loop."""
     player = Player.objects.filter(email=address).first()
     proposal = mail.question.proposal if mail.question else None
     if player is None and proposal is None:
-        return  # An answer to a stranger, whose address may well have been forged.
+        return  # It was an answer to a stranger, whose address may well have been forged.
     reason = addresses.without_tokens(reason)  # A server may quote the reply address.
     why = f'The mail server said "{reason}".'
     if proposal and mail.question and mail.question.settle():

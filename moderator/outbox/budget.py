@@ -1,4 +1,4 @@
-"""Making a provider's daily cap last for the mail that games wait on."""
+"""Rations a provider's daily sending cap, so that it lasts for the mail that games wait on."""
 
 from datetime import timedelta
 from enum import Enum, auto
@@ -12,9 +12,9 @@ from moderator.outbox import notices
 Kind = OutgoingMail.Kind
 Status = OutgoingMail.Status
 
-# How much of the cap may have been used when a mail goes. Turn mails may use it all.
+# Mail is sent only while less than this share of the cap is used. Turn mails may use it all.
 LIST_MAIL_SHARE, OTHER_SHARE = 0.6, 0.9
-BULLETIN_LIFE = timedelta(days=3)  # No later mail has its news, so it waits for a quieter day.
+BULLETIN_LIFE = timedelta(days=3)  # A bulletin waits this long, as no later mail has its news.
 
 
 class Verdict(Enum):
@@ -45,7 +45,7 @@ def judge(mail: OutgoingMail) -> Verdict:
 
 
 def _leads_to_a_turn(mail: OutgoingMail) -> bool:
-    """A holder's mails go in order, so one that stands before a turn mail is as urgent."""
+    """A holder's mails go in order, so any mail ahead of a turn mail is just as urgent."""
     if mail.holder is None:
         return False
     return mail.holder.mails.filter(status=Status.WAITING, kind=Kind.TURN).exists()

@@ -8,7 +8,7 @@ from django.utils.functional import cached_property
 
 from games import log
 from games.models import Kind, Source
-from games.rules.view import Picture, Section
+from games.rules.view import Choice, Picture, Section
 from games.rules.wording import listed
 from moderator.models import OutgoingMail
 from moderator.outbox import deadlines, defusing, notices, taps
@@ -66,12 +66,11 @@ class Content:
             state = f"Your turn, {self._match.names[mover]}."
         else:
             state = f"It is {self._match.names[mover]}'s turn."
-        is_trial = (
-            self._mail.kind == OutgoingMail.Kind.ANSWER and self.answer and self.answer.orders
-        )
+        kind = self._mail.kind
+        is_trial = kind == OutgoingMail.Kind.ANSWER and self.answer and self.answer.orders
         if self.refusal or is_trial:
             return f"Nothing was played. {state}"
-        if self._mail.kind == OutgoingMail.Kind.TALK:
+        if kind == OutgoingMail.Kind.TALK:
             return f"Table talk. {state}"
         return f"{self.answer.lead} {state}".strip() if self.answer else state
 
@@ -91,24 +90,20 @@ class Content:
 
     @cached_property
     def replies(self) -> list[Tap]:
-        choices = self.answer.choices if self.answer else ()
-        return taps.taps(choices, self.subject, self._mail.token)
+        return self._taps_for(self.answer.choices) if self.answer else []
 
     @cached_property
     def standing_orders(self) -> list[defusing.Block]:
         rows = [row for row in self.scene.standing_orders if row.holder_id == self.holder.pk]
+        if not rows:
+            return []
         lines = [f'Number {row.number} is "auto {row.text}"' for row in rows]
-        if lines:
-            lines.append(
-                f'Write "auto cancel {rows[0].number}" for that one, or "auto off" for all.'
-            )
-        return defusing.blocks(
-            [Section("Your standing orders", lines)] * bool(lines), self.game.rules
-        )
+        lines.append(f'Write "auto cancel {rows[0].number}" for that one, or "auto off" for all.')
+        return defusing.blocks([Section("Your standing orders", lines)], self.game.rules)
 
     @cached_property
     def blocks(self) -> list[defusing.Block]:
-        """The answers to commands, and table talk."""
+        """The answers to commands, and the players' talk."""
         sections = [*(self.answer.sections if self.answer else ())]
         if self.talk:
             sections.append(Section("At the table", self.talk))
@@ -118,19 +113,16 @@ class Content:
     def notes(self) -> list[defusing.Block]:
         notes = self.holder.notes.all() if self._mail.kind == OutgoingMail.Kind.TURN else ()
         lines = [f'You noted "{note.text}"' for note in notes]
-        return defusing.blocks(
-            [Section("Your private notes", lines)] * bool(lines), self.game.rules
-        )
+        sections = [Section("Your private notes", lines)] if lines else []
+        return defusing.blocks(sections, self.game.rules)
 
     @cached_property
     def taps(self) -> list[Tap]:
-        choices = self.prompt.choices if self.prompt else ()
-        return taps.taps(choices, self.subject, self._mail.token)
+        return self._taps_for(self.prompt.choices) if self.prompt else []
 
     @cached_property
     def tip(self) -> Tap | None:
-        tip = self.prompt.tip if self.prompt else None
-        return taps.taps([tip], self.subject, self._mail.token)[0] if tip else None
+        return self._taps_for([self.prompt.tip])[0] if self.prompt and self.prompt.tip else None
 
     @cached_property
     def remedy(self) -> Tap | None:
@@ -165,11 +157,14 @@ class Content:
             return ""
         return f"{settings.TURNPOST_URL}{reverse('game', args=[self.game.pk])}"
 
+    def _taps_for(self, choices: Sequence[Choice]) -> list[Tap]:
+        return taps.taps(choices, self.subject, self._mail.token)
+
     def _corrections_since(self, number: int) -> list[str]:
-        """They go at the top with who and why, however many moves have followed."""
+        """Returns the corrections since this entry. They head the mail, even if moves followed."""
         found = [e for e in self.scene.entries_after(number) if e.source == Source.MODERATOR]
         events = self.scene.events(found)
-        # Not all that a moderator sets off is a correction: a game's start, say.
+        # Some of a moderator's entries, such as a game's start, are not corrections.
         causes = {entry.cause for entry, event in zip(found, events, strict=True) if event.why}
         told = [event for entry, event in zip(found, events, strict=True) if entry.cause in causes]
         return [line for event in told[-MAX_NEWS:] for line in event.lines]
@@ -188,6 +183,6 @@ class Content:
 
 
 def _echo(lines: Sequence[str]) -> str:
-    shown = [f'"{line[:45]}{"..." * (len(line) > 45)}"' for line in lines[:MAX_ECHO]]
+    shown = [f'"{line[:45]}..."' if len(line) > 45 else f'"{line}"' for line in lines[:MAX_ECHO]]
     more = len(lines) - len(shown)
     return listed([*shown, f"{more} more"] if more else shown)

@@ -1,4 +1,4 @@
-"""A game's clock in words, by the reader's own time zone."""
+"""Describes a game's clock in words, in the reader's own time zone."""
 
 from datetime import datetime, timedelta
 

@@ -18,7 +18,7 @@ from moderator.reader.sorting import sort_line
 @dataclass(frozen=True)
 class Paragraph:
     text: str
-    is_risky: bool  # To be shown as a quote, which a reply's reader drops.
+    is_risky: bool  # A risky paragraph is shown as a quote, which the reader drops from a reply.
 
     @property
     def is_heading(self) -> bool:
@@ -26,7 +26,7 @@ class Paragraph:
 
     @property
     def pieces(self) -> list[str]:
-        """Every other one is in quotation marks: words to type, or someone's own."""
+        """Splits the text so that every second piece is in quotation marks."""
         return re.split(r'("[^"]*")', self.text)
 
 
@@ -38,13 +38,13 @@ class Block:
 
 @lru_cache(maxsize=2000)  # Most lines are the same in everyone's mail.
 def is_risky(line: str, title: AnyTitle | None) -> bool:
-    """Whether a name, a player's own words or the fall of a line break make it look meant."""
+    """Whether a name, a player's words or a line break make this read as an order or command."""
     found = sort_line(tidy(line), Judge(title.grammar if title else None))
     return bool(found.orders or found.commands or found.unclear)
 
 
 def without_semicolons(text: str) -> str:
-    """What follows one would be read as a line of its own. So would the Greek question mark's."""
+    """Replaces semicolons and their look-alikes, as the reader starts a new clause at each."""
     return text.translate(dict.fromkeys(map(ord, ";\u037e\ufe14\ufe54\uff1b"), ","))
 
 

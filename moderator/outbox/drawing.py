@@ -1,4 +1,4 @@
-"""The first stage of a game mail: its pictures are drawn, once for the whole table.
+"""The first stage of a game mail: its pictures are drawn, once for all the players.
 
 They are stored until the mail has gone, so that no sender ever waits for a picture.
 """
@@ -15,7 +15,7 @@ from moderator.models import Drawing, OutgoingMail
 from moderator.outbox import pictures
 from moderator.outbox.scene import Scene
 
-KEPT = timedelta(minutes=1)  # At least, as a mail that needs one may be about to commit.
+KEPT = timedelta(minutes=1)  # Keep a drawing this long, as a mail may be about to commit for it.
 
 logger = logging.getLogger(__name__)
 
@@ -47,7 +47,7 @@ def clear_away() -> None:
 
 @transaction.atomic
 def _lease_next(game_id: int) -> list[OutgoingMail]:
-    """All the mails that show the earliest position not yet drawn."""
+    """Leases all the mails that show the earliest position not yet drawn."""
     due = OutgoingMail.objects.due().filter(game=game_id, needs_pictures=True)
     free = due.select_for_update(skip_locked=True, of=["self"]).order_by("pk")
     mails = list(free.select_related("game", "holder__seat"))
@@ -57,7 +57,7 @@ def _lease_next(game_id: int) -> list[OutgoingMail]:
 
 
 def _draw(mails: list[OutgoingMail]) -> list[Drawing]:
-    """If that fails, the mails go without. Their text says all that the pictures show."""
+    """If drawing fails the mails go without pictures, as their text has the same facts."""
     first = mails[0]
     if leases.is_poison(first):
         logger.error("Workers keep dying on the pictures of %s, so it goes without", first)

@@ -20,7 +20,7 @@ class Memo:
     paragraphs: Sequence[str] = ()
     sections: Sequence[Section] = ()
     choices: Sequence[Choice] = ()
-    message_id: str = ""  # Of the mail that it answers.
+    message_id: str = ""  # The Message-ID of the mail that this memo answers.
 
 
 def send(
@@ -31,18 +31,18 @@ def send(
     if kind not in OutgoingMail.IN_BULK:
         queueing.enqueue("send_mail", None)
     elif not OutgoingMail.objects.bulletins().exclude(pk=mail.pk).exists():
-        queueing.enqueue("send_bulletins")  # Once, as hundreds of rings would fill the queue.
+        queueing.enqueue("send_bulletins")  # Only once, or hundreds of tasks would fill the queue.
     return mail
 
 
 def moderators() -> list[Player]:
-    """Those whom a mail can reach."""
+    """Returns the active moderators who have a real address."""
     active = Player.objects.filter(is_moderator=True, is_active=True).order_by("name")
     return list(active.exclude(email=addresses.PLACEHOLDER))
 
 
 def send_bulletin(copies: Mapping[str, Memo]) -> list[OutgoingMail]:
-    """Each address's own copy, stored in one go."""
+    """Stores each address's own copy of a bulletin, in one query."""
     mails = OutgoingMail.objects.bulk_create(
         OutgoingMail(address=address, kind=Kind.BULLETIN, memo=msgspec.to_builtins(memo))
         for address, memo in copies.items()
@@ -54,7 +54,7 @@ def send_bulletin(copies: Mapping[str, Memo]) -> list[OutgoingMail]:
 def tell_moderators(
     memo: Memo, question: Question | None = None, kind: Kind = Kind.MODERATOR
 ) -> bool:
-    """Whether there was any moderator with a real address."""
+    """Returns False if no moderator has a real address."""
     reachable = moderators()
     for moderator in reachable:
         send(moderator.email, memo, kind, question)

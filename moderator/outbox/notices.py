@@ -1,4 +1,4 @@
-"""Who is owed which game mail. These rows commit with the move, so a crash loses no notice."""
+"""Writes game mail to the outbox. The rows commit with the move, so a crash loses no mail."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -18,7 +18,7 @@ from moderator.models import OutgoingMail
 Kind = OutgoingMail.Kind
 Status = OutgoingMail.Status
 
-DIGEST_TIME = time(7)  # By the player's clock.
+DIGEST_TIME = time(7)  # This is in the player's own time zone.
 
 
 @dataclass(frozen=True)
@@ -29,10 +29,10 @@ class Answer:
     orders: Sequence[str] = ()
     ignored: Sequence[str] = ()
     refusal: Refusal | None = None
-    remarks: Sequence[str] = ()  # The referee's, about the orders.
+    remarks: Sequence[str] = ()  # The referee's remarks about the orders.
     sections: Sequence[Section] = ()  # One for each command.
     lead: str = ""  # Goes first in the headline.
-    choices: Sequence[Choice] = ()  # Replies that it asks for.
+    choices: Sequence[Choice] = ()  # The replies that the mail asks for.
 
     @property
     def has_news(self) -> bool:
@@ -50,7 +50,7 @@ def add_remarks(answers: Answers, holder: Tenure, *remarks: str) -> None:
 
 
 def tell_players(game: Game, holders: Sequence[Tenure], answers: Answers) -> Mails:
-    """One mail for each person. The player to move comes first, as the game waits for them."""
+    """Writes each person one mail. The player to move is first, as the game waits for them."""
     letters = []
     for holder in sorted(holders, key=lambda each: each.seat.number != game.to_move):
         kind, answer = _kind_after_move(game, holder), answers.get(holder)
@@ -60,14 +60,14 @@ def tell_players(game: Game, holders: Sequence[Tenure], answers: Answers) -> Mai
 
 
 def answer(game: Game, holder: Tenure, content: Answer) -> OutgoingMail:
-    """A mail about something that played no order."""
+    """Writes the answer to a request that played no order."""
     return _write(game, (holder, Kind.REFUSED if content.refusal else Kind.ANSWER, content))[holder]
 
 
 def reply(
     holder: Tenure, content: Answer, written: OutgoingMail | None, *, has_played: bool
 ) -> OutgoingMail | None:
-    """Answer a player's mail, within the mail that its action has `written` to them if it has."""
+    """Answers a player's mail. If the action has already `written` to them, the two are merged."""
     if written:
         said = answer_in(written) or Answer()
         whole = replace(
@@ -99,26 +99,26 @@ def tell(
     lead: str = "",
     choices: Sequence[Choice] = (),
 ) -> None:
-    """A mail that answers nothing, and reports no move."""
+    """Writes a mail that answers no request and reports no move."""
     if holder.player:
         _write(game, (holder, kind, Answer(remarks=remarks, lead=lead, choices=choices)))
 
 
 def resend(game: Game, holder: Tenure) -> None:
-    """A fresh mail, for someone who has lost theirs."""
+    """Writes a fresh mail for someone who has lost theirs."""
     kind = Kind.TURN if holder.seat.number == game.to_move else Kind.ANSWER
     _write(game, (holder, kind, None))
 
 
 def pass_on_talk(game: Game, speaker: Tenure) -> None:
-    """Those who want less mail hear it with their next."""
+    """Mails the talk to players who want every mail. The others get it with their next one."""
     others = [holder for holder in game.holders() if holder != speaker]
     keen = [each for each in others if each.player and each.player.mail == Player.Mail.EVERY]
     _write(game, *((holder, Kind.TALK, None) for holder in keen))
 
 
 def write_digests() -> None:
-    """A mail of each game in which a daily reader has not heard all that was so this morning."""
+    """Writes each daily reader a digest of every game that had unsent news by this morning."""
     readers = Tenure.objects.filter(
         until_entry=None,
         player__mail=Player.Mail.DAILY,
@@ -129,8 +129,9 @@ def write_digests() -> None:
         assert holder.player
         now = timezone.now().astimezone(holder.player.zone)
         morning = now.combine(now.date(), DIGEST_TIME, now.tzinfo)
-        morning -= timedelta(days=morning > now)
-        if _is_owed_digest(holder, morning):  # Few are, so it is asked first without a lock.
+        if morning > now:
+            morning -= timedelta(days=1)
+        if _is_owed_digest(holder, morning):  # Few are owed one, so check before locking.
             with transaction.atomic():
                 game = Game.objects.select_for_update().get(pk=holder.seat.game_id)
                 if _is_owed_digest(holder, morning):
@@ -142,7 +143,7 @@ def answer_in(mail: OutgoingMail) -> Answer | None:
 
 
 def hand_on_news(mail: OutgoingMail) -> None:
-    """This mail will never go, so the holder's next one must tell what it would have told."""
+    """Moves the news of a mail that will never be sent into the holder's next mail."""
     later = OutgoingMail.objects.filter(holder=mail.holder, pk__gt=mail.pk, status=Status.WAITING)
     if mail.holder and (following := later.order_by("pk").first()):
         later.filter(pk=following.pk).update(news_after=mail.news_after, talk_after=mail.talk_after)
@@ -173,34 +174,35 @@ def _wants_update(holder: Tenure, answer: Answer | None) -> bool:
 def _told(
     game: Game, holders: Sequence[Tenure], *, folds: bool = False
 ) -> dict[int, tuple[int, int]]:
-    """By holder, the last entry and the last talk that their mails have had.
+    """Maps each holder's id to the last entry and the last talk that their mails have covered.
 
-    With `folds`, a talk mail that has yet to go is dropped, as the new mail will carry its news.
+    With `folds`, an unsent talk mail is skipped, because the new mail will carry its news.
     """
     mails = OutgoingMail.objects.filter(status__in=(Status.WAITING, Status.SENT)).order_by("-pk")
-    heads = mails.values_list("holder", "head_number", "talk_head", "kind", "pk")
-    # After most moves, one look at the game's last mails answers for every player.
-    latest = {row[0]: row for row in reversed(list(heads.filter(game=game.pk)[: 2 * len(holders)]))}
+    heads = mails.values_list("holder", "head_number", "talk_head", "kind", "pk", named=True)
+    # After most moves, one query for the game's latest mails covers every player.
+    recent = list(heads.filter(game=game.pk)[: 2 * len(holders)])
+    latest = {row.holder: row for row in reversed(recent)}
     told = {}
     for holder in holders:
         last = latest.get(holder.pk) or heads.filter(holder=holder).first()
-        if folds and last and last[3] == Kind.TALK:
-            untouched = mails.filter(pk=last[4], status=Status.WAITING, attempts=0, unfinished=0)
+        if folds and last and last.kind == Kind.TALK:
+            untouched = mails.filter(pk=last.pk, status=Status.WAITING, attempts=0, unfinished=0)
             if untouched.update(status=Status.SKIPPED, position=""):
                 last = heads.filter(holder=holder).first()
-        told[holder.pk] = last[1:3] if last else (0, 0)
+        told[holder.pk] = (last.head_number, last.talk_head) if last else (0, 0)
     return told
 
 
 def _write(game: Game, *letters: tuple[Tenure, Kind, Answer | None]) -> Mails:
-    """No holder may be named twice."""
+    """Stores the mails and enqueues their sending. No holder may be named twice."""
     told = _told(game, [holder for holder, _, _ in letters], folds=True)
     talk_head = game.talk.order_by("-pk").values_list("pk", flat=True).first() or 0
     for holder, kind, answer in letters:
         if answer and (answer.lead or answer.remarks):
             keep(holder, " ".join([answer.lead, *answer.remarks]).strip())
         if kind == Kind.TURN and settings.TURNPOST_DAILY_LIMIT:
-            # Mail that the budget put off stands before this one, and so is urgent now.
+            # Mail that the budget postponed is ahead of this turn mail, and so is now urgent.
             holder.mails.filter(status=Status.WAITING, attempts=0).update(due_at=timezone.now())
     mails = OutgoingMail.objects.bulk_create(
         OutgoingMail(

@@ -11,5 +11,5 @@ def in_the_panel(purpose: str, page: str, *arguments: object) -> str:
 
 
 def at(label: str, path: str) -> list[str]:
-    """A line, or none for a club with no public site."""
-    return [f"{label}: {settings.TURNPOST_URL}{path}"] * settings.TURNPOST_LINKS_IN_MAIL
+    """Returns one line with the link, or no lines if the club's mail has no links."""
+    return [f"{label}: {settings.TURNPOST_URL}{path}"] if settings.TURNPOST_LINKS_IN_MAIL else []

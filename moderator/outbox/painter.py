@@ -14,7 +14,7 @@ from resvg import render, usvg
 _FONTS = [
     Path(font_files_ttf[name]).read_bytes() for name in ("SourceSansPro", "SourceSansProBold")
 ]
-_SCALE = 0.9  # To 720 pixels, two for each point of a phone's width. Time goes by area.
+_SCALE = 0.9  # This gives 720 pixels, twice a phone's width. Painting time grows with area.
 _LAST_LETTER_IN_FONT = "\u052f"  # The end of Cyrillic.
 
 

@@ -1,7 +1,7 @@
 """Boards as PNG, since the common mail apps show no SVG.
 
-They are painted in child processes. resvg would hold up every other thread of this one while it
-worked, and take them all with it if it crashed.
+Painting runs in child processes, because resvg would block this process's other threads while it
+worked, and kill them all if it crashed.
 """
 
 import subprocess
@@ -13,7 +13,7 @@ from functools import lru_cache
 from multiprocessing import Pipe
 from pathlib import Path
 
-PAINTERS = 2  # So that a mail's pictures are painted side by side.
+PAINTERS = 2  # A mail's pictures are painted in parallel.
 PATIENCE = 20  # Seconds, for one picture.
 
 _PROGRAM = [sys.executable, "-P", str(Path(__file__).with_name("painter.py"))]
@@ -24,7 +24,7 @@ class PainterFailed(Exception):
 
 
 class _Painter(threading.local):
-    """Each thread's own process, started when it is first needed."""
+    """Holds one painter process for each thread, started when it is first needed."""
 
     _process: "subprocess.Popen[bytes] | None" = None
 
@@ -64,4 +64,4 @@ def _rendered(svg: str) -> bytes:
     try:
         return _painter.paint(svg)
     except PainterFailed:
-        return _painter.paint(svg)  # The last may have died of something other than this picture.
+        return _painter.paint(svg)  # Retry once, as this picture may not have been the cause.

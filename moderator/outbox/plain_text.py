@@ -7,7 +7,7 @@ from functools import lru_cache
 from games.rules.contract import AnyTitle
 from moderator.outbox.defusing import is_risky, without_semicolons
 
-WIDTH = 68  # Short enough that an app which quotes the mail has no cause to break lines anew.
+WIDTH = 68  # This is narrow enough that an app will not rewrap the lines when it quotes them.
 
 _GLUE = "\0"
 

@@ -1,4 +1,4 @@
-"""What all the mails about one position have in common, read once for the whole table."""
+"""What all the mails about one position have in common, read once for all the players."""
 
 from collections.abc import Sequence
 from email.mime.image import MIMEImage
@@ -16,7 +16,7 @@ from moderator.transport import addresses
 
 
 class Scene:
-    """It goes stale, so keep it only while those mails are being sent."""
+    """A scene goes stale, so keep it only while its position's mails are being sent."""
 
     def __init__(self, mail: OutgoingMail) -> None:
         assert mail.game
@@ -47,14 +47,14 @@ class Scene:
 
     @cached_property
     def images(self) -> dict[str, MIMEImage]:
-        """By name, those of the pictures that `drawing` has stored."""
+        """The pictures that `drawing` has stored, by name."""
         if not settings.TURNPOST_PICTURES:
             return {}
         drawn = self.game.drawings.filter(head_number=self.head_number)
         return {name: self._image(name, png) for name, png in drawn.values_list("name", "png")}
 
     def content_id(self, name: str) -> str:
-        """New for each position, or apps show a thread's first picture in all its mails."""
+        """The ID changes with the position, or apps would show a thread's first picture always."""
         number = self.head_number + self.game.position_offset
         return f"{name}.{self.game.pk}.{number}@{addresses.domain()}"
 
@@ -70,11 +70,11 @@ class Scene:
 
     @cached_property
     def standing_orders(self) -> list[StandingOrder]:
-        """Of every seat, and each is for its holder's eyes alone."""
+        """Every seat's standing orders. Each must be shown only to its holder."""
         return list(StandingOrder.objects.filter(holder__in=self._story.tenures))
 
     def entries_after(self, number: int) -> list[LedgerEntry]:
-        if number + 1 >= self.latest[0].number:  # As it is for whoever had the last mail.
+        if number + 1 >= self.latest[0].number:  # This holds for anyone who got the last mail.
             return [entry for entry in self.latest if entry.number > number]
         return list(self.game.entries.filter(number__gt=number, number__lte=self.head_number))
 

@@ -23,10 +23,10 @@ from moderator.outbox.scene import Scene
 
 IN_BULK = OutgoingMail.IN_BULK
 Status = OutgoingMail.Status
-Scenes = dict[int, Scene]  # By the last entry that each shows.
+Scenes = dict[int, Scene]  # Keyed by the number of the last ledger entry that the scene shows.
 
 BUDGET_RETRY = timedelta(minutes=5)
-AT_A_TIME = 20  # Mails. Then a task goes to the back of the queue, and others have their turn.
+AT_A_TIME = 20  # A task sends this many mails, then enqueues itself so that other tasks can run.
 
 logger = logging.getLogger(__name__)
 
@@ -52,13 +52,13 @@ def send_bulletins() -> None:
 
 
 def send_now(game_id: int) -> None:
-    """For a command, since without Redis no worker hears its doorbell."""
+    """Sends in this process, for management commands: without Redis they cannot reach a worker."""
     drawing.draw_due(game_id)
     send_due(game_id)
 
 
 def _send_some(leased: Iterator[tuple[OutgoingMail, Scenes]]) -> bool:
-    """Whether there may be more."""
+    """Sends one batch of mail. Returns True if there may be more."""
     connection, count = get_connection(), 0
     try:
         for mail, scenes in islice(leased, AT_A_TIME):
@@ -71,12 +71,12 @@ def _send_some(leased: Iterator[tuple[OutgoingMail, Scenes]]) -> bool:
 
 
 def _mails_of(game_id: int | None) -> Iterator[tuple[OutgoingMail, Scenes]]:
-    """No mail overtakes an earlier one to the same holder, so the newest is the one to answer."""
+    """Leases a game's mails in order for each holder, so their newest is the one to answer."""
     queue = OutgoingMail.objects.waiting().filter(game=game_id).exclude(kind__in=IN_BULK)
     whole = queue.select_related("game", "holder__player", "holder__seat")
     while True:
         has_sent, holders = False, set()
-        scenes: Scenes = {}  # Read after the mails, and so no older than any of them.
+        scenes: Scenes = {}  # Scenes are read after the mails, so they are never older.
         for mail in sorted(whole.all(), key=lambda each: each.pk):
             if (mail.holder_id is None or mail.holder_id not in holders) and _lease(mail):
                 has_sent = True
@@ -87,7 +87,7 @@ def _mails_of(game_id: int | None) -> Iterator[tuple[OutgoingMail, Scenes]]:
 
 
 def _bulletins_in_turn() -> Iterator[tuple[OutgoingMail, Scenes]]:
-    """One at a time, so that the other senders are free for the mail that people wait for."""
+    """Leases one bulletin at a time, leaving the other workers free for urgent mail."""
     bulletins = OutgoingMail.objects.bulletins()
     while not bulletins.filter(unfinished__gt=0, due_at__gt=timezone.now()).exists():
         mail = bulletins.order_by("due_at").first()
@@ -102,7 +102,7 @@ def _lease(mail: OutgoingMail) -> bool:
 
 
 def _is_within_budget(mail: OutgoingMail) -> bool:
-    """If it is not, put it off or drop it."""
+    """Returns whether the mail may be sent now. Otherwise it is postponed or skipped."""
     verdict = budget.judge(mail)
     if verdict == budget.Verdict.WAIT:
         logger.warning("The day's sending budget is spent, so %s waits", mail)
@@ -150,15 +150,14 @@ def _send(mail: OutgoingMail, message: EmailMessage, connection: BaseEmailBacken
 
 
 def _put_off(mail: OutgoingMail, error: Exception, *, with_all: bool) -> None:
-    """If the server takes no mail at all, one mail's try speaks for every other that is due."""
+    """Schedules a retry. If the server takes no mail at all, `with_all` postpones all due mail."""
     now = timezone.now()
-    if now - mail.created_at > retry_policy.GIVE_UP_AFTER:
+    age = now - mail.created_at
+    if age > retry_policy.GIVE_UP_AFTER:
         _give_up(mail, error)
         return
     logger.warning("Will try %s again: %r", mail, error)
-    until = now + (
-        retry_policy.pause(error) if with_all else retry_policy.wait(now - mail.created_at)
-    )
+    until = now + (retry_policy.pause(error) if with_all else retry_policy.wait(age))
     leases.release(_row(mail), until, error=ascii(error))
     if with_all:
         with transaction.atomic():
@@ -177,7 +176,7 @@ def _give_up(mail: OutgoingMail, error: Exception) -> None:
 
 
 def _set_aside(mail: OutgoingMail, why: str) -> None:
-    """The fault is ours, so another try would only keep the holder's later mails waiting."""
+    """Fails the mail for good. The bug is ours, so retries would only delay the holder's mail."""
     logger.exception("%s was set aside", mail)
     with transaction.atomic():
         _abandon(mail, Status.FAILED, why)
@@ -186,7 +185,8 @@ def _set_aside(mail: OutgoingMail, why: str) -> None:
 
 @transaction.atomic
 def _abandon(mail: OutgoingMail, status: Status, error: str = "") -> None:
-    if mail.game_id:  # Or a mail that is being written now could count on this one.
+    # Lock the game, or a mail being written now could assume that this one will be sent.
+    if mail.game_id:
         Game.objects.select_for_update().get(pk=mail.game_id)
     position = "" if status == Status.SKIPPED else mail.position
     leases.release(
@@ -196,7 +196,7 @@ def _abandon(mail: OutgoingMail, status: Status, error: str = "") -> None:
 
 
 def _row(mail: OutgoingMail) -> QuerySet[OutgoingMail]:
-    """Unless a sender that took over an overrun lease has seen to it."""
+    """The mail's queryset, which is empty if its lease expired and another worker finished it."""
     return OutgoingMail.objects.filter(pk=mail.pk, status=Status.WAITING)
 
 

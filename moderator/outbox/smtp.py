@@ -19,7 +19,7 @@ class Backend(EmailBackend):
         credentials = f"user={self.username}\1auth=Bearer {oauth.access_token()}\1\1"
         self.connection.ehlo_or_helo_if_needed()
         try:
-            # A challenge is the server's account of a failure, and wants an empty answer.
+            # A challenge is the server's error report, and the protocol requires an empty answer.
             self.connection.auth("XOAUTH2", lambda challenge=None: "" if challenge else credentials)
         except smtplib.SMTPAuthenticationError:
             oauth.forget()

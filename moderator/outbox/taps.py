@@ -23,7 +23,7 @@ def taps(choices: Sequence[Choice], subject: str, token: str) -> list[Tap]:
 
 
 def link(lines: Sequence[str], subject: str, token: str) -> str:
-    """A mailto link (RFC 6068). Its mail has no `In-Reply-To`, so the subject has the token."""
+    """Builds a mailto link (RFC 6068). Such mail has no `In-Reply-To`, so the subject is tagged."""
     fields = {
         "subject": addresses.tagged_subject(f"Re: {subject}", token),
         "body": "".join(f"{line}\r\n" for line in lines),

@@ -1,4 +1,4 @@
-"""One-click unsubscribing (RFC 8058). Its key is not the reply token, as it passes through logs."""
+"""One-click unsubscribing (RFC 8058). URLs get logged, so the key is not the reply token."""
 
 import re
 from urllib.parse import quote
@@ -26,9 +26,8 @@ def link(mail: OutgoingMail) -> str:
 def headers(mail: OutgoingMail) -> dict[str, str]:
     if not is_offered(mail):
         return {}
-    by_mail = (
-        f"<mailto:{settings.TURNPOST_ADDRESS}?subject={quote(f'unsubscribe {_key(mail.pk)}')}>"
-    )
+    subject = quote(f"unsubscribe {_key(mail.pk)}")
+    by_mail = f"<mailto:{settings.TURNPOST_ADDRESS}?subject={subject}>"
     if page := link(mail):
         return {
             "List-Unsubscribe": f"<{page}>, {by_mail}",

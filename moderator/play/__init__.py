@@ -1,1 +1,1 @@
-"""A running game: the referee, automatic moves, the clock, agreements, talk and notes."""
+"""A running game: the referee, automatic moves, standing orders, the clock and agreements."""

@@ -64,9 +64,8 @@ def drop(request: Request, news: str, by: Player | None) -> None:
     game, proposer = request.game, getattr(request, "proposer", None)
     request.delete()
     for holder in game.holders():
-        if holder.player != by and (
-            holder == proposer or holder.seat.number in request.waiting_for
-        ):
+        is_involved = holder == proposer or holder.seat.number in request.waiting_for
+        if is_involved and holder.player != by:
             notices.tell(game, holder, notices.Kind.NOTICE, news)
     if isinstance(request, PendingCorrection) and by != request.moderator:
         _tell_moderator(request, news)

@@ -23,10 +23,10 @@ class Autoplay:
         self.book.notices += [(seat, remark) for remark in remarks]
 
     def take_note(self, submission: Submission) -> None:
-        """Carry on from orders that have just been played."""
+        """Updates the kept orders, remarks and standing orders after a submission is played."""
         seat = submission.moves[0].seat
         self._last_order = submission.moves[-1].order
-        self.drop_kept(seat)  # They have withdrawn the offer that those waited for.
+        self.drop_kept(seat)  # Any offer that kept orders waited for has been withdrawn.
         self.tell(seat, *submission.remarks)
         if submission.kept:
             self._keep(seat, submission.kept)
@@ -34,7 +34,7 @@ class Autoplay:
         self.book.review(submission.moves)
 
     def start_afresh(self, why: str) -> None:
-        """Whatever was waiting to be played was meant for a position that is gone."""
+        """Drops all standing and kept orders, because the position they were for is gone."""
         self.book.stop_all(why)
         for seat in range(len(self.holders)):
             self.drop_kept(seat)
@@ -69,7 +69,7 @@ class Autoplay:
         return self.book.play(), Source.STANDING_ORDER
 
     def _after_offer(self, seat: int) -> Submission | None:
-        """The turn is back with a seat whose offer has been answered."""
+        """Plays the seat's kept orders if its offer was accepted, and drops them if not."""
         if self._last_order != ACCEPT:
             self.drop_kept(seat)
             return None

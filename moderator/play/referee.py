@@ -80,12 +80,9 @@ def submit(
     arrived: datetime | None,
 ) -> Concluded:
     """Raises `Refusal`. Standing orders may have been written for the earlier position `seen`."""
-    seat, autoplay, batch = (
-        holder.seat.number,
-        _autoplay(game),
-        ledger.Batch(game, key if lines else ""),
-    )
-    before = autoplay.match.position  # A submission replaces it, and leaves this one as it was.
+    seat = holder.seat.number
+    autoplay, batch = _autoplay(game), ledger.Batch(game, key if lines else "")
+    before = autoplay.match.position  # A submission makes a new position, leaving this intact.
     if lines or not standing:
         submission = autoplay.match.submit(seat, lines)
         for move in submission.moves:
@@ -160,7 +157,7 @@ def pass_seat(
     *,
     plays_safe: bool = False,
 ) -> Tenure:
-    """The holder is sent the `news`. Their reply tokens and standing orders end here."""
+    """Gives the seat away and mails `news` to its holder, whose tokens and standing orders end."""
     game, seat = batch.game, holder.seat
     holder.until_entry = batch.handover(seat.number, source)
     holder.save(update_fields=["until_entry"])
@@ -203,7 +200,7 @@ def correct(
         autoplay.start_afresh("a moderator corrected the game")
     elif match.to_move is None:
         autoplay.book.review([])
-    for holder in autoplay.holders:  # A lead gets the mail to those who want few, too.
+    for holder in autoplay.holders:  # With a lead, even those who want little mail get this one.
         answer = answers.get(holder, Answer())
         answers[holder] = replace(answer, lead=answer.lead or "A moderator has stepped in.")
     concluded = _conclude(batch, autoplay, answers)
@@ -213,14 +210,14 @@ def correct(
 
 
 def deserted(holders: Sequence[Tenure], match: Match) -> list[Tenure]:
-    """In a game that is reopened, the seats of members who were erased while it was over."""
+    """For a reopened game, returns the holders whose members were erased while it was over."""
     return [
         each for each in holders if match.to_move is not None and not (each.player or each.is_bot)
     ]
 
 
 def lock(game_id: int) -> Game:
-    """The game as it is now, which nobody else can change until this transaction ends."""
+    """Reloads the game and locks it until this transaction ends."""
     return Game.objects.select_for_update().get(pk=game_id)
 
 

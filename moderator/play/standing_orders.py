@@ -39,14 +39,15 @@ class StoredBook(OrderBook):
         for placed in self.placed:
             if placed not in self._rows:
                 holder = self._holders[placed.seat]
-                holder.standing_orders_set += 1  # No number returns, so an old mail's stay true.
+                # Numbers are never reused, so those in an old mail stay valid.
+                holder.standing_orders_set += 1
                 holder.save(update_fields=["standing_orders_set"])
                 holder.standing_orders.create(
                     number=holder.standing_orders_set, text=str(placed.order), memory=placed.memory
                 )
 
     def instruct(self, seat: int, instructions: Sequence[str], seen: object = None) -> None:
-        """Set, list or cancel. Raises `Refusal`."""
+        """Sets, lists or cancels standing orders. Raises `Refusal`."""
         for text in instructions:
             if cancel := _CANCEL.fullmatch(text):
                 self._cancel(seat, cancel[1])
@@ -57,7 +58,7 @@ class StoredBook(OrderBook):
                 self.notices.append((seat, "You have no standing orders."))
 
     def instruct_late(self, game: Game, seen: int, seat: int, instructions: Sequence[str]) -> None:
-        """They were given in an earlier position, so they must answer for what happened since."""
+        """Takes instructions meant for an earlier position, and checks them against play since."""
         entries = list(game.entries.all())
         then = OrderBook(ledger.replay(game, entries[:seen]))
         was_to_move = then.match.to_move == seat

@@ -1,4 +1,4 @@
-"""Starting and stopping a game's clock. Every function here wants the game's lock held."""
+"""Starts and stops a game's clock. The caller must hold the game's lock."""
 
 from datetime import UTC, datetime, timedelta
 
@@ -14,8 +14,8 @@ from moderator.reader.clock_terms import Terms
 
 OUTAGE = timedelta(minutes=5)  # Beat checks the clocks far more often than this.
 LONGEST_NOTICE = timedelta(days=1)
-SECOND_REMINDER = timedelta(days=2)  # After the deadline.
-TURNS_KEPT = 30  # Five rounds of the largest table, which is further than anyone takes back.
+SECOND_REMINDER = timedelta(days=2)  # This is counted from the deadline.
+TURNS_KEPT = 30  # Five rounds of the largest game, which is more than anyone takes back.
 
 _NEVER = datetime.min.replace(tzinfo=UTC)
 
@@ -39,9 +39,9 @@ def set_terms(game: Game, terms: Terms | None) -> None:
 def follow(
     game: Game, match: Match, arrived: datetime | None = None, *, by: int | None = None
 ) -> None:
-    """The position has changed. Whoever moved is charged only until their orders arrived.
+    """Updates the clock for a new position. The mover is charged only until their orders arrived.
 
-    `by` is the seat that has just brought the change about.
+    `by` is the seat that caused the change.
     """
     clock = Clock.objects.filter(game=game).first()
     if clock is None:
@@ -91,7 +91,7 @@ def pause(clock: Clock, *, paused: bool) -> None:
 
 
 def extend(clock: Clock, extra: timedelta) -> None:
-    """Put the deadline off. One that has passed is put off from now."""
+    """Extends the deadline, counting from now if it has already passed."""
     stop(clock)
     clock.banks[clock.seat] += extra.total_seconds() * (1 - clock.refill)
     clock.stage = Clock.Stage.RUNNING
@@ -116,7 +116,7 @@ def down_since() -> datetime | None:
 
 
 def reschedule(clock: Clock) -> None:
-    """Let a stopped clock run again, if nothing holds it, and save when it next needs a look."""
+    """Restarts a stopped clock unless it is paused, and saves when it must next be checked."""
     now = timezone.now()
     if not (clock.is_paused or ClubClock.is_club_paused()):
         seated = Tenure.objects.filter(
@@ -125,7 +125,7 @@ def reschedule(clock: Clock) -> None:
         leaves = Leave.objects.filter(player__in=seated.values("player"), ends__gt=now)
         clock.runs_from = leaves.aggregate(back=Max("ends"))["back"] or now
         if clock.runs_from > now and clock.stage < Clock.Stage.OVERDUE:
-            # Nobody comes back from leave to find their time gone without a word.
+            # A player who returns from leave must get a reminder before their time runs out.
             _leave_time_for_notice(clock)
     save(clock)
 
@@ -147,7 +147,7 @@ def _notice(clock: Clock) -> timedelta:
 
 
 def _turn(match: Match) -> str:
-    """Half a turn does not earn a fresh clock."""
+    """Identifies the current turn, so that playing part of a turn does not reset the clock."""
     return repr((match.to_move, match.title.turn(match.position)))
 
 

@@ -6,12 +6,12 @@ from uuid import UUID
 
 from django.conf import settings
 
-# Lower case, since mail systems fold it. Over 118 bits.
+# Tokens are lower case, because mail systems fold case. Each has over 118 bits.
 _ALPHABET = "abcdefghjkmnpqrstuvwxyz23456789"
 TOKEN_LENGTH = 24
-TOKEN = f"[{_ALPHABET}]{{{TOKEN_LENGTH}}}"  # A pattern.
+TOKEN = f"[{_ALPHABET}]{{{TOKEN_LENGTH}}}"  # This is a regular expression.
 
-# The first moderator's, until they say who they are.
+# The first moderator has this address until they give their own.
 PLACEHOLDER = "moderator@turnpost.localhost"
 
 
@@ -40,7 +40,7 @@ def message_id(token: str) -> str:
 
 
 def key_id(token: str) -> str:
-    """For `References`, where it outlives a provider that replaces the Message-ID."""
+    """An ID for `References`, where it survives a provider that replaces the Message-ID."""
     return f"<key.{token}@{domain()}>"
 
 
@@ -68,13 +68,13 @@ def token_in_message_ids(header: str) -> str:
 
 
 def tokens_in_returned_mail(raw: bytes) -> list[str]:
-    """A bounce has our mail, or its header, somewhere within it."""
+    """Finds tokens anywhere in a bounce, which includes our mail or its header."""
     found = re.findall(rf"(?:turn\.|key\.|\+)({TOKEN})@".encode(), raw)
     return [token.decode() for token in found[:20]]
 
 
 def without_tokens(text: str) -> str:
-    """For text that a moderator will see."""
+    """Redacts reply tokens from text that a moderator will see."""
     return re.sub(f"[{_ALPHABET}]{{{TOKEN_LENGTH},}}", "[key]", text, flags=re.IGNORECASE)
 
 

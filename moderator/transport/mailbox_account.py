@@ -9,7 +9,7 @@ class MailboxAccount:
     port: int
     security: str  # "tls", "starttls" or "none".
     user: str
-    password: str = field(repr=False)  # Empty where OAuth signs in.
+    password: str = field(repr=False)  # This is empty when OAuth is used.
     folder: str = "INBOX"
 
     def __str__(self) -> str:

@@ -12,14 +12,14 @@ import requests
 from django.conf import settings
 
 TIMEOUT = 20
-MARGIN = 120  # Seconds before its end at which an access token is replaced.
+MARGIN = 120  # An access token is replaced this many seconds before it expires.
 
 _lock = threading.Lock()
-_access: dict[str, tuple[str, float]] = {}  # By the configured refresh token.
+_access: dict[str, tuple[str, float]] = {}  # Keyed by the configured refresh token.
 
 
 class OAuthError(OSError):
-    """As with any trouble in reaching a server, trying again may help."""
+    """An `OSError`, because a retry may help, as it may after any network error."""
 
 
 def is_configured() -> bool:
@@ -46,7 +46,7 @@ def access_token() -> str:
 
 
 def forget() -> None:
-    """A server refused the access token, so get another next time."""
+    """Drops the cached access token after a server has refused it."""
     _access.clear()
 
 
@@ -63,7 +63,7 @@ def request_token(url: str, **fields: str) -> dict[str, Any]:
 
 
 def _successor() -> Path:
-    """Microsoft replaces a refresh token at each use, and the configured one expires in time."""
+    """The file for the latest refresh token. Microsoft rotates them, and old ones expire."""
     name = hashlib.sha256(settings.OAUTH_REFRESH_TOKEN.encode()).hexdigest()[:16]
     return settings.TURNPOST_DATA_DIR / f"refresh_token.{name}"
 

@@ -63,7 +63,7 @@ class Command(DatabaseCommand):
         sending.send_now(game.pk)
         sending.send_due(None)
         for mail in game.mails.exclude(error=""):
-            later = " It will be tried again." * (mail.status == OutgoingMail.Status.WAITING)
+            later = " It will be tried again." if mail.status == OutgoingMail.Status.WAITING else ""
             self.stderr.write(f"The mail to {mail.holder} was not sent: {mail.error}.{later}")
         self.stdout.write(str(game.pk))
 
@@ -78,10 +78,8 @@ def _addresses(record: Record, emails: list[str], bots: list[str]) -> list[str]:
     """Each seat's address, or "" for a bot."""
     seats = {name.casefold(): name for name in record.players}
     given: dict[str, str] = {}
-    for name, address in [
-        *(_pair(each, record) for each in emails),
-        *((name, "") for name in bots),
-    ]:
+    pairs = [_pair(each, record) for each in emails] + [(name, "") for name in bots]
+    for name, address in pairs:
         key = tidy(name).casefold()
         if key not in seats:
             raise CommandError(f'"{name}" is not in the record. It has {listed(record.players)}.')
@@ -95,11 +93,10 @@ def _addresses(record: Record, emails: list[str], bots: list[str]) -> list[str]:
 
 
 def _pair(option: str, record: Record) -> tuple[str, str]:
-    """A name may have "=" in it, and so may an address."""
+    """Splits NAME=ADDRESS by the record's names, because either half may contain "="."""
     known = [name for name in record.players if option.casefold().startswith(f"{name.casefold()}=")]
     name = max(known, key=len, default=option.partition("=")[0])
-    address = option[len(name) + 1 :]
-    address = address.strip().strip("<>").lower()
+    address = option[len(name) + 1 :].strip().strip("<>").lower()
     if problem := members.address_problem(address):
         raise CommandError(f'"{option}" should look like Ann=ann@example.org. {problem}')
     return name, address
