@@ -39,8 +39,9 @@ def send_if_due(season: Season) -> None:
     for member in letters.followers(league).filter(gets_bulletin=True):
         own = digest.division_of(board, member.player)
         nearest = sorted(news, key=lambda table: not own or table.fixture.division != own.number)
-        results = [Section("Results", [*map(digest.result, nearest[:MAX_RESULTS])])] * bool(news)
-        sections = [*digest.standings(board, member.player), *results]
+        sections = digest.standings(board, member.player)
+        if news:
+            sections.append(Section("Results", [*map(digest.result, nearest[:MAX_RESULTS])]))
         copies[member.player] = Memo(f"{season}: week {week}", paragraphs, sections)
     with transaction.atomic():
         unsent = League.objects.filter(pk=league.pk, bulletin_at=league.bulletin_at)

@@ -22,14 +22,12 @@ def division_of(board: Scoreboard, reader: Player | None) -> Division | None:
 
 
 def result(table: Table) -> str:
-    places = [
-        f"{seat} {shown(seat.award.points)}" for seat in table.by_place if seat.award is not None
-    ]
+    places = [f"{seat} {shown(seat.award.points)}" for seat in table.by_place if seat.award]
     return f"At {table.fixture} ({table.title}) the points went to {listed(places)}."
 
 
 def points(row: Row) -> str:
-    return f"{shown(row.line.points)} point{'s' * (row.line.points != 1)}"
+    return f"{shown(row.line.points)} {'point' if row.line.points == 1 else 'points'}"
 
 
 def _lines(
@@ -37,24 +35,24 @@ def _lines(
 ) -> list[str]:
     if not division.has_results:
         names = [str(row.entry) for row in division.rows[:OWN]]
-        names += [f"{len(division.rows) - OWN} more"] * (len(division.rows) > OWN)
+        if len(division.rows) > OWN:
+            names.append(f"{len(division.rows) - OWN} more")
         return [f"No game has finished. The players are {listed(names)}."]
     most = OWN if is_own or len(board.divisions) == 1 else OTHERS
     rows = [row for n, row in enumerate(division.rows) if n < most or _is(row, reader)]
     lines = [_line(row, reader, is_final=board.season.closed_at is not None) for row in rows]
-    left_out = len(division.rows) - len(rows)
-    return lines + [f"And {count(left_out, 'other')}."] * bool(left_out)
+    if left_out := len(division.rows) - len(rows):
+        lines.append(f"And {count(left_out, 'other')}.")
+    return lines
 
 
 def _line(row: Row, reader: Player | None, *, is_final: bool) -> str:
-    line = row.line
-    games = (
-        count(line.games, "game") if is_final else f"{line.played} of {count(line.games, 'game')}"
-    )
-    marks = ["dropped out"] * row.entry.has_dropped_out
-    marks += [f"goes {row.move}"] * bool(is_final and row.move)
-    name = f"{row.entry}{' (you)' * _is(row, reader)}"
-    return ", ".join([f"{line.rank}. {name}", f"{points(row)} from {games}", *marks]) + "."
+    you = " (you)" if _is(row, reader) else ""
+    played = "" if is_final else f"{row.line.played} of "
+    games = count(row.line.games, "game")
+    dropped = ", dropped out" if row.entry.has_dropped_out else ""
+    move = f", goes {row.move}" if is_final and row.move else ""
+    return f"{row.line.rank}. {row.entry}{you}, {points(row)} from {played}{games}{dropped}{move}."
 
 
 def _is(row: Row, reader: Player | None) -> bool:

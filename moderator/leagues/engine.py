@@ -4,6 +4,7 @@ import logging
 from collections.abc import Callable
 from contextlib import suppress
 from datetime import timedelta
+from functools import partial
 
 from django.db import InterfaceError, OperationalError, transaction
 from django.db.models import Max, Q
@@ -41,7 +42,7 @@ def run() -> None:
         | Q(closed_at=None, due_at__lte=timezone.now())
     )
     for league in League.objects.filter(pk__in=due.values("league")).order_by("pk"):
-        fault = _guarded(lambda: attend_to(league), f"League {league.pk} could not go on")  # noqa: B023
+        fault = _guarded(partial(attend_to, league), f"League {league.pk} could not go on")
         League.objects.filter(pk=league.pk).exclude(fault=fault).update(fault=fault)
 
 

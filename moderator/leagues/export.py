@@ -37,10 +37,11 @@ def standings(board: Scoreboard) -> Iterator[Row]:
     )
     for row in board.rows:
         entry, line = row.entry, row.line
+        dropped_out = "yes" if entry.has_dropped_out else ""
         yield (
             *(entry.division, line.rank, str(entry), _number(float(line.points))),
             *(line.played, line.games, line.places[1], line.places[2]),
-            *(_number(float(line.behind)), "yes" * entry.has_dropped_out, entry.next_division),
+            *(_number(float(line.behind)), dropped_out, entry.next_division),
         )
 
 
@@ -64,10 +65,5 @@ def results(board: Scoreboard) -> Iterator[Row]:
 def ratings(rows: Iterable[Rating]) -> Iterator[Row]:
     yield "Name", "Rating", "Games", "Wins", "Mu", "Sigma"
     for row in rows:
-        yield (
-            str(row.player),
-            row.skill.rating,
-            row.games,
-            row.wins,
-            *map(_number, (row.mu, row.sigma)),
-        )
+        mu, sigma = _number(row.mu), _number(row.sigma)
+        yield str(row.player), row.skill.rating, row.games, row.wins, mu, sigma

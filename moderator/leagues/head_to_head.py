@@ -21,5 +21,5 @@ class HeadToHead:
         return self.ahead + self.level + self.behind
 
     def __str__(self) -> str:
-        figures = (self.ahead, *[self.level] * bool(self.level), self.behind)
-        return "\u2013".join(map(str, figures))
+        level = f"{self.level}\u2013" if self.level else ""
+        return f"{self.ahead}\u2013{level}{self.behind}"

@@ -47,14 +47,11 @@ def next_divisions(
         is_open = movers > 0 and have_results[border - 1] and have_results[border]
         # As many come down as go up, and more if the divisions above have grown too large.
         surplus = max(sum(sizes[:border]) - usual * border - min(spare, border), 0)
-        ups.append(min(movers, upper // 2, lower // 2) * is_open)
-        downs.append(min(ups[-1] + surplus, upper - max(ups[-2], 1)) * is_open)
-    return [
-        [
-            number - (rank < up and not has_dropped_out) + (rank >= len(division) - down)
-            for rank, has_dropped_out in enumerate(division)
-        ]
-        for number, (division, up, down) in enumerate(
-            zip(divisions, ups, [*downs, 0], strict=True), start=1
-        )
-    ]
+        ups.append(min(movers, upper // 2, lower // 2) if is_open else 0)
+        downs.append(min(ups[-1] + surplus, upper - max(ups[-2], 1)) if is_open else 0)
+    moved: list[list[int]] = []
+    for division, up, down in zip(divisions, ups, [*downs, 0], strict=True):
+        number = len(moved) + 1
+        top = [number if has_dropped_out else number - 1 for has_dropped_out in division[:up]]
+        moved.append(top + [number] * (len(division) - up - down) + [number + 1] * down)
+    return moved

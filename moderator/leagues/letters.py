@@ -103,7 +103,7 @@ def put_off(season: Season, why: str) -> None:
     days = count(season.rules.sign_up_days, "day")
     paragraphs = [why, f"Sign-up stays open, {days} at a time, until there are enough."]
     for member in followers(season.league):
-        choices = [SIGN_UP] * (member.status != Status.PLAYING)
+        choices = [] if member.status == Status.PLAYING else [SIGN_UP]
         memo = Memo(headline, paragraphs, choices=choices)
         if not member.player.is_moderator:
             send(season.league, member.player, memo)
@@ -114,7 +114,7 @@ def season_begins(board: Scoreboard, notes: Sequence[str]) -> None:
     season, rules = board.season, board.season.rules
     for division in board.divisions:
         fairness = Section("How the schedule is evened out", [*notes, *division.fairness(rules)])
-        where = f" in division {division.number}" * (len(board.divisions) > 1)
+        where = f" in division {division.number}" if len(board.divisions) > 1 else ""
         for entry in (row.entry for row in division.rows):
             games = [
                 f"At {table.fixture} ({table.title}) you meet "
@@ -135,15 +135,15 @@ def season_ends(board: Scoreboard) -> None:
     season, winners = board.season, board.champions
     rows = {row.entry.player_id: row for row in board.rows}
     for member in followers(season.league):
-        paragraphs = [f"The season goes to {listed(winners)}."] * bool(winners)
+        paragraphs = [f"The season goes to {listed(winners)}."] if winners else []
         row = rows.get(member.player_id)
         if row and not row.entry.rank:
             paragraphs.append("Your division had no result.")
         elif row:
-            move = f" You go {row.move} to division {row.entry.next_division}." * bool(row.move)
-            paragraphs.append(
-                f"You came {ordinal(row.line.rank)}, with {digest.points(row)}.{move}"
-            )
+            news = f"You came {ordinal(row.line.rank)}, with {digest.points(row)}."
+            if row.move:
+                news += f" You go {row.move} to division {row.entry.next_division}."
+            paragraphs.append(news)
         elif not member.gets_bulletin:
             continue
         paragraphs += page_links.at("Every result", season.get_absolute_url())
@@ -179,9 +179,8 @@ def stood_down(reserve: Member) -> None:
 
 
 def retired(league: League) -> None:
-    playing = [
-        f"Season {each.number} is played out." for each in league.seasons.filter(closed_at=None)
-    ]
+    unfinished = league.seasons.filter(closed_at=None)
+    playing = [f"Season {each.number} is played out." for each in unfinished]
     memo = Memo(f"{league} is ending", [*playing, "No further season will begin."])
     for member in league.members.exclude(status=Status.LEFT).select_related("player"):
         send(league, member.player, memo)
@@ -189,12 +188,12 @@ def retired(league: League) -> None:
 
 def status_changed(member: Member, by: Player) -> None:
     league, player = member.league, member.player
-    paragraphs = [
-        f"For its next season, {by} has put you down as: {member.get_status_display()}.",
-        *[f"You have a place in division {member.division}."] * bool(member.division),
-        *["You are a reserve, and may be given the games of a dropout."] * member.is_reserve,
-        next_start(league, player),
-    ]
+    paragraphs = [f"For its next season, {by} has put you down as: {member.get_status_display()}."]
+    if member.division:
+        paragraphs.append(f"You have a place in division {member.division}.")
+    if member.is_reserve:
+        paragraphs.append("You are a reserve, and may be given the games of a dropout.")
+    paragraphs.append(next_start(league, player))
     choices = [SIT_OUT if member.status == Status.PLAYING else SIGN_UP]
     send(league, player, Memo(f"Your place in {league}", paragraphs, choices=choices))
 
@@ -205,11 +204,10 @@ def reinstated(entry: Entry, by: Player) -> None:
 
 
 def promotion_changed(entry: Entry, by: str, *, is_in_time: bool) -> None:
-    news = f"{by} has decided that it earns you a place in division {entry.next_division}."
-    late = ["A later season has begun since, and its divisions stay as they are."] * (
-        not is_in_time
-    )
-    memo = Memo(f"A change to the outcome of {entry.season}", [news, *late])
+    news = [f"{by} has decided that it earns you a place in division {entry.next_division}."]
+    if not is_in_time:
+        news.append("A later season has begun since, and its divisions stay as they are.")
+    memo = Memo(f"A change to the outcome of {entry.season}", news)
     send(entry.season.league, entry.player, memo)
 
 

@@ -34,12 +34,11 @@ def sit_out(league: League, player: Player) -> str:
     is_in = own.filter(status__in=(Status.PLAYING, Status.SITTING_OUT)).exists()
     comes_back = is_in and not league.rules.must_confirm
     _set(league, player, status=Status.SITTING_OUT if comes_back else Status.OUT)
-    after = (
-        "You are back in for the one after." if comes_back else "You will hear of the one after."
-    )
-    playing = league.seasons.filter(stage=Season.Stage.RUNNING, entries__player=player).exists()
-    present = " Your games of the present season go on." * playing
-    return f"You will sit out the next season of {league}. {after}{present}"
+    after = "You are back in for" if comes_back else "You will hear of"
+    told = f"You will sit out the next season of {league}. {after} the one after."
+    if league.seasons.filter(stage=Season.Stage.RUNNING, entries__player=player).exists():
+        told += " Your games of the present season go on."
+    return told
 
 
 @transaction.atomic

@@ -1,6 +1,6 @@
 """Turns a division's results into standings. It uses exact fractions, so that ties are exact."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
@@ -87,7 +87,8 @@ def standings(
             line.played += 1
             line.points += award.points * line.scale
             line.behind += award.behind * line.scale
-            line.places[award.place] += not award.is_forfeit
+            if not award.is_forfeit:
+                line.places[award.place] += 1
         for one, other in permutations(result, 2):
             lines[one.entrant].against[other.entrant] += one.lead_over(other)
 
@@ -100,14 +101,11 @@ Merits = dict[int, tuple[Fraction, ...]]
 
 def _ranked(lines: list[Line], merits: Merits, tie_breaks: Sequence[TieBreak]) -> list[Line]:
     for tie_break in tie_breaks:
-        level: dict[tuple[Fraction, ...], list[int]] = {}
+        level = defaultdict(list)
         for entrant, merit in merits.items():
-            level.setdefault(merit, []).append(entrant)
-        merits = {
-            line.entrant: merits[line.entrant]
-            + _merit(line, tie_break, level[merits[line.entrant]])
-            for line in lines
-        }
+            level[merit].append(entrant)
+        for line in lines:
+            merits[line.entrant] += _merit(line, tie_break, level[merits[line.entrant]])
     ordered = sorted(lines, key=lambda line: merits[line.entrant], reverse=True)
     ranks: dict[tuple[Fraction, ...], int] = {}
     for rank, line in enumerate(ordered, start=1):

@@ -75,7 +75,8 @@ def _update_ladder(board: Scoreboard, only: list[Entry] | None = None) -> list[E
         if (member := by_player.get(entry.player_id)) and (only is None or entry in only):
             # A vacancy above must not lift straight back someone whom a moderator has moved down.
             is_held_down = (entry.next_division or 0) > row.earned_division
-            member.division, member.rung = entry.next_division, rung + len(rows) * is_held_down
+            member.division = entry.next_division
+            member.rung = rung + len(rows) if is_held_down else rung
             updated.append(entry)
     Member.objects.bulk_update(by_player.values(), ["division", "rung"])
     return updated

@@ -66,9 +66,8 @@ def _rate(title: str, outcomes: Sequence[Outcome]) -> None:
     players = set(Player.objects.filter(pk__in=people).values_list("pk", flat=True))
     earlier = Rating.objects.filter(title=title)
     erased = earlier.filter(player=None, person__in=people - players).order_by("pk")
-    skills = {
-        row.person: row.skill for row in (*latest(earlier.filter(player__in=players)), *erased)
-    }
+    present = latest(earlier.filter(player__in=players))
+    skills = {row.person: row.skill for row in (*present, *erased)}
     rows = []
     for outcome in outcomes:
         before = [skills.get(person, Skill()) for _, person, _ in outcome.places]

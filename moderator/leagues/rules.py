@@ -54,7 +54,8 @@ class Format:
 
     def __str__(self) -> str:
         labels = [each.label for each in self.rules.options if each.setting in self.options]
-        return f"{self.rules.name} at tables of {self.size}" + f" ({listed(labels)})" * bool(labels)
+        text = f"{self.rules.name} at tables of {self.size}"
+        return f"{text} ({listed(labels)})" if labels else text
 
 
 @dataclass(frozen=True)
@@ -78,11 +79,10 @@ class Rules:
     def programme(self, season: int) -> list[tuple[Format, int]]:
         """Returns the titles of a season (from 1), each with the games that a player has at it."""
         turn = (season - 1) % len(self.titles)
-        titles = [*self.titles[turn:], *self.titles[:turn]][
-            : self.games if self.mixes_titles else 1
-        ]
+        rotated = [*self.titles[turn:], *self.titles[:turn]]
+        titles = rotated[: self.games] if self.mixes_titles else rotated[:1]
         each, odd = divmod(self.games, len(titles))
-        return [(title, each + (n < odd)) for n, title in enumerate(titles)]
+        return [(title, each + 1 if n < odd else each) for n, title in enumerate(titles)]
 
     def points_at(self, size: int) -> tuple[int, ...]:
         """A size with no points of its own gives two points for each player beaten."""
@@ -117,10 +117,8 @@ class Rules:
         if terms is None:
             return "There is no clock."
         outcome = {"safe": "a safe move is played", "bot": "the bot takes the seat"}
-        time, then = (
-            str(terms).partition(", then")[0],
-            outcome.get(terms.policy, "a moderator is told"),
-        )
+        time = str(terms).partition(", then")[0]
+        then = outcome.get(terms.policy, "a moderator is told")
         return f"The clock is {time}. When it runs out, {then}."
 
     def _points(self) -> list[str]:
@@ -150,7 +148,7 @@ class Rules:
         ]
 
     def _dropouts(self) -> list[str]:
-        stand_in = "a reserve from outside the division, or else " * self.uses_reserves
+        stand_in = "a reserve from outside the division, or else " if self.uses_reserves else ""
         return [
             "Whoever resigns a game scores nothing in it, and is placed last. Bots never score, "
             "and finishing behind one costs nothing.",

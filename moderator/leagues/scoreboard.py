@@ -66,7 +66,9 @@ class Row:
     def move(self) -> str:
         """Returns "up", "down" or "": as decided if the season has closed, else as things stand."""
         goes_to = self.entry.next_division or self.earned_division
-        return {-1: "up", 1: "down"}.get(min(max(goes_to - self.entry.division, -1), 1), "")
+        if goes_to == self.entry.division:
+            return ""
+        return "up" if goes_to < self.entry.division else "down"
 
 
 @dataclass(frozen=True)

@@ -32,6 +32,6 @@ def after_game(skills: Sequence[Skill], places: Sequence[int]) -> list[Skill]:
     teams = [[_MODEL.rating(each.mu, each.sigma)] for each in skills]
     rated = _MODEL.rate(teams, ranks=[*places])
     return [
-        Skill(new.mu, new.sigma, old.games + 1, old.wins + (place == 1))
+        Skill(new.mu, new.sigma, old.games + 1, old.wins + 1 if place == 1 else old.wins)
         for (new,), old, place in zip(rated, skills, places, strict=True)
     ]

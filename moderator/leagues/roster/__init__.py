@@ -33,7 +33,7 @@ class Row:
 
     @property
     def seeding(self) -> str:
-        parts = [f"division {self.division}"] * bool(self.division)
+        parts = [f"division {self.division}"] if self.division else []
         if self.rung is not None:
             parts.append(f"rank {self.rung:g}" if self.rung > 0 else f"{abs(self.rung):g} points")
         return ", ".join(parts)
@@ -75,7 +75,8 @@ def _by_headings(number: int, row: Sequence[str], columns: Columns) -> list[Row]
         address = written
     name = name or (_name(written) if address else _joined(row))
     division, rung, remarks = headings.seeding(cell)
-    remarks += [_ONE_ADDRESS] * bool(others)
+    if others:
+        remarks.append(_ONE_ADDRESS)
     if written != cell.get(Column.ADDRESS, written):
         remarks.append("The address is from another column. Check that it is theirs.")
     return [Row(number, name, address, division, rung, remark=" ".join(remarks))]
@@ -92,7 +93,8 @@ def _without_headings(number: int, row: Sequence[str]) -> list[Row]:
         elif addresses := _addresses(cell):
             # A mail app's "Smith, Ann <...>" has been split at its comma.
             name = ", ".join([*words[-1:], own]) if (own := _name(cell)) else " ".join(words[:2])
-            people += [Row(number, _name(name) * (not n), each) for n, each in enumerate(addresses)]
+            people.append(Row(number, _name(name), addresses[0]))
+            people += [Row(number, "", each) for each in addresses[1:]]
             words = []
         elif any(map(str.isalpha, cell)):
             words.append(cell)
@@ -122,7 +124,8 @@ def _addresses(cell: str) -> list[str]:
 
 def _name(cell: str) -> str:
     name = _NUMBERING.sub("", _ADDRESS.sub("", cell).strip()).strip(_PUNCTUATION)
-    name += ")" * (name.count("(") > name.count(")"))
+    if name.count("(") > name.count(")"):
+        name += ")"
     plain = _SUFFIX.sub("", name)
     family, _, given = plain.partition(",")
     name = " ".join(f"{given} {family} {name.removeprefix(plain)}".replace(",", " ").split())

@@ -61,7 +61,7 @@ class Fairness:
             )
         lines.append(f"Any two players meet {self.meetings.times}.")
         seats = Span.of(n for span in self.seats for n in (span.least, span.most))
-        where = " at each title" * (len(self.seats) > 1)
+        where = " at each title" if len(self.seats) > 1 else ""
         return [*lines, f"Everyone takes each seat {seats.times}{where}."]
 
 

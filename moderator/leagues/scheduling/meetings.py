@@ -49,7 +49,8 @@ class Mixer:
             unevenness = (max(counts) - min(counts), sum(n * n for n in counts))
             if best is None or unevenness < best:
                 best, kept = unevenness, [list(table) for table in self._tables]
-            if best[0] <= 1 or steps >= polish + PATIENCE * (best[0] > FAIR):
+            limit = polish + PATIENCE if best[0] > FAIR else polish
+            if best[0] <= 1 or steps >= limit:
                 break
             goal = self._fair if unevenness[0] > FAIR else self._ideal
             pairs = self._pairs_outside(goal)[:polish]
