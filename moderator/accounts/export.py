@@ -39,17 +39,14 @@ _KEYS = re.compile(rf"(?i)(?<![a-z0-9]){addresses.TOKEN}(?![a-z0-9])|(?<=/sign-i
 
 
 def as_json(player: Player) -> str:
-    rows_by_model = {
-        str(model._meta.verbose_name_plural).replace(" ", "_"): _rows(
-            model._base_manager.filter(own)
-        )
-        for model, own in _filters(player).items()
-    }
-    member = _rows(Player.objects.filter(pk=player.pk))[0]
-    data = {"exported_at": timezone.now(), "member": member, **dict(sorted(rows_by_model.items()))}
-    return _KEYS.sub(
-        "[secret]", json.dumps(data, cls=DjangoJSONEncoder, indent=2, ensure_ascii=False)
-    )
+    data = {"exported_at": timezone.now(), "member": _rows(Player.objects.filter(pk=player.pk))[0]}
+    sections = {}
+    for model, own in _filters(player).items():
+        name = str(model._meta.verbose_name_plural).replace(" ", "_")
+        sections[name] = _rows(model._base_manager.filter(own))
+    data |= sorted(sections.items())
+    text = json.dumps(data, cls=DjangoJSONEncoder, indent=2, ensure_ascii=False)
+    return _KEYS.sub("[secret]", text)
 
 
 def _filters(player: Player) -> dict[type[Model], Q]:

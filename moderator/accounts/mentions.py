@@ -56,9 +56,8 @@ class Mentions:
                     rows.filter(pk=pk).update(**{column: cleaned[:limit] if limit else cleaned})
 
     def mails_among(self, rows: QuerySet[Any]) -> list[int]:
-        return [
-            pk for pk, raw in rows.values_list("pk", "raw").iterator() if self.are_in(bytes(raw))
-        ]
+        mails = rows.values_list("pk", "raw").iterator()
+        return [pk for pk, raw in mails if self.are_in(bytes(raw))]
 
     def _mail_without(self, raw: bytes) -> bytes:
         with suppress(Exception):  # A mail that cannot be parsed is still searched as bytes.

@@ -29,9 +29,8 @@ def rename(player: Player, name: str) -> str:
     locks.lock_member_and_games(player)
     seated = Tenure.objects.in_play()
     own = list(seated.filter(player=player).select_related("seat"))
-    others = seated.filter(seat__game__in=[each.seat.game_id for each in own]).exclude(
-        player=player
-    )
+    games = [each.seat.game_id for each in own]
+    others = seated.filter(seat__game__in=games).exclude(player=player)
     if name.casefold() in (other.name.casefold() for other in others):
         raise Refusal("Names", "Someone in one of your games has that name. Add an initial.")
     for holder in own:
@@ -56,10 +55,9 @@ def _time_zone(player: Player, argument: str) -> str:
 
 
 def _mail(player: Player, argument: str) -> str:
-    choice = Player.Mail(argument.lower())
-    player.mail = choice
+    player.mail = Player.Mail(argument.lower())
     player.save(update_fields=["mail"])
-    return f"In all your games, you now get {choice.label}."
+    return f"In all your games, you now get {player.get_mail_display()}."
 
 
 def _sign_in(player: Player, _: str) -> str:

@@ -40,8 +40,8 @@ def correct(request: HttpRequest, game_id: int, kind: str) -> HttpResponse:
 
 def _initial(request: HttpRequest, game: Game) -> dict[str, str]:
     """Returns the form's initial data, from the query string of a link in the log or a mail."""
-    initial = {name: request.GET.get(name, "") for name in ("to", "entry", "seat", "mail")}
-    initial = {name: value for name, value in initial.items() if value}
+    names = ("to", "entry", "seat", "mail")
+    initial = {name: value for name in names if (value := request.GET.get(name))}
     given = {name: int(v) for name, v in initial.items() if re.fullmatch("[0-9]{1,18}", v)}
     if entry := game.entries.filter(number=given.get("entry", 0)).first():
         initial["order"] = entry.payload.get("order", "")

@@ -136,10 +136,8 @@ class HandoverForm(CorrectionForm):
         return {"seat": self._seat("Who leaves"), "newcomer": newcomer}
 
     def change(self) -> Change:
-        newcomer = self.cleaned_data["newcomer"]
-        return seats_and_clocks.Handover(
-            self.cleaned_data["seat"], None if newcomer == BOT else int(newcomer)
-        )
+        seat, newcomer = self.cleaned_data["seat"], self.cleaned_data["newcomer"]
+        return seats_and_clocks.Handover(seat, None if newcomer == BOT else int(newcomer))
 
 
 class PauseForm(CorrectionForm):
@@ -188,12 +186,10 @@ class AdjudicateForm(CorrectionForm):
     def for_this_game(self) -> dict[str, forms.Field]:
         match = self.game.match(self.holders)
         places = [(place, str(place)) for place in range(1, len(self.holders) + 1)]
-        standings = zip(
-            match.names, match.result or match.title.result(match.position), strict=True
-        )
+        result = match.result or match.title.result(match.position)
         return {
             f"place-{seat}": _number(f"{name}, with {now.score}", places, initial=now.place)
-            for seat, (name, now) in enumerate(standings)
+            for seat, (name, now) in enumerate(zip(match.names, result, strict=True))
         }
 
     def change(self) -> Change:

@@ -61,9 +61,8 @@ def _overdue() -> Iterator[Need]:
     late = movers.annotate(since=last_entry_at("seat__game__")).filter(timed_out | quiet)
     for mover in late.select_related("seat__game").order_by("since"):
         game = mover.seat.game
-        yield Need(
-            f"{game} waits for {mover}.", "Open the game", link("game", game.pk), mover.since
-        )
+        text = f"{game} waits for {mover}."
+        yield Need(text, "Open the game", link("game", game.pk), mover.since)
 
 
 @site.watch("Questions from players", rank=30)
@@ -117,7 +116,8 @@ def _unsent() -> Iterator[Need]:
         yield Need(text, "See why", f"{link('sent')}?only=trouble")
     failed = OutgoingMail.objects.filter(status=OutgoingMail.Status.FAILED, is_dismissed=False)
     for mail in failed.select_related("game").order_by("-pk")[:MOST]:
-        text = f"A mail to {mail.address}{f' in {mail.game}' * bool(mail.game)} was given up."
+        where = f" in {mail.game}" if mail.game else ""
+        text = f"A mail to {mail.address}{where} was given up."
         yield Need(text, "Send it again", link("sent-mail", mail.pk), mail.created_at)
 
 

@@ -40,15 +40,13 @@ class Row:
 
 @site.page("games/", "games", methods=READING)
 def games(request: HttpRequest) -> HttpResponse:
-    page = Paginator(Game.objects.defer("position").order_by(IS_OVER, "-pk"), PAGE).get_page(
-        request.GET.get("page")
-    )
-    tables: dict[int, tuple[Game, list[Tenure]]] = {each.pk: (each, []) for each in page}
-    seated = Tenure.objects.filter(seat__game__in=tables, until_entry=None).select_related("seat")
+    listed = Game.objects.defer("position").order_by(IS_OVER, "-pk")
+    page = Paginator(listed, PAGE).get_page(request.GET.get("page"))
+    rows: dict[int, tuple[Game, list[Tenure]]] = {each.pk: (each, []) for each in page}
+    seated = Tenure.objects.filter(seat__game__in=rows, until_entry=None).select_related("seat")
     for holder in seated.order_by("seat__number"):
-        tables[holder.seat.game_id][1].append(holder)
-    is_paused = ClubClock.is_club_paused()
-    context = {"page": page, "tables": tables.values(), "is_paused": is_paused}
+        rows[holder.seat.game_id][1].append(holder)
+    context = {"page": page, "tables": rows.values(), "is_paused": ClubClock.is_club_paused()}
     return site.render(request, "admin/games.html", context)
 
 

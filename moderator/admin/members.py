@@ -20,7 +20,7 @@ from moderator.web import access
 
 site.add_section("Members", "members", rank=30)
 
-_DEEDS = {
+_ACTIONS = {
     "suspend": membership.suspend,
     "restore": membership.restore,
     "appoint": membership.appoint,
@@ -55,15 +55,15 @@ def index(request: HttpRequest) -> HttpResponse:
 def member(request: HttpRequest, player_id: int) -> HttpResponse:
     player, moderator = get_object_or_404(Player, pk=player_id), access.member(request)
     if request.method == "POST":
-        deed = request.POST.get("do", "")
-        if deed not in (*_DEEDS, "address"):
+        action = request.POST.get("do", "")
+        if action not in (*_ACTIONS, "address"):
             raise Http404
         with telling_refusals(request):
-            if deed == "address":
+            if action == "address":
                 address = request.POST.get("address", "").strip().lower()
                 messages.success(request, membership.change_address(moderator, player, address))
             else:
-                messages.success(request, _DEEDS[deed](moderator, player))
+                messages.success(request, _ACTIONS[action](moderator, player))
         moderator.refresh_from_db()
         return redirect("admin:member", player.pk) if moderator.is_moderator else redirect("home")
     flags = AddressFlag.objects.filter(address=player.email, kind=AddressFlag.Kind.BOUNCING)
@@ -82,9 +82,8 @@ def erase(request: HttpRequest, player_id: int) -> HttpResponse:
     if request.method == "POST":
         with telling_refusals(request):
             if tidy(request.POST.get("name", "")).casefold() != player.name.casefold():
-                raise Refusal(
-                    membership.RULE, f'To erase this member, type their name: "{player}".'
-                )
+                problem = f'To erase this member, type their name: "{player}".'
+                raise Refusal(membership.RULE, problem)
             messages.success(request, membership.erase(moderator, player))
             return redirect("home" if player == moderator else "admin:members")
     context = {"player": player, "seats": membership.running_seats(player)}

@@ -59,13 +59,13 @@ def restore(moderator: Player, player: Player) -> str:
 def change_address(moderator: Player, player: Player, address: str) -> str:
     """The new address controls the member's seats, so both addresses and all rivals are told."""
     _check_impartial(moderator, player)
-    old = player.email
+    old, told = player.email, ""
     addresses.move(player, old, address)
     if address != old:
         news = f"{moderator} has moved your mail from {old} to {address}."
         for each in (old, address):
             memos.send(each, Memo("Your address has changed", [news]))
-    told = f"{moderator} has changed the address of {player}." * (address != old)
+        told = f"{moderator} has changed the address of {player}."
     _tell_players(player, told, with_own_mail=True)
     return f"{player}'s mail goes to {address}, with a fresh mail of each running game."
 
@@ -100,8 +100,7 @@ def erase(moderator: Player, player: Player) -> str:
 
 
 def running_seats(player: Player) -> QuerySet[Tenure]:
-    seats = player.tenures.in_play()
-    return seats.select_related("seat__game").order_by("seat__game")
+    return player.tenures.in_play().select_related("seat__game").order_by("seat__game")
 
 
 def _shared_games(moderator: Player, player: Player) -> QuerySet[Game]:

@@ -80,7 +80,8 @@ def shown(mail: IncomingMail) -> Shown:
     if is_private or len(result.orders) < len(reading.orders):
         result.remarks.append("Something that may be private, and is not shown.")
     for lines, what in ((reading.unclear, "unclear"), (reading.ignored, "taken for chat")):
-        result.remarks += [f"{count(len(lines), 'line')} {what}, and not shown."] * bool(lines)
+        if lines:
+            result.remarks.append(f"{count(len(lines), 'line')} {what}, and not shown.")
 
     if mail.outcome == Outcome.FAILED:
         result.why = f"The fault was a {_kind_of(mail.error)}. The server's log has more."

@@ -20,7 +20,8 @@ def sum_up() -> None:
     """Sends the mail once a week, unless nothing is waiting."""
     now = timezone.localtime(timezone=timezone.get_default_timezone())
     due = now.combine(now.date() - timedelta(days=now.weekday()), MONDAY_AT, now.tzinfo)
-    due -= timedelta(weeks=due > now)
+    if due > now:
+        due -= timedelta(weeks=1)
     ClubClock.objects.get_or_create(pk=1)
     if not ClubClock.objects.exclude(summed_up_at__gte=due).update(summed_up_at=now):
         return
@@ -28,7 +29,8 @@ def sum_up() -> None:
     sections = []
     for caption, found in needs.items():
         lines = [" ".join([each.text, *page_links.at(each.remedy, each.link)]) for each in found]
-        lines[MOST:] = [f"The panel has {len(lines) - MOST} more."] * (len(lines) > MOST)
+        if len(lines) > MOST:
+            lines[MOST:] = [f"The panel has {len(lines) - MOST} more."]
         sections.append(Section(caption, lines))
     if total := sum(map(len, needs.values())):
         headline = f"This week: {count(total, 'thing')} for a moderator"

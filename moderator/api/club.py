@@ -68,20 +68,17 @@ class TitleDetail(APIView):
         return Response(RulesSerializer(title_or_404(slug)).data)
 
 
-class _Players(generics.GenericAPIView[Player]):
+@extend_schema(summary="List the club's players")
+class PlayerList(generics.ListAPIView[Player]):
     queryset = Player.objects.order_by("pk")
     serializer_class = PlayerSerializer
-    lookup_url_kwarg = "id"
-
-
-@extend_schema(summary="List the club's players")
-class PlayerList(_Players, generics.ListAPIView[Player]):
-    pass
 
 
 @extend_schema(summary="A player")
-class PlayerDetail(_Players, generics.RetrieveAPIView[Player]):
-    pass
+class PlayerDetail(generics.RetrieveAPIView[Player]):
+    queryset = Player.objects.all()
+    serializer_class = PlayerSerializer
+    lookup_url_kwarg = "id"
 
 
 class Me(APIView):

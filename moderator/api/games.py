@@ -113,8 +113,7 @@ class Ledger(generics.ListAPIView[LedgerEntry]):
 
 class Record(APIView):
     @extend_schema(
-        summary="The record, with no deck order while the game runs",
-        responses=RecordSerializer,
+        summary="The record, with no deck order while the game runs", responses=RecordSerializer
     )
     def get(self, request: Request, id: int) -> Response:
         game = get_object_or_404(Game, pk=id)

@@ -1,21 +1,18 @@
 """Serializers for leagues. A `player` is null once that member is erased."""
 
-from typing import Any
-
 from rest_framework import serializers as s
 
+from moderator.api.serializers import PlainSerializer, texts
 from moderator.leagues import membership
 from moderator.leagues.models import Member, Season
 from moderator.leagues.rules import Rules, TieBreak
 from moderator.leagues.scoreboard import Division, State
 
-PlainSerializer = s.Serializer[Any]
-
 
 class LeagueTitleSerializer(PlainSerializer):
     title = s.CharField()
     size = s.IntegerField(help_text="Of its tables.")
-    options = s.ListField(child=s.CharField())
+    options = texts()
 
 
 class LeagueRulesSerializer(PlainSerializer):

@@ -14,87 +14,73 @@ from rest_framework.views import APIView
 
 from games.models import Player
 from moderator.actions.lookups import title_or_404
-from moderator.api import league_serializers
+from moderator.api import league_serializers as serializers
 from moderator.api.access import caller
+from moderator.api.limits import checked
 from moderator.leagues import honours, membership, ratings, scoreboard
 from moderator.leagues.models import League, Rating
 
 
-class _Leagues(generics.GenericAPIView[League]):
-    serializer_class = league_serializers.LeagueSerializer
-    lookup_url_kwarg = "id"
-
-    def get_queryset(self) -> QuerySet[League]:
-        return League.objects.prefetch_related("seasons").order_by("pk")
-
-
 @extend_schema(summary="List the leagues")
-class LeagueList(_Leagues, generics.ListAPIView[League]):
-    pass
+class LeagueList(generics.ListAPIView[League]):
+    queryset = League.objects.prefetch_related("seasons").order_by("pk")
+    serializer_class = serializers.LeagueSerializer
 
 
 @extend_schema(summary="A league, the rules of its next season, and its seasons")
-class LeagueDetail(_Leagues, generics.RetrieveAPIView[League]):
-    pass
+class LeagueDetail(generics.RetrieveAPIView[League]):
+    queryset = League.objects.all()
+    serializer_class = serializers.LeagueSerializer
+    lookup_url_kwarg = "id"
 
 
 class SeasonDetail(APIView):
     @extend_schema(
         summary="A season's rules, standings, schedule and results",
-        responses=league_serializers.ScoreboardSerializer,
+        responses=serializers.ScoreboardSerializer,
     )
     def get(self, request: Request, id: int, number: int) -> Response:
         season = get_object_or_404(get_object_or_404(League, pk=id).seasons, number=number)
-        board = scoreboard.of(season)
-        return Response(
-            league_serializers.ScoreboardSerializer(board, context={"rules": season.rules}).data
-        )
+        board, context = scoreboard.of(season), {"rules": season.rules}
+        return Response(serializers.ScoreboardSerializer(board, context=context).data)
 
 
 class HallOfFame(APIView):
-    @extend_schema(
-        summary="A league's champions and careers", responses=league_serializers.FameSerializer
-    )
+    @extend_schema(summary="A league's champions and careers", responses=serializers.FameSerializer)
     def get(self, request: Request, id: int) -> Response:
         league = get_object_or_404(League, pk=id)
         roll = [{"season": each.number, "champions": won} for each, won in honours.roll(league)]
         shown = {"seasons": roll, "careers": honours.careers(league)}
-        return Response(league_serializers.FameSerializer(shown).data)
+        return Response(serializers.FameSerializer(shown).data)
 
 
 class Membership(APIView):
     permission_classes = [IsAuthenticated]
 
-    @extend_schema(
-        summary="Your place in a league", responses=league_serializers.MembershipSerializer
-    )
+    @extend_schema(summary="Your place in a league", responses=serializers.MembershipSerializer)
     def get(self, request: Request, id: int) -> Response:
         return _membership(get_object_or_404(League, pk=id), caller(request), "")
 
     @extend_schema(
         summary="Sign up, sit out or leave",
-        request=league_serializers.LeagueActionSerializer,
-        responses=league_serializers.MembershipSerializer,
+        request=serializers.LeagueActionSerializer,
+        responses=serializers.MembershipSerializer,
     )
     def post(self, request: Request, id: int) -> Response:
-        league, sent = (
-            get_object_or_404(League, pk=id),
-            league_serializers.LeagueActionSerializer(data=request.data),
-        )
-        sent.is_valid(raise_exception=True)
-        told = membership.ACTIONS[sent.validated_data["action"]](league, caller(request))
-        return _membership(league, caller(request), told)
+        league, player = get_object_or_404(League, pk=id), caller(request)
+        action = checked(serializers.LeagueActionSerializer, request.data)["action"]
+        return _membership(league, player, membership.ACTIONS[action](league, player))
 
 
 def _membership(league: League, player: Player, told: str) -> Response:
     own = league.members.filter(player=player).values("status", "is_reserve", "gets_bulletin")
     shown = own.first() or {"status": None, "is_reserve": False, "gets_bulletin": False}
-    return Response(league_serializers.MembershipSerializer({**shown, "told": told}).data)
+    return Response(serializers.MembershipSerializer({**shown, "told": told}).data)
 
 
 @extend_schema(summary="Everyone's rating at a title, the highest first")
 class Ranking(generics.ListAPIView[Rating]):
-    serializer_class = league_serializers.RatingSerializer
+    serializer_class = serializers.RatingSerializer
 
     def list(self, request: Request, slug: str) -> Response:
         page = self.paginate_queryset(ratings.ranking(title_or_404(slug).slug))
@@ -103,7 +89,7 @@ class Ranking(generics.ListAPIView[Rating]):
 
 @extend_schema(summary="A player's rating after each game, the latest first")
 class RatingHistory(generics.ListAPIView[Rating]):
-    serializer_class = league_serializers.RatingSerializer
+    serializer_class = serializers.RatingSerializer
     queryset = Rating.objects.order_by("-at", "-game")
 
     def filter_queryset(self, rows: QuerySet[Any]) -> QuerySet[Any]:
@@ -114,18 +100,17 @@ class RatingHistory(generics.ListAPIView[Rating]):
 class PlayerCareer(APIView):
     @extend_schema(
         summary="A player's ratings, league seasons and head-to-head records",
-        responses=league_serializers.PlayerCareerSerializer,
+        responses=serializers.PlayerCareerSerializer,
     )
     def get(self, request: Request, id: int) -> Response:
         player = get_object_or_404(Player, pk=id)
+        latest = ratings.latest(player.ratings.all())
         shown = {
-            "ratings": ratings.latest(player.ratings.all())
-            .select_related("player")
-            .order_by("title"),
+            "ratings": latest.select_related("player").order_by("title"),
             "seasons": honours.seasons_of(player),
             "head_to_head": honours.rivalries(player),
         }
-        return Response(league_serializers.PlayerCareerSerializer(shown).data)
+        return Response(serializers.PlayerCareerSerializer(shown).data)
 
 
 urlpatterns = [

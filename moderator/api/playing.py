@@ -73,11 +73,10 @@ class SeatView(APIView):
     def show(
         self, result: Result, serializer: type[PlainSerializer] = ResultSerializer
     ) -> Response:
-        shown = vars(result.or_raise())
+        result.or_raise()
         self.game.refresh_from_db()
-        shown = shown | turn(
-            self.game, self.game.seat_of(self.request.user.pk, self.game.holders())
-        )
+        holder = self.game.seat_of(self.request.user.pk, self.game.holders())  # None if resigned.
+        shown = vars(result) | turn(self.game, holder)
         return Response(serializer(shown, context=stories(self.game, result.entries)).data)
 
 

@@ -22,8 +22,9 @@ class Operation(AutoSchema):
     def get_auth(self) -> list[dict[str, Any]]:
         """An empty requirement says that a token is optional."""
         super().get_auth()  # This registers the security scheme.
+        token: dict[str, Any] = {BearerScheme.name: []}
         is_open = IsAuthenticated not in self.view.permission_classes
-        return [{BearerScheme.name: []}, *[{}] * (is_open and self.method in SAFE_METHODS)]
+        return [token, {}] if is_open and self.method in SAFE_METHODS else [token]
 
     def _get_response_bodies(self, direction: Any = "response") -> dict[str, Any]:
         error = OpenApiResponse(ErrorSerializer, "Every error has this shape.")

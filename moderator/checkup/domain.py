@@ -43,9 +43,7 @@ def _spf(domain: str) -> Finding:
 def _dkim(probe: Letter | None) -> Finding:
     fields = probe.message.get_all("DKIM-Signature", []) if probe else []
     signatures = [authenticity.tags(str(field)) for field in fields]
-    own = [
-        tags for tags in signatures if probe and authenticity.is_aligned(tags.get("d", ""), probe)
-    ]
+    own = [s for s in signatures if probe and authenticity.is_aligned(s.get("d", ""), probe)]
     if not (probe and own):
         return Finding(
             Level.NOTE,

@@ -52,14 +52,12 @@ class RoundTrip:
             deadline = time.monotonic() + seconds
             while awaited - set(self._back) and time.monotonic() < deadline:
                 time.sleep(0.5)
-                try:
-                    if account:
+                if account:
+                    try:
                         imap.collect(client, account)
-                except (OSError, IMAPClientError) as error:
-                    yield _trouble(
-                        f"go on reading the mailbox at {account and account.host}", error
-                    )
-                    return
+                    except (OSError, IMAPClientError) as error:
+                        yield _trouble(f"go on reading the mailbox at {account.host}", error)
+                        return
                 self._look()
                 if self._back:
                     deadline = min(deadline, time.monotonic() + TAG_PATIENCE)

@@ -6,6 +6,7 @@ from django.contrib import messages
 from django.contrib.auth.views import redirect_to_login
 from django.core.exceptions import PermissionDenied
 from django.http import HttpRequest, HttpResponse
+from django.views.decorators.http import require_safe
 
 from games.models import Player
 from moderator.actions import Result
@@ -34,6 +35,11 @@ def watchers_only(view: View) -> View:
         return view(request, **arguments)
 
     return guarded
+
+
+def watchers_page(view: View) -> View:
+    """Serves GET and HEAD only, to those who may watch the club's games."""
+    return require_safe(watchers_only(view))
 
 
 def is_moderator(request: HttpRequest) -> bool:

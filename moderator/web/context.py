@@ -46,8 +46,5 @@ def _navigation(request: HttpRequest) -> Iterator[tuple[str, str, bool]]:
     for label, name, is_shown in links:
         if is_shown:
             path = reverse(name)
-            yield (
-                label,
-                path,
-                request.path == path or (path != "/" and request.path.startswith(path)),
-            )
+            is_current = request.path == path or (path != "/" and request.path.startswith(path))
+            yield label, path, is_current

@@ -14,7 +14,7 @@ from games.rules.registry import TITLES
 from moderator.members import visibility
 from moderator.models import Motion, PendingCorrection
 from moderator.web import tables
-from moderator.web.access import visitor, watchers_only
+from moderator.web.access import visitor, watchers_page
 
 RECENT = 5
 
@@ -62,8 +62,7 @@ def _urgency(game: Game) -> tuple[bool, object]:
     return deadline is None, deadline or game.moved_at  # type: ignore[attr-defined]
 
 
-@require_safe
-@watchers_only
+@watchers_page
 def games(request: HttpRequest) -> HttpResponse:
     shown, player = _listed(), visitor(request)
     kinds = {"running": "Running", "finished": "Finished"} | ({"mine": "Mine"} if player else {})

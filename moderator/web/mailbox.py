@@ -1,6 +1,5 @@
 """The built-in mailbox: the mails as players would see them, and a way to answer as they would."""
 
-import smtplib
 from functools import wraps
 from typing import Any
 
@@ -65,7 +64,7 @@ def mail(request: HttpRequest, mail_id: int) -> HttpResponse:
         newest = MailboxMail.objects.latest("pk").pk
         try:
             opened.send_reply(form.cleaned_data["text"])
-        except (OSError, smtplib.SMTPException) as error:
+        except OSError as error:  # This includes every SMTPException.
             form.add_error(None, f"The SMTP listener did not take it ({error}). Try again.")
         else:
             return redirect_to_next(stored.recipient, stored.game_id, after=newest)

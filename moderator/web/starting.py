@@ -29,9 +29,8 @@ MAX_UPLOADED_ORDERS = 5000
 def practice(request: HttpRequest) -> HttpResponse:
     player, title = member(request), title_or_404(request.POST.get("title", ""))
     seats = min(max(title.seat_counts[0], 3), title.seat_counts[-1])
-    result = lobby.start(
-        player, proposals.Plan(title, bots=seats - 1, is_shuffled=False), Source.WEB
-    )
+    plan = proposals.Plan(title, bots=seats - 1, is_shuffled=False)
+    result = lobby.start(player, plan, Source.WEB)
     if not (proposal := result.table):
         show(request, result)
         return redirect("home")
@@ -65,9 +64,8 @@ def upload(request: HttpRequest) -> HttpResponse:
             form.add_error("file", f"That file cannot be used: {fault}")
         else:
             answers = request.POST if carried else None
-            return _set_up(
-                request, GameForm(member(request), answers, TITLES[played.title], played)
-            )
+            seats_form = GameForm(member(request), answers, TITLES[played.title], played)
+            return _set_up(request, seats_form)
     return render(request, "web/upload.html", {"form": form})
 
 

@@ -40,11 +40,10 @@ class SeatsForm(forms.Form):
         name = f"seat{len(self._seats) + 1}"
         club = [(key, player.name) for key, player in self._members.items()]
         offered: list[Any] = [*choices, (BOT, "A bot"), (ADDRESS, "Someone new, by address")]
+        if club:
+            offered.append(("Invite a member", club))
         self.fields[name] = forms.ChoiceField(
-            label=label,
-            choices=offered + [("Invite a member", club)] * bool(club),
-            initial=initial,
-            required=NOBODY not in dict(choices),
+            label=label, choices=offered, initial=initial, required=NOBODY not in dict(choices)
         )
         hints = {"aria-label": f"Address for {label}", "placeholder": "ann@example.org"}
         self.fields[f"{name}_address"] = forms.CharField(
@@ -108,7 +107,7 @@ class GameForm(SeatsForm):
         for seat in range(title.seat_counts[-1]):
             is_needed = seat < title.seat_counts[0]
             initial = OPEN if is_needed else NOBODY
-            spare = [(NOBODY, "Nobody")] * (not is_needed)
+            spare = [] if is_needed else [(NOBODY, "Nobody")]
             self.add_seat(f"Seat {seat + 1}", spare + choices, initial if seat else HOST)
         self.fields["is_shuffled"] = forms.BooleanField(required=False, initial=True)
         self.fields["options"] = forms.MultipleChoiceField(

@@ -49,7 +49,6 @@ def for_dashboard(player: Player) -> dict[str, list[Table]]:
 @require_http_methods(["GET", "HEAD", "POST"])
 def table(request: HttpRequest, table_id: int) -> HttpResponse:
     player = member(request)
-    addresses = members.addresses_of(player)
     proposal = proposals.visible_to(player).filter(pk=table_id).first()
     if proposal is None:
         raise PermissionDenied("You have no seat at that table, and no invitation that is open.")
@@ -62,7 +61,7 @@ def table(request: HttpRequest, table_id: int) -> HttpResponse:
     if proposal.game_id:
         return redirect_to(proposal)
     context = {
-        "table": _seen_by(player, addresses, proposal),
+        "table": _seen_by(player, members.addresses_of(player), proposal),
         "options": proposals.options_of(proposal),
         "guests": [proposals.known_as(each.address) for each in proposal.invitations.all()],
         "form": form,

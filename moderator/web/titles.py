@@ -57,9 +57,8 @@ def sample(request: HttpRequest, slug: str) -> HttpResponse:
 @cache
 def _sample(title: AnyTitle) -> Picture:
     """Returns the most detailed picture from partway through a game between bots."""
-    header = Record(
-        title.slug, SAMPLE_NAMES[: max(title.seat_counts[0], 3)][: title.seat_counts[-1]]
-    )
+    seats = min(max(title.seat_counts[0], 3), title.seat_counts[-1])
+    header = Record(title.slug, SAMPLE_NAMES[:seats])
     match = Match.begin(*read_setup(header, Random(1)), header.players)
     pictures = match.view().pictures
     for _ in range(3):

@@ -105,10 +105,12 @@ class LeagueForm(forms.Form):
         super().__init__(data, initial=self._initial(), label_suffix="")
         if "begins" not in self.initial:
             del self.fields["begins"]
-        for number, slot in enumerate(_slots()):
-            choices = [("", "None")] * bool(number) + [(k, str(f)) for k, f in _formats().items()]
-            label = "And then" if number else "Title and table size"
-            self.fields[slot] = forms.ChoiceField(label=label, choices=choices, required=not number)
+        first, *later = _slots()
+        formats = [(key, str(each)) for key, each in _formats().items()]
+        self.fields[first] = forms.ChoiceField(label="Title and table size", choices=formats)
+        or_none = [("", "None"), *formats]
+        for slot in later:
+            self.fields[slot] = forms.ChoiceField(label="And then", choices=or_none, required=False)
         for size in _sizes():
             self.fields[f"points{size}"] = forms.CharField(label=f"At a table of {size}")
 
@@ -116,7 +118,7 @@ class LeagueForm(forms.Form):
         """Returns the fields by heading. The first group is shown, and the others are folded."""
         names = {
             "": ["name", _slots()[0], "games", "at_once", "divisions", "clock", "begins"],
-            "More titles": [*_slots()[1:], "mixes_titles", *["options"] * bool(_options())],
+            "More titles": [*_slots()[1:], "mixes_titles", *(["options"] if _options() else [])],
             "Points and tie-breaks": [*(f"points{size}" for size in _sizes()), "tie_breaks"],
             "Promotion and dropouts": ["movers", "uses_reserves", "substitutes_score"],
             "The calendar": ["must_confirm", "sign_up_days", "season_weeks", "break_days"],

@@ -8,7 +8,7 @@ from django.shortcuts import get_object_or_404, redirect
 
 from games.rules.refusal import Refusal
 from moderator.admin.leagues.forms import LeagueForm
-from moderator.admin.panel import site
+from moderator.admin.panel import READING, site, telling_refusals
 from moderator.leagues import fixtures, holdups, letters, scoreboard, secretary
 from moderator.leagues.models import Entry, Fixture, League, Season
 from moderator.leagues.scoreboard import State
@@ -17,12 +17,11 @@ from moderator.web.access import member
 site.add_section("Leagues", "leagues", rank=40)
 
 
-@site.page("leagues/", "leagues", methods=["GET", "HEAD"])
+@site.page("leagues/", "leagues", methods=READING)
 def index(request: HttpRequest) -> HttpResponse:
     current = {each.league_id: each for each in Season.objects.filter(closed_at=None)}
-    leagues = [
-        (each, current.get(each.pk)) for each in League.objects.order_by("is_retired", "name")
-    ]
+    ordered = League.objects.order_by("is_retired", "name")
+    leagues = [(each, current.get(each.pk)) for each in ordered]
     return site.render(request, "admin/leagues/index.html", {"leagues": leagues})
 
 
@@ -43,14 +42,13 @@ def rules(request: HttpRequest, league_id: int) -> HttpResponse:
     form = LeagueForm(request.POST if request.method == "POST" else None, league)
     if not form.is_valid():
         return site.render(request, "admin/leagues/rules.html", {"form": form, "league": league})
-    secretary.amend(
-        league, form.cleaned_data["name"], form.rules(), form.cleaned_data.get("begins")
-    )
+    name, begins = form.cleaned_data["name"], form.cleaned_data.get("begins")
+    secretary.amend(league, name, form.rules(), begins)
     messages.success(request, "The rules are saved, for every season that has yet to begin.")
     return redirect("admin:league", league.pk)
 
 
-@site.page("leagues/<int:league_id>/", "league", methods=["GET", "HEAD"])
+@site.page("leagues/<int:league_id>/", "league", methods=READING)
 def overview(request: HttpRequest, league_id: int) -> HttpResponse:
     league = get_object_or_404(League, pk=league_id)
     season = league.current_season()
@@ -84,12 +82,9 @@ class Deed(forms.Form):
 def act(request: HttpRequest, league_id: int) -> HttpResponse:
     league, deed = get_object_or_404(League, pk=league_id), Deed(request.POST)
     deed.is_valid()
-    try:
-        with transaction.atomic():
-            league.lock()
-            messages.success(request, _carry_out(request, league, deed.cleaned_data))
-    except Refusal as refusal:
-        messages.error(request, refusal.problem)
+    with telling_refusals(request), transaction.atomic():
+        league.lock()
+        messages.success(request, _carry_out(request, league, deed.cleaned_data))
     return redirect("admin:league", league.pk)
 
 

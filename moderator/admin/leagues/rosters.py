@@ -114,18 +114,18 @@ class MemberForm(forms.ModelForm):  # type: ignore[type-arg]
 @site.page("leagues/<int:league_id>/members/<int:member_id>/", "league-member")
 def change_member(request: HttpRequest, league_id: int, member_id: int) -> HttpResponse:
     league = get_object_or_404(League, pk=league_id)
+    template = "admin/leagues/member.html"
     if request.method != "POST":
         form = MemberForm(instance=get_object_or_404(league.members, pk=member_id), label_suffix="")
-        return site.render(request, "admin/leagues/member.html", {"league": league, "form": form})
+        return site.render(request, template, {"league": league, "form": form})
     with transaction.atomic():
         league.lock()
         changed = get_object_or_404(league.members, pk=member_id)
         form = MemberForm(request.POST, instance=changed, label_suffix="")
         if not form.is_valid():
-            return site.render(
-                request, "admin/leagues/member.html", {"league": league, "form": form}
-            )
-        changed.is_reserve &= changed.status != Member.Status.LEFT
+            return site.render(request, template, {"league": league, "form": form})
+        if changed.status == Member.Status.LEFT:
+            changed.is_reserve = False
         if "division" in form.changed_data:
             changed.rung = None  # Otherwise a vacancy could undo the move at once.
         if "is_reserve" in form.changed_data:

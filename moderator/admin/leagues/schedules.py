@@ -62,9 +62,8 @@ def begin(request: HttpRequest, league_id: int) -> HttpResponse:
         messages.error(request, refusal.problem)
         is_waiting = league.seasons.filter(began_at=None).exists()
         return redirect("admin:league-schedule" if is_waiting else "admin:league", league.pk)
-    messages.success(
-        request, f"Season {season.number} has begun. Its first mails are on their way."
-    )
+    told = f"Season {season.number} has begun. Its first mails are on their way."
+    messages.success(request, told)
     return redirect("admin:league", league.pk)
 
 

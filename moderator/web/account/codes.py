@@ -48,9 +48,8 @@ class Adapter(DefaultAccountAdapter):  # type: ignore[misc]
 def ask(request: HttpRequest, *, to_join: bool) -> HttpResponse:
     if request.user.is_authenticated:
         return redirect(get_login_redirect_url(request))
-    form = (NewcomerForm if to_join else AddressForm)(
-        request.POST if request.method == "POST" else None
-    )
+    form_class = NewcomerForm if to_join else AddressForm
+    form = form_class(request.POST if request.method == "POST" else None)
     status = 200
     if form.is_valid():
         address = form.cleaned_data["address"]

@@ -5,18 +5,16 @@ from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
 from django.utils.http import content_disposition_header
 from django.views.decorators.cache import cache_control
-from django.views.decorators.http import require_safe
 from django_htmx.http import trigger_client_event
 
 from games import ledger, log
 from games.models import Game
 from moderator.models import Notice
-from moderator.web.access import visitor, watchers_only
+from moderator.web.access import visitor, watchers_page
 from moderator.web.game.page import GamePage, open_requests
 
 
-@require_safe
-@watchers_only
+@watchers_page
 @cache_control(private=True, no_cache=True)
 def game(request: HttpRequest, game_id: int) -> HttpResponse:
     at = request.GET.get("at", "")[:9]
@@ -24,8 +22,7 @@ def game(request: HttpRequest, game_id: int) -> HttpResponse:
     return GamePage(shown, visitor(request), int(at) if at.isdecimal() else None).render(request)
 
 
-@require_safe
-@watchers_only
+@watchers_page
 def pulse(request: HttpRequest, game_id: int) -> HttpResponse:
     """An open page polls this every few seconds, and learns only what kind of thing changed."""
     shown = get_object_or_404(Game.objects.only("head_number", "head_hash"), pk=game_id)
@@ -48,29 +45,25 @@ def pulse(request: HttpRequest, game_id: int) -> HttpResponse:
     return response
 
 
-@require_safe
-@watchers_only
+@watchers_page
 def whole_log(request: HttpRequest, game_id: int) -> HttpResponse:
     shown = get_object_or_404(Game, pk=game_id)
     context = {"game": shown, "events": log.events(shown, list(shown.entries.all()))}
     return render(request, "web/game/whole_log.html", context)
 
 
-@require_safe
-@watchers_only
+@watchers_page
 @cache_control(private=True, max_age=3600)  # Pages put the position number in the URL.
 def board(request: HttpRequest, game_id: int) -> HttpResponse:
     shown = get_object_or_404(Game, pk=game_id)
-    pictures = (
-        shown.match().view(log.highlights(log.latest_batch(shown, shown.head_number))).pictures
-    )
+    latest = log.highlights(log.latest_batch(shown, shown.head_number))
+    pictures = shown.match().view(latest).pictures
     if not pictures:
         raise Http404
     return HttpResponse(pictures[0].svg, "image/svg+xml")
 
 
-@require_safe
-@watchers_only
+@watchers_page
 def record(request: HttpRequest, game_id: int) -> HttpResponse:
     shown = get_object_or_404(Game, pk=game_id)
     saved_as = content_disposition_header(True, f"{shown.title}-{shown.pk}.txt") or ""

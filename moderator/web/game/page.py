@@ -53,18 +53,14 @@ class GamePage:
         self.now = game.match(self.holders)
         self.refusal: Refusal | None = None  # Why the submitted orders were refused.
         self.typed: dict[str, str] = {}  # A refused form's text and error, to show again.
-        self._text, self._path = "", list[str]()
+        self.text, self._path = "", list[str]()
 
     def write(self, text: str, path: Sequence[str] = ()) -> None:
-        self._text, self._path = text, list(path)
+        self.text, self._path = text, list(path)
 
     def render(self, request: HttpRequest, template: str = "page") -> HttpResponse:
         context = {"page": self, "game": self.game}
         return render(request, f"web/game/{template}.html", context)
-
-    @property
-    def text(self) -> str:
-        return self._text
 
     @property
     def mover(self) -> Tenure | None:
@@ -84,7 +80,7 @@ class GamePage:
     def draft(self) -> Draft | None:
         if self.holder is None or self.is_past or not (self.prompt or self.has_offered):
             return None
-        return tried(self.now, self.holder.seat.number, self._text, self._path, self._latest)
+        return tried(self.now, self.holder.seat.number, self.text, self._path, self._latest)
 
     @cached_property
     def view(self) -> View:

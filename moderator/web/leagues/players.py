@@ -9,7 +9,6 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
 from django.utils import timezone
 from django.utils.dateformat import format as format_date
-from django.views.decorators.http import require_safe
 
 from games.models import Player
 from games.rules.registry import TITLES
@@ -19,7 +18,7 @@ from moderator.leagues import export, honours, ratings
 from moderator.leagues.models import Rating
 from moderator.leagues.skill import Skill
 from moderator.web import charts
-from moderator.web.access import watchers_only
+from moderator.web.access import watchers_page
 from moderator.web.leagues.downloads import csv_file
 
 RANKED = 100  # Players on a page.
@@ -27,8 +26,7 @@ RECENT = 10  # Games on a player's page.
 CHARTED = 1500  # A chart shows only this many of the latest ratings.
 
 
-@require_safe
-@watchers_only
+@watchers_page
 def ranking(request: HttpRequest, slug: str) -> HttpResponse:
     title = title_or_404(slug)
     rows = Paginator(ratings.ranking(slug), RANKED).get_page(request.GET.get("page"))
@@ -40,19 +38,16 @@ def ranking(request: HttpRequest, slug: str) -> HttpResponse:
     return render(request, "web/leagues/ratings.html", context)
 
 
-@require_safe
-@watchers_only
+@watchers_page
 def ranking_as_csv(request: HttpRequest, slug: str) -> HttpResponse:
     return csv_file(f"{title_or_404(slug).name} ratings", export.ratings(ratings.ranking(slug)))
 
 
-@require_safe
-@watchers_only
+@watchers_page
 def player(request: HttpRequest, player_id: int) -> HttpResponse:
     shown = get_object_or_404(Player, pk=player_id)
-    latest = [
-        (TITLES[row.title], row) for row in ratings.latest(shown.ratings.all()).order_by("title")
-    ]
+    rows = ratings.latest(shown.ratings.all()).order_by("title")
+    latest = [(TITLES[row.title], row) for row in rows]
     seats = shown.tenures.filter(until_entry=None, seat__game__practice=False)
     seats = seats.select_related("seat__game").defer("seat__game__position")
     names = [title.name for title, _ in latest]
@@ -79,7 +74,9 @@ def _chart(
     points: defaultdict[str, list[charts.Point]] = defaultdict(list)
     for row in rows:
         line, step = points[line_of(row)], step_of[row.game_id]
-        line += [(step - 1, Skill().rating)] * (row.games == 1) + [(step, row.skill.rating)]
+        if row.games == 1:
+            line.append((step - 1, Skill().rating))
+        line.append((step, row.skill.rating))
     # A rating stands until its player's next game, so every line runs to the edge.
     series = {n: [*points[n], (len(steps) - 1, points[n][-1][1])] for n in names if points[n]}
     outcome = listed(f"{name} is at {line[-1][1]}" for name, line in series.items())

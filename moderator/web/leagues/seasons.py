@@ -5,17 +5,15 @@ from typing import Any
 from django.db.models import Prefetch
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
-from django.views.decorators.http import require_safe
 
 from games.rules.registry import TITLES
 from moderator.leagues import cross_tables, draw, export, honours, letters, scoreboard
 from moderator.leagues.models import League, Member, Season
-from moderator.web.access import visitor, watchers_only
+from moderator.web.access import visitor, watchers_page
 from moderator.web.leagues.downloads import csv_file
 
 
-@require_safe
-@watchers_only
+@watchers_page
 def index(request: HttpRequest) -> HttpResponse:
     player = visitor(request)
     last = Prefetch("seasons", Season.objects.order_by("-number")[:1], to_attr="last_seasons")
@@ -25,8 +23,7 @@ def index(request: HttpRequest) -> HttpResponse:
     return render(request, "web/leagues/index.html", context)
 
 
-@require_safe
-@watchers_only
+@watchers_page
 def league(request: HttpRequest, league_id: int) -> HttpResponse:
     """The latest standings, and what the visitor can do about the next season."""
     shown, player = get_object_or_404(League, pk=league_id), visitor(request)
@@ -42,55 +39,50 @@ def league(request: HttpRequest, league_id: int) -> HttpResponse:
     return _page(request, "league", shown, season, context)
 
 
-@require_safe
-@watchers_only
+@watchers_page
 def standings(request: HttpRequest, league_id: int, number: int) -> HttpResponse:
     season = _season(league_id, number)
     return _page(request, "season", season.league, season, {"board": scoreboard.of(season)})
 
 
-@require_safe
-@watchers_only
+@watchers_page
 def cross_table(request: HttpRequest, league_id: int, number: int) -> HttpResponse:
     season = _season(league_id, number)
     divisions = [(each, cross_tables.of(each)) for each in scoreboard.of(season).divisions]
     return _page(request, "cross_table", season.league, season, {"divisions": divisions})
 
 
-@require_safe
-@watchers_only
+@watchers_page
 def schedule(request: HttpRequest, league_id: int, number: int) -> HttpResponse:
     season = _season(league_id, number)
     divisions = [(each, each.fairness(season.rules)) for each in scoreboard.of(season).divisions]
     return _page(request, "schedule", season.league, season, {"divisions": divisions})
 
 
-@require_safe
-@watchers_only
+@watchers_page
 def rules(request: HttpRequest, league_id: int, number: int | None = None) -> HttpResponse:
     """Shows one season's rules, or with no number those of the next season to begin."""
     shown = get_object_or_404(League, pk=league_id)
-    season = shown.last_begun() if number is None else _season(league_id, number)
-    is_next = season is None or number is None
-    number = (season.number if season else 0) + is_next
-    context = {
-        "sections": (season.rules if season and not is_next else shown.rules).published(number),
-        "number": number,
-        "is_next": is_next,
-    }
+    is_next = number is None
+    if number is None:
+        season = shown.last_begun()
+        number = season.number + 1 if season else 1
+        sections = shown.rules.published(number)
+    else:
+        season = _season(league_id, number)
+        sections = season.rules.published(number)
+    context = {"sections": sections, "number": number, "is_next": is_next}
     return _page(request, "rules", shown, season, context)
 
 
-@require_safe
-@watchers_only
+@watchers_page
 def hall_of_fame(request: HttpRequest, league_id: int) -> HttpResponse:
     shown = get_object_or_404(League, pk=league_id)
     context = {"roll": honours.roll(shown), "careers": honours.careers(shown)}
     return _page(request, "hall_of_fame", shown, shown.last_begun(), context)
 
 
-@require_safe
-@watchers_only
+@watchers_page
 def as_csv(request: HttpRequest, league_id: int, number: int, what: str) -> HttpResponse:
     season = _season(league_id, number)
     rows = export.standings if what == "standings" else export.results
