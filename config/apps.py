@@ -15,6 +15,6 @@ class TurnpostConfig(AppConfig):
 
 
 def _note_new_database(plan: Sequence[Any] = (), **_: object) -> None:
-    """Whichever command made it, its first start is no upgrade."""
+    """Marks a new database as checked, so that its first start is not taken for an upgrade."""
     if any((step.app_label, step.name) == ("games", "0001_initial") for step, _ in plan):
         release.note_checked()

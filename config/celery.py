@@ -11,7 +11,7 @@ from config import logs, start_up
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "config.settings")
 
 app = Celery("turnpost")
-app.set_default()  # Threads other than this one must find it too.
+app.set_default()  # Other threads must find this app too.
 app.config_from_object("django.conf:settings", namespace="CELERY")
 app.autodiscover_tasks(["moderator", "moderator.leagues"])
 
@@ -24,14 +24,14 @@ def stop_at_a_wrong_setting(**_: object) -> None:
 @after_setup_logger.connect
 @after_setup_task_logger.connect
 def keep_log_discreet(logger: logging.Logger, **_: object) -> None:
-    """Celery adds handlers of its own."""
+    """Gives the redacting formatter to the log handlers that Celery adds."""
     for handler in logger.handlers:
         handler.setFormatter(logs.Discreet())
 
 
 @celeryd_init.connect
 def prepare_worker(**_: object) -> None:
-    from config import celery_internals  # It is slow to import, and most commands run no worker.
+    from config import celery_internals  # This import is slow, and only workers need it.
 
     celery_internals.never_put_tasks_back()
 

@@ -22,7 +22,7 @@ from moderator.transport.mailbox_account import MailboxAccount
 Value = TypeVar("Value")
 
 saved: dict[str, str] = {}
-names: set[str] = set()  # Every setting that there is, once the settings have been read.
+names: set[str] = set()  # Reading a setting adds its name here.
 
 
 class Endpoint(NamedTuple):
@@ -34,7 +34,7 @@ class Endpoint(NamedTuple):
 
     @property
     def local(self) -> "Endpoint":
-        """Where this machine reaches a server that listens here."""
+        """Returns the address at which this machine reaches a server that listens here."""
         return Endpoint({"0.0.0.0": "127.0.0.1", "::": "::1"}.get(self.host, self.host), self.port)
 
 
@@ -78,7 +78,7 @@ def _require(condition: object) -> None:
 
 
 def _server(url: str) -> SplitResult:
-    """An unescaped / or # in a password is caught here too, as what follows the : is no port."""
+    """Splits a URL. An unescaped / or # in a password fails too, as it spoils the port."""
     parts = urlsplit(url)
     _require(re.fullmatch(r"[\w.:%-]+", parts.hostname or "") and parts.port != 0)
     (parts.hostname or "").encode("idna")
@@ -88,7 +88,7 @@ def _server(url: str) -> SplitResult:
 def folder(value: str) -> Path:
     try:
         return Path(value).expanduser().resolve()
-    except RuntimeError:  # The home of nobody, or a loop of links.
+    except RuntimeError:  # The path has an unknown ~user, or a loop of symlinks.
         raise ValueError from None
 
 
@@ -113,7 +113,7 @@ def site_url(value: str) -> str:
 
 def club_name(value: str) -> str:
     _require(value.isprintable() and 0 < len(value) <= 60)
-    return value.replace(";", ",")  # After a semicolon, its words could read as an order.
+    return value.replace(";", ",")  # Words after a semicolon could be read as an order.
 
 
 def time_zone(value: str) -> str:
@@ -127,7 +127,7 @@ def switch(value: str) -> bool:
 
 
 def count(value: str) -> int:
-    _require(0 < int(value) <= 500_000)  # As days, more would reach back past the year 1.
+    _require(0 < int(value) <= 500_000)  # A larger count of days could reach before year 1.
     return int(value)
 
 
@@ -142,7 +142,7 @@ def proxy(value: str) -> str:
 def resolver(value: str) -> str | Endpoint:
     if value in ("system", "off"):
         return value
-    ip_address(endpoint(value).host)  # There is nothing to look a name up with.
+    ip_address(endpoint(value).host)  # Without a resolver, a host name cannot be looked up.
     return endpoint(value)
 
 
@@ -189,9 +189,9 @@ def email_url(value: str) -> dict[str, Any]:
 def database_url(value: str) -> dict[str, Any]:
     with warnings.catch_warnings(action="ignore"):
         config: dict[str, Any] = Env.db_url_config(value)
-    # The ledger's triggers are written for these two.
+    # The ledger's triggers exist only for these two databases.
     _require(config.get("ENGINE", "").endswith(("postgresql", "sqlite3")))
-    # Each thread would have a database of its own in memory, and PostgreSQL's names are short.
+    # Each thread would get its own in-memory database. PostgreSQL limits a name to 63 bytes.
     _require(config["NAME"] not in ("", ":memory:"))
     _require(config["ENGINE"].endswith("sqlite3") or len(config["NAME"]) < 64)
     return config

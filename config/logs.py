@@ -20,7 +20,7 @@ _TOKEN = re.compile(r"[a-z0-9]{24,}|[A-Z0-9]{24,}")
 _PASSWORD = re.compile(r"(://[^/\s:@]*:)\S+@")
 _STATUS = re.compile(r"\b[245]\.\d{1,3}\.\d{1,3}\b")
 
-# By name, as this is loaded before Django is set up.
+# These are names rather than classes, because this module loads before Django is set up.
 _HARMLESS = {
     "builtins.AttributeError",
     "builtins.ConnectionError",
@@ -50,13 +50,13 @@ class Discreet(logging.Formatter):
     def format(self, record: logging.LogRecord) -> str:
         record = copy.copy(record)  # Other handlers get the record as it was.
         error = record.exc_info[1] if record.exc_info else None
-        record.msg = _told(record.msg)
+        record.msg = _redacted(record.msg)
         if isinstance(record.args, Mapping):
-            record.args = {name: _told(value) for name, value in record.args.items()}
-            if "exc" in record.args:  # Celery has made text of it already.
-                record.args["exc"] = _Told(describe(error) if error else "an error")
+            record.args = {name: _redacted(value) for name, value in record.args.items()}
+            if "exc" in record.args:  # Celery has already made this exception a string.
+                record.args["exc"] = _Redacted(describe(error) if error else "an error")
         elif record.args:
-            record.args = tuple(map(_told, record.args))
+            record.args = tuple(map(_redacted, record.args))
         try:
             message = record.getMessage()
         except (TypeError, ValueError, KeyError):  # `logging` would print the arguments instead.
@@ -84,9 +84,9 @@ def describe(error: BaseException) -> str:
     if kinds & _HARMLESS:
         detail = str(error).partition("\n")[0]  # PostgreSQL goes on to quote rows.
     elif isinstance(error, smtplib.SMTPRecipientsRefused):
-        detail = ", ".join(_answer(code, text) for code, text in error.recipients.values())
+        detail = ", ".join(_smtp_codes(code, text) for code, text in error.recipients.values())
     elif isinstance(error, smtplib.SMTPResponseException):
-        detail = _answer(error.smtp_code, error.smtp_error)
+        detail = _smtp_codes(error.smtp_code, error.smtp_error)
     elif isinstance(error, OSError) and isinstance(error.errno, int):
         detail = str(error.strerror)
     else:
@@ -95,7 +95,7 @@ def describe(error: BaseException) -> str:
 
 
 def take_uncaught_errors() -> None:
-    """Python would print them by itself, text and all."""
+    """Logs uncaught exceptions, which Python would otherwise print unredacted."""
 
     def log(kind: type[BaseException], error: Any, frames: TracebackType | None) -> None:
         logging.getLogger(__name__).critical("Nothing caught this", exc_info=(kind, error, frames))
@@ -104,19 +104,19 @@ def take_uncaught_errors() -> None:
     threading.excepthook = lambda end: log(end.exc_type, end.exc_value, end.exc_traceback)
 
 
-class _Told(str):
-    """Reads the same for `%r` as for `%s`."""
+class _Redacted(str):
+    """An exception's safe description, which prints the same for `%r` as for `%s`."""
 
     def __repr__(self) -> str:
         return str(self)
 
 
-def _told(value: object) -> object:
-    return _Told(describe(value)) if isinstance(value, BaseException) else value
+def _redacted(value: object) -> object:
+    return _Redacted(describe(value)) if isinstance(value, BaseException) else value
 
 
-def _answer(code: int, text: bytes | str) -> str:
-    """A mail server's codes without its words, which may quote the mail. The panel has those."""
+def _smtp_codes(code: int, text: bytes | str) -> str:
+    """Returns only a reply's codes, as its text may quote the mail. The panel has the text."""
     return " ".join([str(code), *_STATUS.findall(str(text))[:1]])
 
 

@@ -19,7 +19,7 @@ class Provider:
     daily_limit: str = ""
     oauth: OAuthServer | None = None
     takes_passwords: bool = True
-    keeps_bytes: bool = True  # Else DKIM signatures do not survive in its mailboxes.
+    keeps_bytes: bool = True  # If False, the provider alters mail and so breaks DKIM signatures.
 
 
 _MICROSOFT = "https://login.microsoftonline.com/common/oauth2/v2.0"

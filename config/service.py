@@ -1,4 +1,4 @@
-"""The parts of a running Turnpost. Each is a context manager that yields a check of its life."""
+"""The parts of a running Turnpost. Each is a context manager that yields a liveness check."""
 
 import gc
 import logging
@@ -36,13 +36,13 @@ def web_server() -> Iterator[IsAlive]:
             listen=str(settings.TURNPOST_HTTP),
             ident="Turnpost",
             max_request_body_size=settings.DATA_UPLOAD_MAX_MEMORY_SIZE,
-            # So a proxy that names no scheme causes no loop of redirects.
+            # This avoids a redirect loop when the proxy sends no X-Forwarded-Proto.
             url_scheme="https" if settings.TURNPOST_HTTPS else "http",
             trusted_proxy=settings.TURNPOST_PROXY,
             trusted_proxy_headers={"x-forwarded-for", "x-forwarded-proto"},
         )
-    gc.freeze()  # All that is loaded stays, and searching it for garbage would stall pages.
-    # It holds nothing that must be saved, so it simply ends with the process.
+    gc.freeze()  # Start-up objects live for ever, and scanning them would stall requests.
+    # The web server has nothing to save, so it simply ends with the process.
     yield _in_thread(server.run).is_alive
 
 
@@ -66,12 +66,12 @@ def mailbox_watcher(account: MailboxAccount) -> Iterator[IsAlive]:
         yield watcher.is_alive
     finally:
         stop.set()
-        watcher.join(2)  # If it is stuck on the network it has nothing to save.
+        watcher.join(2)  # A watcher that is stuck on the network has nothing to save.
 
 
 @contextmanager
 def embedded_celery() -> Iterator[IsAlive]:
-    """A worker and beat in threads, as the memory broker reaches no other process."""
+    """Runs a worker and beat in threads, because the memory broker reaches no other process."""
     worker = _in_thread(app.WorkController(pool_cls=Pool).start)
     beat = _in_thread(BeatService(app, scheduler_cls=Scheduler).start)
     try:
@@ -82,7 +82,7 @@ def embedded_celery() -> Iterator[IsAlive]:
 
 
 def celery_commands() -> dict[str, list[str]]:
-    """Beat, and a worker for each queue, so that a busy queue keeps no other waiting."""
+    """Returns the arguments for beat and one worker per queue, so no queue delays another."""
     workers = {
         f"worker for {queue}": ["worker", f"-Q{queue}", f"-c{size}", f"-n{queue}@%h"]
         for queue, size in settings.QUEUES.items()

@@ -1,4 +1,4 @@
-"""The questions of `setup` about mail. Each part gives the settings that its answers make."""
+"""The questions that `setup` asks about mail. Each group returns the settings to save."""
 
 import base64
 import getpass
@@ -20,7 +20,7 @@ Values = dict[str, str]
 # Nothing listens there. The browser shows an error, with the code in its address bar.
 REDIRECT = "http://localhost"
 
-# Emptied, so that a change from one way in to another leaves nothing behind.
+# These settings are cleared first, so that none is left over from an earlier way of receiving.
 _WAYS_IN = (
     "IMAP_URL TURNPOST_LMTP TURNPOST_WEBHOOK_SECRET MAILGUN_WEBHOOK_SIGNING_KEY TURNPOST_DKIM "
     "TURNPOST_SUBADDRESSING OAUTH_TOKEN_URL OAUTH_CLIENT_ID OAUTH_CLIENT_SECRET OAUTH_REFRESH_TOKEN"
@@ -57,7 +57,7 @@ def ask(
 
 
 class Misfit(ValueError):
-    """An answer that will not do, and why."""
+    """An answer is invalid. The message tells the user why."""
 
 
 def choose(question: str, options: Sequence[str], default: int = 0) -> int:
@@ -180,7 +180,7 @@ def _outgoing(usual: str) -> str:
 
 
 def _server(question: str, protocol: str, usual: str) -> str:
-    """A URL with room for a login. Only a server on this machine goes without encryption."""
+    """Returns a URL with `{}` for the login. Only a local server goes without encryption."""
     tls_port, usual_port = (993, 993) if protocol == "imap" else (465, 587)
 
     def located(text: str) -> env.Endpoint:

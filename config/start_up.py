@@ -1,4 +1,4 @@
-"""Stopping at a wrong setting, with a sentence, before Django or Celery can bury it."""
+"""Reporting a wrong setting in one sentence, before Django or Celery buries it in a traceback."""
 
 import os
 import sys
@@ -36,7 +36,7 @@ def _check_saved_names() -> None:
 
 
 def _check_variables() -> None:
-    """Only near misses, as scripts and container platforms have names of their own like ours."""
+    """Refuses only likely typos, because scripts and platforms set TURNPOST_ variables too."""
     for name in sorted(os.environ.keys() - env.names):
         looks_ours = get_close_matches(name.upper()[: len(_PREFIX)], [_PREFIX], cutoff=0.85)
         if looks_ours and os.environ[name].strip() and (meant := _meant_by(name)):

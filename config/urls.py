@@ -10,6 +10,6 @@ urlpatterns = [
     path("api/v1/", include("moderator.api.urls")),
     path("panel/", site.urls),
     path("inbound/<str:provider>/", webhooks.inbound, name="inbound"),
-    # Mailgun posts the raw mail only to an address that ends so.
+    # Mailgun posts the raw mail only to a URL that ends in "mime".
     path("inbound/mailgun/mime", webhooks.inbound, {"provider": "mailgun"}),
 ]

@@ -1,4 +1,4 @@
-"""The backup file: a zip of `manifest.json`, and of a file of JSON lines for each table."""
+"""The backup file: a zip of `manifest.json` and one JSON Lines file per database table."""
 
 import io
 import lzma
@@ -25,9 +25,9 @@ DRAFT = ".unfinished"
 Members = dict[str, Callable[[], IO[Any]]]  # How to open each file, by its path in the backup.
 
 _MANIFEST = "manifest.json"
-_ZIP = re.compile(r"(.*/)?[^./][^/]*\.zip")  # Not the hidden twin that a Mac adds.
+_ZIP = re.compile(r"(.*/)?[^./][^/]*\.zip")  # This skips the hidden "._" copy that macOS adds.
 _BUFFER = 1 << 18
-# All that a wrong byte can make `zipfile` raise.
+# `zipfile` can raise any of these on a damaged file.
 _DAMAGE = (
     zipfile.BadZipFile,
     zlib.error,
@@ -41,7 +41,7 @@ _DAMAGE = (
 
 
 class Maker(msgspec.Struct):
-    """What every format will begin with, so that a later one can be refused by name."""
+    """Every format keeps these fields, so that a refusal can name the later version."""
 
     format: int
     version: str
@@ -57,8 +57,8 @@ class Belongings(msgspec.Struct):
     secret_key: str
     address: str
     saved: dict[str, str]
-    in_environment: list[str]  # Names alone.
-    refresh_tokens: dict[str, str]  # By the ending of their files' names.
+    in_environment: list[str]  # These are names, without their values.
+    refresh_tokens: dict[str, str]  # The key is the suffix of the token's file.
 
 
 class Manifest(Maker):
@@ -83,7 +83,7 @@ class Writer:
 
 @contextmanager
 def writing(path: Path) -> Iterator[Writer]:
-    """The file appears whole or not at all, and only its owner can read it."""
+    """Writes a backup atomically, to a file that only its owner can read."""
     handle, name = tempfile.mkstemp(DRAFT, f".{path.name}.", path.parent)
     draft = Path(name)
     try:
@@ -98,13 +98,13 @@ def writing(path: Path) -> Iterator[Writer]:
     with suppress(OSError):  # Some network shares cannot do this.
         folder = os.open(path.parent, os.O_RDONLY)
         try:
-            os.fsync(folder)  # Or a power cut could lose the new name.
+            os.fsync(folder)  # Otherwise a power cut could undo the rename.
         finally:
             os.close(folder)
 
 
 class Reader:
-    """It also reads a backup that was unpacked on its way, and perhaps packed again."""
+    """Reads a backup, even one that was unzipped, or unzipped and zipped again."""
 
     def __init__(self, path: Path, file: io.BufferedReader | None) -> None:
         self._path = path
@@ -157,7 +157,7 @@ def reading(path: Path) -> Iterator[Reader]:
 
 
 def _zipped(file: io.BufferedReader) -> Members:
-    """Some programs on Windows write paths with backslashes."""
+    """Lists a zip's files, turning the backslashes of some Windows programs into slashes."""
     archive = zipfile.ZipFile(file)
     return {name.replace("\\", "/"): partial(archive.open, name) for name in archive.namelist()}
 
@@ -167,5 +167,5 @@ def _unpacked(folder: Path) -> Members:
     return {path.relative_to(folder).as_posix(): partial(path.open, "rb") for path in paths}
 
 
-def _member(table: str) -> str:
-    return f"tables/{table}.jsonl"
+def _member(db_table: str) -> str:
+    return f"tables/{db_table}.jsonl"

@@ -1,4 +1,4 @@
-"""Making a backup, beside a running service or of a database that is yet to be upgraded."""
+"""Making a backup. The service may be running, and the database may have migrations pending."""
 
 from pathlib import Path
 from typing import TextIO
@@ -13,7 +13,7 @@ from config.keeping.schema import Schema
 
 
 def shelf() -> Path:
-    """Where backups go unless they are given a place."""
+    """Returns the default folder for backups."""
     return settings.TURNPOST_DATA_DIR / "backups"
 
 
@@ -53,7 +53,7 @@ def _fill(writer: archive.Writer, out: TextIO | None) -> None:
     }
     manifest = archive.Manifest(
         format=archive.FORMAT,
-        version=release.version_of_club(),  # Or that one would refuse it, and none could go back.
+        version=release.version_of_club(),  # This lets the old version restore it, to go back.
         made_at=timezone.now(),
         migrations=schema.latest(),
         tables=contents,

@@ -16,15 +16,13 @@ from games.rules.wording import listed
 # With these, a restored club would run on the old one's database, or take its tasks.
 LEFT_BEHIND = {"DATABASE_URL", "REDIS_URL", "TURNPOST_DATA_DIR"}
 
-_OAUTH = (
-    "refresh_token"  # `moderator.transport.oauth` keeps here the one that replaced the saved one.
-)
+_OAUTH = "refresh_token"  # `moderator.transport.oauth` stores renewed tokens under this name.
 
 
 def pack() -> Belongings:
-    """The environment's values stay out: whoever keeps passwords there wants them in no file."""
+    """Collects the secrets, except values set in the environment, which must reach no file."""
     names, folder = sorted(env.names - LEFT_BEHIND), settings.TURNPOST_DATA_DIR
-    saved = saved_settings.read(folder)  # Afresh, as `setup` may have run since.
+    saved = saved_settings.read(folder)  # Read again, because `setup` may have run since start-up.
     return Belongings(
         secret_key=settings.SECRET_KEY,
         address=settings.TURNPOST_ADDRESS,
@@ -36,7 +34,7 @@ def pack() -> Belongings:
 
 @contextmanager
 def unpacked(packed: Belongings, *, is_trial: bool) -> Iterator[list[str]]:
-    """Put them in the data folder, and take them back if the block fails. Gives what to know."""
+    """Writes the secrets to the data folder, undoing that on error. Yields operator notes."""
     folder = settings.TURNPOST_DATA_DIR
     wanted = {} if is_trial else {n: v for n, v in packed.saved.items() if n in env.names}
     if packed.address != settings.TURNPOST_ADDRESS:
@@ -57,7 +55,7 @@ def unpacked(packed: Belongings, *, is_trial: bool) -> Iterator[list[str]]:
     for ending, token in () if is_trial else packed.refresh_tokens.items():
         if not (path := (folder / _OAUTH).with_suffix(ending)).exists():
             files[path] = token
-    if settings.SECRET_KEY not in (packed.secret_key, NEW_KEY):  # Something may rely on it.
+    if settings.SECRET_KEY not in (packed.secret_key, NEW_KEY):  # The old key may still be needed.
         aside = folder / f"{KEY_FILE}.until-{timezone.localtime():%Y-%m-%d-%H%M%S}"
         files = {aside: settings.SECRET_KEY} | files
         notes.append(f"The backup's secret key is in use. The one that was here is now {aside}.")

@@ -17,7 +17,7 @@ from config.saved_settings import KEY_FILE
 from moderator.outbox import memos
 
 NIGHTLY, BEFORE_UPGRADE = "nightly", "before-upgrade"
-HOUR = time(3, 30)  # By the club's clock.
+HOUR = time(3, 30)  # This is in the club's time zone.
 UPGRADES_KEPT, UPGRADES_KEPT_FOR = 3, timedelta(days=30)
 LOOK_SECONDS, RETRY_SECONDS = 60, 3600
 
@@ -26,7 +26,7 @@ logger = logging.getLogger(__name__)
 
 @contextmanager
 def watchman() -> Iterator[Callable[[], bool]]:
-    """A part of the service. It is no Celery task, so a long backup holds up no move."""
+    """Runs backups in a thread rather than a Celery task, so that they never delay a move."""
     stop = threading.Event()
     thread = threading.Thread(target=_watch, args=[stop], daemon=True)
     thread.start()
@@ -56,25 +56,26 @@ def attend() -> None:
 
 
 def _is_due() -> bool:
-    """So a machine that was off at night catches up. A new club waits for its first night."""
+    """Whether last night's backup is missing. A new club waits for its first night."""
     now = timezone.localtime()
     last_night = datetime.combine(now.date(), HOUR, now.tzinfo)
-    last_night -= timedelta(days=last_night > now)
-    signs = _newest_first(NIGHTLY) or [settings.TURNPOST_DATA_DIR / KEY_FILE]
-    return _written(signs[0]) < last_night or _is_misdated(signs[0])
+    if last_night > now:
+        last_night -= timedelta(days=1)
+    newest = next(iter(_newest_first(NIGHTLY)), settings.TURNPOST_DATA_DIR / KEY_FILE)
+    return _written(newest) < last_night or _is_misdated(newest)
 
 
 def prune() -> None:
-    """Only our own. A backup that someone asked for stays until they remove it."""
+    """Deletes expired automatic backups and drafts. Manual backups are never deleted."""
     now, upgrades = timezone.now(), _newest_first(BEFORE_UPGRADE)
     drafts = backup.shelf().glob(f".*{archive.DRAFT}")
-    spent = [
+    expired = [
         *(_newest_first(NIGHTLY)[settings.TURNPOST_BACKUPS :] if settings.TURNPOST_BACKUPS else []),
         *upgrades[UPGRADES_KEPT:],
         *(path for path in upgrades if now - _written(path) > UPGRADES_KEPT_FOR),
         *(path for path in drafts if now - _written(path) > timedelta(hours=12)),
     ]
-    for path in spent:
+    for path in expired:
         path.unlink(missing_ok=True)
 
 
@@ -84,7 +85,7 @@ def _newest_first(occasion: str) -> list[Path]:
 
 
 def _is_misdated(path: Path) -> bool:
-    """By a clock that was wrong. It must not stand in for every night until then."""
+    """Whether a wrong clock dated this file in the future, which would block new backups."""
     return _written(path) > timezone.now() + timedelta(hours=1)
 
 
@@ -97,5 +98,5 @@ def _tell_moderators(error: Exception) -> bool:
     again = "Turnpost tries again every hour. Please tell whoever looks after the server."
     try:
         return memos.tell_moderators(memos.Memo("Last night's backup failed", [why, again]))
-    except Exception:  # A full disk stops this too.
+    except Exception:  # A full disk also stops the mail from being enqueued.
         return False

@@ -8,7 +8,7 @@ Item = TypeVar("Item")
 
 
 class Progress:
-    """One line that is rewritten on a terminal, and a line now and then in a log."""
+    """Rewrites one line on a terminal, or prints a line every few seconds to a log."""
 
     def __init__(self, stream: TextIO | None, label: str, total: int) -> None:
         self._stream, self._label, self._total = stream, label, total

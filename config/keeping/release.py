@@ -9,7 +9,7 @@ from pathlib import Path
 from django.conf import settings
 
 _PACKAGES = ("config", "games", "moderator")
-_FIRST = "0.1.0"  # Its stamp is a fingerprint alone.
+_FIRST = "0.1.0"  # That version's stamp has a fingerprint but no version number.
 
 
 def version() -> str:
@@ -25,7 +25,7 @@ def is_later(other: str) -> bool:
 
 
 def fingerprint() -> str:
-    """Of the code and the titles' data, since a `git pull` need not change the version."""
+    """Hashes the code and the titles' data, because `git pull` need not change the version."""
     digest = hashlib.sha256()
     for package in _PACKAGES:
         for path in sorted((settings.BASE_DIR / package).rglob("*")):
@@ -43,7 +43,7 @@ def note_checked() -> None:
 
 
 def version_of_club() -> str:
-    """Until the club is upgraded, its data is still that of the version which last ran here."""
+    """Returns the version that last ran here, whose data this remains until the upgrade."""
     match _stamped():
         case [_, stamped]:
             return stamped

@@ -28,16 +28,15 @@ class Unplayable(Exception):
 
 @transaction.atomic
 def rebuild(despite: Collection[int], out: TextIO | None) -> None:
-    """Raises `Unplayable`, and then changes nothing."""
+    """Rebuilds every game, or raises `Unplayable` and changes nothing."""
     games = list(
         Game.objects.exclude(pk__in=despite).order_by("pk").values_list("pk", "name", "title")
     )
     faults = {}
     for game_id, name, slug in Progress(out, "Replaying games", len(games)).over(games):
         if fault := _fault(game_id, slug):
-            faults[game_id] = (
-                f"Game {game_id} ({name or slug}) does not replay: {fault.rstrip('.')}."
-            )
+            problem = fault.rstrip(".")
+            faults[game_id] = f"Game {game_id} ({name or slug}) does not replay: {problem}."
     if faults:
         raise Unplayable(faults)
     OutgoingMail.objects.exclude(game__in=despite).forget_positions()

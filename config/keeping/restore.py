@@ -20,7 +20,7 @@ from games.rules.wording import count
 from moderator.models import OutgoingMail
 
 HELD_BACK = "It was waiting when the backup was made, and may have been sent since."
-# An unsubscribe link names its mail by id, and those sent since the backup are in people's hands.
+# Unsubscribe links hold a mail's id, so ids given out since the backup must not be reused.
 OUTBOX_GAP = 1_000_000
 
 _MIGRATIONS = MigrationRecorder.Migration._meta.db_table
@@ -35,7 +35,7 @@ class Wishes:
 
 
 def run(path: Path, wishes: Wishes, out: TextIO | None = None) -> list[str]:
-    """Gives what the operator should know."""
+    """Restores the backup, and returns notes for the operator."""
     with archive.reading(path) as reader, ExitStack() as until_committed:
         manifest = _readable(path, reader)
         with all_or_nothing():
@@ -45,7 +45,7 @@ def run(path: Path, wishes: Wishes, out: TextIO | None = None) -> list[str]:
             _replay(manifest, wishes.despite, out)
             Restore.objects.add()
             notes = [_summary(manifest), *_hold_back_mail(wishes)]
-            # The key goes first. If the power fails now, the restore can simply be run again.
+            # Write the key before the commit, so that a restore can be rerun after a power cut.
             unpacked = credentials.unpacked(manifest.belongings, is_trial=wishes.is_trial)
             notes += until_committed.enter_context(unpacked)
     release.note_checked()
@@ -66,30 +66,30 @@ def _readable(path: Path, reader: archive.Reader) -> archive.Manifest:
 
 
 def _clear() -> None:
-    """A database that was migrated and never used is as good as empty."""
+    """Drops the database tables if they are ours and unused, and otherwise refuses."""
     ours = {model._meta.db_table for model in apps.get_models(include_auto_created=True)}
     quote = connection.ops.quote_name
     with connection.cursor() as cursor:
         present = connection.introspection.table_names(cursor)
-        for table in sorted(set(present).difference(_FILLED_BY_MIGRATE)):
-            cursor.execute(f"SELECT 1 FROM {quote(table)} LIMIT 1")
-            if cursor.fetchall() or table not in ours:
+        for db_table in sorted(set(present).difference(_FILLED_BY_MIGRATE)):
+            cursor.execute(f"SELECT 1 FROM {quote(db_table)} LIMIT 1")
+            if cursor.fetchall() or db_table not in ours:
                 raise CommandError(
                     f"The database {connection.settings_dict['NAME']} is not empty, so nothing was "
                     "restored. Set TURNPOST_DATA_DIR to a new folder, or DATABASE_URL to a new "
                     "database, and restore before you first start Turnpost there."
                 )
-        for table in present:
-            cascade = " CASCADE" * (connection.vendor == "postgresql")
-            cursor.execute(f"DROP TABLE {quote(table)}{cascade}")
+        cascade = " CASCADE" if connection.vendor == "postgresql" else ""
+        for db_table in present:
+            cursor.execute(f"DROP TABLE {quote(db_table)}{cascade}")
 
 
 def _load(reader: archive.Reader, manifest: archive.Manifest, out: TextIO | None) -> None:
-    """Into the tables as the backup's version had them."""
+    """Migrates to the backup's schema, and loads its rows."""
     Schema().build(manifest.migrations)
     models = Schema().models()
-    shapes = {name: set(rows.columns(model)) for name, model in models.items()}
-    if shapes != {name: set(table.columns) for name, table in manifest.tables.items()}:
+    columns = {name: set(rows.columns(model)) for name, model in models.items()}
+    if columns != {name: set(table.columns) for name, table in manifest.tables.items()}:
         raise CommandError(
             f"The backup's tables are not those that this Turnpost's migrations make. Nothing was "
             f"restored. Use the Turnpost {manifest.version} that made it."
@@ -98,7 +98,7 @@ def _load(reader: archive.Reader, manifest: archive.Manifest, out: TextIO | None
     for name, table in manifest.tables.items():
         try:
             rows.write(models[name], table.columns, progress.over(reader.lines(name)))
-        except (DataError, IntegrityError) as error:  # SQLite keeps what PostgreSQL will not.
+        except (DataError, IntegrityError) as error:  # PostgreSQL is stricter than SQLite.
             raise CommandError(
                 f"This database refuses a row of {name}: {str(error).splitlines()[0]}. Nothing was "
                 "restored. Mend the row in the old database, and back up again."
@@ -117,7 +117,7 @@ def _replay(manifest: archive.Manifest, despite: Collection[int], out: TextIO | 
 
 
 def _hold_back_mail(wishes: Wishes) -> list[str]:
-    """As failed mail it keeps its reply token, shows in the panel, and costs nobody their turn."""
+    """Marks waiting mail as failed, which keeps its reply token and costs nobody a turn."""
     rows.go_on_from(OutgoingMail, rows.last_id(OutgoingMail) + OUTBOX_GAP)
     waiting = OutgoingMail.objects.filter(status=OutgoingMail.Status.WAITING)
     if wishes.send_waiting or not (ids := list(waiting.values_list("pk", flat=True))):

@@ -1,4 +1,4 @@
-"""A table's rows as lines of JSON that mean the same to both databases, a few at a time."""
+"""Streaming a model's rows to and from JSON lines that suit both SQLite and PostgreSQL."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
@@ -13,7 +13,7 @@ from django.db.models import BinaryField, Field, JSONField, Max, Model, TextFiel
 from django.db.models.fields import AutoFieldMixin
 from django.db.models.functions import Cast
 
-# What JSON holds as a string. Everything else is the same there as in Python.
+# JSON holds these types as strings. Other values need no conversion.
 _TYPES = {
     "BinaryField": bytes,
     "DateField": date,
@@ -27,7 +27,7 @@ _TYPES = {
 
 @contextmanager
 def snapshot() -> Iterator[None]:
-    """All that is read in here is of one moment, and no writer waits for it."""
+    """Gives the block a consistent view of the database, without blocking writers."""
     connection.ensure_connection()
     if connection.vendor == "postgresql":
         with transaction.atomic(), connection.cursor() as cursor:
@@ -48,22 +48,22 @@ def columns(model: type[Model]) -> dict[str, "Field[Any, Any]"]:
 
 def read(model: type[Model]) -> Iterator[bytes]:
     fields = columns(model).values()
-    # JSON stays text, which keeps its null apart from the column's.
+    # JSON is read as text, so that a JSON null stays distinct from SQL NULL.
     values = [Cast(f.name, TextField()) if isinstance(f, JSONField) else f.attname for f in fields]
-    holds_mail = any(isinstance(field, BinaryField) for field in fields)  # Megabytes a row.
+    holds_mail = any(isinstance(field, BinaryField) for field in fields)  # Such rows can be huge.
     rows = model._base_manager.order_by("pk").values_list(*values)
     for row in rows.iterator(chunk_size=8 if holds_mail else 1000):
         yield msgspec.json.encode(row) + b"\n"
 
 
 def write(model: type[Model], names: Sequence[str], lines: Iterable[bytes]) -> None:
-    """Past the ORM, so that no default, signal or `save` changes a value."""
+    """Inserts rows without the ORM, so that no default, signal or `save` changes a value."""
     quote = connection.ops.quote_name
-    table = quote(model._meta.db_table)
-    target = f"{table} ({', '.join(map(quote, names))})"
+    db_table = quote(model._meta.db_table)
+    target = f"{db_table} ({', '.join(map(quote, names))})"
     rows = _rows([columns(model)[name] for name in names], lines)
     with connection.cursor() as cursor, connection.wrap_database_errors:
-        cursor.execute(f"DELETE FROM {table}")  # What a migration put there is in the backup too.
+        cursor.execute(f"DELETE FROM {db_table}")  # The backup has any seeded rows too.
         if connection.vendor == "postgresql":
             with cursor.copy(f"COPY {target} FROM STDIN") as copy:
                 for row in rows:
@@ -87,16 +87,16 @@ def _rows(fields: Sequence["Field[Any, Any]"], lines: Iterable[bytes]) -> Iterat
 
 
 def last_id(model: type[Model]) -> int:
-    """The highest that was ever given out, since old links must not come to mean a new row."""
-    key, table = model._meta.pk, model._meta.db_table
+    """Returns the highest id ever issued, because old links must not lead to new rows."""
+    key, db_table = model._meta.pk, model._meta.db_table
     if not isinstance(key, AutoFieldMixin):
         return 0
     with connection.cursor() as cursor:
         if connection.vendor == "postgresql":
             query = "SELECT pg_sequence_last_value(pg_get_serial_sequence(%s, %s))"
-            cursor.execute(query, [connection.ops.quote_name(table), key.column])
+            cursor.execute(query, [connection.ops.quote_name(db_table), key.column])
         else:
-            cursor.execute("SELECT max(seq) FROM sqlite_sequence WHERE name = %s", [table])
+            cursor.execute("SELECT max(seq) FROM sqlite_sequence WHERE name = %s", [db_table])
         given = cursor.fetchone()[0]
     return max(given or 0, model._base_manager.aggregate(last=Max("pk"))["last"] or 0)
 
@@ -104,11 +104,12 @@ def last_id(model: type[Model]) -> int:
 def go_on_from(model: type[Model], last: int) -> None:
     if not last:
         return
-    table = model._meta.db_table
+    db_table = model._meta.db_table
     with connection.cursor() as cursor:
         if connection.vendor == "postgresql":
             query = "SELECT setval(pg_get_serial_sequence(%s, %s), %s)"
-            cursor.execute(query, [connection.ops.quote_name(table), model._meta.pk.column, last])
+            quoted = connection.ops.quote_name(db_table)
+            cursor.execute(query, [quoted, model._meta.pk.column, last])
         else:
-            cursor.execute("DELETE FROM sqlite_sequence WHERE name = %s", [table])
-            cursor.execute("INSERT INTO sqlite_sequence VALUES (%s, %s)", [table, last])
+            cursor.execute("DELETE FROM sqlite_sequence WHERE name = %s", [db_table])
+            cursor.execute("INSERT INTO sqlite_sequence VALUES (%s, %s)", [db_table, last])

@@ -9,11 +9,11 @@ from django.core.management import CommandError
 from config.keeping import backup, nightly, release, replays
 from config.keeping.schema import Schema, all_or_nothing
 
-STOPPED = 3  # The exit status, by which systemd knows not to try again.
+STOPPED = 3  # This exit status tells systemd not to restart the service.
 
 
 def run(out: TextIO, *, despite: Collection[int] = (), back_up: bool = True) -> bool:
-    """Whether there was a club to upgrade. With none, or with the same code, this is quick."""
+    """Upgrades the club if its code or schema has changed, and returns whether it did."""
     schema = Schema()
     if not schema.applied:
         with all_or_nothing():

@@ -1,4 +1,4 @@
-"""What the commands that keep the club's data share."""
+"""Code shared by the commands that back up, restore or upgrade the club."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -15,7 +15,7 @@ def usable_database() -> Iterator[None]:
     with database_errors():
         try:
             connection.ensure_connection()
-        except DatabaseError as error:  # A wrong option, or a file that is no database.
+        except DatabaseError as error:  # An option is wrong, or the file is not a database.
             raise CommandError(
                 f"Cannot open the database. Check DATABASE_URL and TURNPOST_DATA_DIR.\n{error}"
             ) from None
@@ -23,7 +23,7 @@ def usable_database() -> Iterator[None]:
 
 
 class KeepingCommand(BaseCommand):
-    """Takes the database as it is, and migrates nothing unasked."""
+    """A command that, unlike `DatabaseCommand`, never migrates the database on its own."""
 
     requires_system_checks = []
 

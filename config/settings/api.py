@@ -16,7 +16,7 @@ REST_FRAMEWORK = {
     ],
     "DEFAULT_THROTTLE_RATES": {"anon": "120/minute", "user": "600/minute", "tables": "60/hour"},
     "EXCEPTION_HANDLER": "moderator.api.errors.respond",
-    "NUM_PROXIES": 0,  # Or a caller could pass for another by sending X-Forwarded-For.
+    "NUM_PROXIES": 0,  # Otherwise a caller could evade throttling by forging X-Forwarded-For.
     "UNICODE_JSON": False,  # An error may quote input that is not valid Unicode.
     "URL_FORMAT_OVERRIDE": None,
 }

@@ -24,7 +24,7 @@ TURNPOST_ADDRESS = env.read(
 TURNPOST_URL = env.read(
     "TURNPOST_URL", env.site_url, f"http://{TURNPOST_HTTP.local}", "https://club.example"
 )
-TURNPOST_HTTPS = TURNPOST_URL.startswith("https:")  # Which a proxy in front of us provides.
+TURNPOST_HTTPS = TURNPOST_URL.startswith("https:")  # A reverse proxy provides the TLS.
 TURNPOST_PROXY = env.read("TURNPOST_PROXY", env.proxy, "127.0.0.1", "127.0.0.1, or * for any")
 TURNPOST_BUILT_IN_MAILBOX = not env.given("EMAIL_URL")
 # A link to a local address would lead nowhere from a player's phone.

@@ -56,9 +56,9 @@ if TURNPOST_HTTPS:
     SECURE_HSTS_SECONDS = 365 * 24 * 60 * 60
     SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = True
 
-# A provider may post a mail twice over, as JSON. Otherwise nothing is larger than a record.
+# A webhook's JSON may hold a mail twice. Without webhooks, a game record is the largest upload.
 DATA_UPLOAD_MAX_MEMORY_SIZE = 100_000_000 if TURNPOST_WEBHOOK_SECRET else 12_000_000
 
 STATIC_URL = "/static/"
 STATICFILES_DIRS = [("fonts", font_source_sans_pro.font_directory)]
-WHITENOISE_USE_FINDERS = True  # So there is no collectstatic step.
+WHITENOISE_USE_FINDERS = True  # This makes collectstatic unnecessary.

@@ -9,7 +9,7 @@ SWEEP_SECONDS = 3
 QUEUES = {"moves": 2, "pictures": 2, "mail": 4}
 
 CELERY_TASK_QUEUES = {queue: {"exchange": queue, "routing_key": queue} for queue in QUEUES}
-CELERY_TASK_DEFAULT_QUEUE = "mail"  # With the chores, most of which end in mail.
+CELERY_TASK_DEFAULT_QUEUE = "mail"  # Periodic tasks run here too, as most of them send mail.
 CELERY_TASK_ROUTES = {
     "moderator.tasks.handle_mail": {"queue": "moves"},
     "moderator.tasks.check_clocks": {"queue": "moves"},
@@ -17,7 +17,7 @@ CELERY_TASK_ROUTES = {
     "moderator.tasks.draw_pictures": {"queue": "pictures"},
 }
 CELERY_TASK_IGNORE_RESULT = True
-CELERY_TASK_PUBLISH_RETRY = False  # The sweep makes up for a lost task.
+CELERY_TASK_PUBLISH_RETRY = False  # The sweep enqueues lost tasks again.
 CELERY_DB_REUSE_MAX = 1000
 CELERY_WORKER_HIJACK_ROOT_LOGGER = False
 CELERY_BEAT_SCHEDULER = "config.celery_internals:Scheduler"
@@ -52,4 +52,4 @@ else:
     CELERY_BROKER_CONNECTION_MAX_RETRIES = None
     CELERY_WORKER_CONSUMER = "config.celery_internals:Consumer"
     CELERY_WORKER_PREFETCH_MULTIPLIER = 1
-    CELERY_TASK_ACKS_LATE = True  # Or a busy process would take a task that another could run.
+    CELERY_TASK_ACKS_LATE = True  # Otherwise a busy worker would reserve a task too early.

@@ -22,6 +22,6 @@ class Command(KeepingCommand):
         path = Path(place or backup.shelf())
         if not place or path.is_dir() or str(place).endswith("/"):
             path /= backup.name_for("turnpost")
-        backup.make(path.absolute(), sys.stderr)  # So that an error says where it looked.
+        backup.make(path.absolute(), sys.stderr)  # Errors then show the full path.
         print("It holds the club's secrets, so keep it private.", file=sys.stderr)
         self.stdout.write(str(path))

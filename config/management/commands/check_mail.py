@@ -39,9 +39,8 @@ class Command(DatabaseCommand):
         found += map(self._shown, findings.about_the_club())
 
         if faults := sum(finding.level == Level.FIX for finding in found):
-            raise CommandError(
-                f"There {'is' if faults == 1 else 'are'} {count(faults, 'thing')} to fix."
-            )
+            verb = "is" if faults == 1 else "are"
+            raise CommandError(f"There {verb} {count(faults, 'thing')} to fix.")
         self.stdout.write("Mail works.")
 
     def _shown(self, finding: Finding) -> Finding:
@@ -53,7 +52,7 @@ class Command(DatabaseCommand):
 
 
 def _listen(listening: ExitStack) -> None:
-    """Stand in for the service, unless it is running and so has the ports."""
+    """Starts the service's listeners, except those whose ports a running service holds."""
     parts = [] if settings.TURNPOST_IMAP else [service.mail_listener()]
     parts += [service.mail_listener(lmtp=True)] if settings.TURNPOST_LMTP else []
     parts += [service.web_server()] if settings.TURNPOST_WEBHOOK_SECRET else []

@@ -54,8 +54,7 @@ class Command(BaseCommand):
         logs.take_uncaught_errors()
         health.started_at = timezone.now()
 
-        parts = {}
-        parts["The SMTP listener"] = service.mail_listener()
+        parts = {"The SMTP listener": service.mail_listener()}
         if settings.TURNPOST_LMTP:
             parts["The LMTP listener"] = service.mail_listener(lmtp=True)
         if settings.TURNPOST_IMAP:
@@ -66,7 +65,8 @@ class Command(BaseCommand):
             for name, arguments in service.celery_commands().items():
                 parts[f"Celery's {name}"] = service.celery_process(*arguments)
         parts["The nightly backup"] = nightly.watchman()
-        parts["The web server"] = service.web_server()  # Last, so /healthz speaks for the rest.
+        # The web server starts last, so that an answer from /healthz means that all parts are up.
+        parts["The web server"] = service.web_server()
 
         with ExitStack() as running:
             checks = {name: running.enter_context(part) for name, part in parts.items()}
@@ -92,9 +92,8 @@ class Command(BaseCommand):
     def _welcome(self, *, with_link: bool) -> str:
         moderator = members.first_moderator()
         if with_link and moderator.last_login is None:
-            sign_in = (
-                f"Sign in with this link, which works once:\n\n  {members.sign_in_link(moderator)}"
-            )
+            link = members.sign_in_link(moderator)
+            sign_in = f"Sign in with this link, which works once:\n\n  {link}"
         else:
             sign_in = "For a new sign-in link, run the sign_in_link command."
         outgoing = f"through {settings.EMAIL_HOST}:{settings.EMAIL_PORT}"

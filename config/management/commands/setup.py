@@ -25,11 +25,13 @@ class Command(DatabaseCommand):
         values = _about_the_club()
         moderator = members.first_moderator()
         is_known = moderator.email != addresses.PLACEHOLDER
-        name = ask("Your name", moderator.name * is_known, _unless(members.name_problem))
+        name = ask(
+            "Your name", moderator.name if is_known else "", _validator(members.name_problem)
+        )
         address = ask(
             "Your own mail address, for players' questions",
-            moderator.email * is_known,
-            _unless(lambda text: _address_problem(text, values["TURNPOST_ADDRESS"])),
+            moderator.email if is_known else "",
+            _validator(lambda text: _address_problem(text, values["TURNPOST_ADDRESS"])),
         )
         values |= about_mail(values["TURNPOST_ADDRESS"], values["TURNPOST_URL"])
 
@@ -45,7 +47,7 @@ class Command(DatabaseCommand):
             raise CommandError("Your answers are saved. Fix the above, and then run check_mail.")
 
     def _run(self, *arguments: str) -> int:
-        """In a new process, which reads the new settings."""
+        """Runs a command in a new process, so that it reads the new settings."""
         self.stdout.flush()
         command = [sys.executable, "-c", "from config.cli import main; main()", *arguments]
         folder = {"TURNPOST_DATA_DIR": str(settings.TURNPOST_DATA_DIR)}
@@ -57,7 +59,7 @@ def _about_the_club() -> dict[str, str]:
     zone = ask(
         "Its time zone, or the nearest large city",
         env.text("TURNPOST_TIME_ZONE"),
-        _unless(lambda text: None if time_zones.find(text) else time_zones.advice(text)),
+        _validator(lambda text: None if time_zones.find(text) else time_zones.advice(text)),
     )
     site = ask(
         'Its web address for Turnpost ("none" if there is no public site)',
@@ -98,7 +100,7 @@ def _address_problem(address: str, clubs: str) -> str | None:
     return members.address_problem(address.lower())
 
 
-def _unless(find_problem: Callable[[str], str | None]) -> Callable[[str], None]:
+def _validator(find_problem: Callable[[str], str | None]) -> Callable[[str], None]:
     def check(text: str) -> None:
         if problem := find_problem(text):
             raise Misfit(problem)
