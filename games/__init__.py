@@ -1,1 +1,1 @@
-"""What is played and what was played. Knows nothing of mail, HTTP or Celery."""
+"""The rules and the stored games. This package knows nothing of mail, HTTP or Celery."""

@@ -8,5 +8,5 @@ class GamesConfig(AppConfig):
     def ready(self) -> None:
         from games.models import triggers
 
-        # After every migration, not in one: SQLite drops triggers whenever a table is altered.
+        # Reinstall the triggers after every migrate, as SQLite drops them on a schema change.
         post_migrate.connect(triggers.install, sender=self)

@@ -1,4 +1,4 @@
-"""Checking that a stored game is what its ledger says it is, and making it so."""
+"""Checking a stored game against its ledger, and rebuilding it from the ledger."""
 
 import json
 from collections.abc import Iterator, Sequence
@@ -20,7 +20,7 @@ class BrokenCache(BrokenLedger):
 
 def verify(game_id: int) -> None:
     """Raise `BrokenLedger` unless the chain is whole and replays to the stored position."""
-    with transaction.atomic():  # One moment's view of a game that may be in play.
+    with transaction.atomic():  # Read a consistent snapshot, as the game may be in play.
         stored = _Stored.locked(game_id)
     if fault := stored.fault(stored.replayed()):
         raise BrokenCache(None, fault)
@@ -28,7 +28,7 @@ def verify(game_id: int) -> None:
 
 @transaction.atomic
 def rebuild(game_id: int) -> str:
-    """Store what the ledger replays to. Gives what was wrong before, or raises `BrokenLedger`."""
+    """Store what the ledger replays to. Returns the fault mended, or raises `BrokenLedger`."""
     stored = _Stored.locked(game_id)
     match = stored.replayed()
     fault = stored.fault(match)
@@ -38,7 +38,7 @@ def rebuild(game_id: int) -> str:
 
 @transaction.atomic
 def upgrade(game_id: int) -> None:
-    """Rebuild a game that other code stored. Raises `BrokenLedger` if its meaning would change."""
+    """Rebuild a game that an older version stored. Raises `BrokenLedger` if it would differ."""
     stored = _Stored.locked(game_id)
     match = stored.replayed()
     for what in stored.changes_of_meaning(match):
@@ -81,7 +81,7 @@ class _Stored:
         return next(map(_differs, self._other_differences(match)), "")
 
     def changes_of_meaning(self, match: Match) -> Iterator[str]:
-        """A position may take a new form, such as a field's new name, but must say the same."""
+        """Yields the facts that a replay changes, ignoring changes of format such as renames."""
         game = self.game
         if self._has_form_of(match) and match.title.load(game.position) != match.position:
             yield "position"
@@ -94,7 +94,7 @@ class _Stored:
         yield from self._other_differences(match)
 
     def _has_form_of(self, match: Match) -> bool:
-        """Loading is not enough, as it drops unknown fields and fills in missing ones."""
+        """Whether the position survives a round trip. Loading alone drops and adds fields."""
         try:
             written_again = match.title.dump(match.title.load(self.game.position))
         except ValueError:
@@ -130,7 +130,7 @@ def _parsed(text: str) -> object:
 
 
 def _changed_values(then: object, now: object, *path: str) -> Iterator[tuple[str, ...]]:
-    """Where two JSON values disagree. A key that only one has, or a new type, is a new form."""
+    """Yields the paths where two JSON values differ, ignoring changes of keys or type."""
     if isinstance(then, dict) and isinstance(now, dict):
         for key in filter(now.__contains__, then):
             yield from _changed_values(then[key], now[key], *path, key)

@@ -16,7 +16,7 @@ from games.rules.match import Match
 from games.rules.record import BadRecord, Ending, Record, RecordedOrder, Settings
 from games.rules.wording import who
 
-# These leave the position as it was, so no reply is stale for them and no strike undoes them.
+# These kinds leave the position alone, so they make no reply stale and no strike undoes them.
 BESIDE_THE_GAME = (Kind.HANDOVER, Kind.CLOCK)
 BY_HAND = (Source.MAIL, Source.WEB, Source.API)
 
@@ -43,7 +43,7 @@ class Batch:
         self._at = timezone.now()
 
     def start(self, setup: Setup, *, source: Source, uploaded: bool) -> None:
-        """The first entry. Secret settings are sealed beside the ledger, which gets their hash."""
+        """Add the first entry. Secret settings are stored apart, and only their hash goes in."""
         self.game.rules_version = setup.rules_version
         public = dict(setup.settings)
         secret = {name: public.pop(name) for name in self.game.rules.secret_settings}
@@ -80,7 +80,7 @@ class Batch:
         self._add(Kind.STRIKE, {"entries": numbers, "orders": _texts(entries)}, source, seat)
 
     def roll_back(self, entries: Sequence[LedgerEntry], to: int, source: Source) -> None:
-        """Strike all since an entry, strikes and shuffles too, so the game is as it was then."""
+        """Strike all after entry `to`, including strikes and shuffles, to restore that state."""
         now, then = steps_in_force(entries), steps_in_force(entries[:to])
         kept = {entry.number for entry in now} & {entry.number for entry in then}
         payload = {
@@ -92,24 +92,24 @@ class Batch:
         self._add(Kind.STRIKE, payload, source)
 
     def shuffle(self, secret: Settings, source: Source) -> None:
-        """A new deal, under which the orders in force must play as they did."""
+        """Record a new deal, under which the orders in force must play as they did."""
         self._add(Kind.SHUFFLE, {"commitment": self._seal(secret)}, source)
 
     def end(self, ending: Ending, source: Source, seat: int | None = None) -> None:
-        """The game ends where it stands."""
+        """End the game in its current position."""
         verdict = {"places": list(ending.places), "cancelled": ending.is_cancelled}
         self._add(Kind.END, {key: value for key, value in verdict.items() if value}, source, seat)
 
     def clock(self, report: str, source: Source) -> None:
-        """Only for the story: the clock itself is kept beside the ledger."""
+        """Record a clock event for the log. The clock itself is stored outside the ledger."""
         self._add(Kind.CLOCK, {"report": [report]}, source)
 
     def handover(self, seat: int, source: Source) -> int:
-        """A seat changes hands at the entry whose number is returned. `Tenure` says to whose."""
+        """Record a seat's handover and return the entry's number. `Tenure` names the holder."""
         return self._add(Kind.HANDOVER, {}, source, seat).number
 
     def replayed(self) -> Match:
-        """Where the game stands with these entries. Raises `BrokenLedger` if it no longer plays."""
+        """Replay the game with these entries added. Raises `BrokenLedger` if that fails."""
         return replay(self.game, [*self.game.entries.all(), *self.entries])
 
     def save(self, match: Match) -> None:
@@ -159,7 +159,7 @@ class Batch:
 
 
 def rewrite_cache(game: Game, entries: Sequence[LedgerEntry], match: Match) -> None:
-    """Store all that follows from the ledger afresh. `match` is a replay of the entries."""
+    """Rewrite every field that is derived from the ledger. `match` is a replay of `entries`."""
     _recount(game, entries)
     _cache(game, match)
     game.position_number = position_number(entries)
@@ -174,7 +174,7 @@ def _cache(game: Game, match: Match) -> None:
 
 
 def public_state(match: Match) -> str:
-    """As JSON, with seats in place of people."""
+    """Returns the public state as JSON, with seat placeholders instead of names."""
     seats = [who(seat) for seat in range(len(match.names))]
     return msgspec.json.encode(match.title.state(match.position, seats)).decode()
 
@@ -185,9 +185,9 @@ def _recount(game: Game, entries: Sequence[LedgerEntry]) -> None:
 
 
 def _corrected_reports(game: Game, entries: Sequence[LedgerEntry]) -> dict[str, list[str]]:
-    """An entry's report is for ever, but a moderator can replace or strike an order before it."""
+    """Returns new reports for the entries whose outcome a moderator's correction changed."""
     place_of = places(entries)
-    corrections = [  # Where in the game each one begins, and when it was made.
+    corrections = [  # Each pair is the first place affected, and the correction's own entry.
         (min(place_of[number] for number in touched), entry.number)
         for entry in entries
         if entry.source == Source.MODERATOR
@@ -223,18 +223,18 @@ def _store_result(game: Game, match: Match) -> None:
 
 
 def root_hash(game: Game) -> str:
-    """What the first entry chains to, so that no chain can pass for another game's."""
+    """Returns the hash that the first entry chains to, which ties the chain to this game."""
     return hashlib.sha256(game.uid.bytes).hexdigest()
 
 
 def key_digest(key: str) -> str:
-    """A sender chooses the key, and may put in it what could never be erased."""
+    """Hashes an idempotency key, since it may hold personal data and entries are permanent."""
     return hashlib.sha256(key.encode()).hexdigest() if key else ""
 
 
 def submitted(game: Game, seat: int, key: str) -> list[LedgerEntry]:
     """The entries that a submission with this key led to."""
-    keyed = game.entries.exclude(key="").order_by()  # In the index's terms, or SQLite reads all.
+    keyed = game.entries.exclude(key="").order_by()  # Match the partial index, or SQLite scans.
     for first in keyed.filter(seat=seat, key=key_digest(key)).values_list("number", flat=True):
         return list(game.entries.filter(number__gte=first, cause=first))
     return []
@@ -245,7 +245,7 @@ def position_number(entries: Sequence[LedgerEntry]) -> int:
 
 
 def is_rewrite(entry: LedgerEntry) -> bool:
-    """Whether it changes the position other than by play going on."""
+    """Whether the entry changes the position other than by normal play."""
     return entry.kind in (Kind.STRIKE, Kind.ADJUSTMENT) or "replaces" in entry.payload
 
 
@@ -261,7 +261,7 @@ def steps_in_force(entries: Sequence[LedgerEntry]) -> list[LedgerEntry]:
 
 
 def places(entries: Sequence[LedgerEntry]) -> dict[int, int]:
-    """Where each entry stands in the game: at its own number, or where the one it replaces did."""
+    """Maps each entry's number to its place in the game. A replacement takes the old place."""
     place_of: dict[int, int] = {}
     for entry in entries:
         place_of[entry.number] = place_of.get(entry.payload.get("replaces"), entry.number)
@@ -271,7 +271,7 @@ def places(entries: Sequence[LedgerEntry]) -> dict[int, int]:
 def in_force(entries: Sequence[LedgerEntry], *kinds: Kind) -> list[LedgerEntry]:
     """The entries of these kinds that are not struck."""
     struck: set[int] = set()
-    for entry in reversed(entries):  # The later word wins, so a struck strike strikes nothing.
+    for entry in reversed(entries):  # Go backwards, since a struck strike has no effect.
         if entry.kind == Kind.STRIKE and entry.number not in struck:
             struck.update(entry.payload["entries"])
     return [entry for entry in entries if entry.kind in kinds and entry.number not in struck]
@@ -284,7 +284,7 @@ def move_of(entry: LedgerEntry) -> Move:
 
 
 def recorded(entry: LedgerEntry) -> RecordedOrder:
-    """An order or an adjustment, with its entry's number for a line."""
+    """Returns an order or adjustment as a record has it. `line` is the entry's number."""
     text = entry.payload["order" if entry.kind == Kind.ORDER else "adjustment"]
     return RecordedOrder(entry.seat, text, entry.number)
 
@@ -308,9 +308,8 @@ def sealed_deals(game: Game, entries: Sequence[LedgerEntry]) -> dict[int, Sealed
     deals = {deal.commitment: deal for deal in game.sealed_deals.all()} if sealing else {}
     for entry in sealing:
         if entry.payload["commitment"] not in deals:
-            raise BrokenLedger(
-                entry.number, "no sealed deal matches the hash that was committed to"
-            )
+            problem = "no sealed deal matches the hash that was committed to"
+            raise BrokenLedger(entry.number, problem)
     return {entry.number: deals[entry.payload["commitment"]] for entry in sealing}
 
 
@@ -331,8 +330,8 @@ def record(game: Game, entries: Sequence[LedgerEntry] | None = None) -> Record:
 
 
 def public_record(game: Game) -> Record:
-    """The record as anyone may have it: with no secret setting until the game is over."""
-    # No later entry, or a game that was reopened just now would give its new deal away.
+    """Returns the record for the public, which omits secret settings until the game is over."""
+    # Ignore later entries, or a game that has just been reopened would reveal its new deal.
     whole = record(game, list(game.entries.filter(number__lte=game.head_number)))
     secret = () if game.to_move is None else game.rules.secret_settings
     return replace(whole, settings={k: v for k, v in whole.settings.items() if k not in secret})

@@ -29,7 +29,7 @@ class Event:
     source: str
     order: str
     lines: Sequence[str]
-    why: str = ""  # Who made the correction that ends here, and why. It is the last line too.
+    why: str = ""  # This says who made a correction and why. It is also the last of `lines`.
 
 
 class Story:
@@ -72,7 +72,7 @@ def _names_at(number: int, history: Sequence[Tenure]) -> list[str]:
 
 
 def told(entry: LedgerEntry, seats: int, report: Sequence[str] | None = None) -> list[str]:
-    """What an entry says, in sentences that name seats with `who`. `report` replaces its own."""
+    """Describes an entry, naming seats with `who`. `report` overrides the stored report."""
     payload = entry.payload
     match entry.kind:
         case Kind.START:
@@ -100,8 +100,10 @@ def _strike(entry: LedgerEntry) -> list[str]:
         ("In force again", payload.get("restored", [])),
     ):
         shown = [f'"{order[:40]}"' for order in orders[:5]]
-        shown += [f"{len(orders) - 5} more"] * (len(orders) > 5)
-        lines += [f"{caption}: {listed(shown)}."] * bool(shown)
+        if len(orders) > 5:
+            shown.append(f"{len(orders) - 5} more")
+        if shown:
+            lines.append(f"{caption}: {listed(shown)}.")
     return lines or ["The decision to end the game was taken back."]
 
 
@@ -121,7 +123,7 @@ def latest_batch(game: Game, head_number: int) -> list[LedgerEntry]:
 
 
 def highlights(batch: Sequence[LedgerEntry]) -> list[Move]:
-    """The moves of a batch that a picture should pick out. Of an import, only the last."""
+    """Returns the batch's moves to highlight. Of imported moves, only the last is included."""
     orders = [e for e in batch if e.kind == Kind.ORDER and "replaces" not in e.payload]
     imported = sum(entry.source == Source.IMPORT for entry in orders)
     return [ledger.move_of(entry) for entry in orders[max(imported - 1, 0) :]]
@@ -135,11 +137,11 @@ class Seal:
     uploaded: bool
     disclosure: str  # Empty while the game runs.
     entry: int = 1
-    fresh: Sequence["Seal"] = ()  # The shuffles that corrections have made since.
+    fresh: Sequence["Seal"] = ()  # These are later shuffles, made by corrections.
 
 
 def seal(game: Game, *, over: bool) -> Seal | None:
-    """A game that was over at an earlier entry, and has been reopened, discloses nothing."""
+    """Returns the game's seal, if any. The deal is disclosed only if the game is still over."""
     sealing = game.entries.filter(Q(number=1) | Q(kind=Kind.SHUFFLE), number__lte=game.head_number)
     entries, is_open = list(sealing), over and game.to_move is None
     seals = [

@@ -15,7 +15,7 @@ from games.rules import loading, record
 
 @contextmanager
 def record_from(path: Path) -> Iterator[record.Record]:
-    """A record file. Faults found in it, here or in the block, end the command with `line N:`."""
+    """Loads a record. A fault in it, found here or in the block, exits with `line N:`."""
     try:
         with path.open("rb") as file:
             data = file.read(record.MAX_BYTES + 1)

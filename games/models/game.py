@@ -71,7 +71,7 @@ class Game(models.Model):
         return self.position_number + self.position_offset
 
     def position_number_of(self, public: int) -> int:
-        """0 for a number that names no position of this game, such as one lost in a restore."""
+        """Converts a public position number. An unknown one, as after a restore, gives 0."""
         number = public - self.position_offset
         return number if 0 < number <= self.position_number else 0
 
@@ -87,7 +87,7 @@ class Game(models.Model):
         return sorted(current.select_related("seat", "player"), key=lambda each: each.seat.number)
 
     def seat_of(self, player_id: object, holders: Sequence["Tenure"]) -> "Tenure | None":
-        """Of two seats, as an imported game can give someone, the one that is to move."""
+        """Returns the player's seat. If an import gave them two, the one to move is preferred."""
         own = [each for each in holders if each.player_id and each.player_id == player_id]
         return min(own, key=lambda each: each.seat.number != self.to_move, default=None)
 
@@ -114,7 +114,7 @@ class Seat(models.Model):
 
 class TenureManager(models.Manager["Tenure"]):
     def in_play(self) -> models.QuerySet["Tenure"]:
-        """Those who hold a seat now, in a game that is running."""
+        """Returns the current holders of seats in running games."""
         return self.filter(until_entry=None, seat__game__to_move__isnull=False)
 
 
@@ -154,7 +154,7 @@ class Tenure(models.Model):
 
 
 class SealedDeal(models.Model):
-    """What chance decided in secret. The ledger holds only its `commitment`."""
+    """A game's secret random settings. The ledger holds only their `commitment`."""
 
     game = models.ForeignKey(Game, models.PROTECT, related_name="sealed_deals")
     salt = models.CharField(max_length=32)
@@ -165,7 +165,7 @@ class SealedDeal(models.Model):
 
     @property
     def disclosure(self) -> str:
-        """One line, so that anyone can hash it for themselves."""
+        """Returns the salt and the secrets on one line, so that anyone can check the hash."""
         secrets = (f"{name}: {value}" for name, value in sorted(self.settings.items()))
         return " ".join([self.salt, *secrets])
 

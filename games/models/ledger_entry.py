@@ -33,7 +33,7 @@ class Source(models.TextChoices):
 
 
 def last_entry_at(via: str = "") -> models.Subquery:
-    """For annotating games, or with `via` such as "seat__game__" whatever leads to one."""
+    """Gives the time of a game's last entry. `via` is a lookup path, such as "seat__game__"."""
     game, number = models.OuterRef(f"{via}pk"), models.OuterRef(f"{via}head_number")
     return models.Subquery(LedgerEntry.objects.filter(game=game, number=number).values("at"))
 
@@ -74,7 +74,7 @@ class LedgerEntry(models.Model):
         return f"game {self.game_id}, entry {self.number}"
 
     def digest(self) -> str:
-        """What `hash` must be. Players hold these hashes, so the recipe can never change."""
+        """Computes `hash`. Players hold these hashes, so the algorithm can never change."""
         content = [
             self.previous_hash,
             self.number,

@@ -10,7 +10,7 @@ class Reason(models.Model):
     """Who made a correction, and why. It is outside the hash, so that it can be erased."""
 
     class Check(models.TextChoices):
-        NONE = "none"  # The moderator had no seat in the game, or nobody else had.
+        NONE = "none"  # The moderator had no seat in the game, or no other member had one.
         MODERATOR = "moderator"
         TABLE = "table"
 

@@ -5,7 +5,7 @@ from typing import Self
 from django.db import models
 from django.utils import timezone
 
-RECENT = timedelta(days=90)  # For so long, someone may still answer what the restore lost.
+RECENT = timedelta(days=90)  # For this long, someone may still reply to a lost position.
 
 # An offset rises by more than any game can have lost, and 200 rises fit in 32 bits.
 _RISES = range(100_000, 10_000_000)
@@ -16,7 +16,7 @@ class Restores(models.QuerySet["Restore"]):
         return self.filter(at__gt=timezone.now() - RECENT)
 
     def add(self) -> None:
-        """The rise is random, as one backup may be restored twice."""
+        """Records a restore. The offset rises randomly, as one backup may be restored twice."""
         last = self.aggregate(last=models.Max("position_offset"))["last"] or 0
         self.create(position_offset=last + secrets.choice(_RISES))
 
