@@ -28,7 +28,7 @@ class Amount:
 class OneOf:
     name: str
     label: str
-    options: Mapping[str, str]  # As a record writes each, and as a person is shown it.
+    options: Mapping[str, str]  # This maps each value, as a record writes it, to its label.
 
     def read(self, text: str) -> str:
         for option in self.options:
@@ -76,7 +76,7 @@ class Adjustment:
 
 
 def adjust(offered: Sequence[Adjustment], position: object, text: str) -> Adjusted:
-    """Make the adjustment that is written so, or raise `Refusal` and leave the position alone."""
+    """Make the adjustment that `text` describes, or raise `Refusal` and change nothing."""
     for adjustment in offered:
         if (written := adjustment.values_in(text)) is not None:
             fields = adjustment.fields(position)
@@ -88,7 +88,7 @@ def adjust(offered: Sequence[Adjustment], position: object, text: str) -> Adjust
 
 
 def seats(numbers: Sequence[int]) -> dict[str, str]:
-    """Options that name seats and not people, since the ledger keeps them."""
+    """Returns options that name seats, because people's names must stay out of the ledger."""
     return {f"seat {seat + 1}": who(seat) for seat in numbers}
 
 
@@ -97,7 +97,7 @@ def seat_in(option: str) -> int | None:
 
 
 def seat_of(option: str) -> int:
-    """For a field that has only `seats`."""
+    """Returns the seat in an option, for a field whose options all come from `seats`."""
     seat = seat_in(option)
     assert seat is not None
     return seat

@@ -22,7 +22,7 @@ HIGHLIGHT = "#ff7ac0"
 
 @dataclass(frozen=True)
 class Livery:
-    """How a seat looks. The colours survive colour blindness, and none is the only cue."""
+    """A seat's colours. They suit colour-blind players, and colour is never the only cue."""
 
     colour: str
     lettering: str
@@ -39,12 +39,12 @@ LIVERIES = (
 
 
 def tag(name: str, *children: str, **attributes: object) -> str:
-    """An element. Children are markup, so text must come through `text`."""
+    """Returns an SVG element. Children are not escaped, so text must come through `text`."""
     written = "".join(map(_attribute, attributes, attributes.values()))
     return f"<{name}{written}>{''.join(children)}</{name}>"
 
 
-@lru_cache(maxsize=4096, typed=True)  # Most are the same from one picture to the next.
+@lru_cache(maxsize=4096, typed=True)  # Most attributes repeat from one picture to the next.
 def _attribute(key: str, value: object) -> str:
     written = f"{round(value, 2):g}" if isinstance(value, float) else escape(str(value))
     return f' {key.replace("_", "-")}="{written}"'
@@ -113,9 +113,8 @@ def initials(names: Sequence[str]) -> list[str]:
 def counter(centre: Point, seat: int, initial: str, radius: float = 17) -> str:
     """A seat's round marker."""
     livery = LIVERIES[seat]
-    return disc(centre, radius, fill=livery.colour, stroke=INK, stroke_width=1.5) + text(
-        centre, initial, radius * 1.35, fill=livery.lettering, anchor="middle", bold=True
-    )
+    label = text(centre, initial, radius * 1.35, fill=livery.lettering, anchor="middle", bold=True)
+    return disc(centre, radius, fill=livery.colour, stroke=INK, stroke_width=1.5) + label
 
 
 def seat_line(points: Sequence[Point], seat: int, width: float = 9) -> str:
@@ -139,7 +138,7 @@ def banner(stage: str, mover: str | None) -> str:
 
 
 def icon(radius: float, *children: str) -> str:
-    """A small picture of its own, drawn about the origin. A label beside it says what it is."""
+    """Returns a small SVG centred on the origin. Screen readers get the label beside it."""
     frame = f"{-radius:g} {-radius:g} {2 * radius:g} {2 * radius:g}"
     return tag("svg", *children, viewBox=frame, aria_hidden="true", stroke_linecap="round")
 

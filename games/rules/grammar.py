@@ -1,4 +1,4 @@
-"""Orders as people type them. Syntax alone: nothing here sees a position."""
+"""Parsing orders as people type them. This is syntax only, and never sees a position."""
 
 import re
 import unicodedata
@@ -43,7 +43,7 @@ def tidy(text: str) -> str:
 
 
 def order_lines(text: str) -> list[str]:
-    """The orders typed into a box, where line ends and semicolons part them and all is meant."""
+    """Splits a text box at line ends and semicolons. Every part counts as an order."""
     return list(filter(None, map(tidy, re.split(r"[\r\n;]", text))))
 
 
@@ -61,14 +61,14 @@ class Form(Generic[Order]):
     """One way to write an order. A short form may stand for several orders."""
 
     verbs: tuple[str, ...]  # The canonical one first.
-    pattern: str  # For the rest of the line, in lower case.
+    pattern: str  # This matches the rest of the line, in lower case.
     read: Callable[[re.Match[str]], Sequence[Order]]
     example: str
 
 
 class Grammar(Generic[Order]):
     def __init__(self, forms: Sequence[Form[Order]], vocabulary: Iterable[str]) -> None:
-        """`vocabulary` is the other words of orders, by which a slip is told from chat."""
+        """`vocabulary` lists the other words of orders, which help tell a typo from chat."""
         self.forms = forms
         self._by_verb: dict[str, list[tuple[re.Pattern[str], Form[Order]]]] = {}
         for form in forms:
@@ -79,7 +79,7 @@ class Grammar(Generic[Order]):
         self._nouns = frozenset(vocabulary)
         self._words = self._verbs | self._nouns
         self._joint = re.compile(rf"(?:[,.]| and| then)+ (?={self._opening()})")
-        self.parse = lru_cache(maxsize=512)(self._parse)  # Half of a game is the same few lines.
+        self.parse = lru_cache(maxsize=512)(self._parse)  # Games repeat a few lines very often.
 
     def _parse(self, line: str) -> Sequence[Order]:
         """The orders in a line. Raises `Refusal` unless all of it is understood."""
@@ -108,7 +108,7 @@ class Grammar(Generic[Order]):
     def _is_slip(self, text: str) -> bool:
         words = [word for word in re.findall(r"[^\W\d_]+", text) if word not in _SMALL_WORDS]
         figures = re.findall(r"[0-9]+", text)
-        if not words:  # The tail of a path, perhaps, that was broken over two lines.
+        if not words:  # This may be the end of a path that was wrapped over two lines.
             return bool(re.fullmatch(r"[0-9]{0,2}(?:-[0-9]{1,2})+", text))
         if " ".join(words) in _FAREWELLS or any(len(figure) > 4 for figure in figures):
             return False
@@ -154,7 +154,7 @@ class Grammar(Generic[Order]):
 
 @lru_cache(maxsize=4096)
 def _near(word: str, known: frozenset[str]) -> bool:
-    """Whether a word is known, or a slip of the thumb away from one that is."""
+    """Whether a word is known, or is a likely typo for a known word."""
     if word in known or len(word) < 3:
         return word in known
     swaps = (word[:i] + word[i + 1] + word[i] + word[i + 2 :] for i in range(len(word) - 1))

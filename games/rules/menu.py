@@ -1,4 +1,4 @@
-"""Orders as a few clicks each. The last click of a run writes the order, as a mail would."""
+"""Menus that build an order in a few clicks. The last click gives the text that a mail would."""
 
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
@@ -15,12 +15,12 @@ class Spot:
     """A place on one of the view's pictures."""
 
     picture: str
-    shape: str  # SVG, with no paint.
+    shape: str  # This is SVG without fill or stroke.
 
 
 @dataclass(frozen=True)
 class Click:
-    """It either has an order or leads on to another menu."""
+    """A menu item, which either gives an order or opens another menu."""
 
     label: str  # Unique in its menu.
     order: str = ""
@@ -29,14 +29,14 @@ class Click:
     spot: Spot | None = None
     image: str = ""  # A small SVG document.
     note: str = ""
-    heading: str = ""  # Stands once above the clicks in a row that share it.
+    heading: str = ""  # Consecutive clicks with the same heading show it once.
 
 
 @dataclass(frozen=True)
 class Menu:
     question: str
     clicks: Sequence[Click]
-    pictures: Sequence[Picture] = ()  # They stand in for the view's of the same names.
+    pictures: Sequence[Picture] = ()  # These replace the view's pictures of the same names.
 
     def leaves(self) -> Iterator[Click]:
         for click in self.clicks:
@@ -51,7 +51,7 @@ def grouped(items: Iterable[Item], key: Callable[[Item], Key]) -> dict[Key, list
 
 
 def one_of(label: str, spot: Spot | None, question: str, ways: Sequence[Click]) -> Click:
-    """Ask further only if there is more than one way."""
+    """Returns a click that opens a submenu only if there is more than one way."""
     if len(ways) == 1:
         return Click(label, ways[0].order, spot=spot, note=ways[0].note)
     return Click(label, then=Menu(question, ways), spot=spot)

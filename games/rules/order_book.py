@@ -1,4 +1,4 @@
-"""A table's standing orders at work on a match."""
+"""Running the players' standing orders in a match."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
@@ -19,7 +19,7 @@ class Placed:
     seat: int
     order: StandingOrder
     memory: dict[str, Any] = field(default_factory=dict)
-    number: int = 0  # By which its owner knows it, once it is stored.
+    number: int = 0  # The owner refers to the order by this number, once it is stored.
 
     def __str__(self) -> str:
         return f"auto {self.order}"
@@ -28,18 +28,18 @@ class Placed:
 @dataclass
 class OrderBook:
     match: Match
-    placed: list[Placed] = field(default_factory=list)  # A seat's are tried in this order.
-    notices: list[tuple[int, str]] = field(default_factory=list)  # Each for one seat alone.
+    placed: list[Placed] = field(default_factory=list)  # Each seat's are tried in this order.
+    notices: list[tuple[int, str]] = field(default_factory=list)  # Each is private to one seat.
 
     def of(self, seat: int) -> list[Placed]:
         return [each for each in self.placed if each.seat == seat]
 
     def place(self, seat: int, text: str, seen: Any = None) -> None:
-        """`seen` is the position before any orders that came with it. Raises `Refusal`."""
+        """Sets an order, or raises `Refusal`. `seen` is the position that the player saw."""
         if self.match.to_move is None:
             raise Refusal("Game over", "The game has ended.")
         new = Placed(seat, standing.read(self.match.title, text))
-        standing.read(self.match.title, str(new.order))  # It is stored so, which may be longer.
+        standing.read(self.match.title, str(new.order))  # The stored form may be too long to parse.
         promise = new.order.begin(replace(self._post(new), seen=seen or self.match.position))
         self.add(new)
         self.notices.append((seat, f'You have set "{new}". {promise}'))
@@ -72,17 +72,17 @@ class OrderBook:
                 self._end(placed, stopped)
 
     def play(self) -> Submission | None:
-        """Let the first standing order that has something to do for the seat to move do it."""
+        """Play the first standing order that has a move for the seat whose turn it is."""
         mine = [each for each in self.placed if each.seat == self.match.to_move]
         for placed in sorted(mine, key=lambda each: each.order.is_last_resort):
             submission, stopped = self._attempt(placed)
-            if stopped and stopped.is_surprise:  # The player is asked, so nothing may act later.
+            if stopped:
                 self.stop(placed, stopped.why)
+            if stopped and stopped.is_surprise:  # The player must decide, so stop their others too.
                 for other in self.of(placed.seat):
                     self.stop(other, f'you should first see why "{placed}" stopped')
-            elif stopped:
-                self.stop(placed, stopped.why)
-            if submission or (stopped and stopped.is_surprise):
+                return submission
+            if submission:
                 return submission
         return None
 

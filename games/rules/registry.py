@@ -23,7 +23,7 @@ def at_version(title: AnyTitle, version: int) -> AnyTitle:
 
 
 def version_note(title: AnyTitle, version: int) -> str:
-    """What the players of such a game must know beyond the rules page. Nothing, at the latest."""
+    """Explains how this version differs from the rules page. The latest version gives ""."""
     if version >= title.rules_version:
         return ""
     note = f"This game keeps version {version} of the rules of {title.name}, with which it began."

@@ -18,8 +18,8 @@ class Stopped(Exception):
     """A standing order has ended. `why` completes "It stopped because", naming seats by `who`."""
 
     why: str
-    last_orders: Sequence[str] = ()  # To be played as it ends.
-    is_surprise: bool = False  # If so, the seat's others of its kind stop too, for a fresh look.
+    last_orders: Sequence[str] = ()  # These orders are played as it ends.
+    is_surprise: bool = False  # If True, the seat's other orders of the same kind stop too.
 
 
 @dataclass
@@ -38,7 +38,7 @@ class StandingOrder(ABC):
     """A value whose `str` is what the player writes after "auto"."""
 
     is_for_next_turn = False
-    is_last_resort = False  # If so it is tried after the others, whenever it was set.
+    is_last_resort = False  # If True, this is tried after the others, whenever it was set.
 
     @property
     @abstractmethod
@@ -47,7 +47,7 @@ class StandingOrder(ABC):
 
     @property
     def kind(self) -> str:
-        """Those of one kind are tried in turn, each counting on the ones before it."""
+        """Orders of one kind are tried in turn, and each relies on the ones before it."""
         return self.subject
 
     @abstractmethod
@@ -56,11 +56,11 @@ class StandingOrder(ABC):
 
     @abstractmethod
     def review(self, post: Post, moves: Sequence["Move"]) -> None:
-        """Raise `Stopped` if these moves have ended it, or are more than its owner foresaw."""
+        """Raise `Stopped` if these moves end the order, or are more than its owner foresaw."""
 
     @abstractmethod
     def orders(self, post: Post) -> Sequence[str]:
-        """What to play, now that the seat is to move. Nothing leaves it to the next in line."""
+        """Returns the orders to play now. With none, the seat's next standing order is tried."""
 
 
 @dataclass(frozen=True)
@@ -68,13 +68,13 @@ class Queue(StandingOrder):
     """Orders for the seat's next turn, in any title."""
 
     lines: tuple[str, ...]
-    unless: tuple[str, ...] = ()  # Things whose change calls it off.
+    unless: tuple[str, ...] = ()  # A change in any of these facts cancels the orders.
 
     subject = "next"
     is_for_next_turn = True
 
     def __str__(self) -> str:
-        condition = f" unless {listed(self.unless, 'or')} changes" * bool(self.unless)
+        condition = f" unless {listed(self.unless, 'or')} changes" if self.unless else ""
         return f"next {', then '.join(self.lines)}{condition}"
 
     def begin(self, post: Post) -> str:
@@ -104,9 +104,8 @@ class Queue(StandingOrder):
         if repr(title.turn(position)) == post.memory["not_in"] or title.is_interlude(position):
             return ()
         facts = _facts(post)
-        if changed := [
-            name for name, was in post.memory["facts"].items() if facts.get(name) != was
-        ]:
+        changed = [name for name, was in post.memory["facts"].items() if facts.get(name) != was]
+        if changed:
             raise Stopped(f"{listed(changed)} changed", is_surprise=True)
         title.check_run_on(position, title.grammar.parse(self.lines[0])[0])
         raise Stopped("it was carried out", self.lines)
@@ -114,14 +113,12 @@ class Queue(StandingOrder):
 
 def _facts(post: Post) -> dict[str, str]:
     facts = post.title.facts(post.position, post.names)
-    return {
-        "anything": repr(facts),
-        **{name.casefold(): repr(fact) for name, fact in facts.items()},
-    }
+    by_name = {name.casefold(): repr(fact) for name, fact in facts.items()}
+    return {"anything": repr(facts), **by_name}
 
 
 def written_orders(title: "AnyTitle", text: str) -> tuple[str, ...]:
-    """Orders parted by semicolons or "then", each as the title would write it."""
+    """Splits orders at semicolons or "then", and returns each in canonical form."""
     parts = filter(str.strip, text.split(";"))
     lines = tuple(str(order) for part in parts for order in title.grammar.parse(part))
     if not lines:
@@ -130,7 +127,7 @@ def written_orders(title: "AnyTitle", text: str) -> tuple[str, ...]:
 
 
 def read(title: "AnyTitle", text: str) -> StandingOrder:
-    """What follows "auto". Raises `Refusal`."""
+    """Parses the text after "auto". Raises `Refusal`."""
     queued = re.fullmatch(r"next(?: turn)?\b:?(.*?)(?:,? unless (.+?) changes?)?\.?", text, re.I)
     if queued is None:
         return title.read_standing_order(text)

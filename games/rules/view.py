@@ -14,7 +14,7 @@ class Table:
     rows: Sequence[Sequence[str]]
 
     def as_text(self) -> list[str]:
-        """A line a row. Phones show plain text in fonts that would not keep columns straight."""
+        """Returns one line per row, because phones' proportional fonts would break columns."""
         return [
             f"{first}: "
             + ", ".join(f"{h.lower()} {c}" for h, c in zip(self.headings[1:], rest, strict=True))
@@ -29,14 +29,14 @@ class Section:
 
 
 class _Svg:
-    """Given as a function, it is drawn only if someone looks. Most readers want words."""
+    """A field that may be given a function, called on first read. Most readers need no SVG."""
 
     def __set__(self, picture: object, svg: str | Callable[[], str]) -> None:
         vars(picture)["_svg"] = svg
 
     def __get__(self, picture: object, _: type) -> str:
         if picture is None:
-            raise AttributeError  # Which tells `dataclass` that the field has no default.
+            raise AttributeError  # This tells `dataclass` that the field has no default.
         svg: str | Callable[[], str] = vars(picture)["_svg"]
         if not isinstance(svg, str):
             vars(picture)["_svg"] = svg = svg()
@@ -73,8 +73,8 @@ class View:
 @dataclass(frozen=True)
 class Choice:
     order: str
-    meaning: str = ""  # Reads on from the order: "to stop time".
-    heading: str = ""  # Stands once above the choices in a row that share it.
+    meaning: str = ""  # This continues the order's words, as in "to stop time".
+    heading: str = ""  # Consecutive choices with the same heading show it once.
 
 
 @dataclass(frozen=True)
@@ -84,4 +84,4 @@ class Prompt:
     complete: bool = True  # False if the choices are only examples.
     notes: Sequence[str] = ()
     pictures: Sequence[Picture] = ()
-    tip: Choice | None = None  # The standing order that fits.
+    tip: Choice | None = None  # This suggests a standing order that suits the turn.

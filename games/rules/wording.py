@@ -21,7 +21,7 @@ def count(number: int, noun: str, plural: str = "") -> str:
 
 
 def listed(items: Iterable[object], conjunction: str = "and") -> str:
-    """Such as "1, 2 and 3"."""
+    """Joins items as in "1, 2 and 3"."""
     words = [str(item) for item in items]
     if len(words) < 2:
         return "".join(words)
@@ -29,7 +29,7 @@ def listed(items: Iterable[object], conjunction: str = "and") -> str:
 
 
 def dashed(items: Iterable[object]) -> str:
-    """Such as "15-16-22"."""
+    """Joins items as in "15-16-22"."""
     return "-".join(map(str, items))
 
 
@@ -42,8 +42,8 @@ def without_markdown(page: str) -> str:
 def _plain_block(block: str) -> str:
     if not block.startswith("|"):
         return re.sub(r"\n(?!- |[0-9]\. ) *", " ", block)
-    table = [[cell.strip() for cell in row.split("|")[1:-1]] for row in block.splitlines()]
+    rows = [[cell.strip() for cell in row.split("|")[1:-1]] for row in block.splitlines()]
     return "\n".join(
-        ". ".join(f"{name}: {cell}" for name, cell in zip(table[0], row, strict=True) if cell) + "."
-        for row in table[2:]
+        ". ".join(f"{name}: {cell}" for name, cell in zip(rows[0], row, strict=True) if cell) + "."
+        for row in rows[2:]
     )

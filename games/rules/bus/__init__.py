@@ -48,5 +48,5 @@ class Bus(Title[Position, Order]):
         return next((o for o in (Pass(), Clock(stop=False)) if o in legal), bot.choose(position))
 
     def forced(self, position: Position) -> Order | None:
-        legal = rounds.legal(position)  # No order in Bus has a free amount, so this is all of them.
+        legal = rounds.legal(position)  # This is complete, as no order in Bus has a free amount.
         return legal[0] if len(legal) == 1 else None

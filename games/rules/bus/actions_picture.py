@@ -78,9 +78,8 @@ def _clock(position: Position, *, highlighted: bool) -> Iterator[str]:
         x, y, now = 526 + index * 104, _PANEL + 56, kind is position.clock
         if now and highlighted:
             yield box((x, y), 106, 126, 16, fill=HIGHLIGHT)
-        yield box(
-            (x, y), 92, 112, 10, fill=WHITE, stroke=INK if now else RULE, stroke_width=2 + 2 * now
-        )
+        edge, edge_width = (INK, 4) if now else (RULE, 2)
+        yield box((x, y), 92, 112, 10, fill=WHITE, stroke=edge, stroke_width=edge_width)
         yield icons.building((x, y - 26), kind, scale=1.15)
         yield text((x, y + 12), kind, 25, anchor="middle", bold=now)
         when = "now" if now else "next" if kind is position.clock.following else ""
@@ -88,10 +87,8 @@ def _clock(position: Position, *, highlighted: bool) -> Iterator[str]:
     y = _PANEL + 4 * _ROW
     yield text((480, y), "Time stones", 22, fill=MUTED)
     yield from (icons.stone((768 - 30 * index, y)) for index in range(position.stones))
-    for label, figure in (
-        ("Passenger supply", position.supply),
-        ("Most buses", position.most_buses),
-    ):
+    figures = {"Passenger supply": position.supply, "Most buses": position.most_buses}
+    for label, figure in figures.items():
         y += _ROW
         yield text((480, y), label, 22, fill=MUTED)
         yield text((780, y), figure, 26, anchor="end", bold=True)

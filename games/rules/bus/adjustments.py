@@ -1,14 +1,6 @@
 """What a moderator may change in a game of Bus."""
 
-from games.rules.adjusting import (
-    Adjustment,
-    Amount,
-    Field,
-    OneOf,
-    check_differs,
-    seat_of,
-    seats,
-)
+from games.rules.adjusting import Adjustment, Amount, Field, OneOf, check_differs, seat_of, seats
 from games.rules.bus import rounds
 from games.rules.bus.board import CROSSINGS
 from games.rules.bus.position import MAX_BUSES, Position
@@ -31,7 +23,7 @@ def _set_score(position: Position, seat: str, points: int) -> list[str]:
 
 
 def _set_buses(position: Position, seat: str, buses: int) -> list[str]:
-    """A marker that is being resolved keeps the power that it began with."""
+    """Sets a player's buses. A marker that is being resolved keeps the power it began with."""
     player = position.players[seat_of(seat)]
     check_differs(player.buses, buses)
     before, player.buses = player.buses, buses
@@ -48,7 +40,7 @@ def _places(position: Position) -> list[Field]:
 
 
 def _move_passenger(position: Position, origin: str, goal: str) -> list[str]:
-    """One in the street goes before one in a building, and they arrive in the street."""
+    """Moves a passenger, preferring one who is not indoors, to the street at `goal`."""
     check_differs(origin, goal)
     if origin == SUPPLY:
         position.supply -= 1

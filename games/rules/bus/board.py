@@ -11,7 +11,7 @@ Street = tuple[int, int]  # Its two crossings, the lower first.
 @dataclass(frozen=True)
 class Crossing:
     at: tuple[int, int]  # On a grid of 100 by 100, with y running down.
-    sites: tuple[int, ...]  # Their numbers, lowest first, which is the order they are built on.
+    sites: tuple[int, ...]  # Sites are built on in this order, lowest number first.
     neighbours: tuple[int, ...]
 
 

@@ -28,12 +28,13 @@ def _rating(position: Position, order: Order) -> float:
             return gained + 0.3 * max(beyond, default=0) - 0.6 * trek
         case Build(kind, crossing):
             have = sum(position.buildings[c].count(kind) for c in served or CROSSINGS)
-            need = 1 / (1 + have) + 0.2 * (kind is position.clock.following)
+            need = 1 / (1 + have) + (0.2 if kind is position.clock.following else 0)
             need -= 0.02 * sum(kinds.count(kind) for kinds in position.buildings.values())
             walks_in = min(position.passengers(crossing), 1)
-            return need + 2 * (crossing in served) - _rivals_at(position, crossing) - walks_in / 2
+            on_our_line = 2 if crossing in served else 0
+            return need + on_our_line - _rivals_at(position, crossing) - walks_in / 2
         case Passenger(station):
-            return 2 * (station in served) - _rivals_at(position, station)
+            return (2 if station in served else 0) - _rivals_at(position, station)
         case Ride(start, end):  # Take passengers from rivals' lines, and leave them on ours.
             return _rivals_at(position, start) - _rivals_at(position, end)
         case Clock(stop=True):
@@ -66,13 +67,13 @@ def _action_rating(position: Position, action: Action) -> float:
             sites = len(served.intersection(position.open_sites()))
             return future * min(power, sites + 0.3) * (0.8 if room < passengers else 0.3)
         case Action.PASSENGERS:
-            usable = min(power, position.supply) * bool(served & set(STATIONS))
+            usable = min(power, position.supply) if served & set(STATIONS) else 0
             return future * usable * (0.9 if passengers < 2 * room else 0.4)
     return 0.2 if action is Action.START else 0.1
 
 
 def _rides(position: Position, seat: int, clock: Building) -> int:
-    """How many passengers a line could carry once the clock shows this."""
+    """Returns how many passengers a seat's line could carry when the clock shows `clock`."""
     surplus = [
         position.passengers(crossing) - position.buildings[crossing].count(clock)
         for crossing in set(position.players[seat].line)
@@ -99,7 +100,7 @@ def _draw(position: Position, crossing: int) -> float:
         position.passengers(crossing)
         + len(position.buildings[crossing])
         + (1 / site if site else 0)
-        + 2 * (crossing in STATIONS)
+        + (2 if crossing in STATIONS else 0)
     )
 
 

@@ -28,7 +28,7 @@ def building(at: Point, kind: Building, *, occupied: bool = False, scale: float 
 
 
 def figure(at: Point, scale: float = 1, fill: str = WHITE) -> str:
-    """A passenger."""
+    """Draws a passenger."""
     body = tag("path", d="M-8 11V6q0 -7 8 -7t8 7v5Z", fill=fill)
     return placed(at, disc((0, -7), 5, fill=fill), body, scale=scale)
 

@@ -39,7 +39,7 @@ def plots() -> dict[int, Plot]:
         def merit(spot: Point) -> float:
             room = min(
                 *(_distance(spot, a, b) - 7 for a, b in near),
-                *(math.dist(spot, other) - 40 for other in others),  # Clearly ours, not theirs.
+                *(math.dist(spot, other) - 40 for other in others),  # Keep off other crossings.
                 *(math.dist(spot, other) - _PIECE_RADIUS for other in taken),
                 spot[0] - 4,
                 796 - spot[0],
@@ -60,7 +60,7 @@ def plots() -> dict[int, Plot]:
 
 
 def _distance(point: Point, start: Point, end: Point) -> float:
-    """From a point to the nearest part of a street."""
+    """Returns the distance from a point to the nearest part of a street."""
     (x, y), (ax, ay), (bx, by) = point, start, end
     along = ((x - ax) * (bx - ax) + (y - ay) * (by - ay)) / math.dist(start, end) ** 2
     along = min(max(along, 0), 1)

@@ -26,7 +26,7 @@ def _ways_on(position: Position, player: Player, end: int) -> list[int]:
 
 
 def checked(position: Position, seat: int, order: Line) -> Line:
-    """The order in canonical form, if the line rules allow it."""
+    """Returns the order in canonical form, or raises `Refusal` if it breaks a line rule."""
     player, start, end = position.players[seat], order.start, order.end
     if end not in CROSSINGS[start].neighbours:
         raise Refusal(
@@ -59,6 +59,6 @@ def checked(position: Position, seat: int, order: Line) -> Line:
 def extend(player: Player, order: Line) -> None:
     if not player.line:
         player.line.append(order.start)
-    elif player.line[-1] != order.start:  # If both ends lie here, the later arrival moves on.
+    elif player.line[-1] != order.start:  # If both ends are here, extend the one that came last.
         player.line.reverse()
     player.line.append(order.end)

@@ -21,7 +21,7 @@ class Build:
 class Line:
     start: int
     end: int
-    reversible: bool = field(default=False, compare=False)  # Written alone, not within a chain.
+    reversible: bool = field(default=False, compare=False)  # False in a chain like 15-16-22.
 
     def __str__(self) -> str:
         return f"line {self.start}-{self.end}"
@@ -68,7 +68,7 @@ class Ride:
 
 @dataclass(frozen=True)
 class Done:
-    """Never legal in Bus, but understood, so that signing off with it does no harm."""
+    """Bus has no such order, but parses it so that signing off with "done" does no harm."""
 
     def __str__(self) -> str:
         return "done"
@@ -119,7 +119,7 @@ def _builds(match: re.Match[str]) -> list[Order]:
 
 
 def _lines(match: re.Match[str]) -> list[Order]:
-    # In "line 15-16, 22-23" a comma parts two stretches, but in "line 15, 16" it cannot.
+    # A comma separates two stretches in "line 15-16, 22-23", but two crossings in "line 15, 16".
     stretches = [numbers(part) for part in re.split(r",|and", match[0]) if part.strip()]
     if any(len(stretch) < 2 for stretch in stretches):
         stretches = [numbers(match[0])]
@@ -136,6 +136,7 @@ def _passengers(match: re.Match[str]) -> list[Order]:
 
 _ARRIVALS = rf"(?:at )?{NUMBER}(?: ?[x*] ?[1-9])?"
 _STRETCH = rf"(?:from )?{NUMBER}{LINK}{PATH}"
+_THE_CLOCK = "(?:the )?(?:clock|time)"
 
 GRAMMAR = Grammar[Order](
     [
@@ -156,10 +157,8 @@ GRAMMAR = Grammar[Order](
         ),
         Form(("clock", "time"), "stop", lambda _: [Clock(stop=True)], "clock stop"),
         Form(("clock", "time"), "advance", lambda _: [Clock(stop=False)], "clock advance"),
-        Form(("stop",), "(?:the )?(?:clock|time)", lambda _: [Clock(stop=True)], "clock stop"),
-        Form(
-            ("advance",), "(?:the )?(?:clock|time)", lambda _: [Clock(stop=False)], "clock advance"
-        ),
+        Form(("stop",), _THE_CLOCK, lambda _: [Clock(stop=True)], "clock stop"),
+        Form(("advance",), _THE_CLOCK, lambda _: [Clock(stop=False)], "clock advance"),
         Form(
             ("ride", "vroom"),
             rf"(?:from )?({NUMBER}){LINK}({NUMBER}){_TIMES}",

@@ -1,4 +1,4 @@
-"""Everything on the table in a game of Bus."""
+"""The full state of a game of Bus."""
 
 from dataclasses import dataclass, field
 from enum import StrEnum
@@ -14,7 +14,7 @@ SPACE_LETTERS = "ABCDEF"
 
 
 class Building(StrEnum):
-    """In the order that the clock shows them."""
+    """The kinds of building, in the order that the clock shows them."""
 
     HOME = "home"
     OFFICE = "office"
@@ -31,7 +31,7 @@ class Building(StrEnum):
 
 
 class Action(StrEnum):
-    """In the order that they are resolved."""
+    """The actions, in the order that they are resolved."""
 
     LINES = "lines"
     BUS = "bus"
@@ -54,7 +54,7 @@ class Player:
     stones: int = 0
     scored_at: int = 0  # The game's count of rides when this score was reached, for ties.
     passed: bool = False
-    line: list[int] = field(default_factory=list)  # Crossings, with the end that moved last, last.
+    line: list[int] = field(default_factory=list)  # Its crossings in order, the newest one last.
 
     @property
     def streets(self) -> list[Street]:
@@ -72,7 +72,7 @@ class Duty:
     action: Action
     seat: int | None  # None for a clock or start space that nobody took.
     space: int = 0
-    left: int | None = None  # Orders still owed. Counted only when its turn comes, as M may change.
+    left: int | None = None  # Orders owed, counted only at its turn since buses may be gained.
 
 
 @dataclass
@@ -125,7 +125,7 @@ class Position:
         return sum(seats.count(seat) for seats in self.spaces.values())
 
     def may_follow(self, end: int, to: int) -> bool:
-        """Whether a line may join the others on this street, though an empty one is to be had."""
+        """Whether a line may join others on this street, even though an empty one is free."""
         along = [player for player in self.players if street(end, to) in player.streets]
         return all(end in player.ends for player in along) and any(
             [end, to] in (player.line[:2], player.line[:-3:-1]) for player in along
@@ -143,7 +143,7 @@ class Position:
         return [crossing for crossing, site in free.items() if site == lowest]
 
     def vacancies(self, crossing: int) -> int:
-        """Free buildings of the clock's kind."""
+        """Counts the free buildings of the clock's kind at a crossing."""
         return self.buildings[crossing].count(self.clock) - self.inside[crossing]
 
     def passengers(self, crossing: int) -> int:

@@ -11,9 +11,9 @@ _SEVERAL = "Send them all in one reply, one order to a line."
 
 def task(position: Position) -> str:
     if not position.duties:
-        may_pass = Pass() in rounds.legal(position)
+        or_pass = " or pass" if Pass() in rounds.legal(position) else ""
         left = position.players[position.mover].markers
-        return f"You are to place an action marker{' or pass' * may_pass}, and have {left} left."
+        return f"You are to place an action marker{or_pass}, and have {left} left."
     duty = position.duties[0]
     owed = duty.left or 0
     match duty.action:
@@ -22,9 +22,8 @@ def task(position: Position) -> str:
             where = f"from an end of your line ({listed(ends, 'or')})" if ends else "on any street"
             return f"You are to lay {count(owed, 'line marker')}, {where}."
         case Action.PASSENGERS:
-            return (
-                f"You are to add {count(min(owed, position.supply), 'passenger')} at the stations."
-            )
+            passengers = count(min(owed, position.supply), "passenger")
+            return f"You are to add {passengers} at the stations."
         case Action.BUILDINGS:
             return f"You are to put up {count(owed, 'building')}."
         case Action.CLOCK:

@@ -1,19 +1,11 @@
-"""The course of the game: set-up, choosing, resolving and the end. All that needs no order."""
+"""The parts of the game that need no order: set-up, passing the turn, resolving and the end."""
 
 from collections.abc import Sequence
 
 from games.rules.bus import lines
 from games.rules.bus.board import CROSSINGS, ROUNDABOUTS, STATIONS
 from games.rules.bus.orders import Build, Choose, Clock, Order, Pass, Passenger, Ride
-from games.rules.bus.position import (
-    MAX_BUSES,
-    PASSENGERS,
-    Action,
-    Building,
-    Duty,
-    Player,
-    Position,
-)
+from games.rules.bus.position import MAX_BUSES, PASSENGERS, Action, Building, Duty, Player, Position
 from games.rules.contract import Setup, Standing, standings
 from games.rules.refusal import BadSetting
 from games.rules.wording import count, who
@@ -61,13 +53,12 @@ def legal(position: Position) -> Sequence[Order]:
         case _:
             served = sorted(set(position.players[seat].line))
             starts = [crossing for crossing in served if position.waiting[crossing]]
-            return [
-                Ride(start, end) for start in starts for end in served if position.vacancies(end)
-            ]
+            ends = [crossing for crossing in served if position.vacancies(crossing)]
+            return [Ride(start, end) for start in starts for end in ends]
 
 
 def next_chooser(position: Position, first: int) -> list[str]:
-    """Offer the choice to the first seat from `first` that is still in. With none, resolve."""
+    """Give the turn to the next seat from `first` that can choose, or else resolve actions."""
     for step in range(len(position.players)):
         seat = (first + step) % len(position.players)
         if position.players[seat].markers and not position.players[seat].passed:
@@ -119,7 +110,7 @@ def _resolve_unasked(position: Position, duty: Duty) -> list[str]:
 
 
 def enter_buildings(position: Position) -> list[str]:
-    """Everyone steps out, and those at a building of the clock's kind step in."""
+    """All passengers leave their buildings, and enter any of the clock's kind where they are."""
     for crossing, buildings in position.buildings.items():
         here = position.passengers(crossing)
         position.inside[crossing] = min(here, buildings.count(position.clock))

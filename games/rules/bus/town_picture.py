@@ -29,7 +29,7 @@ GROUND = "#e6ead9"
 
 
 def draw(position: Position, latest: Sequence[Order]) -> Picture:
-    """It says nothing of whose turn it is, so it stays the same while actions are chosen."""
+    """Draws the town. It omits whose turn it is, so it is unchanged while actions are chosen."""
     description = "The town, with its lines, buildings and passengers."
 
     def svg() -> str:
@@ -100,9 +100,8 @@ def _sites(position: Position) -> Iterator[str]:
 def _free_site(spot: Point, number: int, *, is_open: bool) -> str:
     fill, ink = ("#fff6d1", INK) if is_open else ("#d8ddc8", "#69725c")
     border = {"stroke": INK, "stroke_width": 1.5, "stroke_dasharray": "3 4"} if is_open else {}
-    return box(spot, 28, 28, 5, fill=fill, **border) + text(
-        spot, number, 20, fill=ink, anchor="middle"
-    )
+    label = text(spot, number, 20, fill=ink, anchor="middle")
+    return box(spot, 28, 28, 5, fill=fill, **border) + label
 
 
 def _crossings(position: Position) -> Iterator[str]:
@@ -120,7 +119,7 @@ def _crossings(position: Position) -> Iterator[str]:
 
 
 def _line_ends(position: Position, crossing: int) -> Iterator[str]:
-    """A ring round the crossing, shared among the lines that end here."""
+    """Draws a ring round the crossing, divided among the lines that end there."""
     seats = [seat for seat, player in enumerate(position.players) if crossing in player.ends]
     (x, y), radius = at(crossing), CROSSING_RADIUS + (8 if crossing in STATIONS else 2)
     for index, seat in enumerate(seats):

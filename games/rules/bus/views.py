@@ -20,12 +20,11 @@ def view(position: Position, names: Sequence[str], latest: Sequence[Move]) -> Vi
         ["Player", "Points", "Stones", "Buses", "Markers"],
         [[name, *map(str, (p.score, p.stones, p.buses, p.markers))] for name, p in players],
     )
+    routes = [f"{name}: {dashed(p.line)}" for name, p in players if p.line]
     sections = [
         Section("This round's markers", _markers(position, names)),
         Section("The town", _town(position)),
-        Section(
-            "Where the buses run", [f"{name}: {dashed(p.line)}" for name, p in players if p.line]
-        ),
+        Section("Where the buses run", routes),
     ]
     orders = [order for move in latest for order in GRAMMAR.parse(move.order)]
     pictures = [
@@ -48,7 +47,7 @@ def _markers(position: Position, names: Sequence[str]) -> list[str]:
     lines = []
     for action, seats in position.spaces.items():
         holders = [
-            names[seat] + f" ({SPACE_LETTERS[space]})" * (action.spaces > 1)
+            f"{names[seat]} ({SPACE_LETTERS[space]})" if action.spaces > 1 else names[seat]
             for space, seat in enumerate(seats)
         ]
         if holders:

@@ -43,6 +43,6 @@ class BusCards(Title[Position, Order]):
         return position.turns
 
     def forced(self, position: Position) -> Order | None:
-        # Every later step has a choice of ways, or `done`. A card list may have a single stop.
+        # Only the start can be forced, if a card list has one stop. Later steps offer a choice.
         legal = moves.legal(position) if position.step is Step.START else []
         return legal[0] if len(legal) == 1 else None

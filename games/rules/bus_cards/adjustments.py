@@ -47,7 +47,7 @@ def _move_bus(position: Position, seat: str, street: str) -> list[str]:
 
 
 def _passengers(position: Position, *, are_riding: bool) -> list[Field]:
-    """Those of the cards that are on a bus."""
+    """Offers the passengers on the cards aboard who are still riding, or else who got off."""
     options = {
         f"{colour} of {card}": f"The {colour} of {card}, on {who(seat)}'s bus"
         for seat, player in enumerate(position.players)

@@ -49,7 +49,7 @@ def _with(load: Load, card: str) -> Load:
 
 
 def _unseen(position: Position) -> list[str]:
-    """The deck's cards, as anyone could work them out from the table."""
+    """Returns the cards in the deck, as any player could work them out from those seen."""
     seen = {*position.shown, *(c for p in position.players for c in (*p.aboard, *p.delivered))}
     return [card for card in position.cards if card not in seen]
 
@@ -67,7 +67,7 @@ def _after(
 
 
 def _prospect(position: Position, streets: dict[int, str], at: int, load: Load) -> float:
-    """The best that the next drive could do, less a little for the way still to go."""
+    """Rates the best next drive, less a little for the distance to the nearest goal."""
     speed = min((position.cards[card].speed for card in load), default=position.empty_speed)
     wanted = {colour for riding in load.values() for colour in riding} or {STOP}
     nearest = next(len(r) for r in town.routes(at, 4) if streets[r[-1]] in wanted)

@@ -21,7 +21,9 @@ TASKS = {
 
 
 def legal(position: Position) -> Sequence[Order]:
-    takes = [Take(card) for card in position.shown + [DECK] * bool(position.deck)]
+    takes = [Take(card) for card in position.shown]
+    if position.deck:
+        takes.append(Take(DECK))
     match position.step:
         case Step.START:
             return [Start(street) for street in position.streets_of(STOP)]
@@ -123,9 +125,8 @@ def _drive(position: Position, order: Drive) -> list[str]:
         if not riding:
             del player.aboard[card]
             player.delivered.append(card)
-            report.append(
-                f"{driver} delivered {card} for {count(position.cards[card].points, 'point')}."
-            )
+            points = count(position.cards[card].points, "point")
+            report.append(f"{driver} delivered {card} for {points}.")
     if step := step_after(position, player.at):
         position.step = step
         return report

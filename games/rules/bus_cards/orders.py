@@ -33,18 +33,18 @@ class Drive:
     keep: bool = False
 
     def __str__(self) -> str:
-        return f"drive {dashed(self.route)}{' keep' * self.keep}"
+        return f"drive {dashed(self.route)}{' keep' if self.keep else ''}"
 
 
 @dataclass(frozen=True)
 class DriveTo:
-    """A drive that leaves the way to the rules."""
+    """A drive that names only its last street. The rules choose the route."""
 
     street: int
     keep: bool = False
 
     def __str__(self) -> str:
-        return f"drive to {self.street}{' keep' * self.keep}"
+        return f"drive to {self.street}{' keep' if self.keep else ''}"
 
 
 @dataclass(frozen=True)

@@ -1,4 +1,4 @@
-"""The table of BUS: the town, with the cards on offer and each player's bus below it."""
+"""The picture of BUS: the town, with the cards on offer and each player's bus below it."""
 
 import math
 from collections.abc import Iterator, Sequence
@@ -37,7 +37,7 @@ from games.rules.drawing import (
 )
 from games.rules.wording import count
 
-# Fill and lettering. A colour never appears without its name.
+# Each pair is a fill and a text colour. A colour is always shown with its name.
 _PAINT = {
     "red": ("#c22f2a", WHITE),
     "orange": ("#f59a23", INK),
@@ -114,7 +114,7 @@ def stretch(street: int, **style: object) -> str:
 
 
 def _kerbs(position: Position) -> Iterator[str]:
-    """Each street's stretch of road, as the card that it is."""
+    """Draws each street's stretch of road in the colour of its card."""
     for street, kind in position.streets.items():
         yield stretch(street, fill="#8b939b")
         if kind in COLOURS:
@@ -156,9 +156,8 @@ def _sign_at(street: int) -> Point:
 def _signs(position: Position) -> Iterator[str]:
     for street, kind in position.streets.items():
         (x, y), (fill, lettering) = _sign_at(street), _PAINT[kind]
-        yield box(
-            (x, y), 116, 54, 27 if kind == STOP else 9, fill=fill, stroke=WHITE, stroke_width=3
-        )
+        radius = 27 if kind == STOP else 9
+        yield box((x, y), 116, 54, radius, fill=fill, stroke=WHITE, stroke_width=3)
         if kind == STOP:
             yield box((x, y), 106, 44, 22, fill="none", stroke=INK, stroke_width=3)
         yield text((x, y), kind, 31, fill=lettering, anchor="middle", bold=kind != PLAIN)
@@ -201,12 +200,11 @@ def _card(position: Position, centre: Point, name: str, riding: Sequence[str]) -
     x, y = centre
     yield box(centre, _CARD_WIDTH, _CARD_HEIGHT, 12, fill=WHITE, stroke=MUTED, stroke_width=1.5)
     for dx, colour in zip((-58, 58), colours(name), strict=True):
-        fill, lettering = _PAINT[colour] if colour in riding else ("#eceae4", "#77716a")
+        is_riding = colour in riding
+        fill, lettering = _PAINT[colour] if is_riding else ("#eceae4", "#77716a")
         yield box((x + dx, y - 16), 112, 46, fill=fill)
-        yield text(
-            (x + dx, y - 17), colour, 27, fill=lettering, anchor="middle", bold=colour in riding
-        )
-        if colour not in riding:
+        yield text((x + dx, y - 17), colour, 27, fill=lettering, anchor="middle", bold=is_riding)
+        if not is_riding:
             yield stroke([(x + dx - 44, y - 15), (x + dx + 44, y - 15)], "#77716a", 2)
     card = position.cards[name]
     yield text((x - 58, y + 26), f"speed {card.speed}", 23, anchor="middle")
@@ -214,7 +212,7 @@ def _card(position: Position, centre: Point, name: str, riding: Sequence[str]) -
 
 
 def on_offer(place: int) -> str:
-    """The outline of a face-up card, from 0, or after them of the deck."""
+    """Returns the outline of the face-up card at `place`, or of the deck for `FACE_UP`."""
     return box(_slot(place, _OFFER + 22), _CARD_WIDTH + 8, _CARD_HEIGHT + 8, 14)
 
 
@@ -241,9 +239,8 @@ def _player(position: Position, seat: int, name: str, initial: str, top: float) 
 
 
 def _progress(position: Position, player: Player) -> str:
-    facts = [
-        f"speed {position.speed(player)}",
-        f"{len(player.delivered)} of {DELIVERIES_TO_END} delivered",
-        *["swap used"] * player.swapped,
-    ]
+    delivered = f"{len(player.delivered)} of {DELIVERIES_TO_END} delivered"
+    facts = [f"speed {position.speed(player)}", delivered]
+    if player.swapped:
+        facts.append("swap used")
     return " \u00b7 ".join(facts)

@@ -1,4 +1,4 @@
-"""Everything on the table in a game of BUS."""
+"""The full state of a game of BUS."""
 
 from dataclasses import dataclass, field
 from enum import StrEnum
@@ -44,12 +44,12 @@ class Position:
     empty_speed: int
     streets: dict[int, str]
     shown: list[str]
-    deck: list[str]  # From the top. Secret.
+    deck: list[str]  # The top card is first. The order is secret.
     players: list[Player]
     mover: int = 0
     step: Step = Step.START
     turns: int = 0
-    turns_left: int | None = None  # Counts down once the end is set off.
+    turns_left: int | None = None  # This counts down once the last round is triggered.
 
     @property
     def to_move(self) -> int | None:
@@ -57,7 +57,6 @@ class Position:
 
     @property
     def player(self) -> Player:
-        """The one to move."""
         return self.players[self.mover]
 
     def speed(self, player: Player) -> int:

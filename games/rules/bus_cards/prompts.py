@@ -15,10 +15,8 @@ def prompt(position: Position) -> Prompt:
         case Step.DRIVE:
             return _drive_prompt(position, task)
         case Step.SWAP:
-            choices = [
-                Choice(str(legal[0]), "or any other pair"),
-                Choice("done", "to swap nothing"),
-            ]
+            example = Choice(str(legal[0]), "or any other pair")
+            choices = [example, Choice("done", "to swap nothing")]
             empty = f"The streets with no bus are {listed(position.empty_streets())}."
             return Prompt(task, choices, complete=False, notes=[empty])
         case Step.START:

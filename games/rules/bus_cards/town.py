@@ -34,7 +34,7 @@ def corner_between(one: int, other: int) -> Corner | None:
 
 
 def ways_on(street: int, came_from: int | None = None) -> list[int]:
-    """The streets that a bus can enter next. It leaves by the far end, or by either at first."""
+    """Returns the streets that a bus can enter next. It may not turn back to `came_from`."""
     behind = corner_between(came_from, street) if came_from else None
     return [to for to in ENDS if corner_between(street, to) not in (None, behind)]
 

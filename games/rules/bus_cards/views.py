@@ -1,4 +1,4 @@
-"""A position of BUS in words and figures. Of the deck, only its size is ever used."""
+"""A position of BUS in words and figures. It shows the deck's size, but never its cards."""
 
 from collections.abc import Sequence
 from functools import partial
@@ -15,17 +15,12 @@ def view(position: Position, names: Sequence[str], latest: Sequence[Move]) -> Vi
     stage = _stage(position)
     description = f"The twelve streets, the cards on offer and the buses. {stage}."
     players = list(zip(names, position.players, strict=True))
-    table = Table(
-        "Players",
-        ["Player", "Points", "Delivered", "Street", "Speed"],
-        [
-            [
-                name,
-                *map(str, (position.points(p), len(p.delivered), p.at or "-", position.speed(p))),
-            ]
-            for name, p in players
-        ],
-    )
+    figures = [
+        (name, position.points(p), len(p.delivered), p.at or "-", position.speed(p))
+        for name, p in players
+    ]
+    headings = ["Player", "Points", "Delivered", "Street", "Speed"]
+    table = Table("Players", headings, [list(map(str, row)) for row in figures])
     offer = [f"Card {n} is {_card(position, card)}." for n, card in enumerate(position.shown, 1)]
     streets = [f"{number} {kind}" for number, kind in position.streets.items()]
     rows = {
@@ -66,7 +61,9 @@ def _bus(position: Position, name: str, player: Player) -> list[str]:
         for card, riding in player.aboard.items()
     ]
     lines = lines or [f"{name} carries nobody."]
-    return lines + [f"{name} has used the one swap."] * player.swapped
+    if player.swapped:
+        lines.append(f"{name} has used the one swap.")
+    return lines
 
 
 def state(position: Position, names: Sequence[str]) -> dict[str, Any]:

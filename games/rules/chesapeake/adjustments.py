@@ -24,7 +24,7 @@ def _floated(position: Position) -> dict[str, Company]:
 
 
 def _check_no_offer(position: Position) -> None:
-    """`accept` counts on the money and the goods being where they were."""
+    """Refuses while an offer waits, as `accept` assumes that cash and goods have not moved."""
     if position.turn and position.turn.offer:
         raise Refusal(RULE, "An offer is waiting. It must be answered or withdrawn first.")
 
@@ -85,7 +85,7 @@ def _train_moves(position: Position) -> list[Field]:
 
 
 def _give_train(position: Position, train: str, taker: str) -> list[str]:
-    """One from the bank starts its phase, as if it had been bought."""
+    """Moves a train for free. A train from the bank starts its phase, as if it were bought."""
     kind, owner = train.split("-train from ")
     check_differs(owner, taker)
     _check_no_offer(position)

@@ -20,7 +20,7 @@ def lowest_bid(position: Position, private: str) -> int:
 
 
 def free_cash(position: Position, seat: int, apart_from: str = "") -> int:
-    """Only bids that lead tie up cash."""
+    """Returns a seat's cash, less its leading bids. Other bids tie up no cash."""
     leading = [
         bids[seat]
         for private, bids in position.auction.bids.items()
@@ -30,7 +30,7 @@ def free_cash(position: Position, seat: int, apart_from: str = "") -> int:
 
 
 def contested(position: Position) -> str | None:
-    """The private that its bidders are settling among themselves."""
+    """Returns the cheapest private if it has bids, which its bidders must then settle."""
     cheapest = position.auction.unsold[0]
     return cheapest if position.auction.bids[cheapest] else None
 
@@ -102,11 +102,11 @@ def _buy(position: Position, order: BuyPrivate) -> list[str]:
     private, cheapest, seat = order.private, position.auction.unsold[0], position.seat
     _check_on_offer(position, private)
     if private != cheapest or contested(position):
-        bid = [str(Bid(private, lowest_bid(position, private)))] * (private in biddable(position))
+        least = lowest_bid(position, private)
         raise Refusal(
             "Only the cheapest private is bought outright",
-            f"{private} can only be bid on, from ${lowest_bid(position, private)}.",
-            tuple(bid),
+            f"{private} can only be bid on, from ${least}.",
+            (str(Bid(private, least)),) if private in biddable(position) else (),
         )
     cost = price(position, private)
     if order.price not in (None, cost):
@@ -129,7 +129,7 @@ def _bid(position: Position, order: Bid) -> list[str]:
         raise Refusal(
             "Bids rise by $5",
             f"A bid on {private} must be ${least}, or more by a multiple of ${BID_STEP}.",
-            (str(Bid(private, least)),) * (private in biddable(position)),
+            (str(Bid(private, least)),) if private in biddable(position) else (),
         )
     _check_cash(position, private, order.amount)
     settling = contested(position)
@@ -163,7 +163,7 @@ def _pass(position: Position) -> list[str]:
 
 
 def _settle(position: Position) -> list[str]:
-    """Sell each next private that has one bid, up to one that has none or several."""
+    """Sell the cheapest private for as long as it has exactly one bid."""
     report: list[str] = []
     while position.auction.unsold:
         bids = position.auction.bids[position.auction.unsold[0]]

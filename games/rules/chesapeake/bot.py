@@ -44,13 +44,12 @@ def choose(position: Position) -> Order:
 
 
 def _in_the_auction(position: Position) -> Order:
-    legal = auction.legal(position)
     lot = None if position.owes_par else auction.contested(position)
-    if lot in auction.biddable(position):
-        assert lot
-        if (bid := auction.lowest_bid(position, lot)) <= 1.25 * PRIVATES[lot].price:
+    if lot and lot in auction.biddable(position):
+        bid = auction.lowest_bid(position, lot)
+        if bid <= 1.25 * PRIVATES[lot].price:
             return Bid(lot, bid)
-    return legal[0]
+    return auction.legal(position)[0]
 
 
 def _answer(offer: Offer) -> Order:
@@ -59,7 +58,7 @@ def _answer(offer: Offer) -> Order:
 
 
 def _trade_rating(position: Position, order: Order) -> float:
-    """Against 0 for ending the turn."""
+    """Rates a stock round order. Ending the turn rates 0."""
     seat, started = position.seat, position.on_the_market()
     mine = [company for company in started if company.president == seat]
     match order:
@@ -76,10 +75,10 @@ def _trade_rating(position: Position, order: Order) -> float:
             if not company.floated:
                 return (5 if company in mine else 1.5) - company.ipo / 100
             outlook = (company.revenue or 60) if company.trains or not company.operated else 10
-            return outlook / stock_round.cost(company, source) + 0.3 * (company in mine)
-        case Sell(name, shares):  # Only when above the certificate limit.
+            return outlook / stock_round.cost(company, source) + (0.3 if company in mine else 0)
+        case Sell(name, shares):  # The bot sells only when above the certificate limit.
             company = position.companies[name]
-            return -(shares or 0) - company.price / 100 - 5 * (company in mine)
+            return -(shares or 0) - company.price / 100 - (5 if company in mine else 0)
     return 0
 
 
@@ -125,7 +124,7 @@ def _shop(position: Position, company: Company) -> Order:
 
 
 def _reached(position: Position, company: Company) -> set[Hex]:
-    """The hexes of the stops that its track leads to, never minding who blocks them."""
+    """Returns the hexes of the stops that the company's track leads to, ignoring blocks."""
     surveyor = position.surveyor(company)
     nodes = list(position.network.cities_of(company.name))
     for node in nodes:
@@ -147,9 +146,7 @@ def _lay_rating(position: Position, reached: set[Hex], at: Hex, face: Face, priv
         beyond = at.neighbours[side]
         if network.face(beyond).colour != "white":
             return 0
-        stops = [
-            each for each in position.atlas.hexes.values() if each.stop_bits and each not in reached
-        ]
+        stops = [h for h in position.atlas.hexes.values() if h.stop_bits and h not in reached]
         lure = [max(pays(network.face(s)), 20) / (2 + _distance(beyond, s)) for s in stops]
         return max(lure, default=0) - beyond.cost / 20
 

@@ -9,7 +9,7 @@ from games.rules.wording import listed, who
 
 
 def price(order: BuyTrain) -> int:
-    return TRAINS[order.train].price - TRADE_IN_VALUE * bool(order.trade_in)
+    return TRAINS[order.train].price - (TRADE_IN_VALUE if order.trade_in else 0)
 
 
 def options(position: Position) -> list[BuyTrain]:
@@ -32,12 +32,11 @@ def price_range(position: Position, kind: str) -> range:
 
 def from_others(position: Position) -> list[tuple[Company, str]]:
     """Other companies' trains that this one could make an offer for."""
-    company = position.operating[1]
-    others = [c for c in position.companies.values() if c is not company]
+    if _no_room(position):
+        return []
+    others = [c for c in position.companies.values() if c is not position.operating[1]]
     owned = [(other, kind) for other in others for kind in sorted(set(other.trains))]
-    return [
-        (c, kind) for c, kind in owned if not _no_room(position) and price_range(position, kind)
-    ]
+    return [(other, kind) for other, kind in owned if price_range(position, kind)]
 
 
 def buy(position: Position, order: BuyTrain) -> tuple[BuyTrain, list[str]]:
@@ -45,10 +44,9 @@ def buy(position: Position, order: BuyTrain) -> tuple[BuyTrain, list[str]]:
     if obstacle := _obstacle(position, order):
         raise obstacle
     kind, cost = order.train, price(order)
-    whence = " from the pool" * order.from_pool + f", trading in a {order.trade_in}" * bool(
-        order.trade_in
-    )
-    report = [f"{company.name} bought a {kind}-train for ${cost}{whence}."]
+    source = " from the pool" if order.from_pool else ""
+    trade = f", trading in a {order.trade_in}" if order.trade_in else ""
+    report = [f"{company.name} bought a {kind}-train for ${cost}{source}{trade}."]
     report += _take_delivery(position, kind, cost)
     position.pay_in(company, cost)
     if order.trade_in:
@@ -94,7 +92,7 @@ def sell(position: Position, offer: Offer) -> list[str]:
 
 
 def _take_delivery(position: Position, kind: str, cost: int) -> list[str]:
-    """The company gets the train, and from its president whatever it lacks to pay for it."""
+    """Gives the company the train. Its president puts in whatever cash the company lacks."""
     company, report = position.operating[1], []
     if (lacking := cost - company.cash) > 0:
         position.players[company.president].cash -= lacking

@@ -60,11 +60,11 @@ def _hexes(position: Position) -> Iterator[Click]:
             cost = track.cost(position, at, private)
             tiles.append(
                 Click(
-                    f"Tile {tile}" + f" with {private}" * bool(private),
+                    f"Tile {tile} with {private}" if private else f"Tile {tile}",
                     order="" if rotations[1:] else rotations[0].order,
                     then=Menu("Which way round?", rotations) if rotations[1:] else None,
                     image=rotations[0].image,
-                    note=f"for ${cost}" * bool(cost),
+                    note=f"for ${cost}" if cost else "",
                 )
             )
         yield Click(name, then=Menu("Which tile?", tiles), spot=_spot(at), heading="Lay a tile")
@@ -80,10 +80,11 @@ def _station(position: Position, token: Token, tiled: set[Spot | None]) -> Click
     at = position.atlas.hexes[token.hex]
     side = "" if token.side is None else f" {SIDES[token.side]}"
     price = "nothing" if token.private else f"${stations.next_cost(position.operating[1])}"
+    power = f" with {token.private}" if token.private else ""
     return Click(
-        f"{at.place} ({at.name}{side})" + f" with {token.private}" * bool(token.private),
+        f"{at.place} ({at.name}{side}){power}",
         str(token),
-        spot=None if side or _spot(at) in tiled else _spot(at),  # A hex means one thing at a time.
+        spot=None if side or _spot(at) in tiled else _spot(at),  # A hex takes only one click.
         note=f"for {price}",
         heading="Place a station",
     )
@@ -93,10 +94,12 @@ def _trains(position: Position, legal: Sequence[Order]) -> Iterator[Click]:
     company, heading = position.operating[1], "Buy a train"
     for order in legal:
         if isinstance(order, BuyTrain):
-            label = f"{order.train}-train" + " from the pool" * order.from_pool
-            label += f", trading in a {order.trade_in}" * bool(order.trade_in)
+            source = " from the pool" if order.from_pool else ""
+            trade = f", trading in a {order.trade_in}" if order.trade_in else ""
             note = company_prompt.train_price(company, order)
-            yield Click(label, str(order), note=note, heading=heading)
+            yield Click(
+                f"{order.train}-train{source}{trade}", str(order), note=note, heading=heading
+            )
     offers = [
         Click(
             f"{seller.name}'s {kind}-train",

@@ -34,9 +34,8 @@ def prompt(position: Position) -> Prompt:
     choices, tile_lists = _track(position, lays)
     notes = []
     if track.owes_second_tile(position):
-        return Prompt(
-            f"{company.name} lays the second tile of {turn.power}.", choices, pictures=shown
-        )
+        task = f"{company.name} lays the second tile of {turn.power}."
+        return Prompt(task, choices, pictures=shown)
 
     task = f"You are to operate {company.name}, which has ${company.cash}."
     if turn.step <= Step.STATION:
@@ -61,7 +60,7 @@ def prompt(position: Position) -> Prompt:
 
 
 def _track(position: Position, lays: Sequence[Option]) -> tuple[list[Choice], list[str]]:
-    """A few tiles are each a choice. Many are listed hex by hex, with one as an example."""
+    """Offers each tile as a choice if there are few, or else one example and a list by hex."""
     few = len(lays) <= MAX_TILE_CHOICES
     heading = (
         "You can lay a tile:" if few else "You can lay a tile. All are listed below, and one is:"
@@ -78,8 +77,9 @@ def _track(position: Position, lays: Sequence[Option]) -> tuple[list[Choice], li
             for _, face, _ in here
         ]
         cost = track.cost(position, at, private)
-        terms = f", with {private}" * bool(private) + f", for ${cost}" * bool(cost)
-        notes.append(f"Tiles for {at}{terms}: {', '.join(ways)}.")
+        power = f", with {private}" if private else ""
+        price = f", for ${cost}" if cost else ""
+        notes.append(f"Tiles for {at}{power}{price}: {', '.join(ways)}.")
     return choices, notes
 
 
@@ -87,11 +87,8 @@ def _stations(position: Position) -> Iterator[Choice]:
     price = stations.next_cost(position.operating[1])
     for token in stations.options(position):
         cost = "for nothing" if token.private else f"for ${price}"
-        yield Choice(
-            str(token),
-            f"{cost}, in {position.atlas.hexes[token.hex].place}",
-            "You can place a station:",
-        )
+        place = position.atlas.hexes[token.hex].place
+        yield Choice(str(token), f"{cost}, in {place}", "You can place a station:")
 
 
 def _run(position: Position) -> Iterator[Choice]:
@@ -113,7 +110,8 @@ def dividends(company: Company, earned: int) -> dict[Word, str]:
     to_seats, to_company = running.dividends(company, earned)
     rise, fall = (MARKET.price(move(company.cell)) for move in (MARKET.right, MARKET.left))
     gains = f"${earned // 10} a share, ${to_seats[company.president]} to you"
-    gains += f", ${to_company} to {company.name}" * bool(to_company)
+    if to_company:
+        gains += f", ${to_company} to {company.name}"
     return {
         Word.PAY: f"for {gains}, and a price of ${rise}",
         Word.WITHHOLD: f"for ${earned} to {company.name}, and a price of ${fall}",
@@ -122,7 +120,8 @@ def dividends(company: Company, earned: int) -> dict[Word, str]:
 
 def train_price(company: Company, order: BuyTrain) -> str:
     price = buying_trains.price(order)
-    return f"for ${price}" + f", ${price - company.cash} of it yours" * (price > company.cash)
+    yours = f", ${price - company.cash} of it yours" if price > company.cash else ""
+    return f"for ${price}{yours}"
 
 
 def _trains(position: Position) -> Iterator[Choice]:
@@ -130,7 +129,7 @@ def _trains(position: Position) -> Iterator[Choice]:
     for order in buying_trains.options(position):
         yield Choice(str(order), train_price(company, order), "You can buy a train:")
     others = buying_trains.from_others(position)
-    # Their own other companies first, since those need nobody's consent.
+    # List the president's own companies first, since those need nobody's consent.
     others.sort(
         key=lambda other: (other[0].president != company.president, -TRAINS[other[1]].price)
     )
@@ -158,7 +157,7 @@ def _warning(position: Position) -> str:
     if company.trains:
         return ""
     price = trains.cheapest(position)
-    yours = f", ${price - company.cash} of it from you" * (price > company.cash)
+    yours = f", ${price - company.cash} of it from you" if price > company.cash else ""
     if emergency.must_buy(position):
         return f" It MUST buy a train, which takes at least ${price} from the bank{yours}."
     return f" It has no train. As soon as it has a route it must buy one, for ${price}{yours}."

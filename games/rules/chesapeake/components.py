@@ -35,7 +35,7 @@ class Charter:
     name: str
     home: str
     station_costs: tuple[int, ...]
-    home_side: int | None = None  # Which city, where the hex has two.
+    home_side: int | None = None  # This picks the city, where the hex has two.
 
 
 CHARTERS = {
@@ -56,7 +56,7 @@ class Private:
     short_name: str
     price: int
     income: int
-    blocks: tuple[str, ...] = ()  # While a player owns it.
+    blocks: tuple[str, ...] = ()  # These hexes are closed while a player owns the private.
     power: str = ""
 
 

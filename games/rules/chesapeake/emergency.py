@@ -34,16 +34,13 @@ def options(position: Position) -> list[Order]:
         for name, company in position.companies.items()
         for number in range(_most_needed(position, company, lacking))
     ]
-    return sales + [Word.BANKRUPT] * (_raisable(position) < lacking)
+    return [*sales, Word.BANKRUPT] if _raisable(position) < lacking else sales
 
 
 def sell(position: Position, order: Sell) -> tuple[Sell, list[str]]:
     turn, operating = position.operating
-    seat, company, lacking = (
-        operating.president,
-        position.companies[order.company],
-        shortfall(position),
-    )
+    seat, company = operating.president, position.companies[order.company]
+    lacking = shortfall(position)
     if not lacking:
         raise Refusal(
             "Shares are sold in stock rounds",

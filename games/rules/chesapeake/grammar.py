@@ -33,7 +33,7 @@ def _spellings(code: str) -> set[str]:
 
 
 def _places() -> dict[str, str]:
-    """Hexes by name. Of an area's two hexes the name gives one, and a route may use either."""
+    """Maps place names to hexes. A two-hex area maps to one, but a route may use either."""
     places = {"dc": "F8", "washington": "F8", "philly": "J4", "nyc": "L2", "delmarva": "I9"}
     places |= {"west virginia": "B14", "coal": "B14"}
     for name, each in ATLAS.hexes.items():
@@ -77,7 +77,7 @@ _HEX_IN_TEXT = re.compile(rf"\b{_HEX}")
 _ROUTE_IN_TEXT = re.compile(_ROUTE)
 _TRAIN_FIRST = re.compile(rf"{_KIND}\b")
 _NAMING = re.compile(rf"(?:for )?{COMPANY}(?:[:,] ?| |$)")
-# Orders that lack their verb. "PRR:" alone is one, lest another company carry out what follows.
+# These lack a verb. A bare "PRR:" counts, or another company might carry out the next order.
 _NO_VERB = re.compile(
     rf"(?:{_KIND} )?[a-l][0-9]{{1,2}}(?:-[a-l][0-9]| x?[0-9]{{1,3}}(?: r[0-5]| {_SIDE}|$))"
     rf"|(?:{one_of([*_COMPANIES, *_PRIVATES])})(?::$| (?:ipo|pool|\$?[0-9]{{1,3}})$)"
@@ -102,26 +102,21 @@ def private_in(match: Match) -> str:
     return _PRIVATES.get(match["private"], "")
 
 
+def _bid(match: Match) -> list[Order]:
+    return [Bid(private_in(match), int(match["money"]))]
+
+
 def _sale(match: Match) -> list[Order]:
     shares = int(match["shares"] or 0) or int(match["percent"] or 0) // SHARE
     return [Sell(company_in(match), shares or None)]
 
 
 def _lay(match: Match) -> list[Order]:
-    joins = (
-        re.findall(rf"{_SIDE}(?:(?: ?[-/] ?| to ){_SIDE})*", match["joins"])
-        if match["joins"]
-        else ()
-    )
-    return [
-        Lay(
-            _hex(match["hex"]),
-            (match["tile"] or "").upper(),
-            int(match["rotation"]) if match["rotation"] else None,
-            tuple(frozenset(_SIDES[s] for s in re.findall(rf"\b{_SIDE}", each)) for each in joins),
-            private_in(match),
-        )
-    ]
+    written = re.findall(rf"{_SIDE}(?:(?: ?[-/] ?| to ){_SIDE})*", match["joins"])
+    joins = tuple(frozenset(_SIDES[s] for s in re.findall(rf"\b{_SIDE}", each)) for each in written)
+    tile = (match["tile"] or "").upper()
+    rotation = int(match["rotation"]) if match["rotation"] else None
+    return [Lay(_hex(match["hex"]), tile, rotation, joins, private_in(match))]
 
 
 def _run(match: Match) -> list[Order]:
@@ -159,18 +154,8 @@ def _train_forms(verb: str, train: str) -> list[Form[Order]]:
 
 
 _FORMS: list[Form[Order]] = [
-    Form(
-        ("bid",),
-        rf"(?:on )?{PRIVATE} {MONEY}",
-        lambda m: [Bid(private_in(m), int(m["money"]))],
-        "bid P3 65",
-    ),
-    Form(
-        ("bid",),
-        rf"{MONEY} (?:on |for )?{PRIVATE}",
-        lambda m: [Bid(private_in(m), int(m["money"]))],
-        "bid P3 65",
-    ),
+    Form(("bid",), rf"(?:on )?{PRIVATE} {MONEY}", _bid, "bid P3 65"),
+    Form(("bid",), rf"{MONEY} (?:on |for )?{PRIVATE}", _bid, "bid P3 65"),
     Form(
         ("buy",),
         rf"{_ONE_SHARE}{COMPANY}(?: share)?{SOURCE}",

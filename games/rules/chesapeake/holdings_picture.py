@@ -4,14 +4,8 @@ from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
 
 from games.rules import drawing
-from games.rules.chesapeake import shares
-from games.rules.chesapeake.components import (
-    CERTIFICATE_LIMIT,
-    CHARTERS,
-    DIESEL,
-    PRIVATES,
-    TRAINS,
-)
+from games.rules.chesapeake import auction, shares
+from games.rules.chesapeake.components import CERTIFICATE_LIMIT, CHARTERS, DIESEL, PRIVATES, TRAINS
 from games.rules.chesapeake.pictures import BADGES
 from games.rules.chesapeake.position import Company, Position
 from games.rules.drawing import HIGHLIGHT, INK, MUTED, RULE, WHITE, WIDTH, box, stroke, text
@@ -53,7 +47,7 @@ def _filled(position: Position, names: Sequence[str], highlighted: Collection[st
 
 
 class _Sheet:
-    """Rows, from the top down."""
+    """Lays out rows from the top down."""
 
     def __init__(self) -> None:
         self.parts: list[str] = []
@@ -84,9 +78,8 @@ class _Sheet:
     def chip(self, name: str) -> None:
         badge, self.named[name] = BADGES[name], self.y
         self.parts.append(box((50, self.y), 70, 32, 14, fill=badge.colour, stroke=INK))
-        self.parts.append(
-            text((50, self.y), name, 23, fill=badge.lettering, anchor="middle", bold=True)
-        )
+        label = text((50, self.y), name, 23, fill=badge.lettering, anchor="middle", bold=True)
+        self.parts.append(label)
 
 
 def _seat_columns(position: Position, left: float) -> tuple[list[float], float]:
@@ -102,7 +95,7 @@ def _auction(sheet: _Sheet, position: Position, names: Sequence[str]) -> None:
     for code, private in PRIVATES.items():
         bids, owner = position.auction.bids.get(code, {}), position.owner_of(code)
         cells = ["owns" if seat == owner else bids.get(seat, "") for seat in range(len(names))]
-        price = private.price - position.auction.discount * (code == next(iter(PRIVATES)))
+        price = auction.price(position, code)
         lit = _ACTIVE if code == position.auction.unsold[0] else ""
         sheet.row(xs, [f"{code} {private.short_name}", price, private.income, *cells], lit=lit)
         sheet.named[code] = sheet.y
@@ -112,9 +105,8 @@ def _auction(sheet: _Sheet, position: Position, names: Sequence[str]) -> None:
 def _companies(sheet: _Sheet, position: Position, highlighted: Collection[str]) -> None:
     xs = [16, 135, 205, 280, 378, 480, 562, 690]
     started = position.on_the_market()
-    sheet.row(
-        xs, ["", "price", "par", "cash", "trains", "stations", "last run", "privates"], heading=True
-    )
+    headings = ["", "price", "par", "cash", "trains", "stations", "last run", "privates"]
+    sheet.row(xs, headings, heading=True)
     for company in started:
         operating = position.turn and position.turn.company == company.name
         sheet.row(xs, ["", *_company_cells(company)], lit=_ACTIVE if operating else "")
@@ -160,12 +152,9 @@ def _players(sheet: _Sheet, position: Position, names: Sequence[str]) -> None:
     for index in range(0, 0 if position.auction.unsold else max(map(len, owned)), 2):
         cells = [" ".join(privates[index : index + 2]) for privates in owned]
         sheet.row([16, *columns], ["" if index else "Privates", *cells])
-    key = f"Priority: {drawing.clipped(names[position.priority], 200, 21)}"
-    sheet.row(
-        [16, 420, 680],
-        [key, "A box marks the president" * bool(held), f"Bank: {position.bank}"],
-        heading=True,
-    )
+    priority = f"Priority: {drawing.clipped(names[position.priority], 200, 21)}"
+    key = "A box marks the president" if held else ""
+    sheet.row([16, 420, 680], [priority, key, f"Bank: {position.bank}"], heading=True)
 
 
 def _trains(position: Position, y: float) -> Iterator[str]:

@@ -31,7 +31,7 @@ from games.rules.wording import who
 
 
 def legal(position: Position) -> Iterator[Order]:
-    """An order of a later step passes over the optional steps before it, so those are here too."""
+    """Yields the legal orders, including those of later steps, which skip optional ones."""
     turn = position.operating[0]
     if turn.offer:
         yield from (Word.ACCEPT, Word.DECLINE)
@@ -64,7 +64,7 @@ def has_offer_to_make(position: Position) -> bool:
 
 
 def at_train_step(position: Position) -> Position:
-    """For looking ahead only: the position once a company with no run has lost its step."""
+    """Previews the position at the train step of a company with no run. Do not modify it."""
     turn, company = position.operating
     if turn.step is Step.TRAINS:
         return position
@@ -154,7 +154,7 @@ def _check_has_run(position: Position) -> None:
 
 @contextmanager
 def _passing_to_trains(position: Position) -> Iterator[list[str]]:
-    """With no run, the price falls before anything is bought or sold. A refusal takes that back."""
+    """Drops the price of a company with no run before it trades. A refusal undoes the drop."""
     turn, company = position.operating
     if turn.step is Step.TRAINS:
         yield []

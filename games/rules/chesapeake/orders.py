@@ -25,7 +25,7 @@ class Word(StrEnum):
     WITHDRAW = "withdraw"
 
 
-ANSWERS = (Word.ACCEPT, Word.DECLINE, Word.WITHDRAW)  # To an offer.
+ANSWERS = (Word.ACCEPT, Word.DECLINE, Word.WITHDRAW)  # These answer an offer.
 
 
 @dataclass(frozen=True)
@@ -100,12 +100,12 @@ class Token:
 
 class WrittenRoute(NamedTuple):
     train: str
-    hexes: tuple[str, ...]  # All of them, or just the stops.
+    hexes: tuple[str, ...]  # These are all its hexes, or just its stops.
 
 
 @dataclass(frozen=True)
 class RunTrains:
-    routes: tuple[WrittenRoute, ...] = ()  # None written means the best.
+    routes: tuple[WrittenRoute, ...] = ()  # With no routes, the best ones are run.
 
     def __str__(self) -> str:
         return _words("run", ", ".join([_words(train, dashed(way)) for train, way in self.routes]))
@@ -119,7 +119,7 @@ class BuyTrain:
 
     def __str__(self) -> str:
         trade = self.trade_in and f"trade {self.trade_in}"
-        return _words("train", self.train, "pool" * self.from_pool, trade)
+        return _words("train", self.train, "pool" if self.from_pool else "", trade)
 
 
 @dataclass(frozen=True)

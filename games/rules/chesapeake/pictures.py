@@ -35,13 +35,12 @@ _TILES_TO_A_ROW = 6
 
 
 def the_map(position: Position, highlighted: Collection[str], best: Run | None = None) -> Picture:
-    """It shows no cash or prices, so that it stays the same picture through a stock round."""
+    """Draws the map without cash or prices, so that it is unchanged through a stock round."""
     run, which = best or position.last_run, "best" if best else "last"
     description = f"The map, with its track, its stations and the {which} routes."
     caption = f"{run.company}'s {which} run" if run else ""
-    return Picture(
-        "map", description, partial(_map, position, highlighted, run, caption, description)
-    )
+    draw = partial(_map, position, highlighted, run, caption, description)
+    return Picture("map", description, draw)
 
 
 def _map(
@@ -76,12 +75,11 @@ def _map(
 
 
 def _key(position: Position, run: str) -> Iterator[str]:
-    """In the sea, south-east of the map."""
+    """Draws the map's key in the sea to the south-east."""
     compass = [outline(0.55, fill=GROUNDS["white"], stroke="#8f9582", stroke_width=2)]
     for side, name in enumerate(SIDES):
-        compass.append(
-            text(polar(60 * side, 42 + 5 * (len(name) - 1)), name, 20, anchor="middle", bold=True)
-        )
+        at = polar(60 * side, 42 + 5 * (len(name) - 1))
+        compass.append(text(at, name, 20, anchor="middle", bold=True))
     yield placed((1085, 505), *compass)
 
     x, y = 815, 655
@@ -96,9 +94,8 @@ def _key(position: Position, run: str) -> Iterator[str]:
         yield text((x, y), place, 18)
         for column, colour in enumerate(COLOURS[1:]):
             at, now = (x + 185 + 42 * column, y), colour == position.phase_rules.colour
-            yield drawing.box(
-                at, 40, 22, 3, fill=GROUNDS[colour], stroke=INK if now else "none", stroke_width=2
-            )
+            edge = INK if now else "none"
+            yield drawing.box(at, 40, 22, 3, fill=GROUNDS[colour], stroke=edge, stroke_width=2)
             yield text(at, stop.pays(colour), 18, anchor="middle", bold=now)
     yield placed((x + 12, y + 32), outline(0.2, fill="none", stroke=HIGHLIGHT, stroke_width=4))
     yield text((x + 32, y + 32), "latest moves", 18, fill=MUTED)
@@ -113,15 +110,12 @@ def the_market(position: Position, highlighted: Collection[str]) -> Picture:
     for company in position.on_the_market():
         stacks.setdefault(company.cell, []).append(BADGES[company.name])
     description = "The stock market, with each company's marker."
-    return Picture(
-        "market",
-        description,
-        partial(market_picture.draw, MARKET, stacks, highlighted, description),
-    )
+    draw = partial(market_picture.draw, MARKET, stacks, highlighted, description)
+    return Picture("market", description, draw)
 
 
 def tiles(position: Position, options: Sequence[tuple[Hex, Face, str]]) -> Picture:
-    """Each tile as it would lie, labelled with the words of its order."""
+    """Draws each tile as it would be laid, labelled with the words of its order."""
     description = "The tiles that can be laid, each with its hex, number and sides."
     return Picture("tiles", description, partial(_tiles, position, options, description))
 
@@ -130,20 +124,19 @@ def _tiles(position: Position, options: Sequence[tuple[Hex, Face, str]], descrip
     parts = [text((14, 26), "Tiles that you can lay", 26, bold=True)]
     if len(options) > MAX_TILES_SHOWN:
         options = [next(ways) for _, ways in groupby(options, lambda o: (o[0], o[1].tile, o[2]))]
-        parts.append(
-            text((WIDTH - 14, 27), "each shown only one way round", 22, fill=MUTED, anchor="end")
-        )
+        note = "each shown only one way round"
+        parts.append(text((WIDTH - 14, 27), note, 22, fill=MUTED, anchor="end"))
     width, top = (WIDTH - 12) / _TILES_TO_A_ROW, 54
     for start in range(0, len(options), _TILES_TO_A_ROW):
         tallest = 0
         for column, (at, face, private) in enumerate(options[start : start + _TILES_TO_A_ROW]):
             x = 6 + (column + 0.5) * width
             parts.append(placed((x, top + 46), tile_picture.bare(face), scale=0.8))
-            parts.append(
-                text((x, top + 105), f"{at.name} {face.tile}", 24, anchor="middle", bold=True)
-            )
+            label = f"{at.name} {face.tile}"
+            parts.append(text((x, top + 105), label, 24, anchor="middle", bold=True))
             lines = [*map(side_names, track.by_sides(position, at, face).joins)]
-            lines += [f"with {private}"] * bool(private)
+            if private:
+                lines.append(f"with {private}")
             for index, line in enumerate(lines):
                 size = min(21, 245 / len(line))
                 parts.append(text((x, top + 129 + 22 * index), line, size, anchor="middle"))

@@ -1,4 +1,4 @@
-"""Everything on the table in a game of 18Chesapeake."""
+"""The full state of a game of 18Chesapeake."""
 
 from dataclasses import dataclass, field
 from enum import IntEnum, StrEnum
@@ -34,7 +34,7 @@ class Step(IntEnum):
 class Player:
     cash: int
     privates: list[str] = field(default_factory=list)
-    sold: list[str] = field(default_factory=list)  # Companies, in this stock round.
+    sold: list[str] = field(default_factory=list)  # Companies sold in this stock round.
 
 
 @dataclass
@@ -45,16 +45,16 @@ class Company:
     ipo: int = 100
     pool: int = 0
     par: int = 0
-    president: int = 0  # Like the cell, it means nothing until there is a par.
+    president: int = 0  # This and `cell` mean nothing until there is a par.
     cell: Cell = (0, 0)
-    arrived: int = 0  # When its marker came to that cell. The earliest lies on top.
+    arrived: int = 0  # This orders the markers in one cell. The earliest lies on top.
     floated: bool = False
     operated: bool = False
     cash: int = 0
     trains: list[str] = field(default_factory=list)
     privates: list[str] = field(default_factory=list)
     stations: int = 0
-    revenue: int | None = None  # Of its last turn.
+    revenue: int | None = None  # This is what it earned in its last turn.
 
     @property
     def price(self) -> int:
@@ -65,8 +65,8 @@ class Company:
 class Auction:
     unsold: list[str]  # The cheapest first.
     bids: dict[str, dict[int, int]]  # By private and seat.
-    discount: int = 0  # On the first private.
-    stalls: int = 0  # How often everyone has passed in a row.
+    discount: int = 0  # Only the first private is discounted.
+    stalls: int = 0  # This counts the times that all the players have passed.
 
 
 @dataclass
@@ -84,7 +84,7 @@ class CompanyTurn:
     has_laid: bool = False
     has_placed: bool = False
     power: str = ""  # A private whose second tile, or station, would come next.
-    last_share_sold: int = 0  # Its price, once the president has sold to raise money.
+    last_share_sold: int = 0  # This is the share price of the president's last emergency sale.
     offer: Offer | None = None
 
 
@@ -115,7 +115,7 @@ class Position:
 
     round: Round = Round.AUCTION
     stock_rounds: int = 0
-    operating_rounds: int = 0  # So far in this set.
+    operating_rounds: int = 0  # This counts the rounds begun in this set.
     rounds_in_set: int = 0
     turns: int = 0
     priority: int = 0
@@ -174,7 +174,7 @@ class Position:
             company.cell, company.arrived = cell, self.marker_moves
 
     def pay_out(self, payee: Player | Company, amount: int) -> None:
-        """From the bank, which pays on credit once it is broken."""
+        """Pays from the bank, which goes into debt once it is broken."""
         payee.cash += amount
         self.bank -= amount
         self.bank_is_broken |= self.bank < 0
@@ -184,7 +184,6 @@ class Position:
         self.bank += amount
 
     def owner_of(self, private: str) -> int | None:
-        """The seat of the player who owns it, if a player does."""
-        return next(
-            (n for n, player in enumerate(self.players) if private in player.privates), None
-        )
+        """Returns the seat that owns a private, or None if no player does."""
+        owners = (seat for seat, player in enumerate(self.players) if private in player.privates)
+        return next(owners, None)

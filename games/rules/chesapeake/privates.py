@@ -26,7 +26,7 @@ def price_range(private: str, company: Company) -> range:
 
 
 def for_sale(position: Position, company: Company) -> list[str]:
-    """Those that this company could buy now."""
+    """Returns the privates that this company could buy now."""
     if position.phase not in PHASES_FOR_BUYING_PRIVATES:
         return []
     owned = sorted(private for player in position.players for private in player.privates)

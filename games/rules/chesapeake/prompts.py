@@ -27,14 +27,8 @@ def _offer(position: Position, offer: Offer) -> Prompt:
         f"{position.operating[1].name} offers ${offer.price} for {operating_round.goods(offer)}, "
         f"whose face value is ${face}."
     )
-    payee = offer.owner or "you"
-    return Prompt(
-        task,
-        [
-            Choice("accept", f"to sell, with the money going to {payee}"),
-            Choice("decline", "to keep it"),
-        ],
-    )
+    accept = Choice("accept", f"to sell, with the money going to {offer.owner or 'you'}")
+    return Prompt(task, [accept, Choice("decline", "to keep it")])
 
 
 def _auction(position: Position) -> Prompt:
@@ -42,32 +36,22 @@ def _auction(position: Position) -> Prompt:
     if position.owes_par:
         task = f"With P6 you preside over {position.vanderbilt}, and are to set its par."
         return Prompt(task, [Choice(str(order)) for order in legal])
-    lot = auction.contested(position)
-    choices = [
-        Choice(
-            str(order),
-            f"to take {PRIVATES[order.private].name} for ${auction.price(position, order.private)}",
-        )
-        for order in legal
-        if isinstance(order, BuyPrivate)
-    ]
-    choices += [
-        Choice(
-            str(Bid(code, auction.lowest_bid(position, code))),
-            f"or more, for {PRIVATES[code].name}",
-        )
-        for code in auction.biddable(position)
-    ]
-    choices.append(Choice("pass", "to drop out of this bidding" if lot else "to wait"))
-    task = (
-        f"You are to raise your bid on {lot}, or drop out."
-        if lot
-        else "You may buy the cheapest private, or bid on another."
-    )
-    free = auction.free_cash(position, position.seat)
-    return Prompt(
-        f"{task} You have ${free} free.", choices, notes=["A bid goes up in steps of $5."]
-    )
+    choices = []
+    for order in legal:
+        if isinstance(order, BuyPrivate):
+            name, price = PRIVATES[order.private].name, auction.price(position, order.private)
+            choices.append(Choice(str(order), f"to take {name} for ${price}"))
+    for code in auction.biddable(position):
+        bid = Bid(code, auction.lowest_bid(position, code))
+        choices.append(Choice(str(bid), f"or more, for {PRIVATES[code].name}"))
+    if lot := auction.contested(position):
+        task = f"You are to raise your bid on {lot}, or drop out."
+        choices.append(Choice("pass", "to drop out of this bidding"))
+    else:
+        task = "You may buy the cheapest private, or bid on another."
+        choices.append(Choice("pass", "to wait"))
+    task += f" You have ${auction.free_cash(position, position.seat)} free."
+    return Prompt(task, choices, notes=["A bid goes up in steps of $5."])
 
 
 def _stock_round(position: Position) -> Prompt:
@@ -80,32 +64,25 @@ def _stock_round(position: Position) -> Prompt:
             case Par(name):
                 pars[name] = order
             case BuyShare():
-                choices.append(
-                    Choice(str(order), purchase(position, order), "You can buy one share:")
-                )
+                heading = "You can buy one share:"
+                choices.append(Choice(str(order), purchase(position, order), heading))
     for name, order in pars.items():
         affordable = listed((f"${par}" for par in MARKET.par_cells if par <= order.price), "or")
         cost = stock_round.par_cost(position.companies[name], 1)
         heading = f"You can start a company at a par of {affordable}, paying for {cost} shares:"
         choices.append(Choice(str(order), heading=heading))
-    choices += [
-        Choice(
-            str(Sell(name, shares)),
-            sale(position, name, shares),
-            "You can first sell one share, or up to the most shown:",
-        )
-        for name, most in sales.items()
-        for shares in sorted({1, most})
-    ]
+    heading = "You can first sell one share, or up to the most shown:"
+    for name, most in sales.items():
+        for shares in sorted({1, most}):
+            choices.append(Choice(str(Sell(name, shares)), sale(position, name, shares), heading))
     cash = position.players[position.seat].cash
     if not isinstance(legal[-1], Word):
-        return Prompt(
-            "You are above the certificate limit, and must sell.", choices, complete=False
-        )
+        task = "You are above the certificate limit, and must sell."
+        return Prompt(task, choices, complete=False)
     choices.append(Choice(str(legal[-1]), "to end your turn", "Or:" if choices else ""))
-    notes = ["You can send sales and then a purchase in one reply, one order to a line."] * bool(
-        sales
-    )
+    notes = []
+    if sales:
+        notes.append("You can send sales and then a purchase in one reply, one order to a line.")
     return Prompt(f"It is your turn to trade, with ${cash}.", choices, not (sales or pars), notes)
 
 
@@ -123,8 +100,7 @@ def sale(position: Position, name: str, shares: int) -> str:
     company = position.companies[name]
     after = MARKET.price(MARKET.down(company.cell, shares))
     left = company.holdings[position.seat] - shares * SHARE
-    loses = company.president == position.seat and rival_holding(company, position.seat) > left
-    return (
-        f"for ${shares * company.price}, leaving it at ${after}"
-        + ", and give up the presidency" * loses
-    )
+    meaning = f"for ${shares * company.price}, leaving it at ${after}"
+    if company.president == position.seat and rival_holding(company, position.seat) > left:
+        meaning += ", and give up the presidency"
+    return meaning

@@ -12,9 +12,9 @@ from games.rules.rails.routes import Route
 from games.rules.refusal import Refusal
 from games.rules.wording import count, dashed, listed, who
 
-Runs = list[tuple[str, Route]]  # Each with its train.
+Runs = list[tuple[str, Route]]  # Each route comes with its kind of train.
 
-MAX_WAYS = 30  # Of reading one route that names only its stops.
+MAX_WAYS = 30  # At most this many readings are tried of a route that names only its stops.
 
 
 def must_run(position: Position) -> bool:
@@ -37,7 +37,7 @@ def in_full(runs: Runs) -> RunTrains:
 
 
 def has_one_route(position: Position, company: Company) -> bool:
-    # Any route of three stops holds a second one of two, so longer ones need no listing.
+    # A three-stop route contains a second, two-stop route, so longer ones need not be listed.
     longest = min(max(TRAINS[kind].stops for kind in company.trains), 3)
     return len(Catalogue(position.surveyor(company), longest)) == 1
 
@@ -80,7 +80,7 @@ def as_written(position: Position, company: Company, order: RunTrains) -> Runs:
 
 
 def _readings(position: Position, company: Company, names: Sequence[str]) -> list[Route]:
-    """The route through just these hexes, or else each way of calling at them in turn."""
+    """Returns the route through exactly these hexes, or else every route with these stops."""
     hexes, surveyor = [hex_named(position, name) for name in names], position.surveyor(company)
     try:
         return [surveyor.checked(names)]
@@ -108,20 +108,19 @@ def _readings(position: Position, company: Company, names: Sequence[str]) -> lis
 
 
 def _apart(readings: Sequence[list[Route]], used: int) -> list[Route] | None:
-    """One reading of each route, so that no two share track."""
+    """Picks one reading of each route so that no two share track, or returns None."""
     if not readings:
         return []
     for route in readings[0]:
-        if (
-            not route.borders & used
-            and (rest := _apart(readings[1:], used | route.borders)) is not None
-        ):
-            return [route, *rest]
+        if not route.borders & used:
+            rest = _apart(readings[1:], used | route.borders)
+            if rest is not None:
+                return [route, *rest]
     return None
 
 
 def _trains_for(company: Company, order: RunTrains, routes: Sequence[Route]) -> Iterator[str]:
-    """The train that each route names. The others get the shortest that will do."""
+    """Yields each route's train: the one that it names, or else the shortest that will do."""
     spare = sorted(company.trains)
     for kind in filter(None, (written.train for written in order.routes)):
         if kind not in spare:
@@ -142,9 +141,8 @@ def _trains_for(company: Company, order: RunTrains, routes: Sequence[Route]) -> 
 
 
 def _wrong_trains(company: Company) -> Refusal:
-    return Refusal(
-        "One route to a train", f"{company.name} has {listed(company.trains) or 'none'}."
-    )
+    owned = listed(company.trains) or "none"
+    return Refusal("One route to a train", f"{company.name} has {owned}.")
 
 
 def dividends(company: Company, earned: int) -> tuple[list[int], int]:
@@ -162,7 +160,8 @@ def pay(position: Position) -> list[str]:
     position.pay_out(company, to_company)
     _end_step(position, paid=True)
     shares = [f"${amount} to {who(seat)}" for seat, amount in enumerate(to_seats) if amount]
-    shares += [f"${to_company} to itself"] * bool(to_company)
+    if to_company:
+        shares.append(f"${to_company} to itself")
     return [f"{company.name} paid {listed(shares)}. Its price is ${company.price}."]
 
 

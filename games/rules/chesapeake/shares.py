@@ -11,7 +11,7 @@ UNSOLD_AT_FLOATING = 40
 
 
 def certificates(position: Position, seat: int) -> int:
-    """Those that count towards the limit."""
+    """Counts a seat's certificates towards the limit."""
     total = len(position.players[seat].privates)
     for company in position.companies.values():
         if (held := company.holdings[seat]) and company.cell not in MARKET.yellow:
@@ -93,7 +93,7 @@ def rival_holding(company: Company, seat: int) -> int:
 
 
 def shares_meant(position: Position, seat: int, order: Sell, most: int) -> int:
-    """How many to sell, if the usual limits allow it. `most` is what could be sold now."""
+    """Returns how many shares to sell, or refuses. `most` is how many could be sold now."""
     shares = order.shares or 1
     for limit, rule, problem in _limits(position, seat, position.companies[order.company]):
         if shares > limit:

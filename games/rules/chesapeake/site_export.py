@@ -78,7 +78,7 @@ def read(export: dict[str, Any]) -> Record | None:
 
     game = _Translator(rounds.set_up(Setup(len(names), settings, 1)), players)
     for action in actions:
-        if action["type"] == "end_game":  # The table stopped there, and may carry on here.
+        if action["type"] == "end_game":  # The players stopped there, and may carry on here.
             break
         where = f"action {action['id']} ({action['type']})"
         try:
@@ -93,7 +93,7 @@ def read(export: dict[str, Any]) -> Record | None:
 
 
 def _vanderbilt(export: dict[str, Any], actions: Sequence[Action]) -> str:
-    """The first company to get a par. Until then, what the site's generator draws from the seed."""
+    """Returns the first company to get a par, or else the one the site draws from the seed."""
     for action in actions:
         if action["type"] == "par" and action["corporation"] in CHARTERS:
             return str(action["corporation"])
@@ -105,7 +105,7 @@ class _Translator:
     def __init__(self, position: Position, players: Players) -> None:
         self.position, self.players = position, players
         self.orders: list[RecordedOrder] = []
-        self._issued = {"B&O_1"}  # Shares that have left the IPO. This one comes with P5.
+        self._issued = {"B&O_1"}  # These shares have left the IPO. B&O_1 comes with P5.
         self._train_owners: dict[str, str] = {}  # A company, or "" for the pool.
         self._laid: dict[str, tuple[str, Face]] = {}  # Each tile's hex, and how the site turned it.
         self._unused_powers = set(TWO_TILE_PRIVATES)
@@ -134,7 +134,7 @@ class _Translator:
             return
         step = self._site_step()
         if step in (Step.DIVIDEND, Step.TRAINS):
-            moves.apply(deepcopy(position), Word.DONE)  # For its refusal, if something is owed.
+            moves.apply(deepcopy(position), Word.DONE)  # This raises if an order is still owed.
         self._passed = position.turns, step
 
     def _play(self, order: Order) -> None:
@@ -166,10 +166,10 @@ class _Translator:
     def _is_for_this_turn(self, action: Action) -> bool:
         position, actor = self.position, action["entity"]
         company = position.operating[1]
-        if action["type"] == "discard_train":  # None is owed yet, so it follows a train's export.
+        if action["type"] == "discard_train":  # No discard is owed yet, so an export causes it.
             return False
         if self.players.seat_of(action) is not None:
-            # A president raising money, unless a stock round has begun.
+            # This is a president raising money, unless a stock round has begun.
             return action["type"] == "sell_shares" and Word.DONE not in moves.legal(position)
         if actor != company.name and _PRIVATES.get(actor) not in company.privates:
             return False
@@ -263,12 +263,12 @@ class _Translator:
         return with_canal if is_meant and moves.is_legal(self.position, with_canal) else lay
 
     def _token(self, action: Action, power: str) -> Token:
-        """The site numbers a tile's cities as it turned it. Half a turn on swaps X3's two."""
+        """Finds the city by the site's rotation, since half a turn swaps X3's two cities."""
         position = self.position
         tile, _, city = action["city"].rpartition("-")
         if tile in self._laid:
             name, face = self._laid[tile]
-        else:  # It is printed on the map, and named for its hex.
+        else:  # The city is printed on the map, and named for its hex.
             name = _kind(tile)
             face = position.network.face(hex_named(position, name))
         if position.operating[0].power == CANAL and name in PRIVATES[CANAL].blocks:
@@ -285,7 +285,7 @@ class _Translator:
         return BuyTrain(kind, from_pool=owner is not None, trade_in=_kind(old or ""))
 
     def _route(self, route: Action) -> WrittenRoute:
-        """The site lists the legs between stops, each in either direction."""
+        """Joins the site's legs, each of which may run in either direction, into a route."""
         surveyor = self.position.surveyor(self.position.operating[1])
         legs = [
             tuple(hex_named(self.position, name).name for name in leg)
@@ -301,7 +301,7 @@ class _Translator:
 
 
 def _kind(piece: str) -> str:
-    """The site numbers each copy of a train or a tile, as in "57-3"."""
+    """Drops the copy number that the site gives a train or a tile, as in "57-3"."""
     return piece.partition("-")[0]
 
 

@@ -1,4 +1,4 @@
-"""The list of actions in an export of 18xx.games, reduced to those that stand."""
+"""The actions in an export of 18xx.games, without those that were undone."""
 
 from collections.abc import Iterator, Sequence
 from typing import Any
@@ -9,13 +9,13 @@ _NO_MOVE = ("message", "log")
 
 
 def actions_that_stand(log: list[Action]) -> Iterator[Action]:
-    """Undo and redo are worked out, chat is dropped, and programmed moves follow their cause."""
-    messages: list[int] = []  # The site never undoes one, nor the moves that it set off.
+    """Applies undo and redo, drops chat, and yields programmed moves after their cause."""
+    messages: list[int] = []  # The site never undoes a message, or the moves it triggered.
     standing: list[int] = []
     undone: list[list[int]] = []
     for index, action in enumerate(log):
         if action["type"] == "undo":
-            # With an `action_id`, back to just after that action. Without, one step.
+            # An undo goes back to just after its `action_id`, or else by one step.
             keep = max(len(standing) - 1, 0)
             if action.get("action_id") is not None:
                 keep = sum(log[each]["id"] <= action["action_id"] for each in standing)
@@ -40,7 +40,7 @@ def _with_consequences(action: Action, number: object) -> Iterator[Action]:
 
 
 class Players:
-    """Which seat an action is by. An export gives a player's id, or if it is old their name."""
+    """Finds the seat behind an action. Exports give a player's id, but old ones give a name."""
 
     def __init__(self, players: Sequence[dict[str, Any]], actions: Sequence[Action]) -> None:
         ids = {str(each["id"]): seat for seat, each in enumerate(players) if "id" in each}
@@ -54,5 +54,5 @@ class Players:
 
 
 def _may_be_a_players(action: Action) -> bool:
-    """A player may have the same name as a company."""
+    """Checks the entity's type, because a player may have the same name as a company."""
     return bool(action.get("entity_type", "player") == "player")

@@ -117,7 +117,7 @@ class Routine(_ForACompany):
 @dataclass(frozen=True)
 class AcceptFrom(StandingOrder):
     goods: str
-    owner: str  # The company whose train it is, if it is a train.
+    owner: str  # This is the company that owns the train, or "" for a private.
     least: int
 
     def __str__(self) -> str:
@@ -156,11 +156,8 @@ class AcceptFrom(StandingOrder):
     def orders(self, post: Post) -> Sequence[str]:
         turn = post.position.turn
         offer = turn and turn.offer
-        if (
-            offer
-            and (offer.goods, offer.owner) == (self.goods, self.owner)
-            and offer.price >= self.least
-        ):
+        is_for_these_goods = offer and (offer.goods, offer.owner) == (self.goods, self.owner)
+        if is_for_these_goods and offer.price >= self.least:
             raise Stopped("it was carried out", [Word.ACCEPT])
         return ()
 
@@ -236,10 +233,8 @@ def suggestion(position: Position) -> Choice | None:
         if not company.trains:
             plan = Plan(company.name, (str(RunTrains()), Word.PAY, Word.DONE))
             return Choice(f"auto {plan}", "to have its next turn ready")
-        return Choice(
-            f"auto {Routine(company.name, Word.PAY)}",
-            "to do just that each turn, once it has no more to build",
-        )
+        routine = Routine(company.name, Word.PAY)
+        return Choice(f"auto {routine}", "to do just that each turn, once it has no more to build")
     if position.round is Round.AUCTION and (lots := auction.biddable(position)):
         most = max(auction.lowest_bid(position, lots[0]), PRIVATES[lots[0]].price) + 15
         return Choice(f"auto {BidUpTo(lots[0], most)}", "or your own limit, to have it bid for you")
@@ -254,7 +249,7 @@ def is_interlude(position: Position) -> bool:
 
 
 def safe_move(position: Position) -> Order | None:
-    """It spends nothing that need not be spent, and never declares bankruptcy."""
+    """Returns an order that spends as little as possible, and is never bankruptcy."""
     legal = moves.legal(position)
     for order in (Word.DECLINE, Word.PASS, RunTrains(), Word.PAY, Word.DONE):
         if order in legal:

@@ -16,12 +16,12 @@ _RULE = "Standing orders"
 
 
 def _next_stock_round(position: Position) -> int:
-    """This one, or else the coming one."""
+    """Returns the number of the current stock round, or else of the next."""
     return position.stock_rounds + (position.round is not Round.STOCK)
 
 
 def _round_meant(post: Post) -> int:
-    """A player who was looking at a stock round meant that one, even if their own pass ends it."""
+    """Returns the stock round that the player saw, even if their own pass has just ended it."""
     return _next_stock_round(post.seen if post.seen.round is Round.STOCK else post.position)
 
 
@@ -30,7 +30,7 @@ def _is_trading(position: Position) -> bool:
 
 
 def _threat(post: Post, moves: Sequence[Move]) -> str | None:
-    """A rival's purchase that brings them level with this seat, in a company that it leads."""
+    """Describes a rival's purchase that matches this seat's holding in a company it leads."""
     position: Position = post.position
     for move in moves:
         order = GRAMMAR.parse(move.order)[0]
@@ -129,7 +129,7 @@ class PassOn(StandingOrder):
         position: Position = post.position
         if not position.auction.unsold:
             raise Stopped("the auction ended")
-        if position.auction.stalls > post.memory["stalls"]:  # Or it might never end.
+        if position.auction.stalls > post.memory["stalls"]:  # Otherwise it could go on for ever.
             raise Stopped("everyone passed")
         for move in moves:
             order = GRAMMAR.parse(move.order)[0]
@@ -152,7 +152,7 @@ class PassOn(StandingOrder):
     def orders(self, post: Post) -> Sequence[str]:
         position: Position = post.position
         if position.auction.unsold:
-            # Dropping out of a private that one has bid on takes more than a general pass.
+            # Only "pass regardless" drops out of the bidding for a contested private.
             return () if auction.contested(position) and not self.regardless else [Word.PASS]
         return [Word.PASS] if _is_trading(position) else ()
 
@@ -160,7 +160,7 @@ class PassOn(StandingOrder):
 @dataclass(frozen=True)
 class KeepBuying(StandingOrder):
     company: str
-    percent: int | None = None  # Or else until it floats.
+    percent: int | None = None  # None means until the company floats.
     source: str = stock_round.IPO
 
     kind = "trade"
@@ -182,16 +182,10 @@ class KeepBuying(StandingOrder):
             raise Refusal(_RULE, f"Nobody may hold more than {stock_round.HOLDING_LIMIT}%.")
         if goal := self._goal_met(post):
             raise Refusal(_RULE, f'There is nothing to do, as {goal}. Add a goal like "up to 60%".')
-        post.memory.update(
-            round=_round_meant(post),
-            leads=_led_by(post),
-            phase=position.phase,
-            president=company.president,
-            price=stock_round.cost(company, self.source),
-        )
-        return "It buys a share each turn of stock round {round}, for ${price}.".format(
-            **post.memory
-        )
+        number, price = _round_meant(post), stock_round.cost(company, self.source)
+        post.memory.update(round=number, leads=_led_by(post), phase=position.phase)
+        post.memory.update(president=company.president, price=price)
+        return f"It buys a share each turn of stock round {number}, for ${price}."
 
     def _goal_met(self, post: Post) -> str | None:
         company = post.position.companies[self.company]

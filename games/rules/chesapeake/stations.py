@@ -17,7 +17,7 @@ def next_cost(company: Company) -> int | None:
 
 
 def kept_for(position: Position, at: Hex, face: Face, city: int) -> list[str]:
-    """The companies whose home this is, and which have yet to place their station."""
+    """Returns the companies whose home is this city, and which have yet to place a station."""
     return [
         name
         for name, charter in CHARTERS.items()
@@ -44,7 +44,7 @@ def place(position: Position, order: Token) -> tuple[Token, list[str]]:
     turn, company = position.operating
     if turn.power == CANAL:
         here = [token for token in options(position) if token.hex == order.hex]
-        order = here[0] if len(here) == 1 else order  # Only the power could be meant.
+        order = here[0] if len(here) == 1 else order  # Only P4's station can be meant.
     at, private = hex_named(position, order.hex), order.private
     if obstacle := _obstacle(position, private):
         raise obstacle

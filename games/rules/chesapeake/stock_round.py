@@ -20,12 +20,9 @@ def legal(position: Position) -> list[Order]:
             sources = [s for s in (IPO, POOL) if not _obstacle_to_buying(position, company, s)]
             orders += [BuyShare(name, source) for source in sources]
         else:
-            pars = [
-                p
-                for p in MARKET.par_cells
-                if not _obstacle(position, company, par_cost(company, p))
-            ]
-            orders += [Par(name, par) for par in pars]
+            for par in MARKET.par_cells:
+                if not _obstacle(position, company, par_cost(company, par)):
+                    orders.append(Par(name, par))
     return [*orders, Word.DONE if position.has_sold else Word.PASS]
 
 
@@ -136,10 +133,8 @@ def _buy(position: Position, order: BuyShare) -> list[str]:
         company.pool -= SHARE
         report = [f"One share of {company.name} left the pool, and the game."]
         if not company.pool:
-            return [
-                f"{who(seat)} asked for the pool's last {company.name} and got nothing.",
-                *report,
-            ]
+            asked = f"{who(seat)} asked for the pool's last {company.name} and got nothing."
+            return [asked, *report]
     price = cost(company, order.source)
     position.pay_in(position.players[seat], price)
     company.holdings[seat] += SHARE

@@ -14,7 +14,7 @@ from games.rules.wording import listed, who
 
 POWER_TILES = ("8", "9")
 
-Reached = dict[tuple[int, int], bool]  # Searches already made for one hex.
+Reached = dict[tuple[int, int], bool]  # This caches the searches made for one hex.
 
 _BLOCKERS = {name: code for code, private in PRIVATES.items() for name in private.blocks}
 
@@ -52,7 +52,7 @@ def canonical(at: Hex, face: Face, private: str) -> Lay:
 
 
 def by_sides(position: Position, at: Hex, face: Face, private: str = "") -> Lay:
-    """The order for a tile as players prefer it: with the sides that it joins, not a rotation."""
+    """Returns a tile's order as players prefer it, with the sides joined and no rotation."""
     new = face.joins if face.stops else face.joins - position.network.face(at).joins
     return Lay(at.name, face.tile, joins=tuple(sorted(new, key=side_names)), private=private)
 
@@ -69,7 +69,9 @@ def lay(position: Position, order: Lay) -> tuple[Lay, list[str]]:
     position.tiles[at.name] = face.tile, face.rotation
     turn.has_laid |= private not in TWO_TILE_PRIVATES
     turn.power = "" if turn.power == private else private
-    how = f" with {private}" * bool(private) + f", paying ${price}" * bool(price)
+    how = f" with {private}" if private else ""
+    if price:
+        how += f", paying ${price}"
     report = f"{company.name} laid tile {face.tile} on {at}, {listed(map(side_names, sides))}{how}."
     return canonical(at, face, private), [report]
 
@@ -79,9 +81,7 @@ def _face_meant(position: Position, at: Hex, order: Lay) -> Face:
     obstacle = _obstacle_on(position, at, order.private)
     if not obstacle:
         known: Reached = {}
-        described = [
-            face for face in position.network.fitting(at) if _describes(position, order, face)
-        ]
+        described = [f for f in position.network.fitting(at) if _describes(position, order, f)]
         obstacles = [_obstacle_to(position, at, face, order.private, known) for face in described]
         meant = [face for face, why in zip(described, obstacles, strict=True) if not why]
         if len(meant) == 1:
@@ -93,12 +93,8 @@ def _face_meant(position: Position, at: Hex, order: Lay) -> Face:
         else:
             obstacle = next(filter(None, obstacles), None) or _misfit(position, at, order)
     here = [(face, private) for each, face, private in options(position) if each is at]
-    here.sort(
-        key=lambda option: (
-            not _describes(position, order, option[0]),
-            option[0].tile != order.tile,
-        )
-    )
+    # Suggest the legal tile that comes closest to the order.
+    here.sort(key=lambda lay: (not _describes(position, order, lay[0]), lay[0].tile != order.tile))
     obstacle.instead = tuple(str(by_sides(position, at, *option)) for option in here[:1])
     raise obstacle
 
@@ -113,7 +109,7 @@ def _describes(position: Position, order: Lay, face: Face) -> bool:
 
 
 def _misfit(position: Position, at: Hex, order: Lay) -> Refusal:
-    """Why no tile that could go on this hex answers to the order."""
+    """Explains why no tile that fits this hex matches the order."""
     old, fitting = position.network.face(at), position.network.fitting(at)
     tile = position.atlas.tiles.get(order.tile)
     if not fitting:
@@ -141,14 +137,12 @@ def _obstacle_on(position: Position, at: Hex, private: str) -> Refusal | None:
         return obstacle
     if turn.has_laid and private not in TWO_TILE_PRIVATES:
         return Refusal("One tile a turn", f"{company.name} has laid its tile.")
-    if at.name in _BLOCKERS and (owner := position.owner_of(_BLOCKERS[at.name])) is not None:
-        blocker = _BLOCKERS[at.name]
+    blocker = _BLOCKERS.get(at.name)
+    if blocker and (owner := position.owner_of(blocker)) is not None:
         return Refusal("Privates block hexes", f"{at} is closed while {who(owner)} owns {blocker}.")
     if (price := cost(position, at, private)) > company.cash:
-        problem = (
-            f"The {at.terrain} on {at} costs ${price}, and {company.name} has ${company.cash}."
-        )
-        return Refusal("Terrain is paid for", problem)
+        terrain = f"The {at.terrain} on {at} costs ${price}"
+        return Refusal("Terrain is paid for", f"{terrain}, and {company.name} has ${company.cash}.")
     return None
 
 
@@ -193,7 +187,7 @@ def _is_connected(position: Position, at: Hex, face: Face, known: Reached) -> bo
     network, company = position.network, position.operating[1].name
     if any(station.company == company for station in position.stations.get(at.name, ())):
         return True
-    # Each is a side to come in by, and a border that must be left free to go out by.
+    # Each way is a side to enter by, and a border that must be left free to leave by.
     old = network.face(at)
     ways = [(side, 0) for side in (*old.exits, *face.exits) if face.stops]  # Likeliest first.
     for one, other in face.track - old.track:

@@ -16,7 +16,8 @@ from games.rules.wording import listed
 
 def in_the_bank(position: Position) -> list[str]:
     """The kinds that the bank will sell now."""
-    return position.depot[:1] + [DIESEL] * (position.phase in PHASES_WITH_DIESELS)
+    diesels = [DIESEL] if position.phase in PHASES_WITH_DIESELS else []
+    return position.depot[:1] + diesels
 
 
 def cheapest(position: Position) -> int:
@@ -24,7 +25,7 @@ def cheapest(position: Position) -> int:
 
 
 def take_from_bank(position: Position, kind: str) -> list[str]:
-    """The first of its kind starts a phase."""
+    """Takes a train from the bank. The first train of each kind starts a phase."""
     if kind != DIESEL:
         del position.depot[0]
     if TRAINS[kind].price <= position.phase_rules.price:
@@ -64,16 +65,15 @@ def discards(position: Position) -> list[Order]:
 
 def discard(position: Position, order: Order) -> tuple[Order, list[str]]:
     company = position.companies[position.over_limit[0]]
-    meant = (
-        Discard(order.company or company.name, order.train) if isinstance(order, Discard) else None
-    )
-    if meant is None or meant not in discards(position):
+    if isinstance(order, Discard):
+        order = Discard(order.company or company.name, order.train)
+    if not isinstance(order, Discard) or order not in discards(position):
         raise Refusal(
             "The train limit",
             f"{company.name} may keep {position.phase_rules.limit} of its trains "
             f"({listed(company.trains)}), and must discard before play goes on.",
         )
-    company.trains.remove(meant.train)
-    position.pool_trains.append(meant.train)
+    company.trains.remove(order.train)
+    position.pool_trains.append(order.train)
     _note_who_is_over(position)
-    return meant, [f"{company.name} discarded a {meant.train}-train to the pool."]
+    return order, [f"{company.name} discarded a {order.train}-train to the pool."]

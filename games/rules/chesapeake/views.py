@@ -1,4 +1,4 @@
-"""A position of 18Chesapeake in words and figures, which must do without the pictures too."""
+"""A position of 18Chesapeake in words and figures, which must be complete without the pictures."""
 
 from collections.abc import Sequence
 from itertools import groupby
@@ -21,16 +21,14 @@ def view(position: Position, names: Sequence[str], latest: Sequence[Move]) -> Vi
 
     shown = [holdings_picture.draw(position, names, stage, traded)]
     shown += [pictures.the_market(position, traded)] if started else []
-    # Whatever the round is about comes first.
+    # The map comes first in an operating round, and last otherwise.
     shown.insert(0 if position.turn else len(shown), pictures.the_map(position, hexes_of(latest)))
 
     tables = [_players(position, names), _companies(started)]
+    holders = [_holders(c, names) for c in position.companies.values() if c.ipo < 100]
     sections = [
         Section("The auction", _auction(position, names)),
-        Section(
-            "Who holds what",
-            [_holders(c, names) for c in position.companies.values() if c.ipo < 100],
-        ),
+        Section("Who holds what", holders),
         Section("The privates", _privates(position, names)),
         Section("The bank", _bank(position, names)),
         Section("On the map", _map(position)),
@@ -63,9 +61,8 @@ def _players(position: Position, names: Sequence[str]) -> Table:
         if position.auction.unsold:
             rows.append([name, f"${cash}", f"${auction.free_cash(position, seat)}"])
         else:
-            rows.append(
-                [name, f"${cash}", f"{shares.certificates(position, seat)} of {limit}", f"${worth}"]
-            )
+            certificates = f"{shares.certificates(position, seat)} of {limit}"
+            rows.append([name, f"${cash}", certificates, f"${worth}"])
     rest = ["Free of bids"] if position.auction.unsold else ["Certificates", "Worth"]
     return Table("Players", ["Player", "Cash", *rest], rows)
 
@@ -95,21 +92,24 @@ def _auction(position: Position, names: Sequence[str]) -> list[str]:
         line = f"For ${auction.price(position, code)}, {code} ({private.name}) {listed(facts)}."
         offers = listed(f"{names[seat]} ${amount}" for seat, amount in bids)
         lines.append(f"{line} Standing: {offers}." if bids else line)
-    return lines + [f"The presidency with P6 is {position.vanderbilt}'s."] * bool(lines)
+    if lines:
+        lines.append(f"The presidency with P6 is {position.vanderbilt}'s.")
+    return lines
 
 
 def _holders(company: Company, names: Sequence[str]) -> str:
     seats = sorted(
         range(len(names)), key=lambda seat: (-company.holdings[seat], seat != company.president)
     )
-    parts = [
-        f"{names[seat]} {company.holdings[seat]}%"
-        + " (president)" * bool(company.par and seat == company.president)
-        for seat in seats
-        if company.holdings[seat]
-    ]
-    parts += [f"the IPO {company.ipo}% at ${company.par}"] * bool(company.ipo and company.par)
-    parts += [f"the pool {company.pool}%"] * bool(company.pool)
+    parts = []
+    for seat in seats:
+        if held := company.holdings[seat]:
+            role = " (president)" if company.par and seat == company.president else ""
+            parts.append(f"{names[seat]} {held}%{role}")
+    if company.ipo and company.par:
+        parts.append(f"the IPO {company.ipo}% at ${company.par}")
+    if company.pool:
+        parts.append(f"the pool {company.pool}%")
     return f"{company.name} is held by {listed(parts)}."
 
 
@@ -130,10 +130,8 @@ def _bank(position: Position, names: Sequence[str]) -> list[str]:
         f"This is phase {position.phase}: {rules.colour} tiles, {rules.limit} trains at most.",
         f"On sale: {listed(on_sale)}.",
     ]
-    if position.pool_trains:
-        lines.append(
-            f"Discarded and on sale at face value: {listed(sorted(position.pool_trains))}."
-        )
+    if discarded := listed(sorted(position.pool_trains)):
+        lines.append(f"Discarded and on sale at face value: {discarded}.")
     if position.turn:
         lines.append(f"This set has {count(position.rounds_in_set, 'operating round')}.")
     if position.turn and position.still_to_operate:

@@ -14,7 +14,7 @@ _STEPS = ((0, 2), (-1, 1), (-1, -1), (0, -2), (1, -1), (1, 1))
 
 @dataclass(eq=False)
 class Hex:
-    """Each border and stop has a bit, so that a route can be held as one integer."""
+    """A hex of the map. Each border and stop has a bit, so a route fits in one integer."""
 
     name: str
     place: str
@@ -60,7 +60,7 @@ class Atlas:
                 if there := by_grid.get((column + columns, row + rows)):
                     here.neighbours[side], here.side_to[there.name] = there, side
                     here.border_bits[side] = there.border_bits[opposite(side)] or next(bits)
-        self.borders = next(bits) - 1  # All of their bits.
+        self.borders = next(bits) - 1  # This mask has the bit of every border.
         areas: dict[str, int] = {}
         for here in self.hexes.values():
             for stop in here.printed.stops:
@@ -74,19 +74,15 @@ def _sides(names: Sequence[str]) -> tuple[int, ...]:
     return tuple(SIDES.index(name) for name in names)
 
 
+def _stop(facts: dict[str, Any]) -> Stop:
+    kind, sides = StopKind(facts["kind"]), _sides(facts["sides"])
+    return Stop(kind, facts["revenue"], sides, facts.get("slots", 0), facts.get("area", ""))
+
+
 def _face(facts: dict[str, Any], tile: str = "") -> Face:
-    stops = [
-        Stop(
-            StopKind(s["kind"]),
-            s["revenue"],
-            _sides(s["sides"]),
-            s.get("slots", 0),
-            s.get("area", ""),
-        )
-        for s in facts.get("stops", ())
-    ]
+    stops = tuple(map(_stop, facts.get("stops", ())))
     track = frozenset(piece(*_sides(pair)) for pair in facts.get("track", ()))
-    return Face(facts["colour"], tuple(stops), track, facts.get("label", ""), tile)
+    return Face(facts["colour"], stops, track, facts.get("label", ""), tile)
 
 
 def _hex(name: str, facts: dict[str, Any]) -> Hex:

@@ -32,7 +32,7 @@ def best_routes(surveyor: Surveyor, lengths: Sequence[int]) -> list[Route | None
 
 
 class Catalogue:
-    """Every route of up to so many stops, each listed once."""
+    """Lists every route of up to `longest` stops, each once."""
 
     def __init__(self, surveyor: Surveyor, longest: int) -> None:
         self.shift = surveyor.network.atlas.bit_count
@@ -71,7 +71,7 @@ class Catalogue:
     def _grow(
         self, seeds: dict[int, list[int]], first: list[Step], steps: dict[Node, list[Step]]
     ) -> dict[int, list[int]]:
-        """List all that grows from the seeds, by number of stops, beginning with these steps."""
+        """Extend the seeds by `first` and onwards. Returns the new routes by number of stops."""
         grown: dict[int, list[int]] = {}
         tips: dict[Node, list[int]] = {}
         for stops in range(1, self._longest):
@@ -139,7 +139,7 @@ class _Search:
         self._best_total = 0
 
     def divide(self, choices: Sequence[list[int]]) -> None:
-        """Find the best that takes one route from each list, if it beats the best so far."""
+        """Find the best set of one route from each list, and keep it if it beats `best`."""
         if not all(choices):
             return
         tops = [routes[-1] for routes in choices]

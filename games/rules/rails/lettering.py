@@ -29,7 +29,7 @@ _TERRAIN = {
 
 
 class _Room:
-    """Points that should stay in sight, each with the price of hiding it."""
+    """Tracks the points of a hex that should stay visible, and the cost of hiding each."""
 
     def __init__(self, face: Face) -> None:
         # Where track meets a side matters most, since that is what shows a connection.
@@ -67,7 +67,7 @@ class _Room:
 
 @cache
 def lettering(at: Hex, face: Face, colour: str, note: str) -> str:
-    """`colour` is the phase's, by which red areas pay."""
+    """Draws the writing on a hex. `colour` is the phase's, which sets what red areas pay."""
     room, halo = _Room(face), GROUNDS[face.colour] if face.exits else ""
     size = 18 if len(at.name) < 3 else 16
     parts = [text((-32, -_TOP), at.name, size, fill="#39434d", bold=True, halo=halo)]
@@ -94,7 +94,7 @@ def lettering(at: Hex, face: Face, colour: str, note: str) -> str:
         parts.append(text(spot, note, 19, fill="#9c2f24", anchor="middle", bold=True))
     for words, bold in ((face.label, True), (face.tile, False)):
         width = 8 * len(words)
-        # These two can be done without, where the hex is crowded.
+        # The label and the tile number are left out if the hex is crowded.
         if words and (free := [c for c in _MARGINS if not room.price(c, width, 10)]):
             parts.append(text(room.claim(free, width, 10), words, 14, anchor="middle", bold=bold))
     return "".join(parts)

@@ -12,7 +12,7 @@ from games.rules.rails.tile_picture import APOTHEM, GROUNDS, RADIUS, Badge, outl
 from games.rules.rails.tiles import Face
 
 MARGIN = 14
-# Colour and dashes, so that routes differ by more than colour.
+# Each route has a colour and a dash pattern, so that colour is not the only cue.
 ROUTES = (("#ff2f92", "1 0"), ("#2fd0ff", "10 7"), ("#ffffff", "0.1 8"), ("#ffb000", "16 6 1 6"))
 
 
@@ -35,7 +35,7 @@ def layers(
     routes: Sequence[Sequence[str]],
     highlighted: Collection[str],
 ) -> Iterator[str]:
-    """From the bottom up. `colour` is the phase's, and `notes` are written on their hexes."""
+    """Yields the layers, lowest first. `colour` is the phase's, and `notes` are by hex name."""
     faces = [(at, network.face(at)) for at in network.atlas.hexes.values()]
     yield from (_ground(at, face) for at, face in faces)
     for name in highlighted:
@@ -60,6 +60,5 @@ def layers(
 
 @cache
 def _ground(at: Hex, face: Face) -> str:
-    return placed(
-        centre(at), outline(fill=GROUNDS[face.colour], stroke="#8f9582", stroke_width=1.5)
-    )
+    hexagon = outline(fill=GROUNDS[face.colour], stroke="#8f9582", stroke_width=1.5)
+    return placed(centre(at), hexagon)

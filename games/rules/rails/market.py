@@ -19,17 +19,17 @@ class Market:
         return max(cell[0] - 1, 0), cell[1]
 
     def down(self, cell: Cell, rows: int = 1) -> Cell:
-        """As many of these rows as there are."""
+        """Moves down by `rows`, stopping at the bottom of the column."""
         bottom = sum(cell[1] < len(row) for row in self.rows) - 1
         return min(cell[0] + rows, bottom), cell[1]
 
     def right(self, cell: Cell) -> Cell:
-        """Or up, at the end of a row."""
+        """Moves right, or up at the end of a row."""
         row, column = cell
         return (row, column + 1) if column + 1 < len(self.rows[row]) else self.up(cell)
 
     def left(self, cell: Cell) -> Cell:
-        """Or down, at the edge."""
+        """Moves left, or down at the left edge."""
         row, column = cell
         return (row, column - 1) if column else self.down(cell)
 

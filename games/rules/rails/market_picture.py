@@ -17,7 +17,7 @@ def draw(
     highlighted: Collection[str],
     description: str,
 ) -> str:
-    """Columns that nobody is near are left out, so that the rest are large enough to read."""
+    """Draws the market, leaving out columns far from any marker so the rest are legible."""
     widest = max(map(len, market.rows))
     columns = min(max([_FEWEST_COLUMNS, *(column + 3 for _, column in stacks)]), widest)
     width = (WIDTH - 24) / columns
@@ -30,9 +30,8 @@ def draw(
             cell, x = (row, column), 12 + (column + 0.5) * width
             is_par = cell in market.par_cells.values()
             fill = "#fbe56b" if cell in market.yellow else "#d5e8fa" if is_par else WHITE
-            parts.append(
-                box((x, top + height / 2), width, height, 0, fill=fill, stroke=RULE, stroke_width=2)
-            )
+            centre = (x, top + height / 2)
+            parts.append(box(centre, width, height, 0, fill=fill, stroke=RULE, stroke_width=2))
             parts.append(text((x, top + 17), price, size, anchor="middle", bold=is_par))
             for depth, mark in enumerate(stacks.get(cell, ())):
                 at, lit = (x, top + 45 + _MARKER * depth), mark.name in highlighted

@@ -11,7 +11,7 @@ from games.rules.rails.tiles import Face, StopKind, opposite
 
 class Station(NamedTuple):
     company: str
-    side: int | None = None  # Where a hex has two cities, a side of this one. Upgrades keep it.
+    side: int | None = None  # In a two-city hex, this side picks the city, even after upgrades.
 
     def city(self, face: Face) -> int:
         return 0 if self.side is None else face.stop_at[self.side] or 0
@@ -28,12 +28,12 @@ class Network:
         return self.atlas.tiles[laid[0]].faces[laid[1]] if laid else at.printed
 
     def supply(self, tile: str) -> int | None:
-        """How many are left, or None for any number."""
+        """Returns how many copies of a tile are left, or None if the supply is unlimited."""
         count = self.atlas.tiles[tile].count
         return count and count - [laid for laid, _ in self.tiles.values()].count(tile)
 
     def fitting(self, at: Hex) -> tuple[Face, ...]:
-        """The tiles that could follow what the hex shows, each way round that keeps its track."""
+        """Returns the tiles that could go on this hex, in each rotation that keeps its track."""
         return _fitting(self.atlas, at, self.face(at))
 
     def occupants(self, at: Hex, face: Face, city: int) -> list[str]:
@@ -83,7 +83,7 @@ class Network:
         )
 
     def _ways_back(self, company: str, at: Hex, side: int) -> list[tuple[Hex, int | None, int]]:
-        """Across a side: the next hex, a side to leave it by (None at a station), and the bits."""
+        """Crosses a side. Each result is the hex, its exit (None at a station) and bits used."""
         there = at.neighbours.get(side)
         if there is None:
             return []
@@ -112,7 +112,7 @@ def _fitting(atlas: Atlas, at: Hex, old: Face) -> tuple[Face, ...]:
 
 
 def follows(atlas: Atlas, old: Face, new: Face) -> bool:
-    """Whether a tile is the right kind to go on top of this, whichever way round."""
+    """Whether `new` is the right kind of tile to replace `old`, ignoring rotation."""
     if old.tile:
         return new.tile in atlas.tiles[old.tile].upgrades
     next_colour = {"white": "yellow", "yellow": "green"}.get(old.colour)

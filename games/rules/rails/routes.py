@@ -24,13 +24,13 @@ class Leg(NamedTuple):
     """Track from one stop to the next."""
 
     end: Node
-    hexes: tuple[str, ...]  # After the first.
+    hexes: tuple[str, ...]  # The starting hex is left out.
     borders: int
 
 
 @dataclass
 class Surveyor:
-    """The routes of one company, while red areas pay by one colour."""
+    """Finds and checks one company's routes. `colour` sets what red areas pay."""
 
     network: Network
     company: str
@@ -102,7 +102,7 @@ class Surveyor:
         )
 
     def through(self, places: Sequence[Sequence[str]]) -> Iterator[tuple[str, ...]]:
-        """The hexes of each way that calls at just these places, each given by its hexes.
+        """Yields the hexes of each route that stops at just `places`, each a list of hexes.
 
         Places with no stop may be named too, to say which way to go.
         """

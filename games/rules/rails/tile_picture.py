@@ -23,7 +23,7 @@ GROUNDS = {
 }
 # How far a curve's handles reach towards the centre, by how many sides it turns through.
 _HANDLES = {1: 0.444, 2: 0.619, 3: 0.66}
-# By number of slots: how far out they lie, in slots, and the bearing of the first.
+# For each number of slots, this gives their distance out (in slot radii) and the first's angle.
 _SLOT_RINGS = {2: (1, 90), 3: (1.16, 180), 4: (1.42, 45)}
 
 
@@ -34,11 +34,11 @@ class Badge:
     name: str
     colour: str
     lettering: str = WHITE
-    placed: bool = True  # Or else a slot that is kept for it.
+    placed: bool = True  # False marks a slot that is only reserved for the company.
 
 
 def polar(degrees: float, distance: float) -> Point:
-    """Clockwise from south, as the sides are counted."""
+    """Returns the point at an angle measured clockwise from south, as sides are counted."""
     angle = math.radians(degrees)
     return -math.sin(angle) * distance, math.cos(angle) * distance
 
@@ -62,7 +62,7 @@ def _along(one: int, other: int, t: float) -> Point:
 
 @cache
 def stop_points(face: Face) -> list[Point]:
-    """Where each stop goes: on its track, and as far from the other stop's as looks natural."""
+    """Returns each stop's centre: on its track, and well clear of any other stop."""
     if len(face.stops) == 2 and not face.exits:
         return [(-15, 4), (15, -4)]
     if len(face.stops) == 2 and len(face.exits) == 2:
@@ -101,7 +101,7 @@ def slot_points(face: Face) -> list[list[Point]]:
 
 
 def track_points(face: Face) -> list[Point]:
-    """Points all along its track."""
+    """Returns sample points along all of a face's track."""
     curves, points = list(face.track), []
     for index, (stop, (x, y)) in enumerate(zip(face.stops, stop_points(face), strict=True)):
         if _lies_on_a_curve(face, index):
@@ -176,7 +176,7 @@ def stops(face: Face, badges: Sequence[Sequence[Badge]] = ()) -> str:
 
 
 def bare(face: Face) -> str:
-    """A tile as it comes out of the box."""
+    """Draws a tile with no stations or lettering."""
     ground = outline(fill=GROUNDS[face.colour], stroke="#8f9582", stroke_width=2)
     return ground + track(face) + stops(face)
 

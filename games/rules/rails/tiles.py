@@ -22,7 +22,7 @@ def piece(one: int, other: int) -> Piece:
 
 
 def side_names(sides: Iterable[int]) -> str:
-    """Such as "N-SE", going clockwise from north."""
+    """Names sides clockwise from north, as in "N-SE"."""
     return "-".join(SIDES[side] for side in sorted(sides, key=opposite))
 
 
@@ -35,7 +35,7 @@ class StopKind(StrEnum):
 @dataclass(frozen=True)
 class Stop:
     kind: StopKind
-    revenue: int | dict[str, int]  # A red area's is by the phase's colour.
+    revenue: int | dict[str, int]  # A red area's revenue depends on the phase's colour.
     sides: tuple[int, ...]
     slots: int = 0
     area: str = ""  # A route may visit only one stop of an area.
@@ -56,15 +56,12 @@ class Face:
     rotation: int = 0
 
     def rotated(self, steps: int) -> "Face":
-        return replace(
-            self,
-            stops=tuple(
-                replace(stop, sides=tuple((side + steps) % 6 for side in stop.sides))
-                for stop in self.stops
-            ),
-            track=frozenset(piece((a + steps) % 6, (b + steps) % 6) for a, b in self.track),
-            rotation=steps,
-        )
+        def turned(sides: Iterable[int]) -> tuple[int, ...]:
+            return tuple((side + steps) % 6 for side in sides)
+
+        stops = tuple(replace(stop, sides=turned(stop.sides)) for stop in self.stops)
+        track = frozenset(piece(*turned(ends)) for ends in self.track)
+        return replace(self, stops=stops, track=track, rotation=steps)
 
     @cached_property
     def joins(self) -> frozenset[frozenset[int]]:
