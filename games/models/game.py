@@ -86,6 +86,10 @@ class Game(models.Model):
         current = Tenure.objects.filter(seat__game=self, until_entry=None)
         return sorted(current.select_related("seat", "player"), key=lambda each: each.seat.number)
 
+    def listed_holders(self) -> list["Tenure"]:
+        """The same with no query, for a game that comes from `listed_games`."""
+        return [seat.tenures.all()[0] for seat in self.seats.all()]
+
     def seat_of(self, player_id: object, holders: Sequence["Tenure"]) -> "Tenure | None":
         """Returns the player's seat. If an import gave them two, the one to move is preferred."""
         own = [each for each in holders if each.player_id and each.player_id == player_id]
@@ -151,6 +155,13 @@ class Tenure(models.Model):
     def shown_name(self) -> str:
         erased = self.player_id is None and not self.is_bot
         return f"Former member {self.seat.number + 1}" if erased else self.name
+
+
+def listed_games() -> models.QuerySet[Game]:
+    """Returns the games, newest first, with their clocks and present holders prefetched."""
+    holders = models.Prefetch("seats__tenures", Tenure.objects.filter(until_entry=None))
+    games = Game.objects.defer("position").select_related("clock")
+    return games.prefetch_related(holders).order_by("-pk")
 
 
 class SealedDeal(models.Model):

@@ -10,7 +10,7 @@ from django.shortcuts import get_object_or_404, redirect
 
 from games import audit, ledger, log
 from games.models import Game, Kind, LedgerEntry, Tenure
-from games.models.game import IS_OVER
+from games.models.game import IS_OVER, listed_games
 from moderator.admin.panel import PAGE, READING, site
 from moderator.clocks import pausing
 from moderator.corrections import approval
@@ -40,13 +40,9 @@ class Row:
 
 @site.page("games/", "games", methods=READING)
 def games(request: HttpRequest) -> HttpResponse:
-    listed = Game.objects.defer("position").order_by(IS_OVER, "-pk")
+    listed = listed_games().order_by(IS_OVER, "-pk")
     page = Paginator(listed, PAGE).get_page(request.GET.get("page"))
-    rows: dict[int, tuple[Game, list[Tenure]]] = {each.pk: (each, []) for each in page}
-    seated = Tenure.objects.filter(seat__game__in=rows, until_entry=None).select_related("seat")
-    for holder in seated.order_by("seat__number"):
-        rows[holder.seat.game_id][1].append(holder)
-    context = {"page": page, "tables": rows.values(), "is_paused": ClubClock.is_club_paused()}
+    context = {"page": page, "is_paused": ClubClock.is_club_paused()}
     return site.render(request, "admin/games.html", context)
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
-from django.db.models import F, Prefetch, QuerySet
+from django.db.models import F, QuerySet
 from django.shortcuts import get_object_or_404
 from drf_spectacular.utils import extend_schema
 from rest_framework import exceptions, generics, serializers
@@ -13,6 +13,7 @@ from rest_framework.views import APIView
 
 from games import ledger, log
 from games.models import Game, LedgerEntry, Tenure
+from games.models.game import listed_games
 from moderator.api.access import caller
 from moderator.api.limits import checked, number
 from moderator.api.serializers import (
@@ -44,11 +45,7 @@ class LedgerQuery(PlainSerializer):
 
 class _Games(generics.GenericAPIView[Game]):
     serializer_class = GameSerializer
-
-    def get_queryset(self) -> QuerySet[Game]:
-        holders = Prefetch("seats__tenures", Tenure.objects.filter(until_entry=None))
-        games = Game.objects.defer("position").select_related("clock")
-        return games.prefetch_related(holders).order_by("-pk")
+    queryset = listed_games()
 
 
 @extend_schema(summary="List games, the newest first", parameters=[GamesQuery])

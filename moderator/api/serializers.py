@@ -1,12 +1,11 @@
 """Serializers for games. None of them exposes a secret or a mail address."""
 
-from datetime import UTC, datetime
+from datetime import UTC
 from typing import Any
 
-from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers as s
 
-from games.models import Game, Kind, Source
+from games.models import Kind, Source
 from games.rules.registry import TITLES
 
 PlainSerializer = s.Serializer[Any]
@@ -35,22 +34,14 @@ class GameSerializer(PlainSerializer):
     created_at = s.DateTimeField()
     to_move = s.IntegerField(allow_null=True, help_text="A seat. Null once the game is over.")
     is_cancelled = s.BooleanField()
-    deadline = s.SerializerMethodField()
+    deadline = s.DateTimeField(source="clock.deadline", allow_null=True, default_timezone=UTC)
     position_number = s.IntegerField(
         source="public_position_number",
         help_text="The last entry that changed the position, plus an offset after a restore.",
     )
     head_number = s.IntegerField(help_text="The last entry.")
     head_hash = s.CharField()
-    seats = s.SerializerMethodField()
-
-    @extend_schema_field(SeatSerializer(many=True))
-    def get_seats(self, game: Game) -> Any:
-        """The view has prefetched only each seat's present holder."""
-        return SeatSerializer([seat.tenures.all()[0] for seat in game.seats.all()], many=True).data
-
-    def get_deadline(self, game: Game) -> datetime | None:
-        return game.clock.deadline if hasattr(game, "clock") else None
+    seats = SeatSerializer(source="listed_holders", many=True)
 
 
 class PictureSerializer(PlainSerializer):

@@ -65,16 +65,13 @@ class TableSerializer(PlainSerializer):
     seats = serializers.IntegerField()
     players = PlayerSerializer(many=True)
     bots = serializers.IntegerField()
-    invited = serializers.SerializerMethodField(help_text="How many have yet to answer.")
+    invited = serializers.IntegerField(source="invitations.count", help_text="Those yet to answer.")
     is_open = serializers.BooleanField(help_text="Any member may take a free seat.")
     clock = serializers.CharField()
     settings = serializers.DictField(child=serializers.CharField())
     created_at = serializers.DateTimeField()
     closed_at = serializers.DateTimeField(allow_null=True)
     game = serializers.IntegerField(source="game_id", allow_null=True, help_text="Once it begins.")
-
-    def get_invited(self, table: Proposal) -> int:
-        return len(table.invitations.all())
 
 
 class _Tables(generics.GenericAPIView[Proposal]):

@@ -2,13 +2,14 @@
 
 from django.conf import settings
 from django.core.paginator import Paginator
-from django.db.models import Prefetch, QuerySet
+from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.utils import timezone
 from django.views.decorators.http import require_safe
 
 from games.models import Game, Player, Tenure
+from games.models.game import listed_games
 from games.models.ledger_entry import last_entry_at
 from games.rules.registry import TITLES
 from moderator.members import visibility
@@ -53,7 +54,7 @@ def _dashboard(player: Player) -> dict[str, object]:
 
 
 def _rivals(game: Game) -> list[Tenure]:
-    return [seat.tenures.all()[0] for seat in game.seats.all() if seat.number != game.to_move]
+    return [each for each in game.listed_holders() if each.seat.number != game.to_move]
 
 
 def _urgency(game: Game) -> tuple[bool, object]:
@@ -84,7 +85,4 @@ def games(request: HttpRequest) -> HttpResponse:
 
 
 def _listed() -> QuerySet[Game]:
-    """Returns a queryset that prefetches all that a list of games shows."""
-    holders = Prefetch("seats__tenures", Tenure.objects.filter(until_entry=None))
-    games = Game.objects.defer("position").select_related("clock").prefetch_related(holders)
-    return games.annotate(moved_at=last_entry_at()).order_by("-pk")
+    return listed_games().annotate(moved_at=last_entry_at())
