@@ -27,6 +27,7 @@ def _number(label: str, choices: list[tuple[int, str]], **options: Any) -> forms
 class CorrectionForm(forms.Form):
     title: str
     advice: str
+    makes: type[Change]  # `change` gives it the fields' values by name.
 
     def __init__(self, game: Game, **options: Any) -> None:
         super().__init__(label_suffix="", **options)
@@ -42,7 +43,7 @@ class CorrectionForm(forms.Form):
         return {}
 
     def change(self) -> Change:
-        raise NotImplementedError
+        return self.makes(**{k: v for k, v in self.cleaned_data.items() if k != "reason"})
 
     def _seat(self, label: str) -> forms.Field:
         seats = [(seat, str(holder)) for seat, holder in enumerate(self.holders)]
@@ -53,9 +54,7 @@ class RollBackForm(CorrectionForm):
     title = "Roll back"
     advice = "The game goes back to how it stood after an entry. A rollback can itself be undone."
     to = _entry("The last entry to keep")
-
-    def change(self) -> Change:
-        return history.RollBack(self.cleaned_data["to"])
+    makes = history.RollBack
 
 
 class ReplaceForm(CorrectionForm):
@@ -74,9 +73,7 @@ class StrikeForm(CorrectionForm):
     title = "Strike an order"
     advice = "Later orders are played again without it, up to the first that no longer works."
     entry = _entry("The entry to strike")
-
-    def change(self) -> Change:
-        return history.Strike(self.cleaned_data["entry"])
+    makes = history.Strike
 
 
 class EnterOrdersForm(CorrectionForm):
@@ -174,9 +171,7 @@ class ClockForm(CorrectionForm):
         max_length=80,
         help_text='Such as "2 days", "3 days, then safe", "bank 7 days + 12 hours" or "none".',
     )
-
-    def change(self) -> Change:
-        return seats_and_clocks.SetClock(self.cleaned_data["terms"])
+    makes = seats_and_clocks.SetClock
 
 
 class AdjudicateForm(CorrectionForm):
@@ -200,17 +195,13 @@ class AdjudicateForm(CorrectionForm):
 class CancelForm(CorrectionForm):
     title = "Cancel the game"
     advice = "It ends with no result, and counts in no league or rating. It can be reopened."
-
-    def change(self) -> Change:
-        return present.Cancel()
+    makes = present.Cancel
 
 
 class ReopenForm(CorrectionForm):
     title = "Reopen the game"
     advice = "It goes on from where it was stopped, or from the last choice that a player made."
-
-    def change(self) -> Change:
-        return history.Reopen()
+    makes = history.Reopen
 
 
 FORMS: dict[str, type[CorrectionForm]] = {

@@ -9,7 +9,7 @@ from typing import Any, TypeVar
 
 from django.contrib import messages
 from django.contrib.admin import AdminSite
-from django.contrib.auth.views import redirect_to_login
+from django.contrib.auth.decorators import login_required
 from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import render
 from django.urls import URLPattern, URLResolver, path, reverse
@@ -97,13 +97,11 @@ class Panel(AdminSite):
 
         @wraps(view)
         def guarded(request: HttpRequest, **arguments: Any) -> HttpResponseBase:
-            if not request.user.is_authenticated:
-                return redirect_to_login(request.get_full_path())
             if not self.has_permission(request):
                 return render(request, "admin/refused.html", status=403)
             return view(request, **arguments)
 
-        return never_cache(csrf_protect(guarded))  # type: ignore[return-value]
+        return never_cache(csrf_protect(login_required(guarded)))  # type: ignore[return-value]
 
     def get_urls(self) -> list[URLPattern | URLResolver]:
         return [*self._pages]

@@ -1,13 +1,7 @@
 """The schema, and Swagger UI to browse it with."""
 
-from django.http import HttpRequest, HttpResponse
-from django.shortcuts import render
-from django.views.decorators.http import require_safe
+from django.views.generic import TemplateView
 from drf_spectacular.views import SpectacularJSONAPIView
 
 schema = SpectacularJSONAPIView.as_view()
-
-
-@require_safe
-def browse(request: HttpRequest) -> HttpResponse:
-    return render(request, "api/docs.html")
+browse = TemplateView.as_view(template_name="api/docs.html", http_method_names=["get", "head"])

@@ -3,7 +3,7 @@ from functools import wraps
 from typing import Any
 
 from django.contrib import messages
-from django.contrib.auth.views import redirect_to_login
+from django.contrib.auth.decorators import user_passes_test
 from django.core.exceptions import PermissionDenied
 from django.http import HttpRequest, HttpResponse
 from django.views.decorators.http import require_safe
@@ -27,14 +27,7 @@ def member(request: HttpRequest) -> Player:
 
 def watchers_only(view: View) -> View:
     """Admits anyone, or only members if the club keeps its games private."""
-
-    @wraps(view)
-    def guarded(request: HttpRequest, **arguments: Any) -> HttpResponse:
-        if not visibility.may_watch(request.user):
-            return redirect_to_login(request.get_full_path())
-        return view(request, **arguments)
-
-    return guarded
+    return user_passes_test(visibility.may_watch)(view)
 
 
 def watchers_page(view: View) -> View:

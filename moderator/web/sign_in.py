@@ -2,11 +2,11 @@
 
 from django.conf import settings
 from django.contrib import auth
+from django.contrib.auth.views import LogoutView
 from django.db import transaction
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.cache import never_cache
-from django.views.decorators.http import require_POST
 
 from games.models import Player
 from moderator import members
@@ -37,7 +37,4 @@ def sign_in(request: HttpRequest, player_id: int, token: str) -> HttpResponse:
     return redirect("home")
 
 
-@require_POST
-def sign_out(request: HttpRequest) -> HttpResponse:
-    auth.logout(request)
-    return redirect("home")
+sign_out = LogoutView.as_view(next_page="home", http_method_names=["post"])
