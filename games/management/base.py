@@ -11,6 +11,7 @@ from django.db import OperationalError, connection
 from django.db.migrations.executor import MigrationExecutor
 
 from games.rules import loading, record
+from games.rules.refusal import Refusal
 
 
 @contextmanager
@@ -52,4 +53,7 @@ class DatabaseCommand(BaseCommand):
                 raise CommandError(
                     "The database needs upgrading. Restart Turnpost, or run upgrade."
                 )
-            return super().execute(*args, **options)
+            try:
+                return super().execute(*args, **options)
+            except Refusal as refusal:
+                raise CommandError(refusal.problem) from None

@@ -54,15 +54,13 @@ class Plan:
 def propose(host: Player, plan: Plan, source: Source) -> tuple[Proposal, str]:
     title, bots = plan.title, plan.bots
     guests = [address for address in dict.fromkeys(plan.guests) if not host.owns(address)]
-    name = tidy(plan.name).replace(";", ",")  # After a semicolon, its words could read as an order.
     named = 1 + len(guests) + bots
     seats = plan.seats or max(named, title.seat_counts.start)
     if seats not in title.seat_counts or named > seats:
         counts = listed(title.seat_counts, "or")
         problem = f"{title.name} takes {counts} players, and with you that makes {named}"
         raise Refusal(RULE, f"{problem} for {count(seats, 'seat')}.")
-    if len(name) > MAX_NAME_OF_GAME:
-        raise Refusal(RULE, f"A game's name may have {MAX_NAME_OF_GAME} characters.")
+    name = game_name(plan.name)
     if host.hosted.filter(created_at__gt=timezone.now() - timedelta(days=1)).count() >= MAX_TABLES:
         raise Refusal(RULE, f"You can start {MAX_TABLES} games a day. Try again tomorrow.")
     proposal = Proposal.objects.create(
@@ -84,6 +82,12 @@ def propose(host: Player, plan: Plan, source: Source) -> tuple[Proposal, str]:
     proposal.places = [places.get(place) for place in order]
     proposal.save()
     return proposal, _progress(proposal, source)
+
+
+def game_name(written: str) -> str:
+    if len(name := tidy(written)) > MAX_NAME_OF_GAME:
+        raise Refusal(RULE, f"A game's name may have {MAX_NAME_OF_GAME} characters.")
+    return name.replace(";", ",")  # After a semicolon, its words could read as an order.
 
 
 def _as_stored(record: Record, title: AnyTitle, seats: int) -> str:

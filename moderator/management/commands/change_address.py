@@ -4,7 +4,6 @@ from django.core.management import CommandError, CommandParser
 from django.db import transaction
 
 from games.management.base import DatabaseCommand
-from games.rules.refusal import Refusal
 from moderator import members
 from moderator.accounts import addresses
 from moderator.outbox import notices, sending
@@ -24,10 +23,7 @@ class Command(DatabaseCommand):
             raise CommandError(f"No member has the address {old}. Check its spelling.")
         seats = player.tenures.in_play()
         with transaction.atomic():
-            try:
-                addresses.move(player, old, new)
-            except Refusal as refusal:
-                raise CommandError(refusal.problem) from None
+            addresses.move(player, old, new)
             for holder in seats.order_by("seat__game"):
                 notices.resend(referee.lock(holder.seat.game_id), holder)
         for holder in seats:

@@ -6,12 +6,11 @@ from django.db import transaction
 
 from games.management.base import DatabaseCommand, record_from
 from games.models import Source
-from games.models.game import MAX_NAME_OF_GAME
 from games.rules.grammar import tidy
 from games.rules.record import Record
-from games.rules.refusal import Refusal
 from games.rules.wording import listed
 from moderator import members
+from moderator.lobby.proposals import game_name
 from moderator.models import OutgoingMail
 from moderator.outbox import sending
 from moderator.play import referee
@@ -42,10 +41,7 @@ class Command(DatabaseCommand):
     def handle(
         self, *_: Any, record: Path, email: list[str], bot: list[str], name: str, **options: Any
     ) -> None:
-        try:
-            clock = clock_terms.read(options["clock"])
-        except Refusal as refusal:
-            raise CommandError(refusal.problem) from None
+        name, clock = game_name(name), clock_terms.read(options["clock"])
         with record_from(record) as played, transaction.atomic():
             seats = zip(played.players, _addresses(played, email, bot), strict=True)
             players = [members.trusted(who, address) if address else None for who, address in seats]
@@ -53,12 +49,7 @@ class Command(DatabaseCommand):
             if len(set(people)) < len(people):
                 raise CommandError("Two seats belong to one member. Give each their own address.")
             game = referee.start_game(
-                played,
-                players,
-                source=Source.IMPORT,
-                name=_name(name),
-                practice=bool(bot),
-                clock=clock,
+                played, players, source=Source.IMPORT, name=name, practice=bool(bot), clock=clock
             )
         sending.send_now(game.pk)
         sending.send_due(None)
@@ -66,12 +57,6 @@ class Command(DatabaseCommand):
             later = " It will be tried again." if mail.status == OutgoingMail.Status.WAITING else ""
             self.stderr.write(f"The mail to {mail.holder} was not sent: {mail.error}.{later}")
         self.stdout.write(str(game.pk))
-
-
-def _name(name: str) -> str:
-    if len(tidy(name)) > MAX_NAME_OF_GAME:
-        raise CommandError(f"--name may have {MAX_NAME_OF_GAME} characters. Shorten it.")
-    return tidy(name).replace(";", ",")  # After a semicolon, its words could read as an order.
 
 
 def _addresses(record: Record, emails: list[str], bots: list[str]) -> list[str]:
