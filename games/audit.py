@@ -2,13 +2,12 @@
 
 import json
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 
 from django.db import transaction
 
 from games import ledger
 from games.ledger import BrokenLedger
-from games.models import Game, Kind, LedgerEntry, Seat
+from games.models import Game, Kind, LedgerEntry
 from games.rules.match import Match
 from games.rules.record import Ending
 from games.rules.registry import TITLES
@@ -21,7 +20,7 @@ class BrokenCache(BrokenLedger):
 def verify(game_id: int) -> None:
     """Raise `BrokenLedger` unless the chain is whole and replays to the stored position."""
     with transaction.atomic():  # Read a consistent snapshot, as the game may be in play.
-        stored = _Stored.locked(game_id)
+        stored = _Stored(game_id)
     if fault := stored.fault(stored.replayed()):
         raise BrokenCache(None, fault)
 
@@ -29,7 +28,7 @@ def verify(game_id: int) -> None:
 @transaction.atomic
 def rebuild(game_id: int) -> str:
     """Store what the ledger replays to. Returns the fault mended, or raises `BrokenLedger`."""
-    stored = _Stored.locked(game_id)
+    stored = _Stored(game_id)
     match = stored.replayed()
     fault = stored.fault(match)
     ledger.rewrite_cache(stored.game, stored.entries, match)
@@ -39,24 +38,20 @@ def rebuild(game_id: int) -> str:
 @transaction.atomic
 def upgrade(game_id: int) -> None:
     """Rebuild a game that an older version stored. Raises `BrokenLedger` if it would differ."""
-    stored = _Stored.locked(game_id)
+    stored = _Stored(game_id)
     match = stored.replayed()
     for what in stored.changes_of_meaning(match):
         raise BrokenLedger(None, _differs(what))
     ledger.rewrite_cache(stored.game, stored.entries, match)
 
 
-@dataclass
 class _Stored:
-    game: Game
-    entries: list[LedgerEntry]
-    seats: list[Seat]
-    rules_version: int
+    """A game's rows, read under its lock."""
 
-    @classmethod
-    def locked(cls, game_id: int) -> "_Stored":
-        game = Game.objects.select_for_update().get(pk=game_id)
-        return cls(game, list(game.entries.all()), list(game.seats.all()), game.rules_version)
+    def __init__(self, game_id: int) -> None:
+        self.game = game = Game.objects.select_for_update().get(pk=game_id)
+        self.entries, self.seats = list(game.entries.all()), list(game.seats.all())
+        self.rules_version = game.rules_version
 
     def replayed(self) -> Match:
         game = self.game

@@ -1,7 +1,5 @@
 """Django's apps, its log and its database."""
 
-from typing import Any
-
 from config import environment as env
 from config.saved_settings import secret_key
 from config.settings.club import TURNPOST_DATA_DIR
@@ -49,12 +47,10 @@ LOGGING = {
     },
 }
 
-_database: dict[str, Any] = {
+_database = env.optional("DATABASE_URL", env.database_url, "postgres://user:secret@host/name") or {
     "ENGINE": "django.db.backends.sqlite3",
     "NAME": TURNPOST_DATA_DIR / "turnpost.sqlite3",
 }
-if env.given("DATABASE_URL"):
-    _database = env.read("DATABASE_URL", env.database_url, "", "postgres://user:secret@host/name")
 _is_sqlite = _database["ENGINE"].endswith("sqlite3")
 if _is_sqlite:
     _database["OPTIONS"] = {

@@ -47,6 +47,5 @@ def recover() -> None:
         leave.starts, leave.ends = now, now + (leave.ends - leave.starts)
         leave.save()
     pausing.refresh(clocks)
-    Clock.objects.filter(counted_to__gt=future).update(
-        counted_to=now
-    )  # `refresh` skips paused clocks.
+    # `refresh` skips paused clocks.
+    Clock.objects.filter(counted_to__gt=future).update(counted_to=now)

@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from django.db.models import Count, F, Q, QuerySet
+from django.db.models import Count, F, Prefetch, Q, QuerySet
 
 from games.models import Player
 from moderator.leagues.head_to_head import HeadToHead
@@ -30,12 +30,10 @@ class Rivalry:
 
 def roll(league: League) -> list[tuple[Season, Sequence[Entry]]]:
     """Each closed season, the latest first, with its champions."""
-    winners: defaultdict[int, list[Entry]] = defaultdict(list)
-    firsts = Entry.objects.filter(_AT_THE_TOP, season__league=league, rank=1)
-    for entry in firsts.select_related("player"):
-        winners[entry.season_id].append(entry)
+    firsts = Entry.objects.filter(_AT_THE_TOP, rank=1).select_related("player")
     closed = league.seasons.exclude(closed_at=None).order_by("-number")
-    return [(season, winners[season.pk]) for season in closed]
+    seasons = closed.prefetch_related(Prefetch("entries", firsts, to_attr="champions"))
+    return [(season, season.champions) for season in seasons]
 
 
 def careers(league: League) -> list[Career]:

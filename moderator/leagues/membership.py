@@ -17,7 +17,6 @@ Status = Member.Status
 RULE = "Leagues"
 
 
-@transaction.atomic
 def sign_up(league: League, player: Player) -> str:
     _set(league, player, may_join=True, status=Status.PLAYING)
     return (
@@ -55,31 +54,23 @@ def leave(league: League, player: Player) -> str:
     return told
 
 
-@transaction.atomic
 def offer_to_stand_in(league: League, player: Player) -> str:
     if not league.rules.uses_reserves:
         raise Refusal(RULE, f"{league} has no reserves. The bot plays for whoever drops out.")
-    member = _set(league, player, may_join=True, is_reserve=True, reserve_since=timezone.now())
-    if member.status in (Status.LEFT, Status.INVITED):
-        _set(league, player, status=Status.UNDECIDED)
+    _set(league, player, may_join=True, is_reserve=True, reserve_since=timezone.now())
     return f"You are a reserve in {league}, and may be given the games of someone who drops out."
 
 
-@transaction.atomic
 def stop_standing_in(league: League, player: Player) -> str:
     _set(league, player, is_reserve=False)
     return f"You are no longer a reserve in {league}."
 
 
-@transaction.atomic
 def start_bulletin(league: League, player: Player) -> str:
-    member = _set(league, player, may_join=True, gets_bulletin=True)
-    if member.status in (Status.LEFT, Status.INVITED):
-        _set(league, player, status=Status.UNDECIDED)
+    _set(league, player, may_join=True, gets_bulletin=True)
     return f"You will get the weekly bulletin of {league}."
 
 
-@transaction.atomic
 def stop_bulletin(league: League, player: Player) -> str:
     _set(league, player, gets_bulletin=False)
     return f"You will get no weekly bulletin of {league}."
@@ -97,7 +88,8 @@ ACTIONS: dict[str, Callable[[League, Player], str]] = {
 }
 
 
-def _set(league: League, player: Player, *, may_join: bool = False, **fields: Any) -> Member:
+@transaction.atomic
+def _set(league: League, player: Player, *, may_join: bool = False, **fields: Any) -> None:
     league.lock()
     if may_join and league.is_retired:
         raise Refusal(RULE, f"{league} has no further seasons.")
@@ -106,10 +98,9 @@ def _set(league: League, player: Player, *, may_join: bool = False, **fields: An
         raise Refusal(RULE, f"You are not in {league}, so there is nothing to change.")
     if may_join and (member is None or member.status == Status.LEFT) and not room(league):
         raise Refusal(RULE, f"{league} is full, with {MAX_PEOPLE} members.")
-    defaults = {"status": Status.UNDECIDED} | fields
-    return league.members.update_or_create(
-        player=player, defaults=fields, create_defaults=defaults
-    )[0]
+    if may_join and (member is None or member.status in (Status.LEFT, Status.INVITED)):
+        fields.setdefault("status", Status.UNDECIDED)
+    league.members.update_or_create(player=player, defaults=fields)
 
 
 def room(league: League) -> int:

@@ -1,8 +1,8 @@
 """Looking up the records by which mail is authenticated."""
 
-import dns.exception
-import dns.resolver
 from django.conf import settings
+from dns.exception import DNSException
+from dns.resolver import NXDOMAIN, NoAnswer, Resolver, make_resolver_at
 
 TIMEOUT = 3  # Seconds.
 
@@ -13,20 +13,14 @@ class Unavailable(Exception):
 
 def txt(name: str) -> list[str]:
     """Raises `Unavailable`."""
-    if settings.TURNPOST_DNS == "off":
+    server = settings.TURNPOST_DNS
+    if server == "off":
         raise Unavailable
     try:
-        answer = _resolver().resolve(f"{name}.", "TXT", lifetime=TIMEOUT)
-    except (dns.resolver.NXDOMAIN, dns.resolver.NoAnswer):
+        resolver = Resolver() if isinstance(server, str) else make_resolver_at(*server)
+        answer = resolver.resolve(f"{name}.", "TXT", lifetime=TIMEOUT)
+    except (NXDOMAIN, NoAnswer):
         return []
-    except (dns.exception.DNSException, OSError, ValueError) as error:
+    except (DNSException, OSError, ValueError) as error:
         raise Unavailable from error
     return [b"".join(record.strings).decode("ascii", "replace") for record in answer]
-
-
-def _resolver() -> dns.resolver.Resolver:
-    server = settings.TURNPOST_DNS
-    resolver = dns.resolver.Resolver(configure=isinstance(server, str))
-    if not isinstance(server, str):
-        resolver.nameservers, resolver.port = [server.host], server.port
-    return resolver

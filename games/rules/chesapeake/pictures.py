@@ -39,17 +39,6 @@ def the_map(position: Position, highlighted: Collection[str], best: Run | None =
     run, which = best or position.last_run, "best" if best else "last"
     description = f"The map, with its track, its stations and the {which} routes."
     caption = f"{run.company}'s {which} run" if run else ""
-    draw = partial(_map, position, highlighted, run, caption, description)
-    return Picture("map", description, draw)
-
-
-def _map(
-    position: Position,
-    highlighted: Collection[str],
-    run: Run | None,
-    caption: str,
-    description: str,
-) -> str:
     network = position.network
 
     def badges(at: Hex, face: Face, city: int) -> list[Badge]:
@@ -57,21 +46,21 @@ def _map(
         placed_here = [BADGES[name] for name in network.occupants(at, face, city)]
         return placed_here + [Badge(name, "", placed=False) for name in kept]
 
-    blocking = [
-        code
-        for code in PRIVATES
-        if code in position.auction.unsold or position.owner_of(code) is not None
-    ]
-    layers = map_picture.layers(
-        network,
-        colour=position.phase_rules.colour,
-        badges=badges,
-        notes={name: code for code in blocking for name in PRIVATES[code].blocks},
-        routes=run.routes if run else (),
-        highlighted=highlighted,
-    )
-    width, height = map_picture.size(position.atlas)
-    return drawing.document(height, description, *layers, *_key(position, caption), width=width)
+    def svg() -> str:
+        unsold = position.auction.unsold
+        blocking = [c for c in PRIVATES if c in unsold or position.owner_of(c) is not None]
+        layers = map_picture.layers(
+            network,
+            colour=position.phase_rules.colour,
+            badges=badges,
+            notes={name: code for code in blocking for name in PRIVATES[code].blocks},
+            routes=run.routes if run else (),
+            highlighted=highlighted,
+        )
+        width, height = map_picture.size(position.atlas)
+        return drawing.document(height, description, *layers, *_key(position, caption), width=width)
+
+    return Picture("map", description, svg)
 
 
 def _key(position: Position, run: str) -> Iterator[str]:

@@ -11,9 +11,10 @@ border the search divides: one train keeps off that border, or it uses it and al
 from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Sequence
+from functools import cache
 from itertools import combinations
 
-from games.rules.rails.routes import Leg, Node, Route, Surveyor, bit
+from games.rules.rails.routes import Node, Route, Surveyor, bit
 
 Step = tuple[Node, int, int]  # Where a leg ends, the bits that it takes, and what it adds.
 
@@ -37,7 +38,7 @@ class Catalogue:
     def __init__(self, surveyor: Surveyor, longest: int) -> None:
         self.shift = surveyor.network.atlas.bit_count
         self._surveyor, self._longest = surveyor, longest
-        self._legs: dict[Node, list[Leg]] = {}
+        self._legs_from = cache(surveyor.legs)
         self._by_stops: dict[int, list[int]] = defaultdict(list)
         # Stations whose routes are all listed, and which later ones must avoid. They are not held
         # as bits, because an area's stops share one, and a later route may end at its other hex.
@@ -98,11 +99,6 @@ class Catalogue:
             for leg in self._legs_from(node)
             if leg.end not in self._done
         ]
-
-    def _legs_from(self, node: Node) -> list[Leg]:
-        if node not in self._legs:
-            self._legs[node] = self._surveyor.legs(node)
-        return self._legs[node]
 
     def _revenue(self, node: Node) -> int:
         stop = self._surveyor.network.face(node[0]).stops[node[1]]

@@ -1,6 +1,6 @@
 """How even a schedule is, in figures and in words."""
 
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import combinations
@@ -69,15 +69,13 @@ def measure(entrants: int, tables: Sequence[Table]) -> Fairness:
     everyone = range(entrants)
     games = Counter(player for table in tables for player in table.players)
     met = Counter(pair for table in tables for pair in combinations(sorted(table.players), 2))
-    sat: defaultdict[int, Counter[tuple[int, int]]] = defaultdict(Counter)
+    sat = Counter((table.leg, *seat) for table in tables for seat in enumerate(table.players))
     sizes = {table.leg: len(table.players) for table in tables}
-    for table in tables:
-        sat[table.leg].update(enumerate(table.players))
     return Fairness(
         games=Span.of(games[player] for player in everyone),
         meetings=Span.of(met[pair] for pair in combinations(everyone, 2)),
         seats=[
-            Span.of(sat[leg][seat, player] for seat in range(size) for player in everyone)
+            Span.of(sat[leg, seat, player] for seat in range(size) for player in everyone)
             for leg, size in sorted(sizes.items())
         ],
         games_of=[games[player] for player in everyone],
