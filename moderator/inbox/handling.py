@@ -79,6 +79,7 @@ def _handle_one(mail: IncomingMail) -> bool:
     if not leases.take(waiting):
         return False
     if leases.is_poison(mail):
+        logger.error("%s was set aside. %s", mail, leases.POISON_REASON)
         _set_aside(mail, leases.POISON_REASON)
         return True
     try:
@@ -99,6 +100,7 @@ def _handle_one(mail: IncomingMail) -> bool:
     except (OperationalError, InterfaceError):
         raise  # The database is at fault, not the mail. The sweep will retry.
     except Exception as error:
+        logger.exception("%s was set aside", mail)
         _set_aside(mail, ascii(error))
     return True
 
@@ -117,7 +119,6 @@ def retry(mail: IncomingMail) -> bool:
 
 @transaction.atomic
 def _set_aside(mail: IncomingMail, why: str) -> None:
-    logger.exception("%s was set aside", mail)
     waiting = IncomingMail.objects.filter(pk=mail.pk, outcome=Outcome.WAITING)
     known = {"sender": mail.sender, "in_reply_to": mail.in_reply_to}
     if waiting.update(outcome=Outcome.FAILED, error=why, **known):

@@ -70,7 +70,9 @@ def test_a_game_whose_rules_raise_holds_up_no_other_and_is_played_once_mended(cl
     assert club.outcomes == ["played", "failed", "played"]
 
 
-def test_a_mail_that_kills_every_worker_is_set_aside_and_can_be_tried_again(club, monkeypatch):
+def test_a_mail_that_kills_every_worker_is_set_aside_and_can_be_tried_again(
+    club, monkeypatch, caplog
+):
     club.start(BUS)
     with monkeypatch.context() as patch:
         patch.setattr(handling.Letter, "of", raising(Killed))
@@ -85,6 +87,8 @@ def test_a_mail_that_kills_every_worker_is_set_aside_and_can_be_tried_again(club
         "failed",
         leases.POISON_REASON,
     )
+    assert leases.POISON_REASON in caplog.text
+    assert "NoneType" not in caplog.text
     assert len(alarms(club)) == 1
     handling.retry(IncomingMail.objects.get())
     assert club.orders == ["build pub 15"]
