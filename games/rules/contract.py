@@ -1,10 +1,13 @@
 """What a title must provide. The rest of Turnpost knows a game only through `Title`."""
 
 import sys
+import tomllib
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence, Set
 from dataclasses import dataclass
+from functools import cached_property
 from importlib.resources import files
+from importlib.resources.abc import Traversable
 from random import Random
 from typing import Any, Generic, TypeVar
 
@@ -13,6 +16,8 @@ import msgspec
 from games.rules.adjusting import Adjustment
 from games.rules.grammar import Grammar
 from games.rules.menu import Click, Menu
+from games.rules.phrasing.gloss import Gloss
+from games.rules.phrasing.lexicon import Lexicon
 from games.rules.record import Record, Settings
 from games.rules.refusal import Refusal
 from games.rules.standing import StandingOrder
@@ -155,6 +160,23 @@ class Title(ABC, Generic[Position, Order]):
         """How the seat to move gives its next order on the web."""
         return Menu("", [Click(str(order), str(order)) for order in self.legal(position)])
 
+    def glosses(self, position: Position, said: Set[str]) -> Iterable[Gloss]:
+        """Describes the legal orders, so that they can be found in a player's own words.
+
+        `said` has every sense in the reply, which gives the amounts for bids and the like.
+        """
+        for order in self.legal(position):
+            words = self.lexicon.words(str(order))
+            yield Gloss(order, " ".join("|".join(word.senses) for word in words))
+
+    def standing_glosses(self, position: Position, seat: int, said: Set[str]) -> Iterable[Gloss]:
+        """Describes the standing orders that this seat could set, whoever is to move."""
+        return ()
+
+    def names(self) -> dict[str, str]:
+        """Adds to the lexicon's things the names that the title's components already have."""
+        return {}
+
     def check_run_on(self, position: Position, order: Order) -> None:
         """Raise `Refusal` if a submission may not carry on into this new turn with this order."""
 
@@ -205,10 +227,22 @@ class Title(ABC, Generic[Position, Order]):
         return None
 
     @property
+    def _folder(self) -> Traversable:
+        return files(sys.modules[self.__module__].__package__ or self.__module__)
+
+    @cached_property
+    def lexicon(self) -> Lexicon:
+        """The `lexicon.toml` of the title's folder. Without one, only the verbs of its grammar."""
+        if (file := self._folder / "lexicon.toml").is_file():
+            return Lexicon(tomllib.loads(file.read_text("utf-8")), {"things": self.names()})
+        return Lexicon(
+            {"verbs": {form.verbs[0]: ", ".join(form.verbs) for form in self.grammar.forms}}
+        )
+
+    @property
     def rules_page(self) -> str:
         """The `rules.md` of the title's folder."""
-        folder = sys.modules[self.__module__].__package__ or self.__module__
-        return files(folder).joinpath("rules.md").read_text("utf-8")
+        return (self._folder / "rules.md").read_text("utf-8")
 
     @property
     def rules_text(self) -> str:

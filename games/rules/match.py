@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from difflib import SequenceMatcher
 from random import Random
 from typing import Any, Self
 
@@ -106,23 +105,38 @@ class Match:
     def copy(self) -> Self:
         return replace(self, position=self.title.load(self.dump()))
 
-    def submit(self, seat: int, lines: Sequence[str]) -> Submission:
+    def submit(self, seat: int, lines: Sequence[str], *, may_suggest: bool = True) -> Submission:
         """Play every order in these lines, or raise `Refusal` and play none.
 
         Orders that follow an offer are tried as if it had been accepted, and handed back as `kept`.
         """
-        draft, line = _Draft(self.copy(), seat), ""
+        draft, line, rest = _Draft(self.copy(), seat), "", list[str]()
         try:
             if self.title.offered_by(self.position) != seat:
                 self._check_turn(seat)
             for number, line in enumerate(_within_limits(lines), start=1):
                 orders = self.title.grammar.parse(line)
                 for index, order in enumerate(orders, start=1):
-                    draft.add(order, is_last=(number, index) == (len(lines), len(orders)))
+                    rest = [*map(str, orders[index:]), *lines[number:]]
+                    draft.add(order, is_last=not rest)
         except Refusal as refusal:
-            raise draft.explained(refusal, line) from None
+            instead = self._mended(seat, draft, refusal, rest) if may_suggest else ()
+            raise replace(self._explained(refusal, line), instead=instead) from None
         self.position = draft.outcome
         return draft.submission
+
+    def _mended(
+        self, seat: int, draft: "_Draft", refusal: Refusal, rest: Sequence[str]
+    ) -> tuple[str, ...]:
+        """The player's whole turn with the refused order put right, if all of it then works."""
+        if not refusal.instead or refusal.instead[-1] in self.title.never_suggested:
+            return ()
+        mended = (*draft.good, *draft.as_next(refusal.instead), *rest)
+        try:
+            self.copy().submit(seat, mended, may_suggest=False)
+        except Refusal:
+            return ()
+        return mended
 
     def preview(self, seat: int, lines: Sequence[str]) -> list[str]:
         """Describes what these orders would do, stopping before any that reveals a secret."""
@@ -151,9 +165,7 @@ class Match:
             try:
                 yield from self.play_recorded(recorded)
             except Refusal as refusal:
-                explained = replace(refusal, line=recorded.text[:120])
-                if recorded.seat is not None:
-                    explained = self._explained(refusal, recorded.seat, recorded.text)
+                explained = self._explained(refusal, recorded.text)
                 raise BadRecord(recorded.line, str(explained)) from None
         # An agreement to stop adds nothing to a game that is over. A moderator's verdict does.
         self.ended = None if then_end == Ending() and self.to_move is None else then_end
@@ -176,14 +188,8 @@ class Match:
         elif mover != seat:
             raise _out_of_turn(seat, mover, offerer, after)
 
-    def _explained(self, refusal: Refusal, seat: int, line: str) -> Refusal:
-        """Adds the players' names and the line to a refusal, and a legal order if it has none."""
-        instead = refusal.instead
-        if not instead and line and (prompt := self.prompt(seat)):
-            orders = [*self.legal(), *(choice.order for choice in prompt.choices)]
-            safe = [order for order in orders if order not in self.title.never_suggested]
-            instead = (max(safe, key=lambda order: _likeness(line, order)),) if safe else ()
-        return Refusal(refusal.rule, with_names(refusal.problem, self.names), instead, line[:120])
+    def _explained(self, refusal: Refusal, line: str) -> Refusal:
+        return replace(refusal, problem=with_names(refusal.problem, self.names), line=line[:120])
 
 
 class _Draft:
@@ -194,24 +200,24 @@ class _Draft:
         self.outcome = trial.position
         self._trial, self._seat = trial, seat
         self._turn = trial.title.turn(trial.position)
-        self._good: list[str] = []
+        self.good: list[str] = []
 
     def add(self, order: object, *, is_last: bool) -> None:
         title, seat = self._trial.title, self._seat
-        if self._good and title.offered_by(self._trial.position) == seat:
+        if self.good and title.offered_by(self._trial.position) == seat:
             self._trial = self._trial.copy()
             title.apply(self._trial.position, *title.grammar.parse(ACCEPT))
         trial = self._trial
-        if self._good and is_last and str(order) == DONE and self._is_done_needless():
+        if self.good and is_last and str(order) == DONE and self._is_done_needless():
             return
-        trial._check_turn(seat, order, after=self._good)
+        trial._check_turn(seat, order, after=self.good)
         if self._is_new_turn:
             title.check_run_on(trial.position, order)
         turn, advice = title.turn(trial.position), title.advice(trial.position, order)
         move = title.apply(trial.position, order)
         assert move.seat == seat
         self._turn = turn
-        self._good.append(str(order))
+        self.good.append(str(order))
         if trial.position is self.outcome:
             self.submission.moves.append(move)
             if advice:
@@ -219,14 +225,13 @@ class _Draft:
         else:
             self.submission.kept.append(str(order))
 
-    def explained(self, refusal: Refusal, line: str) -> Refusal:
-        """Completes a refusal, so that it suggests a whole submission that would work."""
-        trial = self._trial
-        refusal = trial._explained(refusal, self._seat, line)
-        instead = list(refusal.instead)
-        if instead and self._is_new_turn:
-            instead[0] = trial.title.as_run_on(trial.position, instead[0])
-        return replace(refusal, instead=(*self._good, *instead))
+    def as_next(self, orders: Sequence[str]) -> list[str]:
+        """These orders, in the form that they need if they begin a new turn."""
+        trial, first = self._trial, orders[0]
+        return [
+            trial.title.as_run_on(trial.position, first) if self._is_new_turn else first,
+            *orders[1:],
+        ]
 
     @property
     def _is_new_turn(self) -> bool:
@@ -240,12 +245,6 @@ class _Draft:
                 f'Your "{DONE}" was not played, as someone must act before your turn can end.'
             )
         return self._is_new_turn or mover != self._seat
-
-
-def _likeness(typed: str, order: str) -> tuple[bool, float]:
-    """Ranks an order with the same verb above one that merely looks alike."""
-    typed, order = typed.casefold()[:80], order.casefold()
-    return order.split()[0] in typed.split()[:2], SequenceMatcher(None, typed, order).ratio()
 
 
 def _out_of_turn(

@@ -1,6 +1,7 @@
 """Running the players' standing orders in a match."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -96,6 +97,11 @@ class OrderBook:
             return self.match.submit(placed.seat, lines) if lines else None, ending
         except Refusal as refusal:
             why = f"it could not be played. {refusal.rule}: {refusal.problem.removesuffix('.')}"
+            for fallback in placed.order.fallbacks:
+                with suppress(Refusal):
+                    return self.match.submit(placed.seat, fallback), Stopped(
+                        "its fallback had to be played"
+                    )
             return None, Stopped(why, is_surprise=True)
 
     def _end(self, placed: Placed, stopped: Stopped) -> None:

@@ -37,6 +37,7 @@ class Post:
 class StandingOrder(ABC):
     """A value whose `str` is what the player writes after "auto"."""
 
+    fallbacks: tuple[tuple[str, ...], ...] = ()
     is_for_next_turn = False
     is_last_resort = False  # If True, this is tried after the others, whenever it was set.
 
@@ -111,6 +112,39 @@ class Queue(StandingOrder):
         raise Stopped("it was carried out", self.lines)
 
 
+@dataclass(frozen=True)
+class WithFallback(StandingOrder):
+    """An order, and what to play once instead if its orders are illegal when the turn comes."""
+
+    first: StandingOrder
+    fallbacks: tuple[tuple[str, ...], ...] = ()
+
+    def __str__(self) -> str:
+        return ", else ".join([str(self.first), *map(", then ".join, self.fallbacks)])
+
+    def __post_init__(self) -> None:
+        vars(self).update(
+            is_for_next_turn=self.first.is_for_next_turn, is_last_resort=self.first.is_last_resort
+        )
+
+    @property
+    def subject(self) -> str:
+        return self.first.subject
+
+    @property
+    def kind(self) -> str:
+        return self.first.kind
+
+    def begin(self, post: Post) -> str:
+        return f'{self.first.begin(post)} If it is not legal, what follows "else" is tried.'
+
+    def review(self, post: Post, moves: Sequence["Move"]) -> None:
+        self.first.review(post, moves)
+
+    def orders(self, post: Post) -> Sequence[str]:
+        return self.first.orders(post)
+
+
 def _facts(post: Post) -> dict[str, str]:
     facts = post.title.facts(post.position, post.names)
     by_name = {name.casefold(): repr(fact) for name, fact in facts.items()}
@@ -128,6 +162,9 @@ def written_orders(title: "AnyTitle", text: str) -> tuple[str, ...]:
 
 def read(title: "AnyTitle", text: str) -> StandingOrder:
     """Parses the text after "auto". Raises `Refusal`."""
+    first, *others = re.split(r"(?i)[,;]? (?:or )?(?:else|otherwise),? ", text)
+    if others:
+        return WithFallback(read(title, first), tuple(written_orders(title, o) for o in others))
     queued = re.fullmatch(r"next(?: turn)?\b:?(.*?)(?:,? unless (.+?) changes?)?\.?", text, re.I)
     if queued is None:
         return title.read_standing_order(text)

@@ -21,6 +21,7 @@ from moderator.models import (
     PendingCorrection,
     Proposal,
     Question,
+    ReadBack,
     StandingOrder,
     Talk,
 )
@@ -116,6 +117,7 @@ def _leave_game(game: Game, player: Player, addresses: list[str], source: Source
     Notice.objects.filter(holder__in=own).delete()
     StandingOrder.objects.filter(holder__in=own).delete()
     Motion.objects.filter(proposer__in=own).delete()
+    ReadBack.objects.filter(holder__seat__game=game).delete()  # Any may quote their name.
     for holder in own:
         holder.name, holder.kept_orders = f"{members.FORMER} {holder.seat.number + 1}", []
         holder.save(update_fields=["name", "kept_orders"])

@@ -2,10 +2,13 @@
 
 import re
 from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import replace
 from datetime import datetime
 
 from games import ledger
 from games.models import Game
+from games.rules.phrasing import verdict
 from games.rules.refusal import Code, Refusal
 from moderator.actions import Actor, Result, chat, game_action, moved_on
 from moderator.play import referee
@@ -35,10 +38,24 @@ def submit(
         if game.to_move is None:
             raise Refusal("Game over", "The game has ended.", code=Code.STALE)
         raise moved_on("You answered an earlier position, and your orders might not suit this one.")
+    if standing:
+        standing = _in_notation(game, actor, lines, standing)
     change = referee.submit(
         game, holder, lines, standing, seen=seen, source=actor.source, key=key, arrived=arrived
     )
     return Result.of(change, holder)
+
+
+def _in_notation(game: Game, actor: Actor, lines: Sequence[str], texts: Sequence[str]) -> list[str]:
+    match, seat = game.match(), actor.holder.seat.number
+    with suppress(Refusal):  # A standing order may be about a company that these orders start.
+        match.submit(seat, lines)
+    try:
+        return [order for text in texts for order in verdict.in_notation(match, seat, text)]
+    except Refusal as unsure:
+        raise replace(
+            unsure, instead=(*lines, *unsure.instead) if len(texts) == 1 else ()
+        ) from None
 
 
 @game_action

@@ -12,6 +12,7 @@ from games.models import Game, Player, Tenure
 from games.models.ledger_entry import last_entry_at
 from games.rules.wording import count
 from moderator.admin.panel import READING, Need, link, site
+from moderator.admin.readings import address
 from moderator.models import (
     AddressFlag,
     Clock,
@@ -79,7 +80,7 @@ def _held() -> Iterator[Need]:
     seated = held.select_related("in_reply_to__holder__seat", "in_reply_to__game").defer("raw")
     for mail in seated.order_by("-pk")[:MOST]:
         if ours := mail.in_reply_to:
-            text = f"A reply for {ours.holder} in {ours.game} came from {_sender(mail)}."
+            text = f"A reply for {ours.holder} in {ours.game} came from {address(mail)}."
             yield Need(text, "Release or discard", link("received", mail.pk), mail.received_at)
 
 
@@ -104,7 +105,7 @@ def _unprocessed() -> Iterator[Need]:
         is_dismissed=False,
     )
     for mail in mails.defer("raw").order_by("-pk")[:MOST]:
-        text = f"A mail from {_sender(mail)} was not acted on."
+        text = f"A mail from {address(mail)} was not acted on."
         yield Need(text, "See why", link("received", mail.pk), mail.received_at)
 
 
@@ -119,7 +120,3 @@ def _unsent() -> Iterator[Need]:
         where = f" in {mail.game}" if mail.game else ""
         text = f"A mail to {mail.address}{where} was given up."
         yield Need(text, "Send it again", link("sent-mail", mail.pk), mail.created_at)
-
-
-def _sender(mail: IncomingMail) -> str:
-    return addresses.without_tokens(mail.sender) or "no clear address"

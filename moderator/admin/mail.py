@@ -71,14 +71,9 @@ def _listing(
     if wanted.get("only"):
         mails = mails.filter(trouble)
     page = Paginator(mails.order_by("-pk")[:LISTED], PAGE).get_page(request.GET.get("page"))
-    rows = [(mail, _address(mail)) for mail in page]
+    rows = [(mail, readings.address(mail)) for mail in page]
     context = {"page": page, "rows": rows, "wanted": wanted}
     return site.render(request, template, context | {"days": settings.TURNPOST_KEEP_MAIL_DAYS})
-
-
-def _address(mail: IncomingMail | OutgoingMail) -> str:
-    address = mail.sender if isinstance(mail, IncomingMail) else mail.recipient
-    return addresses.without_tokens(address) or "no clear address"
 
 
 @site.page("mail/<int:mail_id>/", "received")
@@ -95,7 +90,7 @@ def received_mail(request: HttpRequest, mail_id: int) -> HttpResponse:
     played = list(game.entries.filter(cause=mail.first_entry)) if game and mail.first_entry else []
     context = {
         "mail": mail,
-        "sender": _address(mail),
+        "sender": readings.address(mail),
         "author": author,
         "ours": ours,
         "shown": readings.shown(mail),
@@ -130,7 +125,7 @@ def sent_mail(request: HttpRequest, mail_id: int) -> HttpResponse:
         return redirect("admin:sent-mail", mail.pk)
     context = {
         "mail": mail,
-        "recipient": _address(mail),
+        "recipient": readings.address(mail),
         "what": readings.described(mail),
         "trouble": readings.trouble(mail),
         "can_go_again": stuck_mail.can_go_again(mail),

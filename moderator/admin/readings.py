@@ -13,6 +13,7 @@ from games.models import Game
 from games.rules.refusal import Refusal
 from games.rules.wording import count
 from moderator.inbox.letter import Letter
+from moderator.jobs import leases
 from moderator.models import IncomingMail, OutgoingMail
 from moderator.reader.commands import STANDING
 from moderator.reader.sorting import Reading
@@ -48,6 +49,7 @@ _KINDS = {
     Kind.UPDATE: "News of the game",
     Kind.REFUSED: "A refusal, with its reason and the position",
     Kind.RESULT: "The game's result",
+    Kind.READ_BACK: "How the reply was read, to be confirmed",
     Kind.ANSWER: "An answer, with the position",
     Kind.TALK: "Table talk",
     Kind.REQUEST: "A request for their agreement",
@@ -84,7 +86,8 @@ def shown(mail: IncomingMail) -> Shown:
             result.remarks.append(f"{count(len(lines), 'line')} {what}, and not shown.")
 
     if mail.outcome == Outcome.FAILED:
-        result.why = f"The fault was a {_kind_of(mail.error)}. The server's log has more."
+        fault = f"The fault was a {_kind_of(mail.error)}. The server's log has more."
+        result.why = mail.error if mail.error == leases.POISON_REASON else fault
     elif mail.outcome == Outcome.HELD:
         result.why = f"They are asked because {mail.error.replace('as yours', 'as theirs')}."
     elif mail.outcome == Outcome.REFUSED and not is_private:
@@ -99,6 +102,12 @@ def orders_for(mail: IncomingMail, game: Game) -> list[str]:
     except Refusal:
         return []
     return _orders(reading, game)
+
+
+def address(mail: IncomingMail | OutgoingMail) -> str:
+    """Returns whom a mail came from, or went to."""
+    written = mail.sender if isinstance(mail, IncomingMail) else mail.recipient
+    return addresses.without_tokens(written) or "no clear address"
 
 
 def described(mail: OutgoingMail) -> str:
@@ -122,15 +131,8 @@ def _orders(reading: Reading, game: Game) -> list[str]:
     return [
         addresses.without_tokens(line)[:300]
         for order, line in zip(reading.orders, reading.submission, strict=True)
-        if order not in reading.unclear and (not has_note or _is_order(order, game))
+        if order not in reading.unclear and (not has_note or game.rules.grammar.understands(order))
     ]
-
-
-def _is_order(line: str, game: Game) -> bool:
-    try:
-        return bool(game.rules.grammar.parse(line))
-    except Refusal:
-        return False
 
 
 def _kind_of(error: str) -> str:

@@ -87,8 +87,7 @@ def help_text() -> list[str]:
     ]
 
 
-def _games(caller: Caller, _: str) -> list[str]:
-    player = caller.member
+def games_of(player: Player) -> list[str]:
     seats = player.tenures.filter(until_entry=None).select_related("seat__game")
     running = seats.filter(seat__game__to_move__isnull=False).order_by("-seat__game")
     finished = seats.filter(seat__game__to_move=None).order_by("-seat__game")
@@ -137,7 +136,7 @@ def _join(caller: Caller, table: str) -> Result | list[str]:
     flags.filter(kind=AddressFlag.Kind.NO_INVITATIONS).delete()
     if table:
         return lobby.join(player, int(table))
-    return [welcome(player), *_games(caller, "")]
+    return [welcome(player), *games_of(player)]
 
 
 def welcome(player: Player) -> str:
@@ -177,7 +176,7 @@ _HANDLERS: dict[str, Callable[[Caller, str], Result | list[str]]] = {
     **{verb: partial(_preference, verb) for verb in preferences.SETTERS},
     **{verb: partial(_league, verb) for verb in league_commands.VERBS},
     "help": lambda *_: help_text(),
-    "games": _games,
+    "games": lambda caller, _: games_of(caller.member),
     "status": _status,
     "start": _start,
     "invite": _invite,

@@ -13,8 +13,8 @@ from games.rules.refusal import Refusal
 from games.rules.view import Section
 from games.rules.wording import count, listed
 from moderator.accounts import preferences
-from moderator.actions import Actor, Result, account, chat, orders
-from moderator.inbox import league_commands
+from moderator.actions import Actor, Result, account, chat, replies
+from moderator.inbox import club_commands, league_commands
 from moderator.jobs import locks
 from moderator.leagues import membership
 from moderator.leagues.models import League
@@ -65,8 +65,9 @@ def carry_out(actor: Actor, reading: Reading) -> list[Section]:
 
 def _help(visit: Visit, _: str) -> list[str]:
     return [
-        "To move, reply with your orders at the top of the mail, one to a line. They are played "
-        "all together or not at all.",
+        "To move, reply with your orders at the top of the mail, in your own words or as "
+        "the turn mail has them. They are played all together or not at all. If I am not sure "
+        "what you mean, I ask first.",
         *IN_A_GAME.explained(),
         *(
             f'Another standing order is "{each}".'
@@ -120,9 +121,9 @@ def _history(visit: Visit, argument: str) -> list[str]:
 
 
 def _try(visit: Visit, _: str) -> list[str]:
-    if not visit.reading.orders:
+    if not visit.reading.text:
         return ['Write your orders after "try", to see what they would do.']
-    result = orders.try_out(visit.actor, visit.reading.submission)
+    result = replies.try_out(visit.actor, visit.reading.text)
     if result.refusal:
         return [f"These orders would not be played. {result.refusal}"]
     return [*result.told, 'To play these orders, send them again without "try".']
@@ -154,6 +155,7 @@ _HANDLERS: dict[str, tuple[str, Callable[[Visit, str], Result | list[str]]]] = {
     "help": ("What you can write", _help),
     "rules": ("The rules", _rules),
     "status": ("As you asked", _status),
+    "games": ("Your games", lambda visit, _: club_commands.games_of(visit.player)),
     "options": ("Your options", _options),
     "history": ("The game so far", _history),
     "try": ("Only a trial", _try),

@@ -1,7 +1,5 @@
 """Holds mail with a valid token but a doubtful sender, until the seat's holder confirms it."""
 
-import msgspec
-
 from games.rules.refusal import Refusal
 from games.rules.view import Choice
 from games.rules.wording import listed
@@ -27,8 +25,10 @@ def hold(mail: IncomingMail, letter: Letter, why: str) -> Outcome:
     mail.error = why
     try:
         reading = letter.read(ours.game.rules.grammar)
-        mail.reading = msgspec.to_builtins(reading)
-        asked = [f'"{each}"' for each in (*map(str, reading.commands), *reading.submission)]
+        mail.reading = reading.as_json()
+        asked = [
+            f'"{each}"' for each in (*map(str, reading.commands), *filter(None, reading.lines))
+        ]
     except Refusal:
         asked = []
     if len(listed(asked)) > MAX_SHOWN:

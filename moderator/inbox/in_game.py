@@ -2,18 +2,19 @@
 
 from dataclasses import replace
 
-import msgspec
-
 from games.models import Game, Source, Tenure
+from games.rules.phrasing import verdict
+from games.rules.phrasing.verdict import Verdict
 from games.rules.refusal import Refusal
 from games.rules.view import Section
-from moderator.actions import Actor, Result, motions, orders
-from moderator.inbox import game_commands
+from moderator.actions import Actor, Result, motions, replies
+from moderator.inbox import game_commands, read_backs
 from moderator.inbox.letter import Letter
 from moderator.models import IncomingMail, OutgoingMail
 from moderator.outbox import notices
 from moderator.play import agreements
-from moderator.reader.commands import STANDING
+from moderator.reader import our_words
+from moderator.reader.commands import STANDING, Command
 from moderator.reader.sorting import Reading
 
 Outcome = IncomingMail.Outcome
@@ -26,27 +27,28 @@ def is_live(ours: OutgoingMail) -> bool:
 
 
 def act(mail: IncomingMail, letter: Letter) -> Outcome:
-    """Carries out the whole mail, and sends one answer for all of it.
+    """The sender gets one answer for the whole mail.
 
-    Commands take effect even if the orders are refused. Standing orders do not, as they come after.
+    Commands stand even if the orders are refused. Standing orders do not, as they follow on.
     """
     ours = mail.in_reply_to
     assert ours and ours.game and ours.holder  # noqa: PT018
-    actor = Actor(ours.holder, Source.MAIL, ours.position_number, ours.created_at)
-    seated = Tenure.objects.filter(seat__game=ours.game, until_entry=None)
+    game, actor = ours.game, Actor(ours.holder, Source.MAIL, ours.position_number, ours.created_at)
+    seated = Tenure.objects.filter(seat__game=game, until_entry=None)
     answer = notices.Answer(letter.message_id)
     try:
-        reading = letter.read(ours.game.rules.grammar, list(seated.values_list("name", flat=True)))
-        mail.reading = msgspec.to_builtins(reading)
+        reading = letter.read(game.rules.grammar, list(seated.values_list("name", flat=True)))
+        _complete_talk(reading, game, ours.holder)
+        mail.reading = reading.as_json()
         sections = game_commands.carry_out(actor, reading)
         answer = replace(answer, orders=reading.orders, ignored=reading.ignored, sections=sections)
-        result = _play(actor, reading, ours.game, mail, letter).or_raise()
+        result = _play(actor, reading, ours, mail, letter)
     except Refusal as refusal:
-        answer, result = replace(answer, refusal=refusal), Result()
-        mail.error = f"{refusal.rule}: {refusal.problem}"
+        result = Result(refusal=refusal)
 
-    if result.told and not result.mail:
-        answer = replace(answer, sections=[*answer.sections, Section("Your request", result.told)])
+    answer = _with_result(answer, result, ours.holder)
+    if result.refusal:
+        mail.error = f"{result.refusal.rule}: {result.refusal.problem}"
     mail.answer = notices.reply(ours.holder, answer, result.mail, has_played=bool(result.entries))
     if result.entries:
         mail.first_entry = result.entries[0].number
@@ -54,28 +56,62 @@ def act(mail: IncomingMail, letter: Letter) -> Outcome:
     return Outcome.REFUSED if answer.refusal else Outcome.ANSWERED
 
 
-def _play(actor: Actor, reading: Reading, game: Game, mail: IncomingMail, letter: Letter) -> Result:
-    if reading.unclear:
-        raise Refusal(
-            "Writing orders",
-            "Is that an order, or part of a sentence? Put each order on a line of its own, with "
-            "an empty line after any chat.",
-            line=reading.unclear[0][:120],
+def _complete_talk(reading: Reading, game: Game, holder: Tenure) -> None:
+    """The lines below a "say" belong to it, unless there is an order in them."""
+    if reading.said:
+        found = verdict.understand(game.match(), holder.seat.number, "\n".join(reading.said))
+        reading.said = reading.said if found.verdict is Verdict.TALK else []
+    if reading.said:
+        last = max(n for n, command in enumerate(reading.commands) if command.verb == "say")
+        reading.commands[last] = Command(
+            "say", " ".join([reading.commands[last].argument, *reading.said])
         )
+        reading.ignored = [line for line in reading.ignored if line not in reading.said]
+
+
+def _play(
+    actor: Actor, reading: Reading, ours: OutgoingMail, mail: IncomingMail, letter: Letter
+) -> Result:
+    assert ours.game
+    if reading.refusal:
+        raise reading.refusal
     standing = [each.argument for each in reading.commands if each.verb in STANDING]
-    if verbs := _motions_in(reading, game, actor.holder):
+    verbs = [each.verb for each in reading.commands if each.verb in motions.BY_MAIL]
+    text = reading.text
+    if (
+        set(verbs) <= {"agree", "object"}
+        and verbs
+        and not agreements.asked_of(ours.game, actor.holder)
+    ):
+        # With no request to answer, "Agreed!" is a yes like any other.
+        text, verbs = "\n".join([verbs[0], text]) if not reading.orders else text, []
+    if verbs:
         if len(set(verbs)) > 1 or reading.orders or standing or reading.has("try"):
             raise Refusal("One thing at a time", f'Send "{verbs[0]}" with no other orders.')
         return motions.BY_MAIL[verbs[0]](actor)
-    if reading.commands and (reading.has("try") or not (reading.orders or standing)):
+    skipped = our_words.foreign_orders(reading.cut, bytes(ours.words), ours.game.rules)
+    if reading.has("try") or (reading.commands and not (text or standing or skipped)):
         return Result()
-    key, arrived = letter.fingerprint, mail.received_at
-    return orders.submit(actor, reading.submission, standing=standing, key=key, arrived=arrived)
+    reply = replies.Reply(
+        text, standing, skipped, reading.said, letter.fingerprint, mail.received_at
+    )
+    result = replies.act_on(actor, reply)
+    if (found := result.understanding) and found.readings and found.verdict is not Verdict.TALK:
+        orders = verdict.orders_in(found.readings[0])  # The panel shows these to a moderator.
+        mail.reading = Reading(orders, reading.commands, list(found.talk)).as_json()
+    is_nothing = found and found.verdict is Verdict.TALK and not found.readings
+    return Result() if is_nothing and reading.commands else result
 
 
-def _motions_in(reading: Reading, game: Game, holder: Tenure) -> list[str]:
-    """An "Agreed!" above some orders is chat, unless the sender has been asked to agree."""
-    verbs = [each.verb for each in reading.commands if each.verb in motions.BY_MAIL]
-    if verbs and reading.orders and set(verbs) <= {"agree", "object"}:
-        return verbs if agreements.asked_of(game, holder) else []
-    return verbs
+def _with_result(answer: notices.Answer, result: Result, holder: Tenure) -> notices.Answer:
+    found = result.understanding
+    if found:
+        answer = replace(answer, ignored=found.talk)
+    if result.refusal:
+        return replace(answer, refusal=result.refusal)
+    if found and found.verdict is not Verdict.PLAY:
+        match = Game.objects.get(pk=holder.seat.game_id).match()
+        return read_backs.worded(answer, found, match, holder.seat.number)
+    if result.told and not result.mail:
+        answer = replace(answer, sections=[*answer.sections, Section("Your request", result.told)])
+    return answer if found else replace(answer, ignored=answer.ignored if answer.sections else ())

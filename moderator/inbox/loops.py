@@ -4,6 +4,7 @@ Only mail that plays nothing is counted, and a move starts the count again. So h
 someone plays, this never slows them.
 """
 
+import re
 from datetime import timedelta
 
 from django.db.models import QuerySet
@@ -22,7 +23,7 @@ LIMITS = {
     Outcome.REFUSED: {HOUR: 10, WEEK: 30},
     Outcome.ANSWERED: {HOUR: 60, WEEK: 200},
 }
-MAX_REPEATS = 10  # Mails with identical orders and commands, in an hour.
+MAX_REPEATS = {HOUR: 10, WEEK: 30}  # Mails that all say the same.
 MAX_HELD = 5  # Unconfirmed mails for one seat, in a day.
 MAX_STRANGERS = 30  # Mails from all strangers together in an hour, as spam forges its senders.
 
@@ -44,8 +45,13 @@ def is_cut(mail: IncomingMail, outcome: Outcome) -> bool:
             return True
     if any((alike & _within(span)).count() >= most for span, most in LIMITS[outcome].items()):
         return True
-    readings = (alike & _within(HOUR)).values_list("reading", flat=True)
-    return sum(_gist(each) == _gist(mail.reading) for each in readings) >= MAX_REPEATS
+    repeats = [
+        at
+        for at, each in alike.values_list("received_at", "reading")
+        if _gist(each) == _gist(mail.reading)
+    ]
+    now = timezone.now()
+    return any(sum(now - at < span for at in repeats) >= most for span, most in MAX_REPEATS.items())
 
 
 def say_so(mail: IncomingMail) -> None:
@@ -80,4 +86,6 @@ def _since_last_move(mail: IncomingMail) -> QuerySet[IncomingMail]:
 
 
 def _gist(reading: dict[str, object] | None) -> object:
-    return reading and (reading["orders"], reading["commands"])
+    """A responder says the same each time, but for a ticket's number or a date."""
+    chat = re.sub("[0-9]", "", str(reading and reading["ignored"]))
+    return reading and (reading["orders"], reading["commands"], chat)

@@ -10,6 +10,8 @@ from moderator.models import IncomingMail, OutgoingMail, Question
 
 Outcome = IncomingMail.Outcome
 
+RECENT = timedelta(days=30)  # Earlier purges have seen to anything older.
+
 
 @transaction.atomic
 def purge() -> None:
@@ -21,5 +23,7 @@ def purge() -> None:
     Question.objects.open().filter(mail__in=old).update(settled_at=now)
     old.filter(outcome=Outcome.HELD).update(outcome=Outcome.DISCARDED)
     old.update(is_purged=True, raw=b"", reading=None, error="", recipient="", return_path="")
+    remembered = OutgoingMail.objects.filter(created_at__lt=cutoff, created_at__gt=cutoff - RECENT)
+    remembered.exclude(words=b"").update(words=b"")
     unsent = OutgoingMail.objects.filter(status=OutgoingMail.Status.FAILED, created_at__lt=cutoff)
     unsent.update(position="", answer=None, memo=None, is_dismissed=True)

@@ -5,7 +5,6 @@ A From line proves nothing. A reply to a memo proves the address, as only it was
 
 from collections.abc import Sequence
 
-import msgspec
 from django.db import transaction
 from django.utils import timezone
 
@@ -42,7 +41,7 @@ def act(mail: IncomingMail, letter: Letter, *, fails_check: bool) -> Outcome:
             read = _read(letter)
             if ours:
                 read.commands = league_commands.in_reply_to(ours, read.commands)
-            mail.reading = msgspec.to_builtins(read)
+            mail.reading = read.as_json()
             question = ours.question if ours else None
             if question and question.kind == Question.Kind.HELP:
                 is_trusted = is_addressee and not fails_check

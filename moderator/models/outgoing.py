@@ -36,6 +36,7 @@ class OutgoingMail(models.Model):
         REFUSED = "refused"
         RESULT = "result"
         ANSWER = "answer"
+        READ_BACK = "ask"  # It says how a reply was read, and waits for a yes.
         TALK = "talk"
         DIGEST = "digest"
         REMINDER = "reminder"
@@ -78,6 +79,7 @@ class OutgoingMail(models.Model):
     talk_head = models.PositiveBigIntegerField(default=0)
     position = models.TextField(blank=True, help_text="A cache. Emptied once sent.")
     answer = models.JSONField(null=True, help_text="An `outbox.notices.Answer`. Null once sent.")
+    words = models.BinaryField(default=b"", help_text="What it said. See `reader.our_words`.")
 
     status = models.CharField(max_length=10, choices=Status, default=Status.WAITING)
     due_at = models.DateTimeField(default=timezone.now, help_text="Also a worker's lease.")

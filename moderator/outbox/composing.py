@@ -13,6 +13,7 @@ from moderator.models import OutgoingMail
 from moderator.outbox import defusing, memos, plain_text, taps, unsubscribing
 from moderator.outbox.content import Content
 from moderator.outbox.scene import Scene
+from moderator.reader import html, our_words
 from moderator.transport import addresses
 
 
@@ -24,7 +25,9 @@ def _game_mail(mail: OutgoingMail, scene: Scene | None) -> EmailMultiAlternative
     content = Content(mail, scene)
     game, answer = content.game, content.answer
     answered = answer.message_id if answer else ""
-    message = _message(mail, "game", {"mail": content}, game.rules)
+    message = _message(
+        mail, "read_back" if content.is_brief else "game", {"mail": content}, game.rules
+    )
     message.subject = content.subject
     message.to = [formataddr((content.holder.name, mail.recipient))]
     message.extra_headers |= {
@@ -32,11 +35,14 @@ def _game_mail(mail: OutgoingMail, scene: Scene | None) -> EmailMultiAlternative
         "X-Turnpost-Game": str(game.pk),
         "X-Turnpost-Orders": str(mail.order_count),
     }
-    if answer and (answer.orders or answer.refusal or answer.sections):
+    if answer and (answer.orders or answer.refusal or answer.sections or answer.readings):
         message.extra_headers["Auto-Submitted"] = "auto-replied"
     message.mixed_subtype = 'related; type="multipart/alternative"'
-    for _, picture in content.pictures + content.prompt_pictures:
+    for _, picture in [] if content.is_brief else content.pictures + content.prompt_pictures:
         message.attach(content.scene.images[picture.name])
+    if content.prompt:  # Only the player to move can have orders hidden in a quote.
+        rich = html.to_text(str(message.alternatives[0][0]))
+        vars(message)["words"] = our_words.remembered(str(message.body), rich)
     return message
 
 
@@ -74,8 +80,8 @@ def _message(
             **unsubscribing.headers(mail),
         },
     )
-    html = render_to_string(f"mail/{template}.html", context)
-    inlined = css_inline.inline(html, keep_at_rules=True, load_remote_stylesheets=False)
+    page = render_to_string(f"mail/{template}.html", context)
+    inlined = css_inline.inline(page, keep_at_rules=True, load_remote_stylesheets=False)
     message.attach_alternative(inlined, "text/html")
     return message
 

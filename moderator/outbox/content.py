@@ -30,6 +30,7 @@ class Content:
         self.subject = str(game)  # Always the same, or Gmail would start a new thread.
         self.answer = notices.answer_in(mail)
         self.refusal = self.answer.refusal if self.answer else None
+        self.is_brief = bool(self.answer and self.answer.readings)
         self.is_first = mail.news_after == 0
         self.prompt = self._match.prompt(mail.holder.seat.number)
         self.ranking = self._match.ranking()
@@ -66,6 +67,8 @@ class Content:
             state = f"Your turn, {self._match.names[mover]}."
         else:
             state = f"It is {self._match.names[mover]}'s turn."
+        if self.answer and self.is_brief:
+            return self.answer.lead
         kind = self._mail.kind
         is_trial = kind == OutgoingMail.Kind.ANSWER and self.answer and self.answer.orders
         if self.refusal or is_trial:
@@ -87,6 +90,10 @@ class Content:
     def remarks(self) -> list[defusing.Paragraph]:
         remarks = self.answer.remarks if self.answer else ()
         return defusing.paragraphs([*self._corrections, *remarks], self.game.rules)
+
+    @cached_property
+    def readings(self) -> list[defusing.Block]:
+        return defusing.blocks(self.answer.readings if self.answer else (), self.game.rules)
 
     @cached_property
     def replies(self) -> list[Tap]:

@@ -33,6 +33,7 @@ class Answer:
     sections: Sequence[Section] = ()  # One for each command.
     lead: str = ""  # Goes first in the headline.
     choices: Sequence[Choice] = ()  # The replies that the mail asks for.
+    readings: Sequence[Section] = ()  # With these, the mail is brief and shows no position.
 
     @property
     def has_news(self) -> bool:
@@ -61,7 +62,8 @@ def tell_players(game: Game, holders: Sequence[Tenure], answers: Answers) -> Mai
 
 def answer(game: Game, holder: Tenure, content: Answer) -> OutgoingMail:
     """Writes the answer to a request that played no order."""
-    return _write(game, (holder, Kind.REFUSED if content.refusal else Kind.ANSWER, content))[holder]
+    kind = Kind.READ_BACK if content.readings else Kind.REFUSED if content.refusal else Kind.ANSWER
+    return _write(game, (holder, kind, content))[holder]
 
 
 def reply(
@@ -145,7 +147,7 @@ def answer_in(mail: OutgoingMail) -> Answer | None:
 def hand_on_news(mail: OutgoingMail) -> None:
     """Moves the news of a mail that will never be sent into the holder's next mail."""
     later = OutgoingMail.objects.filter(holder=mail.holder, pk__gt=mail.pk, status=Status.WAITING)
-    if mail.holder and (following := later.order_by("pk").first()):
+    if mail.holder and (following := later.exclude(kind=Kind.READ_BACK).order_by("pk").first()):
         later.filter(pk=following.pk).update(news_after=mail.news_after, talk_after=mail.talk_after)
 
 
@@ -179,6 +181,7 @@ def _told(
     With `folds`, an unsent talk mail is skipped, because the new mail will carry its news.
     """
     mails = OutgoingMail.objects.filter(status__in=(Status.WAITING, Status.SENT)).order_by("-pk")
+    mails = mails.exclude(kind=Kind.READ_BACK)  # These tell no news.
     heads = mails.values_list("holder", "head_number", "talk_head", "kind", "pk", named=True)
     # After most moves, one query for the game's latest mails covers every player.
     recent = list(heads.filter(game=game.pk)[: 2 * len(holders)])
@@ -196,10 +199,12 @@ def _told(
 
 def _write(game: Game, *letters: tuple[Tenure, Kind, Answer | None]) -> Mails:
     """Stores the mails and enqueues their sending. No holder may be named twice."""
-    told = _told(game, [holder for holder, _, _ in letters], folds=True)
+    is_brief = any(kind == Kind.READ_BACK for _, kind, _ in letters)
+    has_pictures = settings.TURNPOST_PICTURES and not is_brief
+    told = _told(game, [holder for holder, _, _ in letters], folds=not is_brief)
     talk_head = game.talk.order_by("-pk").values_list("pk", flat=True).first() or 0
     for holder, kind, answer in letters:
-        if answer and (answer.lead or answer.remarks):
+        if answer and (answer.lead or answer.remarks) and not answer.readings:
             keep(holder, " ".join([answer.lead, *answer.remarks]).strip())
         if kind == Kind.TURN and settings.TURNPOST_DAILY_LIMIT:
             # Mail that the budget postponed is ahead of this turn mail, and so is now urgent.
@@ -217,9 +222,9 @@ def _write(game: Game, *letters: tuple[Tenure, Kind, Answer | None]) -> Mails:
             talk_head=talk_head,
             position=game.position,
             answer=msgspec.to_builtins(answer),
-            needs_pictures=settings.TURNPOST_PICTURES,
+            needs_pictures=has_pictures,
         )
         for holder, kind, answer in letters
     )
-    queueing.enqueue("draw_pictures" if settings.TURNPOST_PICTURES else "send_mail", game.pk)
+    queueing.enqueue("draw_pictures" if has_pictures else "send_mail", game.pk)
     return {holder: mail for (holder, _, _), mail in zip(letters, mails, strict=True)}

@@ -114,6 +114,7 @@ def _is_within_budget(mail: OutgoingMail) -> bool:
 
 def _composed(mail: OutgoingMail, scenes: Scenes) -> EmailMessage | None:
     if leases.is_poison(mail):
+        logger.error("%s was set aside. %s", mail, leases.POISON_REASON)
         _set_aside(mail, leases.POISON_REASON)
         return None
     try:
@@ -123,6 +124,7 @@ def _composed(mail: OutgoingMail, scenes: Scenes) -> EmailMessage | None:
     except (OperationalError, InterfaceError):
         raise  # The lease will run out, and the sweep will try again.
     except Exception as error:
+        logger.exception("%s was set aside", mail)
         _set_aside(mail, ascii(error))
         return None
 
@@ -138,6 +140,7 @@ def _send(mail: OutgoingMail, message: EmailMessage, connection: BaseEmailBacken
     except Exception as error:
         _hang_up(connection)
         if is_connected and not isinstance(error, OSError):
+            logger.exception("%s was set aside", mail)
             _set_aside(mail, ascii(error))
         elif is_connected and retry_policy.is_permanent(error):
             _give_up(mail, error)
@@ -146,7 +149,7 @@ def _send(mail: OutgoingMail, message: EmailMessage, connection: BaseEmailBacken
     else:
         emptied = {"position": "", "answer": None, "memo": None, "error": ""}
         sent = {"status": Status.SENT, "sent_at": timezone.now(), "address": mail.recipient}
-        _row(mail).update(**sent, **emptied)
+        _row(mail).update(**sent, **emptied, words=getattr(message, "words", b""))
 
 
 def _put_off(mail: OutgoingMail, error: Exception, *, with_all: bool) -> None:
@@ -175,12 +178,11 @@ def _give_up(mail: OutgoingMail, error: Exception) -> None:
             bouncing.flag(mail, mail.recipient, reason)
 
 
+@transaction.atomic
 def _set_aside(mail: OutgoingMail, why: str) -> None:
     """Fails the mail for good. The bug is ours, so retries would only delay the holder's mail."""
-    logger.exception("%s was set aside", mail)
-    with transaction.atomic():
-        _abandon(mail, Status.FAILED, why)
-        alarms.sound(f"A mail to {mail.recipient} could not be written.", "sent-mail", mail.pk)
+    _abandon(mail, Status.FAILED, why)
+    alarms.sound(f"A mail to {mail.recipient} could not be written.", "sent-mail", mail.pk)
 
 
 @transaction.atomic

@@ -49,9 +49,9 @@ def follow(
     if match.to_move is None:
         ShelvedClock.objects.update_or_create(game=game, defaults={"terms": str(clock.terms)})
         clock.delete()
-    elif clock.turn != _turn(match):
+    elif clock.turn != turn_of(match):
         stop(clock, arrived)
-        if _turn(match) in (turn for turn, _, _ in clock.recent_turns):
+        if turn_of(match) in (turn for turn, _, _ in clock.recent_turns):
             _resume_turn(clock, match, is_expected=by == match.to_move)
         else:
             ended = [clock.turn, clock.banks[clock.seat], clock.stage]
@@ -96,6 +96,14 @@ def extend(clock: Clock, extra: timedelta) -> None:
     clock.banks[clock.seat] += extra.total_seconds() * (1 - clock.refill)
     clock.stage = Clock.Stage.RUNNING
     reschedule(clock)
+
+
+def allow_for_an_answer(game: Game, arrived: datetime | None) -> None:
+    """A reply that came in time was read back, so its player has a while to say yes."""
+    if clock := Clock.objects.filter(game=game, stage__lt=Clock.Stage.OVERDUE).first():
+        stop(clock, arrived)
+        _leave_time_for_notice(clock)
+        reschedule(clock)
 
 
 def stop(clock: Clock, moment: datetime | None = None) -> None:
@@ -146,7 +154,7 @@ def _notice(clock: Clock) -> timedelta:
     return min(clock.limit / 4, LONGEST_NOTICE)
 
 
-def _turn(match: Match) -> str:
+def turn_of(match: Match) -> str:
     """Identifies the current turn, so that playing part of a turn does not reset the clock."""
     return repr((match.to_move, match.title.turn(match.position)))
 
@@ -154,7 +162,7 @@ def _turn(match: Match) -> str:
 def _resume_turn(clock: Clock, match: Match, *, is_expected: bool) -> None:
     """A turn that comes back, after an undo or an offer, has only the time that it had left."""
     assert match.to_move is not None
-    index = [turn for turn, _, _ in clock.recent_turns].index(_turn(match))
+    index = [turn for turn, _, _ in clock.recent_turns].index(turn_of(match))
     clock.seat = match.to_move
     clock.turn, clock.banks[clock.seat], clock.stage = clock.recent_turns[index]
     del clock.recent_turns[index:]  # The turns that followed will be new ones if they come again.
@@ -170,9 +178,9 @@ def _leave_time_for_notice(clock: Clock) -> None:
 
 def _begin_turn(clock: Clock, match: Match) -> None:
     assert match.to_move is not None
-    if clock.turn != _turn(match):  # An extension is for one turn.
+    if clock.turn != turn_of(match):  # An extension is for one turn.
         clock.banks = [min(bank, clock.limit.total_seconds()) for bank in clock.banks]
-    clock.turn, clock.seat, clock.stage = _turn(match), match.to_move, Clock.Stage.RUNNING
+    clock.turn, clock.seat, clock.stage = turn_of(match), match.to_move, Clock.Stage.RUNNING
     # An empty bank still has a day's allowance, so that there is time to read the mail.
     least = (clock.allowance or clock.limit).total_seconds()
     clock.banks[clock.seat] = max(clock.banks[clock.seat], least)

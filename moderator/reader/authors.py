@@ -18,6 +18,7 @@ def _any_of(*patterns: str) -> re.Pattern[str]:
 
 
 _REPLY = re.compile(
+    r"(?:[\[(*][^\])*]{1,30}[\])*]:? ?){0,3}"  # A gateway's tag, such as "[EXT]".
     r"(re|aw|sv|vs|antw|odp|res|r|rif|ref|ynt|vá|atb|απ|отв|ответ|回复|回覆|答复|返信|답장|회신)"
     r" ?(\[\d+\])? ?[:\uff1a]",
     re.IGNORECASE,
@@ -98,6 +99,11 @@ def classify(message: Message, return_path: str) -> Kind:
     if not is_reply and (kind := _kind_of_subject(subject)):
         return kind
 
+    # Our subjects end with the game's number, so words after that were added.
+    added = re.split(r"\(game [0-9]+\)", subject)[1:]
+    if added and _BOUNCE_SUBJECT.search(added[-1]) and _FAILURE_TEXT.search(sample(message)):
+        return Kind.BOUNCE
+
     senders = [to.partition("@")[0] for _, to in mime.mailboxes(message, "From")]
     is_program = (
         not return_path
@@ -146,10 +152,7 @@ def _is_marked(message: Message) -> bool:
         or precedence.lower() in ("auto_reply", "bulk", "junk", "list")
         or any(name in message for name in _AUTOMATIC_FIELDS)
         # Only "all" counts, because people's mail also carries this header's weaker values.
-        or (
-            mime.field(message, "X-Auto-Response-Suppress").lower() == "all"
-            and "X-MS-Exchange-Inbox-Rules-Loop" in message
-        )
+        or mime.field(message, "X-Auto-Response-Suppress").lower() == "all"
         or mime.field(message, "X-Apple-Action").lower() == "vacation"
         or "reaction" in mime.field(message, "X-MS-Exchange-Generated-Message-Source").lower()
     )

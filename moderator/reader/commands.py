@@ -30,7 +30,9 @@ class Form:
 
 
 class Commands:
-    def __init__(self, *forms: Form) -> None:
+    def __init__(self, *forms: Form, is_polite: bool = False) -> None:
+        """With `is_polite`, a command may be wrapped in a request: "Can we ... please?" """
+        self._is_polite = is_polite
         self.forms = forms
         self._patterns = [(form.verb, re.compile(form.pattern, re.IGNORECASE)) for form in forms]
 
@@ -40,7 +42,9 @@ class Commands:
         for verb, pattern in self._patterns:
             if match := pattern.fullmatch(line):
                 return Command(verb, "".join(match.groups("")).strip())
-        return None
+        request = _REQUEST.fullmatch(line[:1000]) if self._is_polite else None
+        command = self.parse(request[1]) if request and request[1] != line else None
+        return None if command and command.verb in ("yes", "no", "mine") else command
 
     def explained(self) -> list[str]:
         return [f'Write "{form.example}" {form.meaning}.' for form in self.forms if form.example]
@@ -66,8 +70,22 @@ _AUTO = r"(?:auto|atuo|auot):?"
 _SURE = r"(?:,? please)?[.!]*"  # This ending allows no question mark.
 _TABLE = r"(?:table |game )?#?([0-9]{1,9})"
 _NOT_A_NAME = r"(?!(?:your|the|a|an|it|of|that|one|and|is)\b)"
+_REQUEST = re.compile(
+    r"(?:(?:hi|hello|hey|good \w+)(?: there| all)?[,.!]* )?(?:please,? )?"
+    r"(?:(?:i|we)(?:.d| would)? (?:like|love|want|wish) to |(?:can|could|may|shall) (?:i|we|you) "
+    r"|would you |let.s |how do i )?(?:please |like to )?(.+?)"
+    r"(?:,? (?:please|thanks|thank you))?[.!?]*",
+    re.IGNORECASE,
+)
 
 _HELP = Form("help", rf"(?:help|commands){_END}|\?")
+_GAMES = Form(
+    "games",
+    rf"(?:(?:(?:list|show|send)(?: me)?(?: a list of)? )?(?:my |the )?games"
+    rf"|(?:what|which) (?:games (?:am i|i.m|are) .{{0,30}}|are my games)){_END}",
+    "games",
+    "for a list of your games",
+)
 _MODERATOR = Form(
     "moderator",
     r"moderator:? (?!of |at |[-|/@])(.+)",
@@ -123,6 +141,7 @@ _LEAGUES = (
 IN_A_GAME = Commands(
     _HELP,
     Form("status", rf"status{_END}", "status", "for the position as it is now"),
+    _GAMES,
     Form("options", rf"options{_END}", "options", "for what you can order"),
     Form("history", rf"history( [0-9]{{1,4}}| all)?{_END}", "history", "for the moves so far"),
     Form("rules", rf"rules{_END}", "rules", "for the rules of this game"),
@@ -172,16 +191,23 @@ IN_A_GAME = Commands(
 
 TO_THE_CLUB = Commands(
     _HELP,
-    Form("games", rf"(?:list|(?:list )?(?:my )?games){_END}", "games", "for a list of your games"),
+    _GAMES,
+    Form("games", rf"list{_END}"),
     Form("status", rf"status {_TABLE}{_END}", "status 12", "for a fresh mail of game 12"),
     Form(
         "start",
-        r"(?:start|new game)(?: a)?(?: new)?(?: game)?(?: of)?:?( .+)?",
+        r"(?:start|new game|(?:play|set up|create|begin|organi[sz]e|have)(?= a (?:new )?game))"
+        r"(?: a)?(?: new)?(?: game)?(?: of)?:?( .+)?",
         "start TITLE with ben@example.org, bot",
         'to invite people to a game. Add "for 4" to leave seats open, "called Fridays", or '
         'last "clock 2 days"',
     ),
-    Form("join", rf"join(?: the club| {_TABLE})?{_END}", "join 3", "for an open seat at table 3"),
+    Form(
+        "join",
+        rf"(?:join(?: (?:the|your) club| in| you| {_TABLE})?|become a member){_END}",
+        "join 3",
+        "for an open seat at table 3",
+    ),
     Form(
         "invite",
         r"invite (.+ to (?:table )?[0-9]{1,9})\.?",
@@ -213,7 +239,12 @@ TO_THE_CLUB = Commands(
     *_PREFERENCES,
     # These answer a question. A "but" or a question mark makes an answer unclear.
     Form("yes", r"(?:yes|yeah|yep|sure)\b(?!.*(?:\?|\b(?:but|not|if)\b|n.t\b)).{0,60}"),
-    Form("yes", rf"(?:y|ok|okay|(?:i )?(?:accept|confirm)(?:ed)?|count me in|i.m in){_END}"),
+    Form(
+        "yes",
+        rf"(?:(?:ok|okay)[,!]? )?(?:y|ok|okay|deal|fine|go ahead|please do|sounds good|that was me"
+        rf"|(?:i )?(?:accept|confirm)(?:ed)?|count me in|i.m in){_END}",
+    ),
     Form("no", r"(?:n|no|nope|(?:i )?decline)(?:,? thanks?(?: you)?|, .{0,60})?[.!]*"),
     Form("mine", rf"mine{_END}"),
+    is_polite=True,
 )

@@ -18,6 +18,7 @@ _SIGNATURE = re.compile(r"\b(gmail_signature|moz-signature|protonmail_signature_
 _QUOTE = re.compile(
     r"yahoo_quoted|moz-forward-container|zmail_extra|ntes-mailmaster-quote|^(quote|quoted-content)$"
     r"|mail-editor-reference-message-container|olk_src_body_section|tutanota_quote"
+    r"|messagereplysection"
 )
 # Outlook puts the earlier mail after one of these, and not inside it.
 _START_OF_HISTORY = re.compile(r"^(x_)*(divrplyfwdmsg|stopspelling|zwchr)$")

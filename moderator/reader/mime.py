@@ -9,7 +9,10 @@ from email.errors import HeaderParseError
 from email.header import decode_header
 from email.message import Message
 from email.utils import getaddresses
+from itertools import chain
 from typing import Any
+
+from asn1crypto.cms import ContentInfo
 
 from games.rules.decoding import text_of
 from games.rules.refusal import Refusal
@@ -133,11 +136,22 @@ def mailboxes(message: Message, name: str) -> list[tuple[str, str]]:
 
 
 def body(message: Message, subtype: str) -> list[str]:
-    """The inline parts of one kind of text. A photo between two lines makes them two parts."""
-    parts = [p for p in _inline_parts(message) if p.get_content_type() == f"text/{subtype}"]
+    return [text for kind, text in bodies(message, subtype) if kind == subtype]
+
+
+def bodies(message: Message, preferred: str) -> list[tuple[str, str]]:
+    """The subtype and text of each inline part, with one of every set of alternatives.
+
+    A photo between two lines makes them two parts, and so does a footer that a gateway adds.
+    """
+    parts = list(_inline_parts(message, preferred))
+    parts = [p for p in parts if preferred == "html" or p.get_content_subtype() == preferred]
     if sum(len(payload(part)) for part in parts) > MAX_TEXT:
         raise too_long()
-    return [_unflowed(part, decode(payload(part), part.get_content_charset())) for part in parts]
+    return [
+        (p.get_content_subtype(), _unflowed(p, decode(payload(p), p.get_content_charset())))
+        for p in parts
+    ]
 
 
 def payload(part: Message) -> bytes:
@@ -155,16 +169,31 @@ def decode(data: bytes, label: str | None) -> str:
     return text_of(data, name) if name.startswith(_PASS_FOR_UTF_8) else text_of(data, "utf-8", name)
 
 
-def _inline_parts(part: Message) -> Iterator[Message]:
-    """Not attachments, and so not the parts of an attached mail either."""
-    if part.get_content_disposition() == "attachment" or part.get_filename():
+def _inline_parts(part: Message, preferred: str, *, is_whole: bool = True) -> Iterator[Message]:
+    """Skips attachments, and so the parts of an attached mail too."""
+    if part.get_content_subtype() in ("pkcs7-mime", "x-pkcs7-mime") and is_whole:
+        yield from _inline_parts(_signed_content(part), preferred, is_whole=False)
+    elif part.get_content_disposition() == "attachment" or (part.get_filename() and not is_whole):
         return
-    if part.get_content_maintype() == "multipart" and part.is_multipart():
-        for child in part.get_payload():
-            if isinstance(child, Message):
-                yield from _inline_parts(child)
-    else:
+    elif part.get_content_maintype() == "multipart" and part.is_multipart():
+        children = [child for child in part.get_payload() if isinstance(child, Message)]
+        found = [list(_inline_parts(child, preferred, is_whole=False)) for child in children]
+        if part.get_content_subtype() == "alternative":
+            wanted = [f for f in found if any(p.get_content_subtype() == preferred for p in f)]
+            found = wanted[-1:] or found[:1]
+        yield from chain.from_iterable(found)
+    elif part.get_content_type() in ("text/plain", "text/html"):
         yield part
+
+
+def _signed_content(part: Message) -> Message:
+    """Opens opaque S/MIME (RFC 8551). The reply token proves the sender, so no key is checked."""
+    try:
+        signed = ContentInfo.load(payload(part))["content"]
+        return parse(signed["encap_content_info"]["content"].native)
+    except (ValueError, KeyError, TypeError, AttributeError, RecursionError):
+        problem = "I cannot open encrypted mail. Send it again with encryption turned off."
+        raise Refusal("Encrypted mail", problem) from None
 
 
 def _unflowed(part: Message, text: str) -> str:

@@ -34,9 +34,12 @@ _FROM = re.compile(
 )
 _TIMESTAMP = re.compile(r"[0-9/.-]{8,10} [0-9:.]{4,8}( [AP]M)?")
 _GROUPWISE = re.compile(r">>> .* >>>")  # GroupWise puts this above an unmarked quote.
-_BANNER = re.compile(r"[-_=]{2,} ?[^-_= ].{2,60}?[-_=]{2,}")
+_BANNER = re.compile(r"\*?[-_=]{2,} ?[^-_= ].{2,60}?[-_=]{2,}\*?")
+_PGP = re.compile(r"^-----BEGIN PGP SIGNED MESSAGE-----\s*\n(?:\w+: .*\n)*", re.MULTILINE)
+# This is a whole line such as "2027-01-04 09:15 GMT+01:00 Turnpost".
+_DATED_NAME = re.compile(r"[0-9/.-]{8,10},? [0-9:.]{4,8}( [AP]M)? (GMT|UTC)\S* .{1,80}")
 _START_OF_HISTORY = re.compile(
-    r"[-_= ]{2,}(original|forwarded|reply) (message|mail)|begin forwarded message|from: .*@",
+    r"\*?[-_= ]{2,}(original|forwarded|reply) (message|mail)|begin forwarded message|from: .*@",
     re.IGNORECASE,
 )
 _STOCK_SIGNATURE = re.compile(
@@ -44,6 +47,12 @@ _STOCK_SIGNATURE = re.compile(
     r"|inviato da|verzonden (met|vanaf)|verstuurd vanaf|skickat från|sendt fra|wysłane z) .{1,70}",
     re.IGNORECASE,
 )
+# Some phones leave out the line break between the last word and their signature.
+_GLUED_SIGNATURE = re.compile(
+    r"(?<=\S)(?=(?:Sent (?:from|via) (?:my|the|Samsung)|Von meinem|Envoyé de|Enviado d|Inviato da"
+    r"|Verzonden vanaf|Skickat från|Get Outlook for|-{8} Original message))(?<![->])"
+)
+_SPOKE = re.compile(r"\b(said|quoting) ?:$", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -53,31 +62,46 @@ class Line:
     is_overflow: bool = False  # True if the previous line had no room for this one's first word.
 
 
+@dataclass(frozen=True)
+class Cut:
+    """A line that was taken for a quote or a signature."""
+
+    text: str
+    is_signature: bool = False
+
+
 def own_lines(text: str, *, may_wrap: bool = True) -> list[Line]:
-    """Returns the lines that the sender wrote. Raises `Refusal` if they exceed a limit."""
-    lines = _tidied(text)
+    return split(text, may_wrap=may_wrap)[0]
+
+
+def split(text: str, *, may_wrap: bool = True) -> tuple[list[Line], list[Cut]]:
+    """Returns the lines that the sender wrote, and the others. Raises `Refusal` past a limit."""
+    lines = _tidied(_GLUED_SIGNATURE.sub("\n", _without_armour(text)))
     own: dict[int, Line] = {}  # Keyed by the index in `lines`.
+    cut: list[Cut] = []
     in_signature, written, clauses = False, 0, 0
     for index, line in enumerate(lines):
         above = lines[index - 1] if index else ""
-        if _GROUPWISE.fullmatch(line):
-            break
-        if _is_quoted(line):
+        if _is_quoted(line) and not _GROUPWISE.fullmatch(line):
             in_signature = False  # Inline answers may follow a signature.
+            cut.append(Cut(line.lstrip(">| ")))
             continue
         if not line:
             continue
         below = [later for later in lines[index + 1 : index + 8] if later]
-        if _starts_history(line, [earlier.text for earlier in own.values()][-2:], below):
-            break
-        if length := _attribution(lines[max(index - 2, 0) : index + 1]):
+        is_history = _starts_history(line, [each.text for each in own.values()][-2:], below)
+        if not is_history and (length := _attribution(lines[max(index - 2, 0) : index + 1], below)):
             for start in range(index - length + 1, index):
                 own.pop(start, None)
-            if below and not any(map(_is_quoted, below[: 1 if line.endswith(":") else 2])):
-                break  # The quote below has no marks, so nothing shows where it ends.
+            # If the quote below has no marks, nothing shows where it ends.
+            is_history = bool(below) and not any(
+                map(_is_quoted, below[: 1 if line.endswith(":") else 2])
+            )
         elif line == "--":
             in_signature = True
-        elif not (in_signature or _STOCK_SIGNATURE.fullmatch(line)):
+        elif not is_history and (in_signature or _STOCK_SIGNATURE.fullmatch(line)):
+            cut.append(Cut(line, is_signature=True))
+        elif not is_history:
             own[index] = Line(line, above, may_wrap and _overflows(line, above))
             written, clauses = written + len(line), clauses + 1 + line.removesuffix(";").count(";")
             if clauses > MAX_LINES or len(line) > MAX_LINE or written > MAX_WRITTEN:
@@ -86,7 +110,19 @@ def own_lines(text: str, *, may_wrap: bool = True) -> list[Line]:
                     f"Write at most {MAX_LINES} lines of your own, with up to {MAX_LINE:,} "
                     f"characters in one and {MAX_WRITTEN:,} in all.",
                 )
-    return list(own.values())
+        if is_history:
+            cut += [Cut(each.lstrip(">| ")) for each in lines[index + 1 :] if each]
+            break
+    return list(own.values()), cut
+
+
+def _without_armour(text: str) -> str:
+    """Inline PGP wraps the text, and escapes each line that begins with a hyphen (RFC 9580)."""
+    signed = _PGP.search(text) if "-----BEGIN PGP SIGNED" in text[:2000] else None
+    if signed is None:
+        return text
+    body = text[signed.end() :].partition("-----BEGIN PGP SIGNATURE")[0]
+    return text[: signed.start()] + re.sub(r"(?m)^- ", "", body)
 
 
 def _tidied(text: str) -> list[str]:
@@ -111,7 +147,7 @@ def _is_quoted(line: str) -> bool:
 
 def _starts_history(line: str, above: list[str], below: list[str]) -> bool:
     """Whether this is in the block of header fields that Outlook and others put above a quote."""
-    if _START_OF_HISTORY.match(line):
+    if _START_OF_HISTORY.match(line) or _GROUPWISE.fullmatch(line):
         return True
     fields_below = len(list(takewhile(_is_field, below)))
     if _BANNER.fullmatch(line[:100]):
@@ -130,7 +166,7 @@ def _is_field(line: str) -> bool:
     return not _is_quoted(line) and bool(_FIELD.match(line))
 
 
-def _attribution(lines: list[str]) -> int:
+def _attribution(lines: list[str], below: list[str]) -> int:
     """How many of these lines, counted from the last, make "On Monday, Ann wrote:"."""
     for length in range(1, len(lines) + 1):
         first = lines[-length]
@@ -143,8 +179,14 @@ def _attribution(lines: list[str]) -> int:
         if text.endswith(":") and clues[2] and clues[3]:
             return length
     last = lines[-1]
+    if _DATED_NAME.fullmatch(last):
+        return 1
+    # "Last night Ben said:" is chat, unless a marked quote follows or it names a mail's sender.
+    is_chat = (
+        _SPOKE.search(last) and not _ADDRESS.search(last) and not (below and _is_quoted(below[0]))
+    )
     is_short_form = _WROTE.search(last[-20:]) or (last.endswith(">:") and _ADDRESS.search(last))
-    return int(last.endswith(":") and bool(is_short_form))
+    return int(last.endswith(":") and bool(is_short_form) and not is_chat)
 
 
 def _is_start_of(above: list[str], rest: str) -> bool:

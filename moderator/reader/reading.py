@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Collection
+from dataclasses import replace
 from email.message import Message
 from typing import Any
 
@@ -9,6 +10,8 @@ from games.rules.grammar import Grammar
 from moderator.reader import html, mime, quotes, wrapping
 from moderator.reader.judge import Judge
 from moderator.reader.sorting import Reading, sort
+
+MOST_INDENTED = 5  # Lines. Any mail of ours is longer.
 
 
 def read(message: Message, grammar: Grammar[Any] | None, names: Collection[str] = ()) -> Reading:
@@ -20,10 +23,23 @@ def read(message: Message, grammar: Grammar[Any] | None, names: Collection[str] 
     plain, rich = _texts(message)
     # HTML has the lines as they were typed, where some apps wrap the text or run it together.
     if rich.strip():
-        reading = sort(wrapping.rejoined(quotes.own_lines(rich, may_wrap=False), judge), judge)
-        if not _leaks(reading, plain):
+        reading = _sorted(rich, judge, may_wrap=False)
+        if not _leaks(reading, plain) and not _is_only_indented(reading, plain):
             return reading
-    return sort(wrapping.rejoined(quotes.own_lines(plain), judge), judge)
+    return _sorted(plain, judge, may_wrap=True)
+
+
+def _sorted(text: str, judge: Judge, *, may_wrap: bool) -> Reading:
+    own, cut = quotes.split(text, may_wrap=may_wrap)
+    return replace(sort(wrapping.rejoined(own, judge), judge), cut=cut)
+
+
+def _is_only_indented(reading: Reading, plain: str) -> bool:
+    """Whether the HTML quotes a few lines that the text part, which quotes nothing, indents."""
+    lines = plain.splitlines()
+    indented = {line.strip() for line in lines if line[:1].isspace()}
+    is_plain = 0 < len(reading.cut) <= MOST_INDENTED and not any(line[:1] == ">" for line in lines)
+    return is_plain and all(line.text in indented for line in reading.cut)
 
 
 def own_words(message: Message) -> list[str]:
@@ -33,8 +49,12 @@ def own_words(message: Message) -> list[str]:
 
 
 def _texts(message: Message) -> tuple[str, str]:
-    plain = "\n".join(mime.body(message, "plain"))
-    return plain, "\n".join(map(html.to_text, mime.body(message, "html")))
+    """The whole mail as its text parts give it, and as its HTML parts do."""
+    plain = "\n".join(text for _, text in mime.bodies(message, "plain"))
+    parts = mime.bodies(message, "html")
+    if all(subtype == "plain" for subtype, _ in parts):
+        return plain, ""
+    return plain, "\n".join(html.to_text(t) if subtype == "html" else t for subtype, t in parts)
 
 
 def _leaks(reading: Reading, plain: str) -> bool:

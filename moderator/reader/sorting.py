@@ -2,11 +2,15 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from typing import Any
 
+import msgspec
+
+from games.rules.refusal import Refusal
 from moderator.reader.commands import FREE_TEXT, MOTIONS, STANDING, Command
 from moderator.reader.judge import Judge, last_clause, without_bullet
-from moderator.reader.quotes import Line
+from moderator.reader.quotes import Cut, Line
 
 
 @dataclass
@@ -16,18 +20,49 @@ class Reading:
     ignored: list[str] = field(default_factory=list)
     unclear: list[str] = field(default_factory=list)  # These may be orders or parts of sentences.
     headings: dict[int, str] = field(default_factory=dict)  # Keyed by the index of the order.
+    # These keep the same words in their context, for the reader that sees the position.
+    lines: list[str] = field(
+        default_factory=list, compare=False
+    )  # All but the commands, with "" between paragraphs.
+    said: list[str] = field(
+        default_factory=list, compare=False
+    )  # The lines straight below the last "say".
+    misplaced: list[str] = field(
+        default_factory=list, compare=False
+    )  # Orders and requests within a question or a sentence.
+    cut: list[Cut] = field(default_factory=list, compare=False)
+
+    @property
+    def text(self) -> str:
+        return "\n".join(line for line in self.lines if line not in self.said).strip()
+
+    @property
+    def refusal(self) -> Refusal | None:
+        problem = (
+            "Is that an order, or part of a sentence? Put each order on a line of its own, with "
+            "an empty line after any chat."
+        )
+        return (
+            Refusal("Writing orders", problem, line=self.misplaced[0][:120])
+            if self.misplaced
+            else None
+        )
 
     @property
     def submission(self) -> list[str]:
         """The orders, with any heading that says who gives them, for the rules to check."""
         return [f"{self.headings.get(n, '')} {text}".strip() for n, text in enumerate(self.orders)]
 
+    def as_json(self) -> Any:
+        """Leaves out the cut lines, which are mostly our own mail."""
+        return msgspec.to_builtins(replace(self, cut=[]))
+
     def has(self, verb: str) -> bool:
         return any(command.verb == verb for command in self.commands)
 
 
 def sort(lines: Sequence[Line], judge: Judge) -> Reading:
-    reading, previous = Reading(), ""
+    reading, previous, is_saying = Reading(), "", False
     question: list[str] = []  # A question for a moderator runs to the end of the mail.
     if len(lines) > 1 and lines[0].text.casefold().rstrip(":,") == "moderator":
         lines = [Line(f"moderator {lines[1].text}"), *lines[2:]]
@@ -36,15 +71,27 @@ def sort(lines: Sequence[Line], judge: Judge) -> Reading:
         continues_chat = _continues_chat(line, judge)
         is_free_text = found.commands and found.commands[0].verb in FREE_TEXT
         if is_free_text and not found.orders and continues_chat:
-            found = Reading(ignored=[line.text])  # As in "... I have to" above "say I am sorry".
+            found = Reading(
+                ignored=[line.text], lines=[line.text]
+            )  # As in "... I have to" above "say I am sorry".
         if found.orders and judge.is_heading_of(found.orders[0], previous):
             reading.headings[len(reading.orders)] = previous
             reading.ignored = [chat for chat in reading.ignored if chat != previous]
+            reading.lines.pop()
+            found.lines[0] = f"{previous} {found.lines[0]}"
         if question or continues_chat:
             if found.orders:
                 reading.unclear.append(found.orders[0])
+                reading.misplaced += found.orders[:1] if question else []
             if any(map(found.has, (*MOTIONS, *STANDING))):
                 reading.unclear.append(line.text)
+                reading.misplaced.append(line.text)
+        if not question:
+            _add_lines(reading, found, line, is_wrapped=continues_chat)
+        if found.has("say"):
+            reading.said, is_saying = [], True
+        elif is_saying := is_saying and bool(line.above and found.lines) and not found.orders:
+            reading.said += found.lines
         (question or reading.ignored).extend(found.ignored)
         question += [each.argument for each in found.commands if each.verb == "moderator"]
         reading.commands += [each for each in found.commands if each.verb != "moderator"]
@@ -54,6 +101,20 @@ def sort(lines: Sequence[Line], judge: Judge) -> Reading:
     if question:
         reading.commands.append(Command("moderator", " ".join(question)))
     return reading
+
+
+def _add_lines(reading: Reading, found: Reading, line: Line, *, is_wrapped: bool) -> None:
+    if (
+        is_wrapped
+        and found.lines
+        and reading.lines
+        and line.above.endswith(reading.lines[-1][-20:])
+        and reading.lines[-1] not in reading.said
+    ):
+        reading.lines[-1] += f" {found.lines[0]}"
+        reading.lines += found.lines[1:]
+    else:
+        reading.lines += found.lines if line.above else ["", *found.lines]
 
 
 def sort_line(line: str, judge: Judge) -> Reading:
@@ -76,6 +137,7 @@ def _sort_clause(clause: str, judge: Judge, reading: Reading) -> None:
     elif command:
         reading.commands.append(command)
         return
+    reading.lines += [clause] if clause else []
     order = re.sub(r"(?<!\.)\.$", "", clause).strip()
     if judge.is_order(order):
         reading.orders.append(order)

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from games.rules.bus import bot, clicking, moves, prompts, rounds, views
+from games.rules.bus import bot, clicking, glosses, moves, prompts, rounds, views
 from games.rules.bus.adjustments import ADJUSTMENTS
 from games.rules.bus.orders import GRAMMAR, Clock, Order, Pass
 from games.rules.bus.position import Position
@@ -30,6 +30,7 @@ class Bus(Title[Position, Order]):
     view = staticmethod(views.view)
     prompt = staticmethod(prompts.prompt)
     clicks = staticmethod(clicking.menu)
+    glosses = staticmethod(glosses.glosses)
     state = staticmethod(views.state)
 
     def to_move(self, position: Position) -> int | None:

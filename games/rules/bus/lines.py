@@ -51,7 +51,6 @@ def checked(position: Position, seat: int, order: Line) -> Line:
             "Empty streets come first",
             f"Another line runs along {start}-{end}, and a street from {start} is still empty. "
             f"From there you may go to {listed(ways, 'or')}.",
-            instead=(str(Line(start, ways[0])),),
         )
     return Line(start, end)
 

@@ -95,7 +95,6 @@ def _build(position: Position, seat: int, order: Build) -> list[str]:
             "Lowest sites first",
             f"{fact if here else f'There is no free site at {order.crossing}'}. "
             f"Number {position.free_site(sites[0])} is still free at {listed(sites)}.",
-            instead=(str(Build(order.kind, sites[0])),),
         )
     position.buildings[order.crossing].append(order.kind)
     return [f"{who(seat)} built {order.kind.with_article} at {order.crossing}."]

@@ -1,6 +1,6 @@
 """BUS, the card game by Chris Handy. The rules as enforced are in rules.md."""
 
-from games.rules.bus_cards import bot, clicking, dealing, moves, prompts, views
+from games.rules.bus_cards import bot, clicking, dealing, glosses, moves, prompts, views
 from games.rules.bus_cards.adjustments import ADJUSTMENTS
 from games.rules.bus_cards.orders import GRAMMAR, Order
 from games.rules.bus_cards.position import Position, Step
@@ -34,6 +34,7 @@ class BusCards(Title[Position, Order]):
     view = staticmethod(views.view)
     prompt = staticmethod(prompts.prompt)
     clicks = staticmethod(clicking.menu)
+    glosses = staticmethod(glosses.glosses)
     state = staticmethod(views.state)
 
     def to_move(self, position: Position) -> int | None:

@@ -10,6 +10,7 @@ from collections.abc import Sequence
 from games.rules.chesapeake import (
     bot,
     clicking,
+    glosses,
     moves,
     prompts,
     rounds,
@@ -52,6 +53,9 @@ class Chesapeake(Title[Position, Order]):
     view = staticmethod(views.view)
     prompt = staticmethod(prompts.prompt)
     clicks = staticmethod(clicking.menu)
+    names = staticmethod(glosses.names)
+    standing_glosses = staticmethod(glosses.standing_glosses)
+    glosses = staticmethod(glosses.glosses)
     state = staticmethod(trace.state)
     hints = staticmethod(trace.hints)
     check_run_on = staticmethod(moves.check_run_on)

@@ -146,10 +146,10 @@ def _check_has_run(position: Position) -> None:
     turn, company = position.operating
     if turn.step is Step.DIVIDEND:
         problem = f"{company.name} must first pay out or withhold its ${company.revenue}."
-        raise Refusal("Dividends follow a run", problem, ("pay",))
+        raise Refusal("Dividends follow a run", problem)
     if running.must_run(position):
         problem = f"{company.name} has a train and a route, so it runs first."
-        raise Refusal("Trains must run", problem, ("run",))
+        raise Refusal("Trains must run", problem)
 
 
 @contextmanager

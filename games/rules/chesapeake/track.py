@@ -93,9 +93,9 @@ def _face_meant(position: Position, at: Hex, order: Lay) -> Face:
         else:
             obstacle = next(filter(None, obstacles), None) or _misfit(position, at, order)
     here = [(face, private) for each, face, private in options(position) if each is at]
-    # Suggest the legal tile that comes closest to the order.
-    here.sort(key=lambda lay: (not _describes(position, order, lay[0]), lay[0].tile != order.tile))
-    obstacle.instead = tuple(str(by_sides(position, at, *option)) for option in here[:1])
+    # Only the player's own tile is suggested, and only if there is one way to lay it.
+    here = [(face, private) for face, private in here if order.tile in ("", face.tile)]
+    obstacle.instead = (str(by_sides(position, at, *here[0])),) if len(here) == 1 else ()
     raise obstacle
 
 

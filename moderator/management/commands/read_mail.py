@@ -4,12 +4,18 @@ from typing import Any
 
 from django.core.management import BaseCommand, CommandError, CommandParser
 
+from games.rules import loading
 from games.rules.contract import AnyTitle
+from games.rules.match import Match, read_setup
+from games.rules.phrasing import verdict
+from games.rules.phrasing.verdict import Verdict
+from games.rules.record import BadRecord
 from games.rules.refusal import Refusal
 from games.rules.registry import TITLES
 from moderator.inbox.letter import Letter, return_path_in
-from moderator.reader import bounces, mime
+from moderator.reader import bounces, mime, our_words
 from moderator.reader.authors import Kind
+from moderator.reader.sorting import Reading
 
 
 class Command(BaseCommand):
@@ -17,11 +23,16 @@ class Command(BaseCommand):
     requires_system_checks = []
 
     def add_arguments(self, parser: CommandParser) -> None:
-        parser.add_argument("--title", required=True, choices=TITLES)
+        game = parser.add_mutually_exclusive_group(required=True)
+        game.add_argument("--title", choices=TITLES)
+        game.add_argument(
+            "--after", type=Path, metavar="RECORD", help="Read as the player to move at its end."
+        )
         parser.add_argument("files", nargs="+", type=Path, metavar="FILE", help="A whole mail.")
 
     def handle(self, *_: Any, title: str, files: list[Path], **options: Any) -> None:
-        problems = []
+        match, problems = _at_end_of(options["after"]) if options.get("after") else None, []
+        rules = match.title if match else TITLES[title]
         for path in files:
             try:
                 with path.open("rb") as file:
@@ -33,20 +44,38 @@ class Command(BaseCommand):
             if not any(name in letter.message for name in ("From", "Subject", "Received")):
                 problems.append(f"{path} has no mail header. Save the whole mail, as a .eml file.")
                 continue
-            self.stdout.write(json.dumps({"file": str(path), **_shown(letter, TITLES[title])}))
+            self.stdout.write(json.dumps({"file": str(path), **_shown(letter, rules, match)}))
         if problems:
             raise CommandError("\n".join(problems))
 
 
-def _shown(letter: Letter, title: AnyTitle) -> dict[str, Any]:
+def _at_end_of(path: Path) -> Match:
+    try:
+        record = loading.load(path.read_bytes())
+        match = Match.begin(*read_setup(record), record.players)
+        list(match.replay(record.orders, then_end=record.ended))
+    except OSError as error:
+        raise CommandError(f"Cannot read {path}: {error.strerror}.") from None
+    except BadRecord as error:
+        raise CommandError(f"{path}: {error}") from None
+    if match.to_move is None:
+        raise CommandError(f"The game in {path} is over, so nobody is to move.")
+    return match
+
+
+def _shown(letter: Letter, title: AnyTitle, match: Match | None) -> dict[str, Any]:
     shown: dict[str, Any] = {"kind": letter.kind, "orders": [], "commands": [], "ignored": []}
+    if match:
+        shown |= {"verdict": Verdict.TALK, "plays": []}
     if letter.kind == Kind.BOUNCE:
         shown["hard"] = bounces.read(letter.message).is_hard
     elif letter.kind == Kind.PERSONAL:
         try:
-            reading = letter.read(title.grammar)
+            reading = letter.read(title.grammar, match.names if match else ())
         except Refusal as refusal:
-            return shown | {"refused": str(refusal)}
+            return (
+                shown | {"refused": str(refusal)} | ({"verdict": Verdict.REFUSE} if match else {})
+            )
         slips = [order for order in reading.orders if not title.grammar.understands(order)]
         shown |= {
             "orders": reading.orders,
@@ -54,4 +83,23 @@ def _shown(letter: Letter, title: AnyTitle) -> dict[str, Any]:
             "ignored": reading.ignored,
             "unclear": slips + reading.unclear,
         }
+        if match and not reading.has("try"):
+            shown |= _verdict(reading, match)
     return shown
+
+
+def _verdict(reading: Reading, match: Match) -> dict[str, Any]:
+    assert match.to_move is not None
+    skipped = our_words.foreign_orders(reading.cut, b"", match.title)
+    found = verdict.understand(match, match.to_move, "\n".join(reading.lines), skipped=skipped)
+    if refusal := reading.refusal or found.refusal:
+        return {"verdict": Verdict.REFUSE, "refused": str(refusal)}
+    orders = verdict.orders_in(found.readings[0]) if found.readings else []
+    moves = match.copy().submit(match.to_move, orders).moves if orders else []
+    plays = [move.order for move in moves]
+    return {
+        "verdict": found.verdict,
+        "plays": plays,
+        "readings": found.readings,
+        "unused": found.unused,
+    }

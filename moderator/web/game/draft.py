@@ -7,6 +7,8 @@ from games.rules.contract import Move
 from games.rules.grammar import order_lines
 from games.rules.match import Match
 from games.rules.menu import Click, Menu
+from games.rules.phrasing import verdict
+from games.rules.phrasing.verdict import Verdict
 from games.rules.refusal import Refusal
 
 
@@ -17,6 +19,8 @@ class Draft:
     moves: Sequence[Move]  # The moves to highlight.
     told: Sequence[str] = ()
     refusal: Refusal | None = None
+    readings: Sequence[tuple[str, list[str]]] = ()  # For unsure words: orders, and their outcome.
+    unused: Sequence[str] = ()
     task: str = ""
     root: Menu | None = None  # None once the turn is complete.
     path: list[Click] = field(default_factory=list)
@@ -32,14 +36,23 @@ class Draft:
 
 def tried(match: Match, seat: int, text: str, path: Sequence[str], latest: Sequence[Move]) -> Draft:
     """`path` has the labels of the clicks made so far towards the next order."""
-    draft, title, lines = Draft(text, match.copy(), latest), match.title, order_lines(text)
+    draft, title = Draft(text, match.copy(), latest), match.title
     has_more = match.to_move == seat
-    if lines:
+    if order_lines(text):
+        found = verdict.understand(match, seat, text)
+        if found.verdict is Verdict.ASK:
+            draft.unused = found.unused
+            draft.readings = [
+                ("; ".join(each), _told(match, seat, each)) for each in found.readings
+            ]
+            return draft
         try:
-            draft.told, moves = match.preview(seat, lines), match.copy().submit(seat, lines).moves
+            lines = verdict.sure_reading(found)
         except Refusal as refusal:
             draft.refusal = refusal
             return draft
+        orders, draft.told = verdict.orders_in(lines), _told(match, seat, lines)
+        moves = match.copy().submit(seat, orders).moves if orders else []
         shown = next((n for n, move in enumerate(moves) if move.revealed), len(moves))
         for move in moves[:shown]:
             title.apply(draft.match.position, *title.grammar.parse(move.order))
@@ -51,6 +64,12 @@ def tried(match: Match, seat: int, text: str, path: Sequence[str], latest: Seque
         draft.root = title.clicks(draft.match.position, draft.moves)
         _follow(draft, path)
     return draft
+
+
+def _told(match: Match, seat: int, lines: Sequence[str]) -> list[str]:
+    orders = verdict.orders_in(lines)
+    standing = [f'You set "{line}".' for line in lines if line not in orders]
+    return [*(match.preview(seat, orders) if orders else ()), *standing]
 
 
 def _follow(draft: Draft, path: Sequence[str]) -> None:

@@ -7,7 +7,7 @@ from django_htmx.http import trigger_client_event
 
 from games.rules.grammar import order_lines
 from games.rules.refusal import Refusal
-from moderator.actions import Actor, moved_on, orders
+from moderator.actions import Actor, moved_on, replies
 from moderator.web.game.guards import afresh, holders_only
 from moderator.web.game.page import GamePage
 
@@ -44,7 +44,8 @@ def submit(request: HttpRequest, page: GamePage, actor: Actor) -> HttpResponse:
     if "amount" in request.POST:
         refusal = Refusal("Half an order", 'An amount was still open. Press "Add" or "Back" first.')
     else:  # With this key, a double click plays once and is not refused.
-        refusal = orders.submit(actor, lines, key=f"web {request.POST.get('seen')} {lines}").refusal
+        key = f"web {request.POST.get('seen')} {lines}"
+        refusal = replies.submit_if_sure(actor, text, key).refusal
     if refusal:
         page = afresh(page)
         page.write(text, request.POST.getlist("path"))

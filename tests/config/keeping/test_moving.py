@@ -89,5 +89,6 @@ def test_old_replies_links_and_sessions_work_after_a_move_and_no_mail_goes_twice
         succeeds(back, "backup", third)
 
     was, became = comparable(first), comparable(third)
-    assert became == comparable(second)
-    assert [name for name in was if was[name] != became[name]] == ["moderator_outgoingmail"]
+    assert len(became.pop("games_restore")) == 2  # Each restore is on record.
+    assert became.items() <= comparable(second).items()
+    assert [name for name in became if was[name] != became[name]] == ["moderator_outgoingmail"]

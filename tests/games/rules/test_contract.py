@@ -63,7 +63,7 @@ def test_every_listed_order_applies_as_it_is_written(title, seats, seed):
 
 
 @every_game
-def test_a_refused_order_changes_nothing_and_names_one_that_works(title, seats, seed):
+def test_a_refused_order_changes_nothing_and_suggests_only_what_works(title, seats, seed):
     rng, refused = Random(seed), 0
     for match, _ in some_positions(title, seats, seed, 30):
         for text in rng.sample(orders_seen(title), 12):
@@ -78,7 +78,7 @@ def test_a_refused_order_changes_nothing_and_names_one_that_works(title, seats, 
                     trial.submit(match.to_move, [text])
                 assert caught.value.rule
                 assert "{" not in caught.value.problem
-                if caught.value.instead or not set(match.legal()) <= set(title.never_suggested):
+                if caught.value.instead:
                     assert trial.submit(match.to_move, caught.value.instead).moves
     assert refused
 

@@ -42,7 +42,7 @@ def test_orders_left_over_refuse_it_all():
 
     assert refusal.rule == "Orders left over"
     assert "the turn passes to Ben" in refusal.problem
-    assert refusal.instead == ("build pub 15", "build pub 16")
+    assert refusal.instead == ()  # Nobody can tell which two were meant.
 
 
 def test_a_refusal_does_not_tell_what_a_refused_order_would_have_drawn():

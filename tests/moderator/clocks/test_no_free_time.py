@@ -77,7 +77,7 @@ def test_no_turn_comes_back_unless_it_was_interrupted(slug, seed):
     """It would have only the time that it had left, as after another company's discard."""
     steps = random_game(TITLES[slug], 3, seed)
     turns = [
-        timekeeper._turn(match)
+        timekeeper.turn_of(match)
         for match, _ in steps
         if match.to_move is not None and not getattr(match.position, "over_limit", None)
     ]
@@ -141,3 +141,17 @@ def test_a_far_date_has_its_year(calendar):
 
     assert when(now + timedelta(days=2), None) == "Friday 12 March, 12:00 UTC"
     assert when(now + timedelta(days=400), None) == "Thursday 13 April 2028, 12:00 UTC"
+
+
+def test_a_reply_that_is_read_back_counts_for_the_clock_once_in_a_turn(club, calendar):
+    start(club, "2 days")
+    calendar.wait(hours=47)
+
+    club.reply("Ann", "A pub on 15, I guess")
+    assert hours_left() == 12
+    calendar.wait(hours=11)
+    club.reply("Ann", "A pub on 16, I guess")
+    assert hours_left() == 1
+    club.reply("Ann", "yes")
+
+    assert club.orders == ["build pub 16"]

@@ -52,10 +52,9 @@ def test_a_reply_is_played_and_everyone_gets_one_mail(club, game):
 @pytest.mark.parametrize(
     ("name", "text", "expected"),
     [
-        ("Ann", "build pub 15\nbuild pub 3", 'This would work: "build pub 15, then build pub 10"'),
-        ("Ann", "build pub 15\nbiuld pub 16", 'You wrote "biuld pub 16"'),
+        ("Ann", "build pub 15\nbuild pub 3", 'You wrote "build pub 3"'),
+        ("Ann", "build pub 15\nbiuld pub", 'You wrote "biuld pub"'),
         ("Ann", "", "No order was found"),
-        ("Ann", "What do I do?", 'Ignored, as chat: "What do I do?"'),
         ("Ben", "build pub 15", "It is Ann's turn, not Ben's"),
     ],
 )
@@ -228,9 +227,8 @@ def test_where_tags_do_not_work_a_reply_is_known_even_if_the_message_id_was_repl
 @pytest.mark.parametrize(
     "text",
     [
-        "build pub 15\nI will build pub 16",
         "moderator Yesterday I sent\nbuild pub 15\nand nothing happened",
-        "I thought about this for a long time and decided that I ought not to\nbuild pub 15",
+        "I thought about this for a long time and decided that I ought not to\nundo",
     ],
 )
 def test_what_may_or_may_not_be_an_order_is_asked_about(club, text):

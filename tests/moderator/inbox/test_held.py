@@ -127,7 +127,7 @@ def test_a_signature_that_fails_is_held_until_the_holder_confirms(club, dns, cha
 @pytest.mark.parametrize("doubt", ["no key", "no DNS", "a list's", "rebuilt", "garbled", "another"])
 def test_a_failure_that_is_not_definite_plays(club, dns, doubt):
     domain = "lists.example" if doubt == "a list's" else "example.org"
-    raw = dns.sign(raw_reply(club), domain, publish=doubt != "no key") + b"A footer\r\n"
+    raw = dns.sign(raw_reply(club), domain, publish=doubt != "no key") + b"Regards\r\n"
     dns.is_broken = doubt == "no DNS"
     if doubt == "garbled":
         raw = raw.replace(b"a=ed25519", b"a=nonsense")

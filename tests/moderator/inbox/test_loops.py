@@ -48,7 +48,7 @@ def test_a_slow_robot_is_cut_too(club):
         club.receive(reply_to(turn, "Thank you."))
         IncomingMail.objects.update(received_at=F("received_at") - timedelta(hours=2))
 
-    assert club.outcomes == ["refused"] * 30 + ["unanswered"] * 2
+    assert club.outcomes == ["answered"] * 30 + ["unanswered"] * 2
 
 
 def test_a_person_is_told_of_the_pause_and_a_move_ends_it(club):

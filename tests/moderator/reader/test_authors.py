@@ -57,8 +57,9 @@ def test_a_delay_is_told_from_a_failure_in_plain_text(subject, body, is_hard):
     assert bounces.read(opened(subject, body=body).message).is_hard == is_hard
 
 
-def test_every_sample_mail_is_read_right(shared, capsys):
-    folder = shared / "mail" / "replies"
+@pytest.mark.parametrize("samples", ["replies", "reported"])
+def test_every_sample_mail_is_read_right(shared, capsys, samples):
+    folder = shared / "mail" / samples
     expected = json.loads((folder / "expected.json").read_text())
 
     call_command("read_mail", *(folder / name for name in expected), title="18chesapeake")

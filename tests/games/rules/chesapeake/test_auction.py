@@ -25,10 +25,9 @@ def test_a_bid_rises_by_fives(bid):
 
 
 @pytest.mark.parametrize("slip", ["bid P3", "bid P6 900", "bid B&O 105"])
-def test_a_bad_bid_is_answered_with_a_bid_and_not_a_purchase(slip):
-    (instead,) = Table(HEADER).refusal(f"Ann: {slip}").instead
-
-    assert instead.startswith("bid")
+def test_a_bad_bid_is_never_answered_with_another_move(slip):
+    assert Table(HEADER).refusal(f"Ann: {slip}").instead == ()
+    assert Table(HEADER).refusal("Ann: bid P3 54").instead == ("bid P3 55",)
 
 
 def test_bidders_settle_a_private_lowest_first_and_turns_resume_after_the_buyer():

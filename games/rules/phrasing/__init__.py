@@ -1,0 +1,7 @@
+"""Reads a reply in the player's own words, with the position in view.
+
+`lexicon` finds what each word can mean, and `clauses` groups the words and notes which are denied,
+supposed or about someone else. A title describes each legal order as a `Gloss`, and `search` finds
+the sequences of orders that account for most words. `doubts` lists the reasons not to trust the
+best one, and `verdict` decides whether to play, ask, refuse or treat the reply as talk.
+"""

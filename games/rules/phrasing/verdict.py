@@ -1,0 +1,245 @@
+"""Decides what to do with a reply: play it, read it back, refuse it, or treat it as talk."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from enum import StrEnum
+
+from games.rules import standing
+from games.rules.contract import DONE, AnyTitle
+from games.rules.grammar import MAX_LINE, order_lines
+from games.rules.match import Match
+from games.rules.order_book import OrderBook
+from games.rules.phrasing import amending, clauses
+from games.rules.phrasing.clauses import Clause, Gap, Mood
+from games.rules.phrasing.doubts import Doubts
+from games.rules.phrasing.lexicon import Kind
+from games.rules.phrasing.search import Path, Search, State, is_needless
+from games.rules.refusal import Refusal
+from games.rules.wording import listed
+
+MOST_READINGS = 3
+MOST_CUES = 300  # A reply with more words of the game is read only for its exact orders.
+AS_GOOD = 0.45  # A reading that costs this little more than the best may be the one that is meant.
+
+
+class Verdict(StrEnum):
+    PLAY = "play"
+    ASK = "ask"
+    REFUSE = "refuse"
+    TALK = "talk"
+
+
+@dataclass(frozen=True)
+class Understanding:
+    verdict: Verdict
+    readings: Sequence[Sequence[str]] = ()  # The best first. A standing order begins with "auto".
+    unused: Sequence[str] = ()  # Words that are in no order, and might have been meant as one.
+    talk: Sequence[str] = ()
+    refusal: Refusal | None = None
+
+
+def understand(match: Match, seat: int, text: str, *, skipped: Sequence[str] = ()) -> Understanding:
+    """`skipped` has lines that were not read, such as a signature, but that look like orders."""
+    found = _understand(match, seat, text)
+    if skipped and found.verdict is Verdict.TALK:
+        found = _understand(match, seat, "\n".join(skipped))
+        return replace(found, verdict=Verdict.ASK) if found.readings else found
+    if skipped and found.readings:
+        return replace(found, verdict=Verdict.ASK, unused=[*found.unused, *skipped])
+    return found
+
+
+def looks_like_an_order(title: AnyTitle, line: str) -> bool:
+    """Whether a line has an order's words, whatever the position."""
+    found = clauses.of_line(line[:MAX_LINE], Gap.LINE, title.lexicon, {})
+    return title.grammar.understands(line) or any(_has_an_orders_words(c, 2) for c in found)
+
+
+def queued(match: Match, seat: int, text: str) -> str | None:
+    """The standing order that would keep these exact orders for the player's next turn."""
+    lines = [line for line in order_lines(text) if match.title.grammar.understands(line)]
+    others = [line for line in order_lines(text) if line not in lines]
+    if not lines or any(looks_like_an_order(match.title, line) for line in others):
+        return None
+    order = f"next {'; '.join(lines)}"
+    try:
+        OrderBook(match).place(seat, order)
+    except Refusal:
+        return None
+    return f"auto {standing.read(match.title, order)}"
+
+
+def _understand(match: Match, seat: int, text: str) -> Understanding:
+    exact = _clauses(match, seat, text, keeps_exact=True)
+    lines = [clause.line for clause in exact if clause.is_exact]
+    if lines and (len(lines) == len(exact) or match.to_move != seat):
+        refusal = _refusal(match, seat, lines)
+        if refusal is None:
+            return Understanding(Verdict.PLAY if len(lines) == len(exact) else Verdict.ASK, [lines])
+        found = Understanding(Verdict.REFUSE, refusal=refusal)
+    else:
+        found = _read(match, seat, exact)
+        others = [clause for clause in exact if not clause.is_exact]
+        if found.refusal and found.refusal.line in lines and not any(c.firm for c in others):
+            # With only chat beside them, the exact orders are the whole turn, and can be mended.
+            found = replace(found, refusal=_refusal(match, seat, lines) or found.refusal)
+    if found.refusal is None or not lines:
+        return found
+    # An order in the notation may be refused for being vague, or for leaving out a step.
+    loose = _read(match, seat, _clauses(match, seat, text, keeps_exact=False))
+    if loose.readings and not set(loose.unused) - set(found.unused):
+        return replace(loose, verdict=Verdict.ASK)
+    return found
+
+
+def sure_reading(found: Understanding) -> Sequence[str]:
+    """Raises `Refusal` unless the reply is to be played at once."""
+    if found.refusal:
+        raise found.refusal
+    if found.verdict is Verdict.TALK:
+        raise Refusal("No orders", "I found no order in those words.")
+    if found.verdict is Verdict.ASK:
+        problem = "I am not sure of your meaning. Choose the reading that is right, or write again."
+        raise Refusal("Is this what you mean?", problem, tuple(found.readings[0]))
+    return found.readings[0]
+
+
+def in_notation(match: Match, seat: int, text: str) -> list[str]:
+    """Turns what follows "auto" into standing orders, if it is in the player's own words."""
+    try:
+        standing.read(match.title, text)
+    except Refusal:
+        found = understand(match, seat, f"auto {text}")
+        if found.readings and not orders_in(found.readings[0]):
+            return standing_orders_in(sure_reading(found))
+    return [text]
+
+
+def orders_in(lines: Sequence[str]) -> list[str]:
+    return [line for line in lines if not line.startswith("auto ")]
+
+
+def standing_orders_in(lines: Sequence[str]) -> list[str]:
+    return [line.removeprefix("auto ") for line in lines if line.startswith("auto ")]
+
+
+def _clauses(match: Match, seat: int, text: str, *, keeps_exact: bool) -> list[Clause]:
+    grammar = match.title.grammar if keeps_exact else None
+    return clauses.of_text(text, match.title.lexicon, match.names, seat, grammar)
+
+
+def _read(match: Match, seat: int, written: list[Clause]) -> Understanding:
+    if sum(len(clause.cues) for clause in written) > MOST_CUES:
+        written = [c if c.is_exact else replace(c, mood=Mood.ASIDE) for c in written]
+    said = {sense for clause in written for word in clause.cues for sense in word.senses}
+    start = Path(State(match, seat, said))
+    paths = Search(written).paths(start)
+    is_put_off = any(clause.has("#later") for clause in written)
+    is_strained = not paths[0].steps and not is_put_off
+    if is_strained:
+        eager = Search(written, is_eager=True).paths(start)
+        paths = [path for path in eager if path.steps and _is_close(path)] or paths
+    paths = (
+        amending.reordered(amending.corrected(written, start, paths)) if paths[0].steps else paths
+    )
+    best = paths[0]
+    doubts = Doubts(written, best)
+    if refusal := _stray_order(match, seat, best):
+        return Understanding(
+            Verdict.REFUSE, (), doubts.unused if best.steps else (), doubts.talk, refusal
+        )
+    if not best.steps:
+        return Understanding(Verdict.TALK, talk=doubts.talk)
+    readings = _distinct([path for path in paths if path.cost <= best.cost + AS_GOOD])
+    if len(readings) > MOST_READINGS:
+        if is_strained:
+            return Understanding(
+                Verdict.TALK, talk=[each[0].line for each in clauses.grouped(written, Gap.LINE)]
+            )
+        return Understanding(Verdict.REFUSE, talk=doubts.talk, refusal=_too_vague(readings))
+    if orders_in(readings[0]) and (refusal := _refusal(match, seat, orders_in(readings[0]))):
+        return Understanding(Verdict.REFUSE, talk=doubts.talk, refusal=refusal)
+    readings = [_with_fallback(lines, written, match.title) for lines in readings]
+    is_sure = len(readings) == 1 and not is_strained and not doubts
+    return Understanding(
+        Verdict.PLAY if is_sure else Verdict.ASK, readings, doubts.unused, doubts.talk
+    )
+
+
+def _with_fallback(lines: Sequence[str], written: list[Clause], title: AnyTitle) -> Sequence[str]:
+    """Adds "else buy B&O" to a standing order."""
+    for clause in written if standing_orders_in(lines[-1:]) else ():
+        order = str(clause).removeprefix(clause.words[0].text)
+        if clause.words[0].means("#else") and title.grammar.understands(order):
+            lines = [*lines[:-1], f"{lines[-1]}, else {standing.written_orders(title, order)[0]}"]
+    return lines
+
+
+def _is_close(path: Path) -> bool:
+    """Whether a strained reading is still the player's own move, and not a guess at one."""
+    misfits = [word for step in path.steps for word in step.misfits if word.kind > Kind.FIGURE]
+    return len(misfits) <= 1 and not any(word.kind == Kind.VERB for word in misfits)
+
+
+def _distinct(paths: Sequence[Path]) -> list[Sequence[str]]:
+    """Readings that differ only by a last "done" count as one."""
+    readings: dict[Sequence[str], Sequence[str]] = {}
+    for path in paths:
+        if lines := path.lines:
+            readings.setdefault(lines[:-1] if lines[-1] == DONE and lines[1:] else lines, lines)
+    return list(readings.values())
+
+
+def _stray_order(match: Match, seat: int, path: Path) -> Refusal | None:
+    """Refuses the reply if it has a clause that is plainly an order, but not a legal one."""
+    used = {clause for step in path.steps for clause in step.clauses}
+    states = [step.state for step in path.steps]
+    played = {sense for state in [*states, path.state] for sense in state.carried}
+    for clause, words, state in path.left_out:
+        is_restated = not clause.is_exact and all(word.senses & played for word in clause.firm)
+        if clause in used or is_needless(words, state) or (states and is_restated):
+            continue
+        if _is_an_order(clause, match):
+            before = path.steps[: states.index(state)] if state in states else path.steps
+            return _reason(match, seat, [line for step in before for line in step.lines], clause)
+    return None
+
+
+def _reason(match: Match, seat: int, before: Sequence[str], clause: Clause) -> Refusal:
+    """The rules explain an order in their own notation, or a slip for one."""
+    is_explicable = match.to_move != seat or match.title.grammar.resembles_order(str(clause))
+    refusal = _refusal(match, seat, [*orders_in(before), str(clause)]) if is_explicable else None
+    problem = "I could not match those words to an order that you can give at that point."
+    return replace(
+        refusal or Refusal("Writing orders", problem, line=str(clause)[:120]), instead=()
+    )
+
+
+def _is_an_order(clause: Clause, match: Match) -> bool:
+    if clause.is_exact or clause.mood is not Mood.PLAIN:
+        return clause.is_exact
+    is_whole_line = str(clause) == clause.line.strip(" .") and not clause.has("#social", "#name")
+    is_slip = is_whole_line and match.title.grammar.resembles_order(clause.line)
+    return is_slip or _has_an_orders_words(clause, 0)
+
+
+def _has_an_orders_words(clause: Clause, most_unknown: int) -> bool:
+    """Whether the clause has a verb, and a number or a name for it to act on."""
+    senses = [sense for word in clause.firm for sense in word.senses]
+    is_specific = any(sense[0].isupper() or any(map(str.isdecimal, sense)) for sense in senses)
+    has_verb = any(word.kind == Kind.VERB for word in clause.firm)
+    return has_verb and is_specific and len(clause.unknown) <= most_unknown
+
+
+def _too_vague(readings: Sequence[Sequence[str]]) -> Refusal:
+    differing = next((o for o in zip(*readings, strict=False) if len(set(o)) > 1), readings[0])
+    options = listed((f'"{order}"' for order in dict.fromkeys(differing)), "or")
+    return Refusal("More than one reading", f"That could mean {options}, among others. Say which.")
+
+
+def _refusal(match: Match, seat: int, lines: Sequence[str]) -> Refusal | None:
+    try:
+        match.copy().submit(seat, lines)
+    except Refusal as refusal:
+        return refusal
+    return None
