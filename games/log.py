@@ -113,7 +113,7 @@ def _end(ending: Ending) -> str:
     ranked = sorted(enumerate(ending.places), key=lambda each: each[1])
     if places := listed(f"{who(seat)} in place {place}" for seat, place in ranked):
         return f"The game was adjudicated, with {places}."
-    return "The table agreed to end the game here."
+    return "The players agreed to end the game here."
 
 
 def latest_batch(game: Game, head_number: int) -> list[LedgerEntry]:

@@ -27,7 +27,7 @@ def cleaned(text: str) -> str:
 def say(game: Game, actor: Actor, text: str) -> str:
     talk = actor.holder.talk.create(game=game, text=cleaned(text))
     notices.pass_on_talk(game, actor.holder)
-    return f'You told the table "{talk.text}"'
+    return f'You told the players "{talk.text}"'
 
 
 @game_action

@@ -25,7 +25,7 @@ class Reply:
     text: str
     standing: Sequence[str] = ()  # Standing orders that were written in their own notation.
     skipped: Sequence[str] = ()  # Lines that were cut as a quote, but may be the player's orders.
-    said: Sequence[str] = ()  # Lines of the text that go on from a "say".
+    has_commands: bool = False  # Then the words beside them are not offered to the others.
     key: str = ""
     arrived: datetime | None = None
 
@@ -34,14 +34,16 @@ class Reply:
 def act_on(game: Game, actor: Actor, reply: Reply) -> Result:
     match = game.match()
     waiting = ReadBack.objects.filter(holder=actor.holder).first()
-    talk = _Conversation(game, match, actor, reply, waiting or ReadBack(holder=actor.holder))
+    exchange = _Exchange(game, match, actor, reply, waiting or ReadBack(holder=actor.holder))
     is_an_order = match.title.grammar.understands(reply.text.partition("\n")[0])
-    answer = None if is_an_order else answers.answer_in(match, talk.seat, reply.text)
-    return (answer and talk.answered(answer)) or talk.understood(talk.understand(reply.text))
+    answer = None if is_an_order else answers.answer_in(match, exchange.seat, reply.text)
+    return (answer and exchange.answered(answer)) or exchange.understood(
+        exchange.understand(reply.text)
+    )
 
 
 @dataclass
-class _Conversation:
+class _Exchange:
     game: Game
     match: Match
     actor: Actor
@@ -112,14 +114,15 @@ class _Conversation:
             return Result(["That is dropped. Write it again in other words if you like."])
         if lines[0].startswith(SAY):
             return chat.say(self.actor, lines[0].removeprefix(SAY))
-        return self._play(lines, self.last.arrived or self.reply.arrived)
+        is_same_turn = self.last.turn == timekeeper.turn_of(self.match)
+        played = self._play(lines, self.last.arrived if is_same_turn else self.reply.arrived)
+        return replace(played, understanding=Understanding(Verdict.PLAY, [lines]))
 
     def understood(self, found: Understanding) -> Result:
         standing = [f"auto {text}" for text in self.reply.standing]
-        if found.verdict is Verdict.TALK and not (self.reply.text or self.reply.skipped):
-            return self._play(standing, None)
         if found.verdict is Verdict.TALK:
-            return self._offer_to_pass_on(found) if not standing else self._play(standing, None)
+            is_talk = found.talk and not standing  # The referee refuses an empty reply.
+            return self._offer_to_pass_on(found) if is_talk else self._play(standing, None)
         lines = [*found.readings[0], *standing] if found.readings else []
         is_stale = self.actor.seen != self.game.position_number
         if found.verdict is Verdict.PLAY or (is_stale and verdict.orders_in(lines)):
@@ -143,7 +146,7 @@ class _Conversation:
         )
 
     def _offer_to_pass_on(self, found: Understanding) -> Result:
-        words = " ".join(line for line in found.talk if line not in self.reply.said)
+        words = "" if self.reply.has_commands else " ".join(found.talk)
         found = replace(found, readings=[[SAY + words]] if 0 < len(words) <= chat.MAX_TALK else [])
         # Chat must not wipe orders that wait for a yes.
         if not found.readings or (self.waiting and not self.waiting[0][0].startswith(SAY)):

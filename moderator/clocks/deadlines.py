@@ -68,7 +68,7 @@ def _attend_to(game_id: int, now: datetime) -> None:
     elif clock.stage == Stage.REMINDED:
         notices.tell(game, holder, notices.Kind.REMINDER, lead="Time is getting short.")
     else:
-        notices.tell(game, holder, notices.Kind.REMINDER, lead="The table is waiting.")
+        notices.tell(game, holder, notices.Kind.REMINDER, lead="The others are waiting.")
 
 
 def _has_unread_mail(clock: Clock, holder: Tenure) -> bool:

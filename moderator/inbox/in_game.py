@@ -41,7 +41,8 @@ def act(mail: IncomingMail, letter: Letter) -> Outcome:
         _complete_talk(reading, game, ours.holder)
         mail.reading = reading.as_json()
         sections = game_commands.carry_out(actor, reading)
-        answer = replace(answer, orders=reading.orders, ignored=reading.ignored, sections=sections)
+        ignored = [] if reading.has("try") else reading.ignored
+        answer = replace(answer, orders=reading.orders, ignored=ignored, sections=sections)
         result = _play(actor, reading, ours, mail, letter)
     except Refusal as refusal:
         result = Result(refusal=refusal)
@@ -72,40 +73,35 @@ def _complete_talk(reading: Reading, game: Game, holder: Tenure) -> None:
 def _play(
     actor: Actor, reading: Reading, ours: OutgoingMail, mail: IncomingMail, letter: Letter
 ) -> Result:
-    assert ours.game
+    game, text = ours.game, reading.text
+    assert game
     if reading.refusal:
         raise reading.refusal
     standing = [each.argument for each in reading.commands if each.verb in STANDING]
     verbs = [each.verb for each in reading.commands if each.verb in motions.BY_MAIL]
-    text = reading.text
-    if (
-        set(verbs) <= {"agree", "object"}
-        and verbs
-        and not agreements.asked_of(ours.game, actor.holder)
-    ):
-        # With no request to answer, "Agreed!" is a yes like any other.
-        text, verbs = "\n".join([verbs[0], text]) if not reading.orders else text, []
+    is_assent = bool(verbs) and set(verbs) <= {"agree", "object"}
+    if is_assent and not agreements.asked_of(game, actor.holder):
+        # With no request to answer, "Agreed!" is a yes like any other, or chat above some orders.
+        text, verbs = text if reading.orders else f"{verbs[0]}\n{text}".strip(), []
     if verbs:
-        if len(set(verbs)) > 1 or reading.orders or standing or reading.has("try"):
+        has_orders = any(verdict.looks_like_an_order(game.rules, line) for line in reading.lines)
+        if len(set(verbs)) > 1 or has_orders or reading.orders or standing or reading.has("try"):
             raise Refusal("One thing at a time", f'Send "{verbs[0]}" with no other orders.')
         return motions.BY_MAIL[verbs[0]](actor)
-    skipped = our_words.foreign_orders(reading.cut, bytes(ours.words), ours.game.rules)
+    skipped = our_words.foreign_orders(reading.cut, bytes(ours.words), game.rules)
     if reading.has("try") or (reading.commands and not (text or standing or skipped)):
         return Result()
-    reply = replies.Reply(
-        text, standing, skipped, reading.said, letter.fingerprint, mail.received_at
-    )
+    key, arrived = letter.fingerprint, mail.received_at
+    reply = replies.Reply(text, standing, skipped, bool(reading.commands), key, arrived)
     result = replies.act_on(actor, reply)
     if (found := result.understanding) and found.readings and found.verdict is not Verdict.TALK:
         orders = verdict.orders_in(found.readings[0])  # The panel shows these to a moderator.
         mail.reading = Reading(orders, reading.commands, list(found.talk)).as_json()
-    is_nothing = found and found.verdict is Verdict.TALK and not found.readings
-    return Result() if is_nothing and reading.commands else result
+    return result
 
 
 def _with_result(answer: notices.Answer, result: Result, holder: Tenure) -> notices.Answer:
-    found = result.understanding
-    if found:
+    if found := result.understanding:
         answer = replace(answer, ignored=found.talk)
     if result.refusal:
         return replace(answer, refusal=result.refusal)
@@ -113,5 +109,5 @@ def _with_result(answer: notices.Answer, result: Result, holder: Tenure) -> noti
         match = Game.objects.get(pk=holder.seat.game_id).match()
         return read_backs.worded(answer, found, match, holder.seat.number)
     if result.told and not result.mail:
-        answer = replace(answer, sections=[*answer.sections, Section("Your request", result.told)])
-    return answer if found else replace(answer, ignored=answer.ignored if answer.sections else ())
+        return replace(answer, sections=[*answer.sections, Section("Your request", result.told)])
+    return answer

@@ -17,23 +17,18 @@ MOST_UNUSED = 6
 def worded(answer: Answer, found: Understanding, match: Match, seat: int) -> Answer:
     if found.verdict is Verdict.TALK:
         return _for_talk(answer, found)
-    sections = [
-        Section(_caption(number, found), _outcome(lines, match, seat))
-        for number, lines in enumerate(found.readings)
-    ]
+    first, *others = (_outcome(lines, match, seat) for lines in found.readings)
+    sections = [Section("Reading A" if others else "What I read", first)]
+    choices = [Choice("yes", "to play reading A" if others else "to play that")]
+    for letter, told in zip(LETTERS[1:], others, strict=False):  # Only what differs is repeated.
+        sections.append(Section(f"Reading {letter}", [line for line in told if line not in first]))
+        choices.append(Choice(letter, f"to play reading {letter}"))
     if found.unused:
         unused = listed(f'"{words[:80]}"' for words in found.unused[:MOST_UNUSED])
         sections.append(Section("Not used", [f"That leaves out {unused}."]))
-    choices = [Choice("yes", "to play that")]
-    if len(found.readings) > 1:
-        choices = [Choice(letter, f"to play reading {letter}") for letter in LETTERS]
-    choices = [*choices[: len(found.readings)], Choice("no", "or write your orders again")]
+    choices.append(Choice("no", "to drop it, or just send other orders"))
     lead = "Is this what you mean? Nothing is played yet."
     return replace(answer, lead=lead, readings=sections, choices=choices, orders=(), ignored=())
-
-
-def _caption(number: int, found: Understanding) -> str:
-    return f"Reading {LETTERS[number]}" if len(found.readings) > 1 else "What I read"
 
 
 def _outcome(lines: Sequence[str], match: Match, seat: int) -> list[str]:
@@ -47,8 +42,8 @@ def _for_talk(answer: Answer, found: Understanding) -> Answer:
         nothing = Section("No order", ["I found no order in your mail, so nothing was played."])
         return replace(answer, sections=answer.sections or [nothing])
     words = found.readings[0][0].partition(" ")[2]
-    offer = Section("Shall I pass it on?", [f'The other players have not seen "{words}"'])
-    choice = Choice("yes", "to tell them")
+    offer = Section("Your words", [f'The other players have not seen "{words}"'])
+    choice = Choice("yes", "to pass it on to them")
     return replace(
         answer,
         lead="I found no order in your mail.",

@@ -113,7 +113,7 @@ class Content:
         """The answers to commands, and the players' talk."""
         sections = [*(self.answer.sections if self.answer else ())]
         if self.talk:
-            sections.append(Section("At the table", self.talk))
+            sections.append(Section("Table talk", self.talk))
         return defusing.blocks(sections, self.game.rules)
 
     @cached_property

@@ -33,7 +33,7 @@ def asked_of(game: Game, holder: Tenure) -> Request | None:
 def ask(request: Request, asked: Sequence[Tenure], *text: str) -> None:
     game = request.game
     if asked and (motion := _motion(game)):  # Only a moderator's request gets this far.
-        news = "Your request has lapsed, as a moderator has put another to the table."
+        news = "Your request has lapsed, as a moderator has put another to the players."
         notices.tell(game, motion.proposer, notices.Kind.NOTICE, news)
         motion.delete()
     request.waiting_for = [holder.seat.number for holder in asked]

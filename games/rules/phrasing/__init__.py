@@ -2,6 +2,6 @@
 
 `lexicon` finds what each word can mean, and `clauses` groups the words and notes which are denied,
 supposed or about someone else. A title describes each legal order as a `Gloss`, and `search` finds
-the sequences of orders that account for most words. `doubts` lists the reasons not to trust the
-best one, and `verdict` decides whether to play, ask, refuse or treat the reply as talk.
+the sequences of orders that account for most words. `doubts` and `talk` list the reasons not to
+trust the best one, and `verdict` decides whether to play, ask, refuse or treat the reply as talk.
 """

@@ -51,6 +51,11 @@ class Clause:
         return any(word.means(*senses) for word in self.words)
 
     @property
+    def spoken(self) -> list[Word]:
+        """The words, without the marks between them."""
+        return [word for word in self.words if word.text[0].isalnum() or word.kind > Kind.IDLE]
+
+    @property
     def cues(self) -> list[Word]:
         """The words that may say something about the game."""
         return [word for word in self.words if word.kind >= Kind.LOOSE]
@@ -177,12 +182,16 @@ def _set_moods(sentence: list[Clause]) -> None:
     is_about_another = len(first) == 1 and first[0].means("#name") and not first[0].means(ME)
     is_about_another &= len(sentence) > 1 and sentence[1].gap is Gap.COMMA
     for clause in sentence:
+        # In "Ann thinks I should sell", the second clause is still Ann's.
+        is_own = _subject(clause) == ME and (clause.gap > Gap.AND or clause.has("#and"))
+        later = sentence[sentence.index(clause) + 1 :]
+        is_overruled = clause.has("#wish") and any(each.words[0].means("#but") for each in later)
         if clause.gap > Gap.AND:
             carried = Mood.PLAIN
-        if clause.words[0].means("#but") or (_subject(clause) == ME and not is_put_off):
+        if clause.words[0].means("#but") or (is_own and not is_put_off):
             is_about_another = False
         is_about_another |= _subject(clause) not in (None, ME)
-        if clause.has("#aside", "#unreal"):
+        if clause.has("#aside", "#unreal") or is_overruled:
             carried = Mood.ASIDE
         is_put_off = clause.has("#when") and not clause.cues  # "Next round, I buy PRR."
         is_about_another |= is_put_off

@@ -108,6 +108,8 @@ def _fit(
     matches = list(_matches(gloss, words, said, carried))
     if not matches:
         return None
+    if times > 1 and any(word.means("1") and not word.means("$1") for word in words):
+        is_sure = False  # "One of the two."
     if not _in_order(gloss.route, words, count):
         cost, is_sure = cost + DISORDER, False
     extra, is_doubtful = min(matches)

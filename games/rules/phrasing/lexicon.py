@@ -65,6 +65,11 @@ class Word:
     senses: frozenset[str] = frozenset()
     is_guess: bool = False  # It is taken for a misspelling of a known word.
 
+    @property
+    def first(self) -> str:
+        """The first word of a phrase, in lower case."""
+        return self.text.casefold().split()[0]
+
     def means(self, *senses: str) -> bool:
         return not self.senses.isdisjoint(senses)
 
@@ -197,6 +202,8 @@ def _swapped(word: str) -> list[str]:
 
 @lru_cache(maxsize=8192)
 def _stem(word: str) -> str:
+    if word in ("thats", "its", "lets"):  # These have lost an apostrophe, and are no plurals.
+        return word
     if not word.isalpha() or len(word) > 30:
         return word.removesuffix("s") if "&" in word else word
     stem: str = snowballstemmer.stemmer("english").stemWord(word)  # One is not safe for threads.

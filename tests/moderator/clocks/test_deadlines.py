@@ -53,7 +53,7 @@ def test_by_default_reminders_come_once_each_and_a_moderator_is_told(club, calen
     assert reminders(club, "Ann") == [
         "Time is getting short",
         "Your time has run out",
-        "The table is waiting",
+        "The others are waiting",
     ]
     assert [mail["Subject"].endswith("is overdue") for mail in club.post.to("Sam")] == [True]
     club.reply("Ann", "build pub 15 16")

@@ -112,6 +112,16 @@ def test_talk_is_not_scolded_and_is_passed_on_after_a_yes(club):
     assert "cheeky" in prose_of(club.latest("Ann"))
 
 
+def test_chat_beside_a_command_is_only_listed_and_orders_beside_a_request_refuse_it(club):
+    club.start(BUS)
+
+    (answer,) = club.reply("Ann", "status\nLovely weather")
+    assert 'Ignored, as chat: "Lovely weather"' in prose_of(answer)
+    assert "Where things stand" in prose_of(answer)
+    (answer,) = club.reply("Ann", "end game\nor else I build a pub on 15")
+    assert "One thing at a time" in prose_of(answer)
+
+
 def test_orders_out_of_turn_can_be_queued_with_a_yes(club):
     club.start(BUS)
 
