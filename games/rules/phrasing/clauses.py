@@ -149,6 +149,8 @@ def _split(line: str, gap: Gap, words: Sequence[Word]) -> Iterator[Clause]:
 
 
 def _gap_before(word: Word, following: Word, clause: Clause) -> Gap | None:
+    if word.text == "-" and following.means("nothing"):
+        return None
     if word.means("#colon"):
         return None if following.means("#without") else Gap.COLON  # "Station: none."
     if word.means("#comma", "#but", "#then", "#correction"):

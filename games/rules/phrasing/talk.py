@@ -79,11 +79,15 @@ class Talk:
     def _qualifies(self, clause: Clause, sentence: list[Clause]) -> bool:
         """Whether the clause goes on from an order: "..., but one", "And then some"."""
         is_social = clause.has("#social")
+        if clause.mood is Mood.DENIED and any(each.has("#sorry") for each in sentence):
+            return not clause.has("#i")  # "Sorry, nobody gets a cent."
         if self._used.isdisjoint(sentence):
             is_sequel = clause is sentence[0] and clause.words[0].means("#and")
             return is_sequel and not is_social and self._to_come != self._used
         is_denial = clause.mood is Mood.DENIED and not clause.firm
-        return clause.mood is Mood.ASIDE or is_denial or (clause.has("#soft") and not is_social)
+        is_bare = len(clause.spoken) <= (1 if any(map(game_senses, clause.cues)) else 2)
+        is_remark = clause.has("#soft") or (clause.mood is Mood.PLAIN and not is_bare)
+        return clause.mood is Mood.ASIDE or is_denial or (is_remark and not is_social)
 
     def _may_hide_an_order(
         self, clause: Clause, sentence: list[Clause], paragraph: list[Clause]

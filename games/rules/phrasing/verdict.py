@@ -159,20 +159,26 @@ def _read(match: Match, seat: int, written: list[Clause]) -> Understanding:
         return Understanding(Verdict.REFUSE, talk=doubts.talk, refusal=_too_vague(readings))
     if orders_in(readings[0]) and (refusal := _refusal(match, seat, orders_in(readings[0]))):
         return Understanding(Verdict.REFUSE, talk=doubts.talk, refusal=refusal)
-    readings = [_with_fallback(lines, written, match.title) for lines in readings]
+    unused = doubts.unused
+    if all(standing_orders_in(lines[-1:]) for lines in readings):
+        fallbacks = _fallbacks(written, match.title)
+        readings = [
+            [*each[:-1], ", else ".join([each[-1], *fallbacks.values()])] for each in readings
+        ]
+        unused = [words for words in unused if words not in fallbacks]
     is_sure = len(readings) == 1 and not is_strained and not doubts
-    return Understanding(
-        Verdict.PLAY if is_sure else Verdict.ASK, readings, doubts.unused, doubts.talk
-    )
+    return Understanding(Verdict.PLAY if is_sure else Verdict.ASK, readings, unused, doubts.talk)
 
 
-def _with_fallback(lines: Sequence[str], written: list[Clause], title: AnyTitle) -> Sequence[str]:
-    """Adds "else buy B&O" to a standing order."""
-    for clause in written if standing_orders_in(lines[-1:]) else ():
-        order = str(clause).removeprefix(clause.words[0].text)
-        if clause.words[0].means("#else") and title.grammar.understands(order):
-            lines = [*lines[:-1], f"{lines[-1]}, else {standing.written_orders(title, order)[0]}"]
-    return lines
+def _fallbacks(written: list[Clause], title: AnyTitle) -> dict[str, str]:
+    """Finds each "else buy B&O", and gives its order by the clause as it was written."""
+    found = {}
+    for clause in written:
+        if clause.spoken and clause.spoken[0].means("#else"):
+            order = str(clause).removeprefix(clause.spoken[0].text)
+            if title.grammar.understands(order):
+                found[str(clause)] = ", then ".join(standing.written_orders(title, order))
+    return found
 
 
 def _is_close(path: Path) -> bool:

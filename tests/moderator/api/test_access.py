@@ -10,6 +10,7 @@ from moderator.models import ApiToken
 from tests.support.api import Caller
 from tests.support.database import tables_with
 from tests.support.pages import start
+from tests.support.railways import HEADER
 from tests.support.records import BUS, ROOT
 
 pytestmark = pytest.mark.django_db
@@ -122,7 +123,7 @@ def test_json_from_an_editor_that_adds_a_byte_order_mark_is_read():
 
 
 def test_the_manuals_error_is_a_real_one():
-    assert Caller("Ann").play(start(BUS), EXAMPLE["line"]).json() == EXAMPLE
+    assert Caller("Ann").play(start(HEADER), EXAMPLE["line"]).json() == EXAMPLE
 
 
 def test_a_fault_of_ours_is_logged_and_not_shown(caplog):
