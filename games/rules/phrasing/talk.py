@@ -154,9 +154,9 @@ def _takes_back(clause: Clause) -> bool:
         return False
     if clause.has("1", "no:1"):  # "The dearer one", "just one".
         return True
-    is_short = len(words) <= 3
-    if is_short and words[-1].text.casefold() in ("that", "it", "this"):  # "Scotch that."
-        return not words[0].means("#name", "#i")
+    is_short, last = len(words) <= 3, words[-1].text.casefold()
+    if last in ("that", "this") or (is_short and last == "it"):  # "My cat typed that." "Bin it."
+        return not words[0].means("#name", "#owner")
     is_veto = clause.has("#not", "#no") and (is_short or words[0].first.startswith("do"))
     return is_veto and not clause.firm and not clause.has("#i")
 

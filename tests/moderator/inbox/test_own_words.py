@@ -159,7 +159,7 @@ def test_a_yes_or_a_no_answers_an_offer(club, answer, order):
     assert club.orders[-1] == order
 
 
-@pytest.mark.parametrize(("answer", "left"), [("Sure, go ahead", 0), ("No", 3)])
+@pytest.mark.parametrize(("answer", "left"), [("Sure, go ahead", 0), ("No.", 3)])
 def test_a_yes_or_a_no_answers_a_request_to_undo(club, answer, left):
     game = club.start(BUS)
     club.reply("Ann", "build pub 15 16")
