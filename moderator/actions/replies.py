@@ -86,6 +86,8 @@ class _Exchange:
         if not ways and self.actor.seen != self.game.position_number:
             raise moved_on("What you answered has lapsed, as the position has changed since.")
         if not ways and not answer.rest and not self.understand(self.reply.text).readings:
+            if self.reply.text in motions.BY_MAIL:  # "Agree" is refused, and "OK" is not.
+                return motions.BY_MAIL[self.reply.text](self.actor)
             return Result(["Nothing is waiting for a yes or a no from you."])
         return self._settle(answer) if self.waiting else None
 

@@ -43,7 +43,8 @@ class Commands:
             if match := pattern.fullmatch(line):
                 return Command(verb, "".join(match.groups("")).strip())
         request = _REQUEST.fullmatch(line[:1000]) if self._is_polite else None
-        command = self.parse(request[1]) if request and request[1] != line else None
+        is_request = request and not (line.startswith(request[1]) and "?" in line)
+        command = self.parse(request[1]) if request and is_request and request[1] != line else None
         return None if command and command.verb in ("yes", "no", "mine") else command
 
     def explained(self) -> list[str]:
@@ -73,7 +74,7 @@ _NOT_A_NAME = r"(?!(?:your|the|a|an|it|of|that|one|and|is)\b)"
 _REQUEST = re.compile(
     r"(?:(?:hi|hello|hey|good \w+)(?: there| all)?[,.!]* )?(?:please,? )?"
     r"(?:(?:i|we)(?:.d| would)? (?:like|love|want|wish) to |(?:can|could|may|shall) (?:i|we|you) "
-    r"|would you |let.s |how do i )?(?:please |like to )?(.+?)"
+    r"|would you |let.s )?(?:please |like to )?(.+?)"
     r"(?:,? (?:please|thanks|thank you))?[.!?]*",
     re.IGNORECASE,
 )

@@ -84,7 +84,7 @@ def test_an_objection_or_a_move_ends_the_request(club, answer, news):
     club.reply("Ben", answer)
 
     assert news in prose_of(club.latest("Ann"))
-    assert "Nothing is waiting for a yes" in prose_of(club.reply("Ben", "agree")[0])
+    assert kind(club.reply("Ben", "agree")[0]) == "refused"
     assert club.orders[0] == "build pub 15"
 
 

@@ -171,11 +171,11 @@ class Search:
 
     def _orders(self, path: Path, index: int) -> Iterator[tuple[int, Path]]:
         state, is_first = path.state, len(path.steps) == len(self._start.steps)
-        carried = self.carried if is_first and self.carried else state.carried
-        glosses = state.glosses if is_first and self.carried else state.possible
-        for gloss in glosses:
+        is_amending = is_first and bool(self.carried)
+        for gloss in state.glosses if is_amending else state.possible:
             for end, clauses, cost in self._runs(index, gloss):
                 words = tuple(word for _, word in self._cues[index:end])
+                carried = self.carried if is_amending else _carried(state, gloss, words)
                 for fit in fits(gloss, words, carried):
                     if fit.cost <= WORST_FIT:
                         step = Step((), state, clauses, words, fit.misfits, fit.is_sure)
@@ -190,7 +190,8 @@ class Search:
             if clause is not clauses[-1]:
                 between = self.clauses[self.clauses.index(clauses[-1]) + 1 :]
                 gap = max(each.gap for each in between[: between.index(clause) + 1])
-                if gap not in JOINING or not self._may_be_an_order(clause):
+                is_apart = gap not in JOINING or (gap is Gap.LINE and gloss.adds_up)
+                if is_apart or not self._may_be_an_order(clause):
                     return
                 clauses.append(clause)
                 cost += JOINING[gap]
@@ -204,6 +205,13 @@ def is_needless(words: Sequence[Word], state: State) -> bool:
     """People end with "done" whether or not the game needs it."""
     firm = [word for word in words if word.kind > Kind.LOOSE] or words
     return state.is_finished and bool(state.move) and all(word.means(DONE) for word in firm)
+
+
+def _carried(state: State, gloss: Gloss, words: Sequence[Word]) -> Set[str]:
+    """A number carries over only along a route, or if a word such as "another" points at it."""
+    if gloss.route or any(word.means("another", "same", "#2", "#3", "#4") for word in words):
+        return state.carried
+    return {sense for sense in state.carried if not sense.isdecimal()}
 
 
 def _best(paths: dict[object, Path]) -> list[Path]:

@@ -87,7 +87,9 @@ def _understand(match: Match, seat: int, text: str) -> Understanding:
         return found
     # An order in the notation may be refused for being vague, or for leaving out a step.
     loose = _read(match, seat, _clauses(match, seat, text, keeps_exact=False))
-    if loose.readings and not set(loose.unused) - set(found.unused):
+    orders = [line for line in lines if line.casefold() != DONE]
+    is_whole = loose.readings and len(loose.readings[0]) >= len(orders)
+    if is_whole and not set(loose.unused) - set(found.unused):
         return replace(loose, verdict=Verdict.ASK)
     return found
 

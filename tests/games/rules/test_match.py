@@ -11,7 +11,7 @@ def test_a_submission_is_played_whole_or_not_at_all():
     refusal = table.refusal("Ann: build pub 15; build home 1")
 
     assert refusal.line == "build home 1"
-    assert refusal.instead == ("build pub 15", "build home 10")
+    assert refusal.instead == ()  # Any other site would be a guess.
 
 
 def test_a_submission_may_stop_short_of_the_turn():

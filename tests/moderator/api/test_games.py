@@ -15,6 +15,7 @@ from tests.support.api import Caller
 from tests.support.club import at_once
 from tests.support.database import queries
 from tests.support.pages import member, start
+from tests.support.railways import HEADER
 from tests.support.records import BUS, CARDS, NAMES, Table
 
 pytestmark = pytest.mark.django_db
@@ -35,12 +36,12 @@ def test_orders_go_through_the_referee_and_the_table_is_mailed():
 
 
 def test_a_refusal_plays_nothing_and_its_fix_works():
-    game, ann = start(BUS), Caller("Ann")
+    game, ann = start(HEADER), Caller("Ann")
 
-    refused = ann.play(game, "build pub 15; build home 3")
+    refused = ann.play(game, "bid P3 54")
 
     error = refused.json()
-    assert (refused.status_code, error["line"], game.entries.count()) == (422, "build home 3", 1)
+    assert (refused.status_code, error["line"], game.entries.count()) == (422, "bid P3 54", 1)
     assert "; ".join(error["instead"]) in error["fix"]
     assert ann.play(game, "; ".join(error["instead"])).status_code == 200
 

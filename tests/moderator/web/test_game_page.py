@@ -8,7 +8,7 @@ from moderator.management import demo
 from moderator.models import OutgoingMail
 from tests.support.desk import Desk
 from tests.support.pages import post, signed_in, start, tree, words
-from tests.support.railways import PHASE_3
+from tests.support.railways import HEADER, PHASE_3
 from tests.support.records import BUS, CARDS
 
 pytestmark = pytest.mark.django_db
@@ -67,12 +67,12 @@ def test_clicks_work_without_scripts_and_change_nothing():
 
 
 def test_a_refused_draft_offers_an_order_that_works():
-    game, ann = start(BUS), signed_in("Ann")
+    game, ann = start(HEADER), signed_in("Ann")
 
-    page = tree(post(ann, game, "draft", orders="build pub 1"))
+    page = tree(post(ann, game, "draft", orders="bid P3 54"))
     remedy = page.css_first("#preview [name=replace]").attrs["value"]
 
-    assert "Ann built a pub" in words(post(ann, game, "draft", replace=remedy), "#preview")
+    assert "Ann bid $55" in words(post(ann, game, "draft", replace=remedy), "#preview")
 
 
 @pytest.mark.parametrize("take", ["take deck", "take 1", "take deck; drive 2"])

@@ -105,7 +105,7 @@ def test_an_empty_street_comes_before_a_taken_one():
     refusal = laying([1, 2], [4, 3, 2, 8]).refusal("Ann: line 2-3")
 
     assert refusal.rule == "Empty streets come first"
-    assert refusal.instead == ("line 2-9",)
+    assert "From there you may go to 9" in refusal.problem
 
 
 def test_a_line_may_follow_another_that_ends_at_the_same_crossing():
