@@ -204,10 +204,11 @@ def _stray_order(match: Match, seat: int, path: Path) -> Refusal | None:
     states = [step.state for step in path.steps]
     played = {sense for state in [*states, path.state] for sense in state.carried}
     for clause, words, state in path.left_out:
-        is_restated = not clause.is_exact and all(word.senses & played for word in clause.firm)
-        if clause in used or is_needless(words, state) or (states and is_restated):
+        is_restated = all(word.senses & played for word in clause.firm)
+        if clause in used or is_needless(words, state):
             continue
-        if _is_an_order(clause, match):
+        is_new = _has_an_orders_words(clause, 0) and not (states and is_restated)
+        if clause.is_exact or (clause.mood is Mood.PLAIN and (is_new or _is_slip(clause, match))):
             before = path.steps[: states.index(state)] if state in states else path.steps
             return _reason(match, seat, [line for step in before for line in step.lines], clause)
     return None
@@ -223,12 +224,9 @@ def _reason(match: Match, seat: int, before: Sequence[str], clause: Clause) -> R
     )
 
 
-def _is_an_order(clause: Clause, match: Match) -> bool:
-    if clause.is_exact or clause.mood is not Mood.PLAIN:
-        return clause.is_exact
+def _is_slip(clause: Clause, match: Match) -> bool:
     is_whole_line = str(clause) == clause.line.strip(" .") and not clause.has("#social", "#name")
-    is_slip = is_whole_line and match.title.grammar.resembles_order(clause.line)
-    return is_slip or _has_an_orders_words(clause, 0)
+    return is_whole_line and match.title.grammar.resembles_order(clause.line)
 
 
 def _has_an_orders_words(clause: Clause, most_unknown: int) -> bool:
