@@ -1,6 +1,7 @@
 """Released functions that `actions` has replaced. They raise `Refusal`, as they always did."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from datetime import datetime
 
 from django.db import transaction
@@ -10,7 +11,7 @@ from games import ledger
 from games.models import Game, LedgerEntry, Source, Tenure
 from games.rules.refusal import Refusal
 from moderator.actions import Actor, chat, motions, orders
-from moderator.models import Motion, PendingCorrection
+from moderator.models import IncomingMail, Motion, PendingCorrection
 from moderator.outbox import notices
 from moderator.outbox.notices import Answer
 from moderator.play import agreements, referee
@@ -135,3 +136,9 @@ def say(holder: Tenure, text: str) -> None:
 
 def note(holder: Tenure, text: str) -> None:
     chat.note(Actor(holder, Source.WEB), text).or_raise()
+
+
+@contextmanager
+def kept(mail: IncomingMail) -> Iterator[None]:
+    yield
+    mail.save_outcome(IncomingMail.Outcome(mail.outcome))
