@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
+from itertools import groupby
 
 from django.db.models import Q, Subquery
 from django.utils.functional import cached_property
@@ -10,6 +11,7 @@ from django.utils.functional import cached_property
 from games import ledger
 from games.models import Game, Kind, LedgerEntry, Source, Tenure
 from games.rules.contract import Move
+from games.rules.digest import Line, Report, digest
 from games.rules.record import Ending
 from games.rules.wording import listed, who, with_names
 
@@ -32,6 +34,13 @@ class Event:
     why: str = ""  # This says who made a correction and why. It is also the last of `lines`.
 
 
+@dataclass(frozen=True)
+class Told(Line):
+    """A line of a digest, with the names put in."""
+
+    named: str = ""
+
+
 class Story:
     """Tells a game's entries with the names and reasons that are kept beside them."""
 
@@ -45,10 +54,34 @@ class Story:
         whys = self._whys if any(entry.source == Source.MODERATOR for entry in entries) else {}
         return [self._event(entry, whys.get(entry.number, "")) for entry in entries]
 
+    def digest(self, entries: Sequence[LedgerEntry]) -> list[Told]:
+        """Plain moves are folded together. Anything else, such as a correction, is told in full."""
+        lines: list[Told] = []
+        for is_plain, run in groupby(entries, self._is_plain):
+            some = list(run)
+            if not is_plain:
+                said = (line for e in self.events(some) for line in e.lines if line != e.why)
+                lines += [Told(line, named=line) for line in said]
+                continue
+            names = _names_at(some[0].number, self.tenures)
+            reports = [
+                Report(e.seat or 0, e.payload["report"], _REMARKS.get(e.source, "")) for e in some
+            ]
+            lines += [
+                Told(**vars(line), named=with_names(line.text, names))
+                for line in digest(reports, self._game.rules.guide)
+            ]
+        return lines
+
+    def _is_plain(self, entry: LedgerEntry) -> bool:
+        is_corrected = str(entry.number) in self._game.corrected_reports
+        return entry.kind == Kind.ORDER and entry.source != Source.MODERATOR and not is_corrected
+
     def _event(self, entry: LedgerEntry, why: str) -> Event:
         names = _names_at(entry.number, self.tenures)
         corrected = self._game.corrected_reports.get(str(entry.number))
-        lines = told(entry, len(names), corrected)
+        spoken = self._game.rules.guide.spoken
+        lines = [*map(spoken, told(entry, len(names), corrected))]
         remarks = [] if entry.kind == Kind.START else [_REMARKS.get(entry.source)]
         if remark := "; ".join(filter(None, [*remarks, corrected and _CORRECTED])):
             lines[0] = f"{lines[0].removesuffix('.')} ({remark})."

@@ -15,6 +15,7 @@ import msgspec
 
 from games.rules.adjusting import Adjustment
 from games.rules.grammar import Grammar
+from games.rules.guide import Guide
 from games.rules.menu import Click, Menu
 from games.rules.phrasing.gloss import Gloss
 from games.rules.phrasing.lexicon import Lexicon
@@ -92,6 +93,7 @@ class Title(ABC, Generic[Position, Order]):
     standing_order_examples: tuple[str, ...] = ()
     never_suggested: tuple[str, ...] = ()  # A refusal never suggests these drastic orders.
     adjustments: Sequence[Adjustment] = ()  # What a moderator may change in a position.
+    guide: Guide = Guide()
     position_type: type[Position]
     grammar: Grammar[Order]
 

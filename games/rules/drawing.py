@@ -1,10 +1,12 @@
 """SVG pieces that every board shares. All text is escaped here, and nowhere else."""
 
+import math
 import unicodedata
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from html import escape
+from typing import NamedTuple, Self
 
 Point = tuple[float, float]
 
@@ -36,6 +38,31 @@ LIVERIES = (
     Livery("#22262b", WHITE, "14 8"),
     Livery("#86d3f2", INK, "1 0"),
 )
+
+
+class Frame(NamedTuple):
+    """A rectangle of a picture."""
+
+    left: int
+    top: int
+    width: int
+    height: int
+
+    @classmethod
+    def around(cls, points: Iterable[Point], margin: float) -> Self:
+        """Its edges are at multiples of 10, which a mail's picture has at whole pixels."""
+        xs, ys = zip(*points, strict=True)
+        left, top = (10 * math.floor((min(each) - margin) / 10) for each in (xs, ys))
+        right, bottom = (10 * math.ceil((max(each) + margin) / 10) for each in (xs, ys))
+        return cls(left, top, right - left, bottom - top)
+
+    def holds(self, point: Point, margin: float = 0) -> bool:
+        """Whether the point is at least `margin` inside. With a negative one it may be outside."""
+        x, y = point[0] - self.left, point[1] - self.top
+        return margin <= x <= self.width - margin and margin <= y <= self.height - margin
+
+    def __str__(self) -> str:
+        return " ".join(map(str, self))
 
 
 def tag(name: str, *children: str, **attributes: object) -> str:
@@ -103,6 +130,20 @@ def placed(at: Point, *children: str, scale: float = 1) -> str:
     return tag("g", *children, transform=f"translate({at[0]:.1f} {at[1]:.1f}) scale({scale})")
 
 
+def piece(frame: Frame, *children: str) -> str:
+    """Marks a part of a picture that is painted once, and then reused wherever it is the same.
+
+    A piece goes straight into `document`, and shows nothing outside its frame.
+    """
+    left, top, width, height = frame
+    return tag("svg", *children, x=left, y=top, width=width, height=height, viewBox=str(frame))
+
+
+def strip(top: float, bottom: float, *children: str) -> str:
+    """A piece as wide as the picture."""
+    return piece(Frame.around([(0, top), (WIDTH, bottom)], 0), *children)
+
+
 def initials(names: Sequence[str]) -> list[str]:
     """A letter for each seat, or the seats' numbers where letters would clash."""
     letters = [name[0].upper()[0] for name in names]
@@ -130,10 +171,12 @@ def seat_line(points: Sequence[Point], seat: int, width: float = 9) -> str:
 def banner(stage: str, mover: str | None) -> str:
     """The strip across the top of a board, 60 high."""
     turn = f"{clipped(mover, 190, 26)} to move" if mover else ""
-    return (
-        tag("rect", width=WIDTH, height=60, fill=INK)
-        + text((20, 30), stage, 28, fill=WHITE, bold=True)
-        + text((WIDTH - 20, 30), turn, 26, fill=WHITE, anchor="end")
+    return strip(
+        0,
+        60,
+        tag("rect", width=WIDTH, height=60, fill=INK),
+        text((20, 30), stage, 28, fill=WHITE, bold=True),
+        text((WIDTH - 20, 30), turn, 26, fill=WHITE, anchor="end"),
     )
 
 
@@ -144,13 +187,19 @@ def icon(radius: float, *children: str) -> str:
 
 
 def document(height: float, description: str, *children: str, width: int = WIDTH) -> str:
+    return detail(Frame(0, 0, width, math.ceil(height)), description, *children)
+
+
+def detail(frame: Frame, description: str, *children: str) -> str:
+    """A document that shows only this frame of what is drawn."""
+    left, top, width, height = frame
     return tag(
         "svg",
         tag("title", escape(description)),
-        tag("rect", width=width, height=height, fill=PAPER),
+        tag("rect", x=left, y=top, width=width, height=height, fill=PAPER),
         *children,
         xmlns="http://www.w3.org/2000/svg",
-        viewBox=f"0 0 {width} {height:g}",
+        viewBox=str(frame),
         width=width,
         height=height,
         role="img",

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from functools import lru_cache
 from random import Random
 from typing import Any, Self
 
@@ -94,10 +95,7 @@ class Match:
         return self.title.view(self.copy().position, self.names, latest)
 
     def prompt(self, seat: int) -> Prompt | None:
-        if seat != self.to_move:
-            return None
-        tip = self.title.suggest_standing_order(self.position)
-        return replace(self.title.prompt(self.copy().position), tip=tip)
+        return _prompt(self.title, self.dump()) if seat == self.to_move else None
 
     def dump(self) -> str:
         return self.title.dump(self.position)
@@ -190,6 +188,12 @@ class Match:
 
     def _explained(self, refusal: Refusal, line: str) -> Refusal:
         return replace(refusal, problem=with_names(refusal.problem, self.names), line=line[:120])
+
+
+@lru_cache(maxsize=32)  # Ranking turns takes time, and a mail or a page asks more than once.
+def _prompt(title: AnyTitle, dumped: str) -> Prompt:
+    position = title.load(dumped)
+    return replace(title.prompt(position), tip=title.suggest_standing_order(position))
 
 
 class _Draft:

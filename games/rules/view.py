@@ -1,6 +1,6 @@
 """A position as people see it. Mail, web and terminal each lay these out in their own way."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 
 # With more choices than this, a prompt gives examples in place of the whole list.
@@ -48,9 +48,25 @@ class Picture:
     name: str
     description: str
     svg: _Svg = _Svg()
+    words: Sequence[Section] = ()  # The same facts, for a mail whose pictures are not shown.
 
-    def __reduce__(self) -> tuple[type, tuple[str, ...]]:
-        return Picture, (self.name, self.description, self.svg)
+    def __reduce__(self) -> tuple[type, tuple[object, ...]]:
+        return Picture, (self.name, self.description, self.svg, self.words)
+
+
+Panel = Picture | Table | Section
+
+
+def in_words(panels: Iterable[Panel]) -> list[Section]:
+    sections: list[Section] = []
+    for panel in panels:
+        if isinstance(panel, Picture):
+            sections += panel.words
+        else:
+            sections.append(
+                Section(panel.caption, panel.as_text() if isinstance(panel, Table) else panel.lines)
+            )
+    return sections
 
 
 @dataclass(frozen=True)
@@ -62,26 +78,39 @@ class View:
     tables: Sequence[Table]
     sections: Sequence[Section]
 
+    def in_words(self) -> list[Section]:
+        return in_words([*self.tables, *self.sections])
+
     def as_text(self) -> str:
-        blocks = [Section(table.caption, table.as_text()) for table in self.tables]
         return "\n\n".join(
             "\n".join([f"{block.caption}:", *(f"  {line}" for line in block.lines)])
-            for block in [*blocks, *self.sections]
+            for block in self.in_words()
         )
 
 
 @dataclass(frozen=True)
 class Choice:
     order: str
-    meaning: str = ""  # This continues the order's words, as in "to stop time".
+    meaning: str = ""  # This continues the order's words ("to stop time"), or is whole sentences.
     heading: str = ""  # Consecutive choices with the same heading show it once.
+    picture: Picture | None = None  # A small one, to go beside it.
 
 
 @dataclass(frozen=True)
 class Prompt:
     task: str
-    choices: Sequence[Choice]  # Each is legal as it stands.
+    choices: Sequence[Choice]  # Each is legal as it stands, and a whole turn where it can be.
     complete: bool = True  # False if the choices are only examples.
     notes: Sequence[str] = ()
     pictures: Sequence[Picture] = ()
     tip: Choice | None = None  # This suggests a standing order that suits the turn.
+
+
+@dataclass(frozen=True)
+class Sheet:
+    """The answer to a question about the position."""
+
+    caption: str
+    lines: Sequence[str] = ()
+    panels: Sequence[Panel] = ()
+    choices: Sequence[Choice] = ()

@@ -35,7 +35,8 @@ def undo(game: Game, actor: Actor) -> Result | str:
     if not asked:
         return Result.of(referee.take_back(game, holder, entries, actor.source), holder)
     since = f", and the {len(entries) - 1} after it" if len(entries) > 1 else ""
-    wish = f'to take back the order "{entries[0].payload["order"][:40]}"{since}'
+    order = game.rules.guide.spoken(entries[0].payload["order"])
+    wish = f'to take back the order "{order[:40]}"{since}'
     return _ask(Motion(game=game, proposer=holder, kind=Kind.UNDO), asked, wish)
 
 

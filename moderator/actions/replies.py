@@ -188,10 +188,3 @@ def submit_if_sure(game: Game, actor: Actor, text: str, key: str) -> Result:
         )
     standing = verdict.standing_orders_in(lines)
     return orders.submit(actor, verdict.orders_in(lines), standing=standing, key=key)
-
-
-@game_action
-def try_out(game: Game, actor: Actor, text: str) -> Result:
-    found = verdict.understand(game.match(), actor.holder.seat.number, text)
-    lines = found.readings[0] if found.readings else verdict.sure_reading(found)
-    return orders.try_out(actor, verdict.orders_in(lines))

@@ -11,9 +11,9 @@ from games import log
 from games.models import Game, Player
 from games.rules.refusal import Refusal
 from games.rules.view import Section
-from games.rules.wording import count, listed
+from games.rules.wording import count
 from moderator.accounts import preferences
-from moderator.actions import Actor, Result, account, chat, replies
+from moderator.actions import Actor, Result, account, chat, table
 from moderator.inbox import club_commands, league_commands
 from moderator.jobs import locks
 from moderator.leagues import membership
@@ -22,7 +22,6 @@ from moderator.play import referee
 from moderator.reader.commands import IN_A_GAME, distinct
 from moderator.reader.sorting import Reading
 
-MAX_OPTIONS = 300
 HISTORY, MAX_HISTORY = 30, 300  # These count entries. Gmail clips a mail at about 100 kB.
 
 
@@ -69,6 +68,7 @@ def _help(visit: Visit, _: str) -> list[str]:
         "the turn mail has them. They are played all together or not at all. If I am not sure "
         "what you mean, I ask first.",
         *IN_A_GAME.explained(),
+        *(f'Write "{each.example}" {each.meaning}.' for each in visit.game.rules.guide.charts),
         *(
             f'Another standing order is "{each}".'
             for each in visit.game.rules.standing_order_examples
@@ -86,23 +86,6 @@ def _status(visit: Visit, _: str) -> list[str]:
     return [f"Here is the game as it stands, after {count(visit.game.order_count, 'order')}."]
 
 
-def _options(visit: Visit, _: str) -> list[str]:
-    match = visit.game.match()
-    if match.to_move != visit.actor.holder.seat.number:
-        examples = dict.fromkeys(f'"{form.example}"' for form in match.title.grammar.forms)
-        return [f"It is not your turn. In this game, orders look like {listed(examples, 'or')}."]
-    # The prompt has an example of each order that takes an amount.
-    examples = dict.fromkeys(choice.order for choice in match.title.prompt(match.position).choices)
-    legal = list(dict.fromkeys(match.legal()) | examples)
-    by_verb: dict[str, list[str]] = {}
-    for order in legal[:MAX_OPTIONS]:
-        by_verb.setdefault(order.split()[0], []).append(f'"{order}"')
-    lines = [f"You can write {listed(alike, 'or')}." for alike in by_verb.values()]
-    if len(legal) > MAX_OPTIONS:
-        lines.append(f"There are {len(legal) - MAX_OPTIONS} more.")
-    return [*lines, "Where an order takes an amount of your choosing, not every amount is listed."]
-
-
 def _history(visit: Visit, argument: str) -> list[str]:
     game = visit.game
     wanted = MAX_HISTORY if argument.lower() == "all" else int(argument or 0) or HISTORY
@@ -118,15 +101,6 @@ def _history(visit: Visit, argument: str) -> list[str]:
             omitted += f' Write "history all" for up to {MAX_HISTORY}.'
         lines.insert(0, omitted)
     return lines
-
-
-def _try(visit: Visit, _: str) -> list[str]:
-    if not visit.reading.text:
-        return ['Write your orders after "try", to see what they would do.']
-    result = replies.try_out(visit.actor, visit.reading.text)
-    if result.refusal:
-        return [f"These orders would not be played. {result.refusal}"]
-    return [*result.told, 'To play these orders, send them again without "try".']
 
 
 def _note(visit: Visit, text: str) -> list[str]:
@@ -156,9 +130,9 @@ _HANDLERS: dict[str, tuple[str, Callable[[Visit, str], Result | list[str]]]] = {
     "rules": ("The rules", _rules),
     "status": ("As you asked", _status),
     "games": ("Your games", lambda visit, _: club_commands.games_of(visit.player)),
-    "options": ("Your options", _options),
     "history": ("The game so far", _history),
-    "try": ("Only a trial", _try),
+    "nudge": ("Your nudge", lambda visit, _: table.nudge(visit.actor)),
+    "rematch": ("Your rematch", lambda visit, _: table.rematch(visit.actor)),
     "say": ("Your table talk", lambda visit, text: chat.say(visit.actor, text)),
     "note": ("Your private notes", _note),
     "notes": ("Your private notes", _notes),

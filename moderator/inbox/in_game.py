@@ -3,12 +3,13 @@
 from dataclasses import replace
 
 from games.models import Game, Source, Tenure
+from games.rules import lookups, trial
 from games.rules.phrasing import verdict
 from games.rules.phrasing.verdict import Verdict
 from games.rules.refusal import Refusal
 from games.rules.view import Section
 from moderator.actions import Actor, Result, motions, replies
-from moderator.inbox import game_commands, read_backs
+from moderator.inbox import chart_requests, game_commands, read_backs
 from moderator.inbox.letter import Letter
 from moderator.models import IncomingMail, OutgoingMail
 from moderator.outbox import notices
@@ -39,22 +40,41 @@ def act(mail: IncomingMail, letter: Letter) -> Outcome:
     try:
         reading = letter.read(game.rules.grammar, list(seated.values_list("name", flat=True)))
         _complete_talk(reading, game, ours.holder)
+        chart_requests.make_commands(reading, game.rules)
         mail.reading = reading.as_json()
         sections = game_commands.carry_out(actor, reading)
-        ignored = [] if reading.has("try") else reading.ignored
-        answer = replace(answer, orders=reading.orders, ignored=ignored, sections=sections)
+        answer = _with_requests(replace(answer, orders=reading.orders, sections=sections), reading)
         result = _play(actor, reading, ours, mail, letter)
     except Refusal as refusal:
         result = Result(refusal=refusal)
 
     answer = _with_result(answer, result, ours.holder)
     if result.refusal:
+        answer = replace(answer, shows_position=answer.shows_position or _is_stale(actor))
         mail.error = f"{result.refusal.rule}: {result.refusal.problem}"
     mail.answer = notices.reply(ours.holder, answer, result.mail, has_played=bool(result.entries))
     if result.entries:
         mail.first_entry = result.entries[0].number
         return Outcome.PLAYED
     return Outcome.REFUSED if answer.refusal else Outcome.ANSWERED
+
+
+def _with_requests(answer: notices.Answer, reading: Reading) -> notices.Answer:
+    """Notes what the player wants to see. It is worked out when the answer is composed."""
+    asked = [each.argument for each in reading.commands if each.verb == chart_requests.VERB]
+    asked += [lookups.OPTIONS] if reading.has("options") else []
+    answer = replace(answer, lookups=asked, shows_position=reading.has("status"))
+    if not reading.has("try"):
+        return replace(answer, ignored=reading.ignored)
+    if reading.text:
+        return replace(answer, trial=reading.text)
+    advice = Section(trial.CAPTION, ['Write your orders after "try", to see what they would do.'])
+    return replace(answer, sections=[*answer.sections, advice])
+
+
+def _is_stale(actor: Actor) -> bool:
+    games = Game.objects.filter(pk=actor.holder.seat.game_id)
+    return games.exclude(position_number=actor.seen).exists()
 
 
 def _complete_talk(reading: Reading, game: Game, holder: Tenure) -> None:

@@ -33,7 +33,7 @@ def worded(answer: Answer, found: Understanding, match: Match, seat: int) -> Ans
 
 def _outcome(lines: Sequence[str], match: Match, seat: int) -> list[str]:
     orders = verdict.orders_in(lines)
-    told = [f'I read this as "{", then ".join(lines)}".']
+    told = [f'I read this as "{match.title.guide.spoken(", then ".join(lines))}".']
     return [*told, *match.preview(seat, orders)] if orders else told
 
 

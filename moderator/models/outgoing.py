@@ -40,6 +40,7 @@ class OutgoingMail(models.Model):
         TALK = "talk"
         DIGEST = "digest"
         REMINDER = "reminder"
+        NUDGE = "nudge"  # A reminder that another player asked for.
         REQUEST = "request"  # It asks for the player's agreement.
         NOTICE = "notice"
         # The remaining kinds are memos.

@@ -28,6 +28,7 @@ class Proposal(models.Model):
     created_at = models.DateTimeField(default=timezone.now)
     closed_at = models.DateTimeField(null=True, help_text="When it began, or was called off.")
     game = models.OneToOneField(Game, models.PROTECT, null=True)
+    rematch_of = models.ForeignKey(Game, models.PROTECT, null=True, related_name="rematches")
 
     def __str__(self) -> str:
         return f"{self.name or self.rules.name} (table {self.pk})"

@@ -25,22 +25,21 @@ def _game_mail(mail: OutgoingMail, scene: Scene | None) -> EmailMultiAlternative
     content = Content(mail, scene)
     game, answer = content.game, content.answer
     answered = answer.message_id if answer else ""
-    message = _message(
-        mail, "read_back" if content.is_brief else "game", {"mail": content}, game.rules
-    )
+    message = _message(mail, "game", {"mail": content}, game.rules)
     message.subject = content.subject
     message.to = [formataddr((content.holder.name, mail.recipient))]
     message.extra_headers |= {
-        **_threading(mail, addresses.thread_id(game.uid), answered),
+        **_threading(mail, addresses.thread_id(game.uid, of_turns=content.wants_a_move), answered),
         "X-Turnpost-Game": str(game.pk),
         "X-Turnpost-Orders": str(mail.order_count),
     }
-    if answer and (answer.orders or answer.refusal or answer.sections or answer.readings):
+    if answer and answer.is_a_reply:
         message.extra_headers["Auto-Submitted"] = "auto-replied"
     message.mixed_subtype = 'related; type="multipart/alternative"'
-    for _, picture in [] if content.is_brief else content.pictures + content.prompt_pictures:
-        message.attach(content.scene.images[picture.name])
-    if content.prompt:  # Only the player to move can have orders hidden in a quote.
+    for picture in content.pictures:
+        if image := content.scene.images.get(picture.name):
+            message.attach(image)
+    if content.is_to_move:  # Only the player to move can have orders hidden in a quote.
         rich = html.to_text(str(message.alternatives[0][0]))
         vars(message)["words"] = our_words.remembered(str(message.body), rich)
     return message

@@ -1,79 +1,83 @@
 """What a game mail says. The text and HTML templates both read it from here."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass, replace
 
-from django.conf import settings
-from django.urls import reverse
 from django.utils.functional import cached_property
 
 from games import log
-from games.models import Kind, Source
-from games.rules.view import Choice, Picture, Section
+from games.models import Kind
+from games.rules import lookups, trial
+from games.rules.order_book import OrderBook
+from games.rules.refusal import Refusal
+from games.rules.view import Choice, Picture, Prompt, Section, Sheet, in_words
 from games.rules.wording import listed
 from moderator.models import OutgoingMail
 from moderator.outbox import deadlines, defusing, notices, taps
+from moderator.outbox.layout import Layout
+from moderator.outbox.news import News
 from moderator.outbox.scene import Scene
 from moderator.outbox.taps import Tap
 
-MAX_NEWS = 60  # Entries. Only the first mail of an imported game should have more.
+Mail = OutgoingMail.Kind
+
 MAX_TALK = 20
 MAX_ECHO = 5
+
+_WITH_THE_POSITION = (Mail.TURN, Mail.UPDATE, Mail.RESULT, Mail.DIGEST, Mail.REMINDER, Mail.NUDGE)
+_NEVER_ASK_A_MOVE = (Mail.TALK, Mail.DIGEST, Mail.REQUEST, Mail.NOTICE)
+
+
+@dataclass(frozen=True)
+class Exhibit:
+    """A sheet, ready for the templates."""
+
+    blocks: Sequence[defusing.Block]
+    layout: Layout
+    in_words: Sequence[defusing.Block]
+    taps: Sequence[Tap]
 
 
 class Content:
     def __init__(self, mail: OutgoingMail, scene: Scene | None = None) -> None:
         assert mail.holder
-        self._mail, self.holder = mail, mail.holder
+        self._mail, self.holder, self._seat = mail, mail.holder, mail.holder.seat.number
         self.scene = scene = scene or Scene(mail)
-        self.game = game = scene.game
-        self._match, self.view = scene.match, scene.view
-        self.subject = str(game)  # Always the same, or Gmail would start a new thread.
+        self.game, self._match = scene.game, scene.match
         self.answer = notices.answer_in(mail)
         self.refusal = self.answer.refusal if self.answer else None
-        self.is_brief = bool(self.answer and self.answer.readings)
+        self.is_read_back = bool(self.answer and self.answer.readings)
         self.is_first = mail.news_after == 0
-        self.prompt = self._match.prompt(mail.holder.seat.number)
-        self.ranking = self._match.ranking()
-        self.head = scene.latest[-1]
-
-        told = max(mail.news_after, mail.head_number - MAX_NEWS)
-        self.untold = told - mail.news_after
-        news = scene.entries_after(told)
-        lines = [line for e in scene.events(news) for line in e.lines if line != e.why]
-        self._corrections = self._corrections_since(
-            scene.latest[0].number - 1 if self.is_first else mail.news_after
+        self.is_to_move = self._match.to_move == self._seat
+        self.wants_a_move = self.is_to_move and mail.kind not in _NEVER_ASK_A_MOVE
+        # A subject never changes, or Gmail would start a new thread. So each game has two.
+        self.subject = f"Your turn: {self.game}" if self.wants_a_move else str(self.game)
+        self.shows_position = not self.is_read_back and (
+            mail.kind in _WITH_THE_POSITION
+            or mail.news_after < mail.position_number
+            or bool(self.answer and self.answer.shows_position)
         )
-        has_other_news = not set(lines) <= set(self._corrections)
-        self.news = defusing.paragraphs(lines, game.rules) if has_other_news else []
-
-        self.talk = self._talk()
-        is_over = self._match.to_move is None
-        has_seal = (
-            self.is_first or is_over or any(e.kind == Kind.SHUFFLE for e in news + scene.latest)
-        )
-        self.seal = log.seal(game, over=is_over) if has_seal else None
+        self.ranking = self._match.ranking() if self.shows_position else []
 
     @cached_property
     def headline(self) -> str:
         """The first line, which a phone shows as the preview."""
-        mover = self._match.to_move
-        if mover is None and not self.ranking:
+        mover, ranking = self._match.to_move, self._match.ranking()
+        if mover is None and not ranking:
             state = "The game is cancelled."
         elif mover is None:
-            winners = [name for name, standing in self.ranking if standing.place == 1]
+            winners = [name for name, standing in ranking if standing.place == 1]
             verb = "wins" if len(winners) == 1 else "share the win"
             state = f"Game over: {listed(winners)} {verb}."
-        elif self.prompt:
+        elif self.is_to_move:
             state = f"Your turn, {self._match.names[mover]}."
         else:
             state = f"It is {self._match.names[mover]}'s turn."
-        if self.answer and self.is_brief:
+        if self.answer and self.is_read_back:
             return self.answer.lead
-        kind = self._mail.kind
-        is_trial = kind == OutgoingMail.Kind.ANSWER and self.answer and self.answer.orders
-        if self.refusal or is_trial:
+        if self.refusal or (self.answer and self.answer.trial):
             return f"Nothing was played. {state}"
-        if kind == OutgoingMail.Kind.TALK:
+        if self._mail.kind == Mail.TALK:
             return f"Table talk. {state}"
         return f"{self.answer.lead} {state}".strip() if self.answer else state
 
@@ -83,13 +87,30 @@ class Content:
         if clock is None or mover is None:
             return ""
         name, reader = self._match.names[mover], self.holder.player
-        sentence = deadlines.sentence(clock, name, reader, is_theirs=bool(self.prompt))
+        sentence = deadlines.sentence(clock, name, reader, is_theirs=self.is_to_move)
         return f"{deadlines.terms(clock)} {sentence}" if self.is_first else sentence
+
+    @cached_property
+    def prompt(self) -> Prompt | None:
+        return self._match.prompt(self._seat) if self.shows_position else None
+
+    @cached_property
+    def news(self) -> News:
+        told_up_to = self._mail.head_number if self.is_read_back else self._mail.news_after
+        return News(self.scene, told_up_to, self._seat, has_to_share=bool(self.prompt))
+
+    @cached_property
+    def seal(self) -> log.Seal | None:
+        if not self.shows_position:
+            return None
+        is_over = self._match.to_move is None
+        is_fresh = any(e.kind == Kind.SHUFFLE for e in self.news.entries + self.scene.latest)
+        return log.seal(self.game, over=is_over) if self.is_first or is_over or is_fresh else None
 
     @cached_property
     def remarks(self) -> list[defusing.Paragraph]:
         remarks = self.answer.remarks if self.answer else ()
-        return defusing.paragraphs([*self._corrections, *remarks], self.game.rules)
+        return defusing.paragraphs([*self.news.corrections, *remarks], self.game.rules)
 
     @cached_property
     def readings(self) -> list[defusing.Block]:
@@ -97,15 +118,19 @@ class Content:
 
     @cached_property
     def replies(self) -> list[Tap]:
-        return self._taps_for(self.answer.choices) if self.answer else []
+        choices = [*(self.answer.choices if self.answer else ())]
+        if self._mail.kind == Mail.RESULT and self.ranking:
+            choices.append(Choice("rematch", "to invite the same players to another game"))
+        return self._taps_for(choices)
 
     @cached_property
     def standing_orders(self) -> list[defusing.Block]:
-        rows = [row for row in self.scene.standing_orders if row.holder_id == self.holder.pk]
-        if not rows:
+        rows = self.scene.standing_orders if self.shows_position else ()
+        if not (own := [row for row in rows if row.holder_id == self.holder.pk]):
             return []
-        lines = [f'Number {row.number} is "auto {row.text}"' for row in rows]
-        lines.append(f'Write "auto cancel {rows[0].number}" for that one, or "auto off" for all.')
+        spoken = self.game.rules.guide.spoken
+        lines = [f'Number {row.number} is "auto {spoken(row.text)}"' for row in own]
+        lines.append(f'Write "auto cancel {own[0].number}" for that one, or "auto off" for all.')
         return defusing.blocks([Section("Your standing orders", lines)], self.game.rules)
 
     @cached_property
@@ -117,8 +142,17 @@ class Content:
         return defusing.blocks(sections, self.game.rules)
 
     @cached_property
+    def talk(self) -> list[str]:
+        mail = self._mail
+        if mail.talk_head == mail.talk_after:
+            return []
+        untold = self.game.talk.filter(pk__gt=mail.talk_after, pk__lte=mail.talk_head)
+        latest = untold.exclude(speaker=self.holder).select_related("speaker").order_by("-pk")
+        return [str(talk) for talk in latest[:MAX_TALK]][::-1]
+
+    @cached_property
     def notes(self) -> list[defusing.Block]:
-        notes = self.holder.notes.all() if self._mail.kind == OutgoingMail.Kind.TURN else ()
+        notes = self.holder.notes.all() if self._mail.kind == Mail.TURN else ()
         lines = [f'You noted "{note.text}"' for note in notes]
         sections = [Section("Your private notes", lines)] if lines else []
         return defusing.blocks(sections, self.game.rules)
@@ -129,15 +163,33 @@ class Content:
 
     @cached_property
     def tip(self) -> Tap | None:
-        return self._taps_for([self.prompt.tip])[0] if self.prompt and self.prompt.tip else None
+        """A standing order that suits the turn. It has no link unless it can be set as it is."""
+        if not (self.prompt and self.prompt.tip):
+            return None
+        (tap,) = self._taps_for([self.prompt.tip])
+        try:
+            OrderBook(self._match).place(self._seat, tap.order.removeprefix("auto "))
+        except Refusal:
+            return replace(tap, link="")
+        return tap
+
+    @cached_property
+    def lookups(self) -> list[Tap]:
+        words = [*lookups.offered(self._match), *([] if self.shows_position else ["status"])]
+        unwanted = () if self.is_to_move else (lookups.OPTIONS,)
+        return self._taps_for([Choice(word) for word in words if word not in unwanted])
 
     @cached_property
     def remedy(self) -> Tap | None:
         """What would have worked in place of the refused orders."""
         if not (self.refusal and self.refusal.instead):
             return None
-        link = taps.link(self.refusal.instead, self.subject, self._mail.token)
-        return Tap(", then ".join(self.refusal.instead), "", link)
+        lines = [self.game.rules.guide.spoken(line) for line in self.refusal.instead]
+        return Tap(", then ".join(lines), "", taps.link(lines, self.subject, self._mail.token))
+
+    @property
+    def remedies(self) -> list[Tap]:
+        return [self.remedy] if self.remedy else []
 
     @cached_property
     def unplayed(self) -> str:
@@ -151,42 +203,65 @@ class Content:
         return _echo(self.answer.ignored) if self.answer else ""
 
     @cached_property
-    def pictures(self) -> list[tuple[str, Picture]]:
-        return self._with_content_ids(self.view.pictures)
+    def position(self) -> Layout | None:
+        return self.scene.layout(is_to_move=self.is_to_move) if self.shows_position else None
 
     @cached_property
-    def prompt_pictures(self) -> list[tuple[str, Picture]]:
-        return self._with_content_ids(self.prompt.pictures if self.prompt else ())
+    def exhibits(self) -> list[Exhibit]:
+        """The charts and the trial that the player asked for."""
+        return [
+            Exhibit(
+                defusing.blocks([Section(sheet.caption, sheet.lines)], self.game.rules),
+                Layout(sheet.panels, self.scene.figure),
+                defusing.blocks(in_words(sheet.panels), self.game.rules),
+                self._taps_for(sheet.choices),
+            )
+            for sheet in self._sheets
+        ]
 
     @cached_property
+    def pictures(self) -> list[Picture]:
+        """Those that the mail shows, if they can be drawn."""
+        panels = [*(self.scene.panels(is_to_move=self.is_to_move) if self.shows_position else ())]
+        choices = [*(self.prompt.choices if self.prompt else ())]
+        for sheet in self._sheets:
+            panels += sheet.panels
+            choices += sheet.choices
+        shown = [*panels, *(choice.picture for choice in choices)]
+        return list({each.name: each for each in shown if isinstance(each, Picture)}.values())
+
+    @property
     def page(self) -> str:
-        if not settings.TURNPOST_LINKS_IN_MAIL:
-            return ""
-        return f"{settings.TURNPOST_URL}{reverse('game', args=[self.game.pk])}"
+        return self.scene.page
+
+    @cached_property
+    def _sheets(self) -> list[Sheet]:
+        if self.answer is None:
+            return []
+        sheets = [lookups.sheet(self._match, self._seat, each) for each in self.answer.lookups]
+        if self.answer.trial:
+            sheets.insert(0, trial.sheet(self._match, self._seat, self.answer.trial))
+        return [_own(sheet, self._mail) for sheet in sheets if sheet]
 
     def _taps_for(self, choices: Sequence[Choice]) -> list[Tap]:
-        return taps.taps(choices, self.subject, self._mail.token)
+        made = taps.taps(choices, self.subject, self._mail.token)
+        return [
+            replace(tap, figure=self.scene.figure(choice.picture)) if choice.picture else tap
+            for tap, choice in zip(made, choices, strict=True)
+        ]
 
-    def _corrections_since(self, number: int) -> list[str]:
-        """Returns the corrections since this entry. They head the mail, even if moves followed."""
-        found = [e for e in self.scene.entries_after(number) if e.source == Source.MODERATOR]
-        events = self.scene.events(found)
-        # Some of a moderator's entries, such as a game's start, are not corrections.
-        causes = {entry.cause for entry, event in zip(found, events, strict=True) if event.why}
-        told = [event for entry, event in zip(found, events, strict=True) if entry.cause in causes]
-        return [line for event in told[-MAX_NEWS:] for line in event.lines]
 
-    def _talk(self) -> list[str]:
-        mail = self._mail
-        if mail.talk_head == mail.talk_after:
-            return []
-        untold = self.game.talk.filter(pk__gt=mail.talk_after, pk__lte=mail.talk_head)
-        latest = untold.exclude(speaker=self.holder).select_related("speaker").order_by("-pk")
-        return [str(talk) for talk in latest[:MAX_TALK]][::-1]
+def _own(sheet: Sheet, mail: OutgoingMail) -> Sheet:
+    """Renames a sheet's pictures. They are stored by name, and these are for one player alone."""
 
-    def _with_content_ids(self, pictures: Sequence[Picture]) -> list[tuple[str, Picture]]:
-        drawn = [each for each in pictures if each.name in self.scene.images]
-        return [(self.scene.content_id(each.name), each) for each in drawn]
+    def renamed(picture: Picture) -> Picture:
+        return replace(picture, name=f"{picture.name}.{mail.pk}")
+
+    return replace(
+        sheet,
+        panels=[renamed(each) if isinstance(each, Picture) else each for each in sheet.panels],
+        choices=[replace(c, picture=c.picture and renamed(c.picture)) for c in sheet.choices],
+    )
 
 
 def _echo(lines: Sequence[str]) -> str:

@@ -13,6 +13,7 @@ from django.utils import timezone
 from moderator.jobs import leases, queueing
 from moderator.models import Drawing, OutgoingMail
 from moderator.outbox import pictures
+from moderator.outbox.content import Content
 from moderator.outbox.scene import Scene
 
 KEPT = timedelta(minutes=1)  # Keep a drawing this long, as a mail may be about to commit for it.
@@ -64,9 +65,8 @@ def _draw(mails: list[OutgoingMail]) -> list[Drawing]:
         return []
     try:
         scene = Scene(first)
-        seats = {mail.holder.seat.number for mail in mails if mail.holder}
-        prompts = filter(None, map(scene.match.prompt, seats))
-        shown = [*scene.view.pictures, *(each for prompt in prompts for each in prompt.pictures)]
+        wanted = (picture for mail in mails for picture in Content(mail, scene).pictures)
+        shown = list({picture.name: picture for picture in wanted}.values())
         pngs = pictures.pngs([picture.svg for picture in shown])
     except (OperationalError, InterfaceError):
         raise  # The lease will run out, and the sweep will try again.

@@ -34,11 +34,21 @@ class Answer:
     lead: str = ""  # Goes first in the headline.
     choices: Sequence[Choice] = ()  # The replies that the mail asks for.
     readings: Sequence[Section] = ()  # With these, the mail is brief and shows no position.
+    # These are answered as the mail is composed, so that their taps suit the position that it has.
+    lookups: Sequence[str] = ()
+    trial: str = ""
+    shows_position: bool = False  # Even if the player has been sent it before.
+
+    @property
+    def is_a_reply(self) -> bool:
+        said = (self.orders, self.refusal, self.sections, self.readings, self.lookups, self.trial)
+        return any(said)
 
     @property
     def has_news(self) -> bool:
         """Whether it says more than that the orders were played as written."""
-        return bool(self.ignored or self.refusal or self.remarks or self.sections or self.lead)
+        said = (self.ignored, self.refusal, self.remarks, self.sections, self.lead, self.lookups)
+        return any(said)
 
 
 Answers = dict[Tenure, Answer]
@@ -109,7 +119,7 @@ def tell(
 def resend(game: Game, holder: Tenure) -> None:
     """Writes a fresh mail for someone who has lost theirs."""
     kind = Kind.TURN if holder.seat.number == game.to_move else Kind.ANSWER
-    _write(game, (holder, kind, None))
+    _write(game, (holder, kind, Answer(shows_position=True)))
 
 
 def pass_on_talk(game: Game, speaker: Tenure) -> None:
@@ -200,7 +210,8 @@ def _told(
 def _write(game: Game, *letters: tuple[Tenure, Kind, Answer | None]) -> Mails:
     """Stores the mails and enqueues their sending. No holder may be named twice."""
     is_brief = any(kind == Kind.READ_BACK for _, kind, _ in letters)
-    has_pictures = settings.TURNPOST_PICTURES and not is_brief
+    has_lookups = any(answer and answer.lookups for _, _, answer in letters)
+    has_pictures = settings.TURNPOST_PICTURES and (has_lookups or not is_brief)
     told = _told(game, [holder for holder, _, _ in letters], folds=not is_brief)
     talk_head = game.talk.order_by("-pk").values_list("pk", flat=True).first() or 0
     for holder, kind, answer in letters:

@@ -1,37 +1,103 @@
-"""A program that turns SVG into PNG for `pictures`, until its parent hangs up."""
+"""A program that turns SVG into PNG for `pictures`, until its parent hangs up.
+
+Little changes from one picture of a game to the next. So each `drawing.piece` is painted once and
+kept, and a picture is mostly pasted together.
+"""
 
 import io
+import re
 import signal
 import sys
 from contextlib import suppress
+from functools import lru_cache
 from multiprocessing.connection import Connection
 from pathlib import Path
 
+from cachetools import LRUCache, cached
 from font_source_sans_pro import font_files_ttf
-from PIL import Image
+from PIL import Image, ImageColor
 from resvg import render, usvg
+
+Box = tuple[float, ...]  # Left, top, width and height.
 
 _FONTS = [
     Path(font_files_ttf[name]).read_bytes() for name in ("SourceSansPro", "SourceSansProBold")
 ]
 _SCALE = 0.9  # This gives 720 pixels, twice a phone's width. Painting time grows with area.
 _LAST_LETTER_IN_FONT = "\u052f"  # The end of Cyrillic.
+_KEPT_PIXELS = 8_000_000  # Of four bytes each.
+
+# These match what `drawing.detail` and `drawing.piece` write.
+_DOCUMENT = re.compile(
+    r'<svg [^>]*viewBox="(?P<box>[^"]+)"[^>]* role="img" (?P<style>[^>]*)><title>[^<]*</title>'
+    r'<rect [^>]*fill="(?P<paper>#\w+)"></rect>'
+)
+_PIECE = re.compile(r'<svg x=[^>]*viewBox="([^"]+)">|</svg>')
 
 
 def paint(svg: str) -> bytes:
+    head, file = _DOCUMENT.match(svg), io.BytesIO()
+    if head:
+        palette = _palette(frozenset(re.findall(r'="(#[0-9a-f]{6})"', svg)))
+        image = _pasted(svg, head).quantize(palette=palette, dither=Image.Dither.NONE)
+    else:
+        image = _rendered(svg).quantize(256, Image.Quantize.FASTOCTREE)
+    image.save(file, "PNG", compress_level=4)
+    return file.getvalue()
+
+
+def _pasted(svg: str, head: re.Match[str]) -> Image.Image:
+    whole = _box(head["box"])
+    image = Image.new("RGB", (_pixels(whole[2]), _pixels(whole[3])), head["paper"])
+    # Each opening or closing tag is followed by a piece's content, or by what lies between pieces.
+    parts = [None, *_PIECE.split(svg[head.end() :])]
+    for frame, content in zip(parts[::2], parts[1::2], strict=True):
+        if content:
+            box = _box(frame) if frame else whole
+            layer = (_piece if frame else _layer)(box, head["style"], content)
+            image.paste(layer, (_pixels(box[0] - whole[0]), _pixels(box[1] - whole[1])), layer)
+    return image
+
+
+def _layer(box: Box, style: str, content: str) -> Image.Image:
+    frame = 'viewBox="{0} {1} {2} {3}" width="{2}" height="{3}"'.format(*box)
+    return _rendered(f'<svg xmlns="http://www.w3.org/2000/svg" {frame} {style}>{content}</svg>')
+
+
+_piece = cached(LRUCache(_KEPT_PIXELS, lambda image: image.width * image.height))(_layer)
+
+
+def _rendered(svg: str) -> Image.Image:
     options = usvg.Options.default()
     for font in _FONTS:
         options.load_font_data(font)  # Given a path, resvg opens it again for every word.
     if not svg.isascii() and any(c > _LAST_LETTER_IN_FONT and c.isalpha() for c in svg):
         options.load_system_fonts()
     tree = usvg.Tree.from_str(svg, options)
-    width, height = (round(side * _SCALE) for side in tree.int_size())
-    full_colour = render(tree, (_SCALE, 0, 0, 0, _SCALE, 0), bg_size=(width, height))
-    # A palette makes the file about a third of the size.
-    image = Image.open(io.BytesIO(full_colour)).convert("RGB")
-    file = io.BytesIO()
-    image.quantize(256, Image.Quantize.FASTOCTREE).save(file, "PNG", compress_level=3)
-    return file.getvalue()
+    size = tuple(map(_pixels, tree.int_size()))
+    return Image.open(io.BytesIO(render(tree, (_SCALE, 0, 0, 0, _SCALE, 0), bg_size=size)))
+
+
+@lru_cache(maxsize=32)
+def _palette(colours: frozenset[str]) -> Image.Image:
+    """The picture's own colours, and shades for smooth edges. Few colours make a small file."""
+    named = sorted(ImageColor.getrgb(colour) for colour in colours)
+    shades = [
+        tuple(round(a + (b - a) * share) for a, b in zip(colour, named[0], strict=True))
+        for share in (0, 0.33, 0.66)
+        for colour in named
+    ]
+    palette = Image.new("P", (1, 1))
+    palette.putpalette([value for shade in shades[:256] for value in shade])
+    return palette
+
+
+def _box(written: str) -> Box:
+    return tuple(map(float, written.split()))
+
+
+def _pixels(length: float) -> int:
+    return round(length * _SCALE)
 
 
 def main() -> None:

@@ -13,7 +13,7 @@ from functools import lru_cache
 from multiprocessing import Pipe
 from pathlib import Path
 
-PAINTERS = 2  # A mail's pictures are painted in parallel.
+PAINTERS = 1  # Each keeps its own pieces of pictures, so more would paint them again.
 PATIENCE = 20  # Seconds, for one picture.
 
 _PROGRAM = [sys.executable, "-P", str(Path(__file__).with_name("painter.py"))]

@@ -4,14 +4,16 @@ from collections.abc import Sequence
 from email.mime.image import MIMEImage
 
 from django.conf import settings
-from django.template.loader import render_to_string
+from django.urls import reverse
 from django.utils.functional import cached_property  # Python 3.11's has one lock for all threads.
+from django.utils.text import slugify
 
 from games import ledger, log
 from games.models import LedgerEntry
 from games.rules.match import Match
-from games.rules.view import View
+from games.rules.view import Panel, Picture, View
 from moderator.models import Clock, OutgoingMail, StandingOrder
+from moderator.outbox.layout import Figure, Layout, alt_text
 from moderator.transport import addresses
 
 
@@ -32,6 +34,10 @@ class Scene:
             position = ledger.replay(game, entries).position
         self.match = Match(game.rules, position, self._story.names, ending)
         self.latest = log.latest_batch(game, mail.head_number)
+        self.head = self.latest[-1]
+        self._panels: dict[bool, Sequence[Panel]] = {}
+        self._layouts: dict[bool, Layout] = {}
+        self._digests: dict[int, list[log.Told]] = {}
 
     @cached_property
     def view(self) -> View:
@@ -41,9 +47,27 @@ class Scene:
     def view_as_text(self) -> str:
         return self.view.as_text()
 
+    def panels(self, *, is_to_move: bool) -> Sequence[Panel]:
+        if is_to_move not in self._panels:
+            latest, guide = log.highlights(self.latest), self.game.rules.guide
+            self._panels[is_to_move] = guide.panels(self.match, latest, is_to_move=is_to_move)
+        return self._panels[is_to_move]
+
+    def layout(self, *, is_to_move: bool) -> Layout:
+        if is_to_move not in self._layouts:
+            self._layouts[is_to_move] = Layout(self.panels(is_to_move=is_to_move), self.figure)
+        return self._layouts[is_to_move]
+
+    def figure(self, picture: Picture) -> Figure | None:
+        """None if the picture has not been drawn."""
+        is_drawn = picture.name in self.images
+        return Figure(self.content_id(picture.name), alt_text(picture)) if is_drawn else None
+
     @cached_property
-    def view_as_html(self) -> str:
-        return render_to_string("position.html", {"view": self.view})
+    def page(self) -> str:
+        if not settings.TURNPOST_LINKS_IN_MAIL:
+            return ""
+        return f"{settings.TURNPOST_URL}{reverse('game', args=[self.game.pk])}"
 
     @cached_property
     def images(self) -> dict[str, MIMEImage]:
@@ -56,12 +80,14 @@ class Scene:
     def content_id(self, name: str) -> str:
         """The ID changes with the position, or apps would show a thread's first picture always."""
         number = self.head_number + self.game.position_offset
-        return f"{name}.{self.game.pk}.{number}@{addresses.domain()}"
+        return f"{slugify(name.replace('.', '-'))}.{self.game.pk}.{number}@{addresses.domain()}"
 
     def _image(self, name: str, png: bytes | memoryview) -> MIMEImage:
         image = MIMEImage(bytes(png), "png")
         image["Content-ID"] = f"<{self.content_id(name)}>"
-        image.add_header("Content-Disposition", "inline", filename=f"{name}.png")
+        image.add_header(
+            "Content-Disposition", "inline", filename=f"{slugify(name.partition('.')[0])}.png"
+        )
         return image
 
     @cached_property
@@ -80,3 +106,8 @@ class Scene:
 
     def events(self, entries: Sequence[LedgerEntry]) -> list[log.Event]:
         return self._story.events(entries)
+
+    def digest_after(self, number: int) -> list[log.Told]:
+        if number not in self._digests:
+            self._digests[number] = self._story.digest(self.entries_after(number))
+        return self._digests[number]

@@ -150,7 +150,7 @@ IN_A_GAME = Commands(
         "try",
         r"try(?: (?:this|these))?[:.]?( .+)?",
         "try",
-        "before your orders to see what they would do, with nothing played",
+        "before your orders to see what they would do, on your turn or not",
     ),
     Form(
         "auto orders",
@@ -176,6 +176,18 @@ IN_A_GAME = Commands(
     Form("object", r"(?:i )?(?:object|disagree)[.!]*"),
     Form("resign", r"(?:i )?resign[.!]*", "resign", "to leave your seat to the bot"),
     Form("confirm resign", r"confirm resign(?:ation)?[.!]*"),
+    Form(
+        "nudge",
+        rf"nudge(?: (?:him|her|them))?{_SURE}",
+        "nudge",
+        "to remind the player to move, once a day",
+    ),
+    Form(
+        "rematch",
+        rf"(?:a )?rematch{_SURE}",
+        "rematch",
+        "when a game is over, to invite the same players to another",
+    ),
     Form("say", r"say:? (.+)", "say Good luck", "to talk to the other players"),
     Form("clear notes", rf"(?:clear notes?|notes? clear){_END}"),
     Form("notes", rf"notes?{_END}"),

@@ -44,9 +44,9 @@ def key_id(token: str) -> str:
     return f"<key.{token}@{domain()}>"
 
 
-def thread_id(game_uid: UUID) -> str:
-    """The one ID that all of a game's mails refer to, which makes them a thread."""
-    return f"<game.{game_uid.hex}@{domain()}>"
+def thread_id(game_uid: UUID, *, of_turns: bool = False) -> str:
+    """The ID that makes a game's mails a thread. Those that ask for a move have their own."""
+    return f"<{'turns' if of_turns else 'game'}.{game_uid.hex}@{domain()}>"
 
 
 def is_ours(address: str) -> bool:

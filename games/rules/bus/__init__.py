@@ -2,8 +2,9 @@
 
 from collections.abc import Sequence
 
-from games.rules.bus import bot, clicking, glosses, moves, prompts, rounds, views
+from games.rules.bus import bot, clicking, glosses, moves, rounds, turns, views
 from games.rules.bus.adjustments import ADJUSTMENTS
+from games.rules.bus.guide import BusGuide
 from games.rules.bus.orders import GRAMMAR, Clock, Order, Pass
 from games.rules.bus.position import Position
 from games.rules.contract import Option, Title
@@ -19,6 +20,7 @@ class Bus(Title[Position, Order]):
     setting_names = ("stones",)
     options = (Option("stones", "5", "Keep all five time stones with three players"),)
     adjustments = ADJUSTMENTS
+    guide = BusGuide()
     position_type = Position
     grammar = GRAMMAR
 
@@ -28,7 +30,7 @@ class Bus(Title[Position, Order]):
     bot = staticmethod(bot.choose)
     result = staticmethod(rounds.result)
     view = staticmethod(views.view)
-    prompt = staticmethod(prompts.prompt)
+    prompt = staticmethod(turns.prompt)
     clicks = staticmethod(clicking.menu)
     glosses = staticmethod(glosses.glosses)
     state = staticmethod(views.state)

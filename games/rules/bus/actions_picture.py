@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from functools import cache, lru_cache
 
 from games.rules import drawing
 from games.rules.bus import icons
@@ -16,10 +17,13 @@ from games.rules.drawing import (
     RULE,
     WHITE,
     WIDTH,
+    Frame,
     box,
     counter,
     disc,
+    piece,
     seat_line,
+    strip,
     stroke,
     text,
 )
@@ -27,6 +31,7 @@ from games.rules.view import Picture
 
 _ROW = 44
 _PANEL = 122
+_COLUMNS = (465, 555, 645, 740)
 _PLAYERS = _PANEL + len(Action) * _ROW + 14
 
 
@@ -40,7 +45,8 @@ def draw(position: Position, names: Sequence[str], latest: Sequence[Order], stag
             description,
             drawing.banner(stage, None if mover is None else names[mover]),
             *_action_spaces(position, initials, latest),
-            *_clock(position, highlighted=any(isinstance(order, Clock) for order in latest)),
+            _clock(position.clock, any(isinstance(order, Clock) for order in latest)),
+            _supplies(position.stones, position.supply, position.most_buses),
             *_players(position, names, initials),
         )
 
@@ -55,59 +61,97 @@ def _action_spaces(
     position: Position, initials: Sequence[str], orders: Sequence[Order]
 ) -> Iterator[str]:
     chosen = Counter(order.action for order in orders if isinstance(order, Choose))
-    for space, letter in enumerate(SPACE_LETTERS):
-        yield text((186 + space * 47, _PANEL - 36), letter, 20, fill=MUTED, anchor="middle")
-    for row, (action, seats) in enumerate(position.spaces.items()):
-        y = _PANEL + row * _ROW
-        if position.round and position.duties and position.duties[0].action is action:
-            yield action_row(action, fill=GROUND)
-        yield text((20, y), action, 26, bold=True)
-        for space in range(action.spaces):
-            centre = (186 + space * 47, y)
-            if space >= len(seats):
-                yield disc(centre, 17, fill=PAPER, stroke=RULE, stroke_width=2)
-                continue
-            if space >= len(seats) - chosen[action]:
-                yield disc(centre, 24, fill=HIGHLIGHT)
-            yield counter(centre, seats[space], initials[seats[space]])
+    resolving = position.duties[0].action if position.round and position.duties else None
+    yield _headings()
+    for action, seats in position.spaces.items():
+        markers = tuple((seat, initials[seat]) for seat in seats)
+        yield _action(action, markers, chosen[action], action is resolving)
 
 
-def _clock(position: Position, *, highlighted: bool) -> Iterator[str]:
-    yield text((480, _PANEL - 36), "The clock", 22, fill=MUTED)
+@cache
+def _headings() -> str:
+    letters = (
+        text((186 + space * 47, _PANEL - 36), letter, 20, fill=MUTED, anchor="middle")
+        for space, letter in enumerate(SPACE_LETTERS)
+    )
+    return strip(60, _PANEL, *letters, text((480, _PANEL - 36), "The clock", 22, fill=MUTED))
+
+
+@lru_cache(maxsize=200)
+def _action(action: Action, markers: tuple[tuple[int, str], ...], new: int, is_now: bool) -> str:
+    y = _PANEL + list(Action).index(action) * _ROW
+    parts = [action_row(action, fill=GROUND)] if is_now else []
+    parts.append(text((20, y), action, 26, bold=True))
+    for space in range(action.spaces):
+        centre = (186 + space * 47, y)
+        if space >= len(markers):
+            parts.append(disc(centre, 17, fill=PAPER, stroke=RULE, stroke_width=2))
+            continue
+        if space >= len(markers) - new:
+            parts.append(disc(centre, 24, fill=HIGHLIGHT))
+        parts.append(counter(centre, *markers[space]))
+    return piece(Frame.around([(24, y), (426, y)], 24), *parts)
+
+
+@cache
+def _clock(clock: Building, is_highlighted: bool) -> str:
+    parts, y = [], _PANEL + 56
     for index, kind in enumerate(Building):
-        x, y, now = 526 + index * 104, _PANEL + 56, kind is position.clock
-        if now and highlighted:
-            yield box((x, y), 106, 126, 16, fill=HIGHLIGHT)
+        x, now = 526 + index * 104, kind is clock
+        if now and is_highlighted:
+            parts.append(box((x, y), 106, 126, 16, fill=HIGHLIGHT))
         edge, edge_width = (INK, 4) if now else (RULE, 2)
-        yield box((x, y), 92, 112, 10, fill=WHITE, stroke=edge, stroke_width=edge_width)
-        yield icons.building((x, y - 26), kind, scale=1.15)
-        yield text((x, y + 12), kind, 25, anchor="middle", bold=now)
-        when = "now" if now else "next" if kind is position.clock.following else ""
-        yield text((x, y + 38), when, 20, fill=INK if now else MUTED, anchor="middle", bold=now)
-    y = _PANEL + 4 * _ROW
-    yield text((480, y), "Time stones", 22, fill=MUTED)
-    yield from (icons.stone((768 - 30 * index, y)) for index in range(position.stones))
-    figures = {"Passenger supply": position.supply, "Most buses": position.most_buses}
-    for label, figure in figures.items():
+        when = "now" if now else "next" if kind is clock.following else ""
+        parts += [
+            box((x, y), 92, 112, 10, fill=WHITE, stroke=edge, stroke_width=edge_width),
+            icons.building((x, y - 26), kind, scale=1.15),
+            text((x, y + 12), kind, 25, anchor="middle", bold=now),
+            text((x, y + 38), when, 20, fill=INK if now else MUTED, anchor="middle", bold=now),
+        ]
+    return piece(Frame.around([(526, y), (734, y)], 64), *parts)
+
+
+@cache
+def _supplies(stones: int, supply: int, most_buses: int) -> str:
+    top = y = _PANEL + 4 * _ROW
+    parts = [text((480, y), "Time stones", 22, fill=MUTED)]
+    parts += [icons.stone((768 - 30 * index, y)) for index in range(stones)]
+    for label, figure in {"Passenger supply": supply, "Most buses": most_buses}.items():
         y += _ROW
-        yield text((480, y), label, 22, fill=MUTED)
-        yield text((780, y), figure, 26, anchor="end", bold=True)
+        parts.append(text((480, y), label, 22, fill=MUTED))
+        parts.append(text((780, y), figure, 26, anchor="end", bold=True))
+    return piece(Frame.around([(490, top), (770, y)], 20), *parts)
 
 
 def _players(position: Position, names: Sequence[str], initials: Sequence[str]) -> Iterator[str]:
-    columns = (465, 555, 645, 740)
-    yield stroke([(16, _PLAYERS - 26), (WIDTH - 16, _PLAYERS - 26)], RULE, 2)
-    for x, heading in zip(columns, ("points", "stones", "buses", "markers"), strict=True):
-        yield text((x, _PLAYERS - 2), heading, 22, fill=MUTED, anchor="middle")
+    headings = zip(_COLUMNS, ("points", "stones", "buses", "markers"), strict=True)
+    yield strip(
+        _PLAYERS - 28,
+        _PLAYERS + 14,
+        stroke([(16, _PLAYERS - 26), (WIDTH - 16, _PLAYERS - 26)], RULE, 2),
+        *(text((x, _PLAYERS - 2), word, 22, fill=MUTED, anchor="middle") for x, word in headings),
+    )
     for seat, player in enumerate(position.players):
-        y, moving = _PLAYERS + (seat + 0.9) * _ROW, seat == position.to_move
-        if moving:
-            yield box((WIDTH / 2, y), WIDTH - 20, _ROW, fill=GROUND)
-        yield seat_line([(40, y), (112, y)], seat, 10) + counter((36, y), seat, initials[seat])
-        yield text((130, y), drawing.clipped(names[seat], 215, 26), 26, bold=moving)
         note = "passed" if player.passed and not position.duties and not position.over else ""
         note = note or ("starts" if seat == position.start_player and not position.over else "")
-        yield text((420, y), note, 20, fill=MUTED, anchor="end")
         figures = (player.score, player.stones, player.buses, player.markers)
-        for x, figure in zip(columns, figures, strict=True):
-            yield text((x, y), figure, 26, anchor="middle", bold=x == columns[0])
+        yield _player(seat, initials[seat], names[seat], note, figures, seat == position.to_move)
+
+
+@lru_cache(maxsize=200)
+def _player(
+    seat: int, initial: str, name: str, note: str, figures: tuple[int, ...], is_moving: bool
+) -> str:
+    y = _PLAYERS + (seat + 0.9) * _ROW
+    return strip(
+        y - _ROW / 2,
+        y + _ROW / 2,
+        box((WIDTH / 2, y), WIDTH - 20, _ROW, fill=GROUND) if is_moving else "",
+        seat_line([(40, y), (112, y)], seat, 10) + counter((36, y), seat, initial),
+        text((130, y), drawing.clipped(name, 215, 26), 26, bold=is_moving),
+        text((420, y), note, 20, fill=MUTED, anchor="end"),
+        *(
+            text((x, y), figure, 26, anchor="middle", bold=x == _COLUMNS[0])
+            for x, figure in zip(_COLUMNS, figures, strict=True)
+        ),
+    )

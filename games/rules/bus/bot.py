@@ -12,10 +12,10 @@ MARKER_PRICE = 0.9
 
 
 def choose(position: Position) -> Order:
-    return max(rounds.legal(position), key=lambda order: _rating(position, order))
+    return max(rounds.legal(position), key=lambda order: rating(position, order))
 
 
-def _rating(position: Position, order: Order) -> float:
+def rating(position: Position, order: Order) -> float:
     seat = position.mover
     served = set(position.players[seat].line)
     match order:

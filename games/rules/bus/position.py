@@ -3,8 +3,10 @@
 from dataclasses import dataclass, field
 from enum import StrEnum
 from itertools import pairwise
+from typing import Self
 
 from games.rules.bus.board import CROSSINGS, Street, street
+from games.rules.copying import copied
 
 ACTION_MARKERS = 20
 LINE_MARKERS = 25
@@ -90,6 +92,9 @@ class Position:
     start_player: int = 0
     chooser: int | None = None  # The seat to place a marker, while actions are being chosen.
     over: bool = False
+
+    def copy(self) -> Self:
+        return copied(self)
 
     @property
     def to_move(self) -> int | None:

@@ -3,10 +3,9 @@
 from games.rules.bus import rounds
 from games.rules.bus.orders import Choose, Clock, Order, Pass
 from games.rules.bus.position import MAX_BUSES, SPACE_LETTERS, Action, Position
-from games.rules.view import FEW, Choice, Prompt
 from games.rules.wording import count, listed
 
-_SEVERAL = "Send them all in one reply, one order to a line."
+_SEVERAL = "Send them all in one reply."
 
 
 def task(position: Position) -> str:
@@ -30,14 +29,6 @@ def task(position: Position) -> str:
             return "You hold the clock, and may let it advance or stop it."
         case _:
             return f"You are to carry up to {count(owed, 'passenger')}, to a free {position.clock}."
-
-
-def prompt(position: Position) -> Prompt:
-    legal = rounds.legal(position)
-    complete = len(legal) <= FEW
-    shown = legal if complete else [legal[0], legal[len(legal) // 2], legal[-1]]
-    choices = [Choice(str(order), meaning(position, order)) for order in shown]
-    return Prompt(task(position), choices, complete, _notes(position))
 
 
 def meaning(position: Position, order: Order) -> str:
@@ -76,7 +67,7 @@ def _worth(position: Position, action: Action) -> str:
     return f"to {deed} (space {SPACE_LETTERS[space]})"
 
 
-def _notes(position: Position) -> list[str]:
+def notes(position: Position) -> list[str]:
     if not position.duties:
         return ["The figures for passengers, buildings and vroom can rise when a bus is gained."]
     duty = position.duties[0]
@@ -87,8 +78,6 @@ def _notes(position: Position) -> list[str]:
             return ["Name the street by the crossings at its two ends."]
         case Action.LINES if several:
             return ["Name several crossings in a row, joined by dashes, to lay several markers."]
-        case Action.PASSENGERS if several:
-            return ['Add "x2" to an order to give it twice.', *several]
         case Action.BUILDINGS:
             sites = listed(position.open_sites(), "or")
             return [f"You may put a home, an office or a pub at {sites}.", *several]

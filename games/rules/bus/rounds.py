@@ -64,15 +64,21 @@ def next_chooser(position: Position, first: int) -> list[str]:
         if position.players[seat].markers and not position.players[seat].passed:
             position.chooser = seat
             return []
-    position.chooser = None
-    for action, seats in position.spaces.items():
-        duties = [Duty(action, seat, space) for space, seat in enumerate(seats)]
-        if action in (Action.LINES, Action.BUILDINGS):
-            duties.reverse()
-        if action in (Action.CLOCK, Action.START) and not duties:
-            duties = [Duty(action, None)]
-        position.duties += duties
+    position.chooser, position.duties = None, duties(position)
     return resolve(position)
+
+
+def duties(position: Position) -> list[Duty]:
+    """This round's markers, in the order that they are resolved."""
+    ordered = []
+    for action, seats in position.spaces.items():
+        some = [Duty(action, seat, space) for space, seat in enumerate(seats)]
+        if action in (Action.LINES, Action.BUILDINGS):
+            some.reverse()
+        if action in (Action.CLOCK, Action.START) and not some:
+            some = [Duty(action, None)]
+        ordered += some
+    return ordered
 
 
 def resolve(position: Position) -> list[str]:

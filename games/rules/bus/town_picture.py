@@ -3,23 +3,27 @@
 import math
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from functools import cache, lru_cache
 
 from games.rules import drawing
 from games.rules.bus import icons
 from games.rules.bus.board import CROSSINGS, STATIONS, STREETS, street
 from games.rules.bus.layout import BOTTOM, CROSSING_RADIUS, at, plots
 from games.rules.bus.orders import Build, Line, Order, Passenger, Ride
-from games.rules.bus.position import Position
+from games.rules.bus.position import Building, Position
 from games.rules.drawing import (
     HIGHLIGHT,
     INK,
     MUTED,
     WHITE,
     WIDTH,
+    Frame,
     Point,
     box,
     disc,
+    piece,
     seat_line,
+    strip,
     stroke,
     text,
 )
@@ -36,12 +40,13 @@ def draw(position: Position, latest: Sequence[Order]) -> Picture:
         return drawing.document(
             BOTTOM + 56,
             description,
-            drawing.tag("rect", width=WIDTH, height=BOTTOM, fill=GROUND),
+            strip(0, BOTTOM, drawing.tag("rect", width=WIDTH, height=BOTTOM, fill=GROUND)),
             *_highlights(position, latest),
-            *_streets(position),
+            _streets(),
+            *_lines(position),
             *_sites(position),
-            *_crossings(position),
-            *_key(),
+            *(_crossing(c, position.waiting[c], _ending_at(position, c)) for c in CROSSINGS),
+            _key(),
         )
 
     return Picture("town", description, svg)
@@ -53,33 +58,51 @@ def _highlights(position: Position, orders: Sequence[Order]) -> Iterator[str]:
         match order:
             case Line(start, end):
                 sharing = sum(street(start, end) in p.streets for p in position.players)
-                yield stroke([at(start), at(end)], HIGHLIGHT, 22 + 9 * sharing)
+                ends = [at(start), at(end)]
+                yield piece(Frame.around(ends, 36), stroke(ends, HIGHLIGHT, 22 + 9 * sharing))
             case Build(_, crossing):
                 built[crossing] += 1
                 site = len(position.buildings[crossing]) - built[crossing]
-                yield disc(plots()[crossing].sites[site], 29, fill=HIGHLIGHT)
+                yield _glow(plots()[crossing].sites[site], 29)
             case Passenger(station):
-                yield disc(plots()[station].queue, 31, fill=HIGHLIGHT)
+                yield _glow(plots()[station].queue, 31)
             case Ride(start, end):
-                yield stroke([at(start), at(end)], HIGHLIGHT, 8, stroke_dasharray="1 14")
-                yield from (disc(at(c), CROSSING_RADIUS + 11, fill=HIGHLIGHT) for c in (start, end))
+                ends = [at(start), at(end)]
+                dots = stroke(ends, HIGHLIGHT, 8, stroke_dasharray="1 14")
+                yield piece(Frame.around(ends, 5), dots)
+                yield from (_glow(each, CROSSING_RADIUS + 11) for each in ends)
 
 
-def _streets(position: Position) -> Iterator[str]:
+def _glow(centre: Point, radius: float) -> str:
+    return piece(Frame.around([centre], radius), disc(centre, radius, fill=HIGHLIGHT))
+
+
+@cache
+def _streets() -> str:
     outline = "".join("M{:.0f} {:.0f}L{:.0f} {:.0f}".format(*at(a), *at(b)) for a, b in STREETS)
-    for crossing, plot in plots().items():  # Footpaths show which crossing a site belongs to.
-        yield from (stroke([at(crossing), site], "#8b9278", 3) for site in plot.sites)
-    yield drawing.tag("path", d=outline, stroke="#b4b9a6", stroke_width=15)
-    yield drawing.tag("path", d=outline, stroke=WHITE, stroke_width=12)
+    # Footpaths show which crossing a site belongs to.
+    paths = [stroke([at(c), site], "#8b9278", 3) for c, p in plots().items() for site in p.sites]
+    kerb = drawing.tag("path", d=outline, stroke="#b4b9a6", stroke_width=15)
+    road = drawing.tag("path", d=outline, stroke=WHITE, stroke_width=12)
+    return strip(0, BOTTOM, *paths, kerb, road)
+
+
+def _lines(position: Position) -> Iterator[str]:
     lines = [set(player.streets) for player in position.players]
     for a, b in STREETS:
-        seats = [seat for seat, line in enumerate(lines) if (a, b) in line]
-        (ax, ay), (bx, by) = at(a), at(b)
-        width = 10 if len(seats) < 4 else 8
-        for lane, seat in enumerate(seats):
-            shift = (lane - (len(seats) - 1) / 2) * (width + 1) / math.dist(at(a), at(b))
-            dx, dy = (by - ay) * shift, (ax - bx) * shift
-            yield seat_line([(ax + dx, ay + dy), (bx + dx, by + dy)], seat, width)
+        if seats := tuple(seat for seat, line in enumerate(lines) if (a, b) in line):
+            yield _lanes(at(a), at(b), seats)
+
+
+@cache
+def _lanes(start: Point, end: Point, seats: tuple[int, ...]) -> str:
+    (ax, ay), (bx, by), lanes = start, end, []
+    width = 10 if len(seats) < 4 else 8
+    for lane, seat in enumerate(seats):
+        shift = (lane - (len(seats) - 1) / 2) * (width + 1) / math.dist(start, end)
+        dx, dy = (by - ay) * shift, (ax - bx) * shift
+        lanes.append(seat_line([(ax + dx, ay + dy), (bx + dx, by + dy)], seat, width))
+    return piece(Frame.around([start, end], 6 * len(seats) + 2), *lanes)
 
 
 def _sites(position: Position) -> Iterator[str]:
@@ -91,10 +114,20 @@ def _sites(position: Position) -> Iterator[str]:
             if index < len(built):
                 occupied = built[index] is position.clock and indoors > 0
                 indoors -= occupied
-                yield icons.building(spot, built[index], occupied=occupied)
+                yield _building(spot, built[index], occupied)
             else:
                 number = CROSSINGS[crossing].sites[index]
-                yield _free_site(spot, number, is_open=number == lowest)
+                yield _site(spot, number, number == lowest)
+
+
+@cache
+def _building(spot: Point, kind: Building, is_occupied: bool) -> str:
+    return piece(Frame.around([spot], 32), icons.building(spot, kind, occupied=is_occupied))
+
+
+@cache
+def _site(spot: Point, number: int, is_open: bool) -> str:
+    return piece(Frame.around([spot], 16), _free_site(spot, number, is_open=is_open))
 
 
 def _free_site(spot: Point, number: int, *, is_open: bool) -> str:
@@ -104,23 +137,29 @@ def _free_site(spot: Point, number: int, *, is_open: bool) -> str:
     return box(spot, 28, 28, 5, fill=fill, **border) + label
 
 
-def _crossings(position: Position) -> Iterator[str]:
-    for crossing in CROSSINGS:
-        centre = at(crossing)
-        if crossing in STATIONS:
-            yield box(centre, 54, 48, fill="#7a2f3d", stroke=INK, stroke_width=2)
-        else:
-            yield disc(centre, CROSSING_RADIUS, fill=WHITE, stroke=INK, stroke_width=2)
-        yield from _line_ends(position, crossing)
-        ink = WHITE if crossing in STATIONS else INK
-        yield text(centre, crossing, 27, fill=ink, anchor="middle", bold=True)
-        if waiting := position.waiting[crossing]:
-            yield _queue(plots()[crossing].queue, waiting)
+def _ending_at(position: Position, crossing: int) -> tuple[int, ...]:
+    lines = enumerate(player.line for player in position.players)
+    return tuple([seat for seat, line in lines if line and crossing in (line[0], line[-1])])
 
 
-def _line_ends(position: Position, crossing: int) -> Iterator[str]:
+@lru_cache(maxsize=500)
+def _crossing(crossing: int, waiting: int, ending: tuple[int, ...]) -> str:
+    centre, queue = at(crossing), plots()[crossing].queue
+    if crossing in STATIONS:
+        ground, ink = box(centre, 54, 48, fill="#7a2f3d", stroke=INK, stroke_width=2), WHITE
+    else:
+        ground, ink = disc(centre, CROSSING_RADIUS, fill=WHITE, stroke=INK, stroke_width=2), INK
+    return piece(
+        Frame.around([centre, queue if waiting else centre], 36),
+        ground,
+        *_line_ends(crossing, ending),
+        text(centre, crossing, 27, fill=ink, anchor="middle", bold=True),
+        _queue(queue, waiting) if waiting else "",
+    )
+
+
+def _line_ends(crossing: int, seats: Sequence[int]) -> Iterator[str]:
     """Draws a ring round the crossing, divided among the lines that end there."""
-    seats = [seat for seat, player in enumerate(position.players) if crossing in player.ends]
     (x, y), radius = at(crossing), CROSSING_RADIUS + (8 if crossing in STATIONS else 2)
     for index, seat in enumerate(seats):
         angles = [math.tau * (index + step / 24) / len(seats) for step in range(25)]
@@ -140,7 +179,8 @@ def _queue(spot: Point, waiting: int) -> str:
     )
 
 
-def _key() -> Iterator[str]:
+@cache
+def _key() -> str:
     y = BOTTOM + 28
     entries = [
         (_queue((28, y), 1), 50, "waiting"),
@@ -149,5 +189,5 @@ def _key() -> Iterator[str]:
         (disc((412, y), 11, fill=WHITE, stroke=INK, stroke_width=6), 433, "end of a line"),
         (disc((586, y), 15, fill=HIGHLIGHT), 608, "latest moves"),
     ]
-    for symbol, x, label in entries:
-        yield symbol + text((x, y), label, 22, fill=MUTED)
+    labelled = (symbol + text((x, y), label, 22, fill=MUTED) for symbol, x, label in entries)
+    return strip(BOTTOM, BOTTOM + 56, *labelled)

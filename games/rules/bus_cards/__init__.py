@@ -2,6 +2,7 @@
 
 from games.rules.bus_cards import bot, clicking, dealing, glosses, moves, prompts, views
 from games.rules.bus_cards.adjustments import ADJUSTMENTS
+from games.rules.bus_cards.guide import CardsGuide
 from games.rules.bus_cards.orders import GRAMMAR, Order
 from games.rules.bus_cards.position import Position, Step
 from games.rules.contract import Title
@@ -20,6 +21,7 @@ class BusCards(Title[Position, Order]):
     setting_names = ("streets", "deck", "cards", "empty-speed")
     secret_settings = ("deck",)
     adjustments = ADJUSTMENTS
+    guide = CardsGuide()
     position_type = Position
     grammar = GRAMMAR
 

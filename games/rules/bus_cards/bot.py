@@ -18,10 +18,10 @@ def choose(position: Position) -> Order:
     orders = moves.legal(position)
     if position.step is Step.DRIVE:
         orders = [Drive(route) for route in driving.distinct_routes(position)]
-    return max(orders, key=lambda order: _rating(position, order))
+    return max(orders, key=lambda order: rating(position, order))
 
 
-def _rating(position: Position, order: Order) -> float:
+def rating(position: Position, order: Order) -> float:
     player, streets = position.player, position.streets
     load = {card: set(riding) for card, riding in player.aboard.items()}
     at = player.at or 0

@@ -2,17 +2,18 @@
 
 import math
 from collections.abc import Iterator, Sequence
+from functools import cache, lru_cache
 from itertools import pairwise
 
 from games.rules import drawing
 from games.rules.bus_cards.orders import GRAMMAR, Drive, Start, Swap
 from games.rules.bus_cards.position import (
-    COLOURS,
     DELIVERIES_TO_END,
     FACE_UP,
     PLAIN,
     STOP,
     WORKS,
+    Card,
     Player,
     Position,
     colours,
@@ -27,10 +28,13 @@ from games.rules.drawing import (
     RULE,
     WHITE,
     WIDTH,
+    Frame,
     Point,
     box,
     disc,
+    piece,
     placed,
+    strip,
     stroke,
     tag,
     text,
@@ -49,6 +53,14 @@ _PAINT = {
     WORKS: (INK, "#fbea5a"),
     PLAIN: ("#c9cdd1", INK),
 }
+_KERBS = {
+    "red": "#a95c5d",
+    "orange": "#c59759",
+    "yellow": "#c9c377",
+    "green": "#61a694",
+    "blue": "#507fb8",
+    "purple": "#695785",
+}
 _ASPHALT = "#6c747d"
 _GROUND = "#e6ead9"
 _BLOCK, _ROAD = 310, 128
@@ -60,21 +72,38 @@ _CARD_WIDTH, _CARD_HEIGHT, _CARDS_TO_A_ROW = 244, 92, 3
 def draw(
     position: Position, names: Sequence[str], latest: Sequence[Move], stage: str, description: str
 ) -> str:
-    initials, mover = drawing.initials(names), position.to_move
-    parts = [
-        drawing.banner(stage, None if mover is None else names[mover]),
-        *_roads(),
-        *_kerbs(position),
-        *_highlights(position, latest),
-        *_signs(position),
-        *_buses(position, initials),
-        *_offer(position, _OFFER),
-    ]
-    top = _TOWN_BOTTOM + 166
+    mover, (cards, bottom) = position.to_move, _cards(position, names)
+    banner = drawing.banner(stage, None if mover is None else names[mover])
+    return drawing.document(bottom, description, banner, *_town(position, names, latest), *cards)
+
+
+def draw_town(
+    position: Position, names: Sequence[str], latest: Sequence[Move], description: str
+) -> str:
+    frame = Frame(0, 70, WIDTH, _TOWN_BOTTOM - 80)
+    return drawing.detail(frame, description, *_town(position, names, latest))
+
+
+def draw_cards(position: Position, names: Sequence[str], description: str) -> str:
+    cards, bottom = _cards(position, names)
+    return drawing.detail(Frame(0, _TOWN_BOTTOM, WIDTH, bottom - _TOWN_BOTTOM), description, *cards)
+
+
+def _town(position: Position, names: Sequence[str], latest: Sequence[Move]) -> Iterator[str]:
+    yield _ground()
+    yield from (_kerb(*each) for each in position.streets.items())
+    yield from _highlights(position, latest)
+    yield from (_sign(*each) for each in position.streets.items())
+    yield from _buses(position, drawing.initials(names))
+
+
+def _cards(position: Position, names: Sequence[str]) -> tuple[list[str], int]:
+    """Draws the cards on offer and on each bus. Also returns where they end."""
+    initials, parts, top = drawing.initials(names), [*_offer(position, _OFFER)], _TOWN_BOTTOM + 166
     for seat, player in enumerate(position.players):
         parts += _player(position, seat, names[seat], initials[seat], top)
         top += 66 + math.ceil(len(player.aboard) / _CARDS_TO_A_ROW) * (_CARD_HEIGHT + 12)
-    return drawing.document(top + 4, description, *parts)
+    return parts, top + 4
 
 
 def _corner(corner: Corner) -> Point:
@@ -88,6 +117,11 @@ def _middle(street: int) -> Point:
 
 def _runs_across(street: int) -> bool:
     return ENDS[street][0][1] == ENDS[street][1][1]
+
+
+@cache
+def _ground() -> str:
+    return strip(60, _TOWN_BOTTOM, *_roads())
 
 
 def _roads() -> Iterator[str]:
@@ -113,12 +147,14 @@ def stretch(street: int, **style: object) -> str:
     return box(_middle(street), width, height, 12, **style)
 
 
-def _kerbs(position: Position) -> Iterator[str]:
-    """Draws each street's stretch of road in the colour of its card."""
-    for street, kind in position.streets.items():
-        yield stretch(street, fill="#8b939b")
-        if kind in COLOURS:
-            yield stretch(street, fill=_PAINT[kind][0], fill_opacity=0.55)
+def _on_street(street: int, *children: str) -> str:
+    return piece(Frame.around([_middle(street)], 102), *children)
+
+
+@cache
+def _kerb(street: int, kind: str) -> str:
+    """Draws a street's stretch of road in the colour of its card."""
+    return _on_street(street, stretch(street, fill=_KERBS.get(kind, "#8b939b")))
 
 
 def _highlights(position: Position, latest: Sequence[Move]) -> Iterator[str]:
@@ -129,9 +165,9 @@ def _highlights(position: Position, latest: Sequence[Move]) -> Iterator[str]:
             case Drive() as drive:
                 last_drives[move.seat] = drive
             case Swap(one, other):
-                yield from (stretch(s, **outline) for s in (one, other))
+                yield from (_on_street(s, stretch(s, **outline)) for s in (one, other))
             case Start(street):
-                yield stretch(street, **outline)
+                yield _on_street(street, stretch(street, **outline))
     for seat, drive in last_drives.items():
         origin = position.players[seat].left_from
         assert origin
@@ -140,8 +176,8 @@ def _highlights(position: Position, latest: Sequence[Move]) -> Iterator[str]:
         ends = [_between(_middle(origin), corners[0], 0.5), _middle(streets[-1])]
         lane = (seat - 1) * 22
         points = [(x + lane, y + lane) for x, y in (ends[0], *corners, ends[1])]
-        yield stroke(points, HIGHLIGHT, 21) + disc(points[0], 16, fill=HIGHLIGHT)
-        yield drawing.seat_line(points, seat, 8)
+        glow = stroke(points, HIGHLIGHT, 21) + disc(points[0], 16, fill=HIGHLIGHT)
+        yield piece(Frame.around(points, 16), glow, drawing.seat_line(points, seat, 8))
 
 
 def _between(start: Point, end: Point, share: float) -> Point:
@@ -153,17 +189,18 @@ def _sign_at(street: int) -> Point:
     return (x + 26, y - 25) if _runs_across(street) else (x, y - 14)
 
 
-def _signs(position: Position) -> Iterator[str]:
-    for street, kind in position.streets.items():
-        (x, y), (fill, lettering) = _sign_at(street), _PAINT[kind]
-        radius = 27 if kind == STOP else 9
-        yield box((x, y), 116, 54, radius, fill=fill, stroke=WHITE, stroke_width=3)
-        if kind == STOP:
-            yield box((x, y), 106, 44, 22, fill="none", stroke=INK, stroke_width=3)
-        yield text((x, y), kind, 31, fill=lettering, anchor="middle", bold=kind != PLAIN)
-        badge = (x - 86, y) if _runs_across(street) else (x, y - 53)
-        yield disc(badge, 24, fill=WHITE, stroke=INK, stroke_width=2)
-        yield text(badge, street, 30, anchor="middle", bold=True)
+@cache
+def _sign(street: int, kind: str) -> str:
+    (x, y), (fill, lettering) = _sign_at(street), _PAINT[kind]
+    badge = (x - 86, y) if _runs_across(street) else (x, y - 53)
+    return piece(
+        Frame.around([badge, (x - 34, y), (x + 34, y)], 30),
+        box((x, y), 116, 54, 27 if kind == STOP else 9, fill=fill, stroke=WHITE, stroke_width=3),
+        box((x, y), 106, 44, 22, fill="none", stroke=INK, stroke_width=3) if kind == STOP else "",
+        text((x, y), kind, 31, fill=lettering, anchor="middle", bold=kind != PLAIN),
+        disc(badge, 24, fill=WHITE, stroke=INK, stroke_width=2),
+        text(badge, street, 30, anchor="middle", bold=True),
+    )
 
 
 def _buses(position: Position, initials: Sequence[str]) -> Iterator[str]:
@@ -175,9 +212,10 @@ def _buses(position: Position, initials: Sequence[str]) -> Iterator[str]:
                 at = (x + (index - (len(seats) - 1) / 2) * 94, y + 32)
             else:
                 at = (x, y + 44 + index * 44)
-            yield _bus(at, seat, initials[seat])
+            yield piece(Frame.around([at], 48), _bus(at, seat, initials[seat]))
 
 
+@lru_cache(maxsize=200)
 def _bus(at: Point, seat: int, initial: str, scale: float = 1) -> str:
     livery = LIVERIES[seat]
     return placed(
@@ -196,7 +234,14 @@ def _slot(index: int, top: float) -> Point:
     return 142 + column * 258, top + _CARD_HEIGHT / 2 + row * (_CARD_HEIGHT + 12)
 
 
-def _card(position: Position, centre: Point, name: str, riding: Sequence[str]) -> Iterator[str]:
+@lru_cache(maxsize=200)
+def _card(centre: Point, name: str, card: Card, riding: tuple[str, ...]) -> str:
+    (x, y), reach = centre, (_CARD_WIDTH - _CARD_HEIGHT) / 2
+    frame = Frame.around([(x - reach, y), (x + reach, y)], _CARD_HEIGHT / 2 + 1)
+    return piece(frame, *_card_face(centre, name, card, riding))
+
+
+def _card_face(centre: Point, name: str, card: Card, riding: Sequence[str]) -> Iterator[str]:
     x, y = centre
     yield box(centre, _CARD_WIDTH, _CARD_HEIGHT, 12, fill=WHITE, stroke=MUTED, stroke_width=1.5)
     for dx, colour in zip((-58, 58), colours(name), strict=True):
@@ -206,7 +251,6 @@ def _card(position: Position, centre: Point, name: str, riding: Sequence[str]) -
         yield text((x + dx, y - 17), colour, 27, fill=lettering, anchor="middle", bold=is_riding)
         if not is_riding:
             yield stroke([(x + dx - 44, y - 15), (x + dx + 44, y - 15)], "#77716a", 2)
-    card = position.cards[name]
     yield text((x - 58, y + 26), f"speed {card.speed}", 23, anchor="middle")
     yield text((x + 58, y + 26), count(card.points, "point"), 23, anchor="middle", bold=True)
 
@@ -217,25 +261,34 @@ def on_offer(place: int) -> str:
 
 
 def _offer(position: Position, y: float) -> Iterator[str]:
-    for index, card in enumerate(position.shown):
-        centre = _slot(index, y + 22)
-        yield text((centre[0], y), f"card {index + 1}", 25, anchor="middle", bold=True)
-        yield from _card(position, centre, card, colours(card))
+    labels = {place: f"card {place + 1}" for place in range(len(position.shown))} | {
+        FACE_UP: "deck"
+    }
+    above = (((_slot(place, y)[0], y), label) for place, label in labels.items())
+    yield strip(y - 20, y + 20, *(text(*each, 25, anchor="middle", bold=True) for each in above))
+    for place, name in enumerate(position.shown):
+        yield _card(_slot(place, y + 22), name, position.cards[name], tuple(colours(name)))
     centre = _slot(FACE_UP, y + 22)
-    yield text((centre[0], y), "deck", 25, anchor="middle", bold=True)
-    yield box(centre, _CARD_WIDTH, _CARD_HEIGHT, 12, fill=INK if position.deck else _ASPHALT)
-    yield text(centre, count(len(position.deck), "card"), 30, fill=WHITE, anchor="middle")
+    yield piece(
+        Frame.around([centre], _CARD_WIDTH / 2),
+        box(centre, _CARD_WIDTH, _CARD_HEIGHT, 12, fill=INK if position.deck else _ASPHALT),
+        text(centre, count(len(position.deck), "card"), 30, fill=WHITE, anchor="middle"),
+    )
 
 
 def _player(position: Position, seat: int, name: str, initial: str, top: float) -> Iterator[str]:
     player, y = position.players[seat], top + 33
-    yield stroke([(16, top), (WIDTH - 16, top)], RULE, 2)
-    yield _bus((56, y), seat, initial, 0.8)
-    yield text((104, y), drawing.clipped(name, 165, 28), 28, bold=seat == position.to_move)
-    yield text((665, y), _progress(position, player), 22, fill=MUTED, anchor="end")
-    yield text((782, y), count(position.points(player), "point"), 25, anchor="end", bold=True)
+    yield strip(
+        top - 1,
+        top + 60,
+        stroke([(16, top), (WIDTH - 16, top)], RULE, 2),
+        _bus((56, y), seat, initial, 0.8),
+        text((104, y), drawing.clipped(name, 165, 28), 28, bold=seat == position.to_move),
+        text((665, y), _progress(position, player), 22, fill=MUTED, anchor="end"),
+        text((782, y), count(position.points(player), "point"), 25, anchor="end", bold=True),
+    )
     for index, (card, riding) in enumerate(player.aboard.items()):
-        yield from _card(position, _slot(index, top + 64), card, riding)
+        yield _card(_slot(index, top + 64), card, position.cards[card], tuple(riding))
 
 
 def _progress(position: Position, player: Player) -> str:

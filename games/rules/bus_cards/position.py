@@ -2,6 +2,9 @@
 
 from dataclasses import dataclass, field
 from enum import StrEnum
+from typing import Self
+
+from games.rules.copying import copied
 
 COLOURS = ("red", "orange", "yellow", "green", "blue", "purple")
 STOP, WORKS, PLAIN = "stop", "works", "plain"
@@ -50,6 +53,9 @@ class Position:
     step: Step = Step.START
     turns: int = 0
     turns_left: int | None = None  # This counts down once the last round is triggered.
+
+    def copy(self) -> Self:
+        return copied(self)
 
     @property
     def to_move(self) -> int | None:

@@ -1,10 +1,14 @@
 """What the player to move is asked to do, and the words to do it in."""
 
-from games.rules.bus_cards import driving, moves
+from games.rules.bus_cards import bot, driving, moves
 from games.rules.bus_cards.orders import DECK, Done, Drive, Order, Take
 from games.rules.bus_cards.position import Position, Step, colours
-from games.rules.view import FEW, Choice, Prompt
+from games.rules.view import Choice, Prompt
 from games.rules.wording import count, listed
+
+MOST_DRIVES = 5
+
+_OTHER_CARDS = 'At a stop you may end with "take 1", "take 2" or "take deck"'
 
 
 def prompt(position: Position) -> Prompt:
@@ -20,31 +24,38 @@ def prompt(position: Position) -> Prompt:
             empty = f"The streets with no bus are {listed(position.empty_streets())}."
             return Prompt(task, choices, complete=False, notes=[empty])
         case Step.START:
-            notes = ['To save a mail, put "take 1", "take 2" or "take deck" on the next line.']
-        case _:
-            notes = ["Your bus goes at the speed of the slowest card aboard."]
+            choices = [_whole_turn(position, order) for order in legal]
+            return Prompt(task, choices, complete=False, notes=[f"{_OTHER_CARDS}."])
+    notes = ["Your bus goes at the speed of the slowest card aboard."]
     return Prompt(task, [Choice(str(o), meaning(position, o)) for o in legal], notes=notes)
 
 
 def _drive_prompt(position: Position, task: str) -> Prompt:
     player = position.player
     drives = [Drive(route) for route in driving.distinct_routes(position)]
-    drives.sort(key=lambda drive: _interest(position, drive), reverse=True)
+    drives.sort(key=lambda drive: bot.rating(position, drive), reverse=True)
     notes = [
-        f"You are on {player.at}, and may drive up to {count(position.speed(player), 'street')}. "
-        "Any other way within that will do too.",
-        'If you end on a stop, save a mail with "take 1", "take 2", "take deck" or "done" '
-        "on the next line.",
+        f"You are on {player.at}, and may drive up to {count(position.speed(player), 'street')}.",
+        f'{_OTHER_CARDS}, or "done" for no card.',
     ]
     if player.aboard:
         notes.append('To let nobody off, add "keep" after the streets.')
-    choices = [Choice(str(drive), meaning(position, drive)) for drive in drives[:FEW]]
-    return Prompt(task, choices, notes=notes)
+    choices = [_whole_turn(position, drive) for drive in drives[:MOST_DRIVES]]
+    return Prompt(task, choices, complete=False, notes=notes)
 
 
-def _interest(position: Position, drive: Drive) -> tuple[int, bool]:
-    waits = moves.step_after(position, drive.route[-1]) is not None
-    return len(driving.alighting(position, drive.route)), waits
+def _whole_turn(position: Position, first: Order) -> Choice:
+    """If the order ends at a stop, this adds the face-up card that the bot would take."""
+    ahead, outcome = position.copy(), meaning(position, first)
+    moves.apply(ahead, first)
+    if ahead.turns != position.turns or ahead.step is Step.SWAP:
+        return Choice(str(first), outcome)
+    seen = [order for order in moves.legal(ahead) if order != Take(DECK)]
+    last = max(seen, key=lambda order: bot.rating(ahead, order))
+    card = f"a card {meaning(ahead, last)}" if isinstance(last, Take) else "no card"
+    return Choice(
+        f"{first}, {last}", f"{outcome}, and take {card}" if outcome else f"to take {card}"
+    )
 
 
 def meaning(position: Position, order: Order) -> str:
@@ -59,11 +70,12 @@ def meaning(position: Position, order: Order) -> str:
         case Drive(route):
             off = driving.alighting(position, route)
             delivered = [c for c, riding in position.player.aboard.items() if {*riding} <= {*off}]
+            points = sum(position.cards[card].points for card in delivered)
             step = moves.step_after(position, route[-1])
             others = [c for c in off if not any(c in colours(card) for card in delivered)]
             deeds = [
                 f"let off {listed(others)}" if others else "",
-                f"deliver {listed(delivered)}" if delivered else "",
+                f"deliver {listed(delivered)} for {count(points, 'point')}" if delivered else "",
                 f"end at the {position.streets[route[-1]]}" if step else "",
             ]
             return f"to {', '.join(filter(None, deeds))}" if any(deeds) else ""

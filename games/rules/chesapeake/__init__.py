@@ -21,6 +21,7 @@ from games.rules.chesapeake import (
 )
 from games.rules.chesapeake.adjustments import ADJUSTMENTS
 from games.rules.chesapeake.grammar import GRAMMAR
+from games.rules.chesapeake.guide import ChesapeakeGuide
 from games.rules.chesapeake.orders import Order
 from games.rules.chesapeake.position import Position
 from games.rules.contract import Option, Title
@@ -34,12 +35,16 @@ class Chesapeake(Title[Position, Order]):
     credit = "This game is by Scott Petersen, published by All-Aboard Games."
     seat_counts = range(2, 7)
     rules_version = 1
-    setting_names = ("vanderbilt", "selling")
-    options = (Option("selling", rounds.AFTER_OPERATING, "No sales until a company has operated"),)
+    setting_names = ("vanderbilt", "selling", rounds.NO_RANKING)
+    options = (
+        Option("selling", rounds.AFTER_OPERATING, "No sales until a company has operated"),
+        Option(rounds.NO_RANKING, "yes", "No ranking of tiles and stations"),
+    )
     score_name = "Net worth"
     standing_order_examples = standing_orders.EXAMPLES
     never_suggested = ("bankrupt", "accept")
     adjustments = ADJUSTMENTS
+    guide = ChesapeakeGuide()
     position_type = Position
     grammar = GRAMMAR
 

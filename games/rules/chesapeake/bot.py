@@ -6,6 +6,7 @@ from games.rules.chesapeake import (
     emergency,
     operating_round,
     privates,
+    ranking,
     running,
     stations,
     stock_round,
@@ -24,8 +25,6 @@ from games.rules.chesapeake.orders import (
     Word,
 )
 from games.rules.chesapeake.position import SHARE, Company, Offer, Position, Round, Step
-from games.rules.rails.atlas import Hex
-from games.rules.rails.tiles import Face
 
 # The companies with the shortest way to a second stop come first.
 FAVOURITES = ("B&O", "C&A", "LV", "PRR", "N&W", "SRR", "C&O", "PLE")
@@ -85,9 +84,9 @@ def _trade_rating(position: Position, order: Order) -> float:
 def _operate(position: Position) -> Order:
     turn, company = position.operating
     if turn.step is Step.TRACK and (lays := list(track.options(position))):
-        reached = _reached(position, company)
-        best = max(lays, key=lambda lay: _lay_rating(position, reached, *lay))
-        if track.owes_second_tile(position) or _lay_rating(position, reached, *best) > 0:
+        reached = ranking.stops_reached(position, company)
+        best = max(lays, key=lambda lay: ranking.promise(position, reached, *lay))
+        if track.owes_second_tile(position) or ranking.promise(position, reached, *best) > 0:
             return track.canonical(*best)
     if turn.step <= Step.STATION and company.trains:
         for token in stations.options(position):
@@ -121,40 +120,3 @@ def _shop(position: Position, company: Company) -> Order:
         if position.owner_of(private) == company.president:
             return BuyPrivate(private, privates.price_range(private, company)[-1])
     return Word.DONE
-
-
-def _reached(position: Position, company: Company) -> set[Hex]:
-    """Returns the hexes of the stops that the company's track leads to, ignoring blocks."""
-    surveyor = position.surveyor(company)
-    nodes = list(position.network.cities_of(company.name))
-    for node in nodes:
-        nodes += {leg.end: None for leg in surveyor.legs(node) if leg.end not in nodes}
-    return {at for at, _ in nodes}
-
-
-def _lay_rating(position: Position, reached: set[Hex], at: Hex, face: Face, private: str) -> float:
-    network, company = position.network, position.operating[1]
-    old, colour = network.face(at), position.phase_rules.colour
-    surveyor = position.surveyor(company)
-
-    def pays(shown: Face) -> int:
-        return max((stop.pays(colour) for stop in shown.stops), default=0)
-
-    def prospect(side: int) -> float:
-        if ends := [leg.end[0] for leg in surveyor.legs_out(at, side)]:
-            return max(4 if end in reached else pays(network.face(end)) for end in ends)
-        beyond = at.neighbours[side]
-        if network.face(beyond).colour != "white":
-            return 0
-        stops = [h for h in position.atlas.hexes.values() if h.stop_bits and h not in reached]
-        lure = [max(pays(network.face(s)), 20) / (2 + _distance(beyond, s)) for s in stops]
-        return max(lure, default=0) - beyond.cost / 20
-
-    gain = pays(face) - (pays(old) if at in reached else 0)
-    onward = sum(map(prospect, face.exits - old.exits))
-    return 1.5 * gain + onward - track.cost(position, at, private) / 10
-
-
-def _distance(one: Hex, other: Hex) -> int:
-    columns, rows = (abs(a - b) for a, b in zip(one.grid, other.grid, strict=True))
-    return columns + max(rows - columns, 0) // 2

@@ -114,7 +114,7 @@ def _lay(position: Position, order: Lay) -> Gloss:
     kept = [f"side:{SIDES[side]}" for side in old.exits]
     look = "|".join([face.colour, *shapes, *(["city"] if face.stops else [])])
     return Gloss(
-        order,
+        track.by_sides(position, at, face, order.private),
         f"{place} {name}, lay {place}, {place} {look}",
         f"lay {name}, tile:{tile.name}, {place}",
         " ".join([*facts, *kept]),

@@ -1,7 +1,7 @@
-"""What a company can do with the rest of its turn, step by step."""
+"""A few whole turns for the operating company, each with its outcome."""
 
 from collections.abc import Iterator, Sequence
-from itertools import groupby
+from dataclasses import dataclass, replace
 
 from games.rules.chesapeake import (
     buying_trains,
@@ -10,100 +10,212 @@ from games.rules.chesapeake import (
     pictures,
     privates,
     running,
-    stations,
     track,
     trains,
 )
 from games.rules.chesapeake.components import MARKET, TRAINS
-from games.rules.chesapeake.orders import BuyPrivate, BuyTrain, BuyTrainFrom, Sell, Word
+from games.rules.chesapeake.orders import (
+    BuyPrivate,
+    BuyTrain,
+    BuyTrainFrom,
+    Order,
+    RunTrains,
+    Sell,
+    Word,
+)
 from games.rules.chesapeake.position import Company, Position, Step
-from games.rules.rails.atlas import Hex
-from games.rules.rails.tiles import Face, side_names
+from games.rules.chesapeake.ranking import Build, Ranking
+from games.rules.menu import grouped
 from games.rules.view import Choice, Prompt
-from games.rules.wording import dashed, listed
+from games.rules.wording import count, listed
 
-Option = tuple[Hex, Face, str]
+BEST_TILES, BEST_STATIONS, MOST_OFFERS = 3, 2, 2
 
-MAX_TILE_CHOICES = 12
+
+@dataclass(frozen=True)
+class Turn:
+    """Orders, played on a copy of the position, and what came of them."""
+
+    position: Position
+    orders: tuple[Order, ...] = ()
+    facts: tuple[str, ...] = ()
+
+    def then(self, order: Order, fact: str = "") -> "Turn":
+        position = self.position.copy()
+        operating_round.apply(position, order)
+        return Turn(position, (*self.orders, order), (*self.facts, *filter(None, [fact])))
+
+    def built(self, build: Build, fact: str) -> "Turn":
+        """A private's first tile brings its second."""
+        turn = self.then(build.order, fact)
+        if track.owes_second_tile(turn.position):
+            return turn.then(Ranking(turn.position).lays[0].order)
+        return turn
+
+    def ran(self) -> "Turn":
+        return self.then(RunTrains()) if running.must_run(self.position) else self
+
+    def shared(self, dividend: Word) -> "Turn":
+        turn, company = self.position.operating
+        if turn.step is not Step.DIVIDEND:
+            return self
+        earned = company.revenue or 0
+        yours = running.dividends(company, earned)[0][company.president]
+        turn_on = self.then(dividend)
+        share = f"pays you ${yours}" if dividend is Word.PAY else "is kept"
+        price = turn_on.position.operating[1].price
+        return replace(turn_on, facts=(*self.facts, f"The ${earned} run {share}, price ${price}"))
+
+    @property
+    def on_sale(self) -> list[BuyTrain]:
+        """The trains that the company can pay for, or must have."""
+        if self.position.over_limit:
+            return []
+        return buying_trains.options(operating_round.at_train_step(self.position))
+
+    def bought(self, train: BuyTrain) -> "Turn":
+        company, before = self.position.operating[1], self.position.phase
+        turn = self.then(train)
+        news = "" if turn.position.phase == before else f", and starts phase {turn.position.phase}"
+        price = train_price(company, train).removeprefix("for ")
+        return replace(turn, facts=(*self.facts, f"The {train.train}-train costs {price}{news}"))
+
+    def finished(self, heading: str, dividend: Word = Word.PAY) -> Choice:
+        """Adds the steps that are left. It stops short where the president must find money."""
+        turn = self.ran().shared(dividend)
+        if emergency.must_buy(turn.position) and turn.on_sale:
+            turn = turn.bought(min(turn.on_sale, key=buying_trains.price))
+        orders, facts = [*turn.orders], [*turn.facts]
+        if emergency.must_buy(turn.position):
+            facts.append("You are then asked how to get a train")
+        elif not turn.position.over_limit:
+            orders.append(Word.DONE)
+        meaning = "".join(f"{fact}. " for fact in facts).strip() or "to end the turn"
+        return Choice(", ".join(map(str, orders)), meaning, heading)
 
 
 def prompt(position: Position) -> Prompt:
     turn, company = position.operating
-    lays = list(track.options(position)) if turn.step is Step.TRACK else []
-    shown = [pictures.tiles(position, lays)] if lays else []
-    choices, tile_lists = _track(position, lays)
-    notes = []
+    ranking, start = Ranking(position), Turn(position)
+    lays = ranking.lays if turn.step is Step.TRACK else []
+    shown = [pictures.tiles([(each.face, each.order) for each in lays])] if lays else []
     if track.owes_second_tile(position):
         task = f"{company.name} lays the second tile of {turn.power}."
-        return Prompt(task, choices, pictures=shown)
+        return Prompt(task, [choice_of(ranking, position, lay) for lay in lays], pictures=shown)
 
-    task = f"You are to operate {company.name}, which has ${company.cash}."
-    if turn.step <= Step.STATION:
-        choices += _stations(position)
-    if running.must_run(position) or turn.step is Step.DIVIDEND:
-        choices += _run(position)
-        if len(company.trains) < position.phase_rules.limit:
-            kinds = sorted({*trains.in_the_bank(position), *position.pool_trains})
-            on_sale = listed((f'"train {kind}" (${TRAINS[kind].price})' for kind in kinds), "or")
-            notes.append(f"After the dividend you could add {on_sale}.")
+    own = [lay for lay in lays if not lay.order.private]
+    best = _one_to_a_hex(own)[:BEST_TILES] if position.is_ranked else []
+    heading = "The best tiles, each with the rest of a turn:"
+    choices = [whole_turn(ranking, position, lay, heading) for lay in best]
+    if best:
+        first = start.then(best[0].order)
+        choices += _variants(first, "With the first of those, you could instead:", is_offered=True)
+        choices.append(start.finished("Or lay no tile:"))
     else:
-        ahead = operating_round.at_train_step(position)
-        choices += _trains(ahead)
-        task += _warning(ahead)
-    choices += _privates(position)
-    if turn.step < Step.TRAINS:
-        notes.append(
-            "A whole turn fits in one reply: a tile, a station, the run, the dividend, trains, and "
-            'last "done". Leave out any step that you do not want.'
+        choices += _variants(start, "With no tile:" if own else "", is_offered=False)
+    choices += _steps(position, ranking, lays)
+    task = f"You are to operate {company.name}, which has ${company.cash}.{_warning(position)}"
+    choices = [choice for choice in choices if choice.order]
+    return Prompt(task, choices, complete=False, notes=_notes(position, own), pictures=shown)
+
+
+def _one_to_a_hex(builds: Sequence[Build]) -> list[Build]:
+    return [same[0] for same in grouped(builds, lambda build: build.at).values()]
+
+
+def whole_turn(ranking: Ranking, position: Position, build: Build, heading: str = "") -> Choice:
+    choice = Turn(position).built(build, _fact(ranking, build, "tile")).finished(heading)
+    return replace(choice, picture=pictures.in_place(position, build))
+
+
+def choice_of(ranking: Ranking, position: Position, build: Build, heading: str = "") -> Choice:
+    """The tile alone, after which the turn goes on."""
+    fact = _fact(ranking, build, "tile")
+    picture = pictures.in_place(position, build)
+    return Choice(str(build.order), fact and f"{fact}.", heading, picture)
+
+
+def _fact(ranking: Ranking, build: Build, noun: str) -> str:
+    worth = ranking.worth(build)
+    facts = [f"costs ${build.cost}"] if build.cost else []
+    facts += [f"gives {worth}"] if worth else []
+    return f"The {noun} {listed(facts)}" if facts else ""
+
+
+def _variants(start: Turn, heading: str, *, is_offered: bool) -> Iterator[Choice]:
+    """The ways to go on from here. With `is_offered`, the plainest is among the choices already."""
+    position, ran = start.position, start.ran()
+    if not is_offered:
+        yield ran.finished(heading)
+    ranking = Ranking(position)
+    can_place = position.operating[0].step <= Step.STATION
+    for station in ranking.stations[:BEST_STATIONS] if can_place else ():
+        placed = start.then(
+            station.order, _fact(ranking, station, f"station at {station.at.place}")
         )
-    return Prompt(task, choices, complete=False, notes=notes + tile_lists, pictures=shown)
+        yield placed.finished(heading)
+    paid, kept = ran.shared(Word.PAY), ran.shared(Word.WITHHOLD)
+    # A company that must buy has its cheapest train in every turn.
+    is_owed = emergency.must_buy(paid.position)
+    on_sale = sorted(paid.on_sale, key=buying_trains.price)
+    for train in on_sale[is_owed:][:2]:
+        yield paid.bought(train).finished(heading)
+    if is_owed and on_sale and (more := paid.bought(on_sale[0])).on_sale:
+        yield more.bought(more.on_sale[0]).finished(heading)
+    if kept.orders != paid.orders:
+        yield kept.finished(heading)
+        for train in [each for each in kept.on_sale if each not in on_sale][:1]:
+            yield kept.bought(train).finished(heading)
 
 
-def _track(position: Position, lays: Sequence[Option]) -> tuple[list[Choice], list[str]]:
-    """Offers each tile as a choice if there are few, or else one example and a list by hex."""
-    few = len(lays) <= MAX_TILE_CHOICES
-    heading = (
-        "You can lay a tile:" if few else "You can lay a tile. All are listed below, and one is:"
-    )
-    choices = []
-    for at, face, private in lays if few else lays[:1]:
-        cost = track.cost(position, at, private)
-        order = track.by_sides(position, at, face, private)
-        choices.append(Choice(str(order), f"for ${cost}" if cost else "", heading))
-    notes = []
-    for (at, private), here in groupby([] if few else lays, lambda lay: (lay[0], lay[2])):
-        ways = [
-            " ".join([face.tile, *map(side_names, track.by_sides(position, at, face).joins)])
-            for _, face, _ in here
-        ]
-        cost = track.cost(position, at, private)
-        power = f", with {private}" if private else ""
-        price = f", for ${cost}" if cost else ""
-        notes.append(f"Tiles for {at}{power}{price}: {', '.join(ways)}.")
-    return choices, notes
-
-
-def _stations(position: Position) -> Iterator[Choice]:
-    price = stations.next_cost(position.operating[1])
-    for token in stations.options(position):
-        cost = "for nothing" if token.private else f"for ${price}"
-        place = position.atlas.hexes[token.hex].place
-        yield Choice(str(token), f"{cost}, in {place}", "You can place a station:")
-
-
-def _run(position: Position) -> Iterator[Choice]:
+def _steps(position: Position, ranking: Ranking, lays: Sequence[Build]) -> Iterator[Choice]:
+    """Orders that are no whole turn, as they need another's answer or leave more to decide."""
     turn, company = position.operating
-    if turn.step is Step.DIVIDEND:
-        earned, first = company.revenue or 0, ""
-        heading = f"The run earned ${earned}:"
-    else:
-        runs = running.best(position, company)
-        earned, first = running.revenue(runs), "run, then "
-        routes = listed(f"{dashed(route.stops)} with the {kind}" for kind, route in runs)
-        heading = f"As the map stands, the best run earns ${earned}, on {routes}:"
-    for order, meaning in dividends(company, earned).items():
-        yield Choice(f"{first}{order}", meaning, heading)
-    yield Choice(f"{first}pay, then done", "to pay, and buy nothing", heading)
+    heading = "Or begin with one of these, and then be asked for the rest:"
+    powers = grouped((lay for lay in lays if lay.order.private), lambda lay: lay.order.private)
+    for private, (lay, *_) in powers.items():
+        built = Turn(position).built(lay, "")
+        yield Choice(", ".join(map(str, built.orders)), f"to use the power of {private}", heading)
+    for_sale = privates.for_sale(position, company)
+    for_sale.sort(
+        key=lambda code: (position.owner_of(code) == company.president, code), reverse=True
+    )
+    for private in for_sale[:MOST_OFFERS]:
+        prices = privates.price_range(private, company)
+        own = position.owner_of(private) == company.president
+        terms = "from yourself" if own else "if its owner accepts"
+        meaning = f"or as little as ${prices[0]}, {terms}"
+        yield Choice(str(BuyPrivate(private, prices[-1])), meaning, heading)
+    if turn.step is not Step.DIVIDEND and not running.must_run(position):
+        yield from _for_a_train(operating_round.at_train_step(position), heading)
+
+
+def _for_a_train(position: Position, heading: str) -> Iterator[Choice]:
+    company, others = position.operating[1], buying_trains.from_others(position)
+    # List the president's own companies first, since those need nobody's consent.
+    others.sort(
+        key=lambda other: (other[0].president != company.president, -TRAINS[other[1]].price)
+    )
+    for seller, kind in others[:MOST_OFFERS]:
+        prices = buying_trains.price_range(position, kind)
+        fair = min(max(TRAINS[kind].price, prices[0]), prices[-1])
+        offer = BuyTrainFrom(kind, seller.name, fair)
+        yield Choice(str(offer), f"or any price from ${prices[0]} to ${prices[-1]}", heading)
+    ways = emergency.options(position)
+    for name, sale in {way.company: way for way in ways if isinstance(way, Sell)}.items():
+        proceeds = (sale.shares or 0) * position.companies[name].price
+        yield Choice(str(sale), f"for ${proceeds}", "You can raise money, with up to these:")
+    if Word.BANKRUPT in ways:
+        yield Choice("bankrupt", "to end the game", "Even all that you may sell is not enough:")
+
+
+def _notes(position: Position, lays: Sequence[Build]) -> list[str]:
+    hexes = [lay.at.name for lay in _one_to_a_hex(lays)]
+    if not hexes:
+        return []
+    where = listed(sorted(hexes, key=lambda name: position.atlas.hexes[name].grid))
+    how = f'Write "map {hexes[0]}" to see those of one hex.'
+    return [f"You have {count(len(lays), 'way')} to lay a tile, on {where}. {how}"]
 
 
 def dividends(company: Company, earned: int) -> dict[Word, str]:
@@ -124,34 +236,6 @@ def train_price(company: Company, order: BuyTrain) -> str:
     return f"for ${price}{yours}"
 
 
-def _trains(position: Position) -> Iterator[Choice]:
-    company = position.operating[1]
-    for order in buying_trains.options(position):
-        yield Choice(str(order), train_price(company, order), "You can buy a train:")
-    others = buying_trains.from_others(position)
-    # List the president's own companies first, since those need nobody's consent.
-    others.sort(
-        key=lambda other: (other[0].president != company.president, -TRAINS[other[1]].price)
-    )
-    for seller, kind in others[:3]:
-        prices = buying_trains.price_range(position, kind)
-        fair = min(max(TRAINS[kind].price, prices[0]), prices[-1])
-        offer = BuyTrainFrom(kind, seller.name, fair)
-        yield Choice(
-            str(offer),
-            f"or any price from ${prices[0]} to ${prices[-1]}",
-            "You can bid for any other company's train, such as:",
-        )
-    for way in emergency.options(position):
-        if isinstance(way, Sell):
-            proceeds = (way.shares or 0) * position.companies[way.company].price
-            yield Choice(str(way), f"for ${proceeds}", "You can raise money:")
-        else:
-            yield Choice(str(way), "to end the game", "Even all that you may sell is not enough:")
-    if not emergency.must_buy(position):
-        yield Choice("done", "to end the turn", "When you have finished:")
-
-
 def _warning(position: Position) -> str:
     company = position.operating[1]
     if company.trains:
@@ -161,16 +245,3 @@ def _warning(position: Position) -> str:
     if emergency.must_buy(position):
         return f" It MUST buy a train, which takes at least ${price} from the bank{yours}."
     return f" It has no train. As soon as it has a route it must buy one, for ${price}{yours}."
-
-
-def _privates(position: Position) -> Iterator[Choice]:
-    company = position.operating[1]
-    for private in privates.for_sale(position, company):
-        prices = privates.price_range(private, company)
-        own = position.owner_of(private) == company.president
-        terms = "from yourself" if own else "if its owner accepts"
-        yield Choice(
-            str(BuyPrivate(private, prices[-1])),
-            f"or as little as ${prices[0]}, {terms}",
-            "At any point you can buy a private:",
-        )

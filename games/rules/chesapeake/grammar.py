@@ -58,7 +58,7 @@ _SIDES |= {"".join(map(_COMPASS.__getitem__, side)): index for side, index in _S
 COMPANY = rf"(?P<company>{one_of(_COMPANIES)})"
 PRIVATE = rf"(?:the )?(?P<private>{one_of(_PRIVATES)})"
 MONEY = r"(?:for |at |@ ?)?\$? ?(?P<money>[0-9]{1,4})\$?"
-_HEX = rf"(?:[a-z][0-9]{{1,2}}|{one_of(_PLACES)})\b"
+HEX = rf"(?:[a-z][0-9]{{1,2}}|{one_of(_PLACES)})\b"
 _SIDE = rf"{one_of(_SIDES)}\b"
 _KIND = rf"(?:{one_of(kind.lower() for kind in TRAINS)}|diesel)"
 TRAIN = rf"(?:an? )?(?P<train>{_KIND})(?:[ -]?train|t)?"
@@ -68,12 +68,12 @@ _TURNED = (
     rf"(?P<joins>(?:(?:,? | and ){_SIDE}(?:(?: ?[-/] ?| to ){_SIDE})*)*)"
 )
 _WITH = rf"(?: (?:with|using) {PRIVATE})?"
-_ROUTE = rf"(?:{_KIND}(?:[ -]?train)?:? )?{_HEX}(?:(?: ?(?:-+>?|[>/\u2192]) ?| to | ){_HEX})+"
+_ROUTE = rf"(?:{_KIND}(?:[ -]?train)?:? )?{HEX}(?:(?: ?(?:-+>?|[>/\u2192]) ?| to | ){HEX})+"
 _SHARES = r"(?:(?P<shares>[1-9])(?: shares?)?|(?P<percent>[1-9]0) ?%)"
 _ONE_SHARE = r"(?:(?:1|a|one|10 ?%) (?:share )?(?:of )?)?"
 SOURCE = r"(?: (?:from )?(?:the )?(?P<source>ipo|pool|market))?"
 
-_HEX_IN_TEXT = re.compile(rf"\b{_HEX}")
+_HEX_IN_TEXT = re.compile(rf"\b{HEX}")
 _ROUTE_IN_TEXT = re.compile(_ROUTE)
 _TRAIN_FIRST = re.compile(rf"{_KIND}\b")
 _NAMING = re.compile(rf"(?:for )?{COMPANY}(?:[:,] ?| |$)")
@@ -88,6 +88,10 @@ Match = re.Match[str]
 
 def _hex(written: str) -> str:
     return _PLACES.get(written) or written.upper()
+
+
+def hex_in(match: Match) -> str:
+    return _hex(match["hex"])
 
 
 def train_in(written: str | None) -> str:
@@ -116,7 +120,7 @@ def _lay(match: Match) -> list[Order]:
     joins = tuple(frozenset(_SIDES[s] for s in re.findall(rf"\b{_SIDE}", each)) for each in written)
     tile = (match["tile"] or "").upper()
     rotation = int(match["rotation"]) if match["rotation"] else None
-    return [Lay(_hex(match["hex"]), tile, rotation, joins, private_in(match))]
+    return [Lay(hex_in(match), tile, rotation, joins, private_in(match))]
 
 
 def _run(match: Match) -> list[Order]:
@@ -179,17 +183,17 @@ _FORMS: list[Form[Order]] = [
     _word(Word.PASS),
     Form(
         ("lay", "upgrade"),
-        rf"(?:on |at )?(?P<hex>{_HEX})(?: (?:to )?{_TILE})?{_TURNED}{_WITH}",
+        rf"(?:on |at )?(?P<hex>{HEX})(?: (?:to )?{_TILE})?{_TURNED}{_WITH}",
         _lay,
         "lay G7 9 N-S",
     ),
     Form(
-        ("lay",), rf"{_TILE} (?:on |at |in )?(?P<hex>{_HEX}){_TURNED}{_WITH}", _lay, "lay G7 9 N-S"
+        ("lay",), rf"{_TILE} (?:on |at |in )?(?P<hex>{HEX}){_TURNED}{_WITH}", _lay, "lay G7 9 N-S"
     ),
     Form(
         ("token", "station"),
-        rf"(?:on |at |in )?(?P<hex>{_HEX})(?: (?P<side>{_SIDE}))?{_WITH}",
-        lambda m: [Token(_hex(m["hex"]), _SIDES.get(m["side"]), private_in(m))],
+        rf"(?:on |at |in )?(?P<hex>{HEX})(?: (?P<side>{_SIDE}))?{_WITH}",
+        lambda m: [Token(hex_in(m), _SIDES.get(m["side"]), private_in(m))],
         "token F8",
     ),
     Form(("run",), r"(?:best|trains?)?", lambda _: [RunTrains()], "run"),

@@ -23,7 +23,7 @@ def draw(
 
     def svg() -> str:
         mover, sheet = position.to_move, _filled(position, names, highlighted)
-        sheet.parts += _trains(position, sheet.rule() + 10)
+        sheet.parts += trains(position, sheet.rule() + 10)
         banner = drawing.banner(stage, None if mover is None else names[mover])
         return drawing.document(sheet.y + 128, description, banner, *sheet.parts)
 
@@ -157,7 +157,7 @@ def _players(sheet: _Sheet, position: Position, names: Sequence[str]) -> None:
     sheet.row([16, 420, 680], [priority, key, f"Bank: {position.bank}"], heading=True)
 
 
-def _trains(position: Position, y: float) -> Iterator[str]:
+def trains(position: Position, y: float) -> Iterator[str]:
     left, pool = Counter(position.depot), Counter(position.pool_trains)
     for index, (kind, train) in enumerate(TRAINS.items()):
         x, now = 76 + index * 129.6, kind == position.phase

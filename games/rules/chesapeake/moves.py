@@ -1,7 +1,6 @@
 """Hands each order to the round that is being played."""
 
 from collections.abc import Iterable
-from copy import deepcopy
 from itertools import islice
 
 from games.rules.chesapeake import auction, operating_round, running, stock_round, trains
@@ -73,7 +72,7 @@ def as_run_on(position: Position, order: str) -> str:
 
 def is_legal(position: Position, order: Order) -> bool:
     try:
-        apply(deepcopy(position), order)
+        apply(position.copy(), order)
     except Refusal:
         return False
     return True

@@ -1,15 +1,17 @@
 """The map, the market, and the tiles that could be laid."""
 
 from collections.abc import Collection, Iterator, Sequence
+from dataclasses import replace
 from functools import partial
-from itertools import groupby
 
 from games.rules import drawing
-from games.rules.chesapeake import stations, track
+from games.rules.chesapeake import stations
 from games.rules.chesapeake.components import MARKET, PRIVATES
+from games.rules.chesapeake.orders import Lay
 from games.rules.chesapeake.position import Position, Run
-from games.rules.drawing import HIGHLIGHT, INK, MUTED, WIDTH, placed, stroke, text
-from games.rules.rails import map_picture, market_picture, tile_picture
+from games.rules.chesapeake.ranking import Build
+from games.rules.drawing import HIGHLIGHT, INK, MUTED, WHITE, Frame, placed, stroke, text
+from games.rules.rails import map_picture, market_picture, tile_chart
 from games.rules.rails.atlas import Hex
 from games.rules.rails.market import Cell
 from games.rules.rails.tile_picture import GROUNDS, Badge, outline, polar
@@ -31,7 +33,6 @@ BADGES = {
 }
 
 MAX_TILES_SHOWN = 60
-_TILES_TO_A_ROW = 6
 
 
 def the_map(position: Position, highlighted: Collection[str], best: Run | None = None) -> Picture:
@@ -39,28 +40,73 @@ def the_map(position: Position, highlighted: Collection[str], best: Run | None =
     run, which = best or position.last_run, "best" if best else "last"
     description = f"The map, with its track, its stations and the {which} routes."
     caption = f"{run.company}'s {which} run" if run else ""
-    network = position.network
+
+    def svg() -> str:
+        width, height = map_picture.size(position.atlas)
+        key = drawing.piece(Frame(800, 440, 380, 400), *_key(position, caption))
+        layers = _layers(position, highlighted, run)
+        return drawing.document(height, description, *layers, key, width=width)
+
+    return Picture("map", description, svg)
+
+
+def close_up(
+    position: Position,
+    name: str,
+    caption: str,
+    frame: Frame,
+    highlighted: Collection[str],
+    run: Run | None,
+) -> Picture:
+    """As much of the map as a phone can show legibly."""
+
+    def svg() -> str:
+        left, top, width, height = frame
+        below = Frame(left, top + height, width, 40)
+        label = drawing.piece(
+            below,
+            drawing.tag("rect", x=left, y=below.top, width=width, height=40, fill=INK),
+            text((left + 12, below.top + 20), caption, 21, fill=WHITE),
+        )
+        layers = _layers(position, highlighted, run, frame)
+        return drawing.detail(frame._replace(height=height + 40), caption, *layers, label)
+
+    return Picture(name, caption, svg)
+
+
+def in_place(position: Position, build: Build) -> Picture:
+    """A tile as it would lie, among its neighbours."""
+    at, face = build.at, build.face
+    description = f"Tile {face.tile} on {at}."
+
+    def svg() -> str:
+        after = replace(position, tiles=position.tiles | {at.name: (face.tile, face.rotation)})
+        frame = Frame.around([map_picture.centre(at)], 105)
+        return drawing.detail(frame, description, *_layers(after, [at.name], None, frame))
+
+    return Picture(f"{at.name}-{face.tile}-{face.rotation}", description, svg)
+
+
+def _layers(
+    position: Position, highlighted: Collection[str], run: Run | None, within: Frame | None = None
+) -> Iterator[str]:
+    network, unsold = position.network, position.auction.unsold
 
     def badges(at: Hex, face: Face, city: int) -> list[Badge]:
         kept = stations.kept_for(position, at, face, city)
         placed_here = [BADGES[name] for name in network.occupants(at, face, city)]
         return placed_here + [Badge(name, "", placed=False) for name in kept]
 
-    def svg() -> str:
-        unsold = position.auction.unsold
-        blocking = [c for c in PRIVATES if c in unsold or position.owner_of(c) is not None]
-        layers = map_picture.layers(
-            network,
-            colour=position.phase_rules.colour,
-            badges=badges,
-            notes={name: code for code in blocking for name in PRIVATES[code].blocks},
-            routes=run.routes if run else (),
-            highlighted=highlighted,
-        )
-        width, height = map_picture.size(position.atlas)
-        return drawing.document(height, description, *layers, *_key(position, caption), width=width)
-
-    return Picture("map", description, svg)
+    blocking = [c for c in PRIVATES if c in unsold or position.owner_of(c) is not None]
+    return map_picture.layers(
+        network,
+        colour=position.phase_rules.colour,
+        badges=badges,
+        notes={name: code for code in blocking for name in PRIVATES[code].blocks},
+        routes=run.routes if run else (),
+        highlighted=highlighted,
+        within=within,
+    )
 
 
 def _key(position: Position, run: str) -> Iterator[str]:
@@ -103,32 +149,17 @@ def the_market(position: Position, highlighted: Collection[str]) -> Picture:
     return Picture("market", description, draw)
 
 
-def tiles(position: Position, options: Sequence[tuple[Hex, Face, str]]) -> Picture:
+def tiles(lays: Sequence[tuple[Face, Lay]]) -> Picture:
     """Draws each tile as it would be laid, labelled with the words of its order."""
     description = "The tiles that can be laid, each with its hex, number and sides."
-    return Picture("tiles", description, partial(_tiles, position, options, description))
+    cells = [
+        tile_chart.Entry(face, f"{lay.hex} {lay.tile}", [*map(side_names, lay.joins), *_power(lay)])
+        for face, lay in lays[:MAX_TILES_SHOWN]
+    ]
+    rest = f" (the first {MAX_TILES_SHOWN})" if len(lays) > MAX_TILES_SHOWN else ""
+    draw = partial(tile_chart.draw, f"Tiles that you can lay{rest}", cells, description)
+    return Picture("tiles", description, draw)
 
 
-def _tiles(position: Position, options: Sequence[tuple[Hex, Face, str]], description: str) -> str:
-    parts = [text((14, 26), "Tiles that you can lay", 26, bold=True)]
-    if len(options) > MAX_TILES_SHOWN:
-        options = [next(ways) for _, ways in groupby(options, lambda o: (o[0], o[1].tile, o[2]))]
-        note = "each shown only one way round"
-        parts.append(text((WIDTH - 14, 27), note, 22, fill=MUTED, anchor="end"))
-    width, top = (WIDTH - 12) / _TILES_TO_A_ROW, 54
-    for start in range(0, len(options), _TILES_TO_A_ROW):
-        tallest = 0
-        for column, (at, face, private) in enumerate(options[start : start + _TILES_TO_A_ROW]):
-            x = 6 + (column + 0.5) * width
-            parts.append(placed((x, top + 46), tile_picture.bare(face), scale=0.8))
-            label = f"{at.name} {face.tile}"
-            parts.append(text((x, top + 105), label, 24, anchor="middle", bold=True))
-            lines = [*map(side_names, track.by_sides(position, at, face).joins)]
-            if private:
-                lines.append(f"with {private}")
-            for index, line in enumerate(lines):
-                size = min(21, 245 / len(line))
-                parts.append(text((x, top + 129 + 22 * index), line, size, anchor="middle"))
-            tallest = max(tallest, len(lines))
-        top += 130 + 22 * tallest
-    return drawing.document(top, description, *parts)
+def _power(lay: Lay) -> list[str]:
+    return [f"with {lay.private}"] if lay.private else []

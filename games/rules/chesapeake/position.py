@@ -2,9 +2,10 @@
 
 from dataclasses import dataclass, field
 from enum import IntEnum, StrEnum
-from typing import ClassVar
+from typing import ClassVar, Self
 
 from games.rules.chesapeake.components import ATLAS, MARKET, TRAINS, Train
+from games.rules.copying import copied
 from games.rules.rails.atlas import Atlas
 from games.rules.rails.market import Cell
 from games.rules.rails.network import Network, Station
@@ -109,6 +110,7 @@ class Position:
     tiles: dict[str, tuple[str, int]] = field(default_factory=dict)
     stations: dict[str, list[Station]] = field(default_factory=dict)
     last_run: Run | None = None
+    is_ranked: bool = True  # Whether players are told which tiles and stations add most.
     phase: str = "2"
     bank_is_broken: bool = False
     marker_moves: int = 0
@@ -156,6 +158,9 @@ class Position:
     @property
     def network(self) -> Network:
         return Network(self.atlas, self.tiles, self.stations)
+
+    def copy(self) -> Self:
+        return copied(self)
 
     def surveyor(self, company: Company) -> Surveyor:
         return Surveyor(self.network, company.name, self.phase_rules.colour)

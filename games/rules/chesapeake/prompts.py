@@ -71,10 +71,8 @@ def _stock_round(position: Position) -> Prompt:
         cost = stock_round.par_cost(position.companies[name], 1)
         heading = f"You can start a company at a par of {affordable}, paying for {cost} shares:"
         choices.append(Choice(str(order), heading=heading))
-    heading = "You can first sell one share, or up to the most shown:"
     for name, most in sales.items():
-        for shares in sorted({1, most}):
-            choices.append(Choice(str(Sell(name, shares)), sale(position, name, shares), heading))
+        choices += (_selling(position, name, shares) for shares in sorted({1, most}))
     cash = position.players[position.seat].cash
     if not isinstance(legal[-1], Word):
         task = "You are above the certificate limit, and must sell."
@@ -82,8 +80,16 @@ def _stock_round(position: Position) -> Prompt:
     choices.append(Choice(str(legal[-1]), "to end your turn", "Or:" if choices else ""))
     notes = []
     if sales:
-        notes.append("You can send sales and then a purchase in one reply, one order to a line.")
+        notes.append('To buy after a sale, put your purchase in place of "done".')
     return Prompt(f"It is your turn to trade, with ${cash}.", choices, not (sales or pars), notes)
+
+
+def _selling(position: Position, name: str, shares: int) -> Choice:
+    order, after = Sell(name, shares), position.copy()
+    stock_round.apply(after, order)
+    end = "" if stock_round.must_sell(after) else f", {Word.DONE}"
+    heading = "You can sell one share, or up to the most shown:"
+    return Choice(f"{order}{end}", sale(position, name, shares), heading)
 
 
 def purchase(position: Position, order: BuyShare) -> str:
@@ -100,7 +106,7 @@ def sale(position: Position, name: str, shares: int) -> str:
     company = position.companies[name]
     after = MARKET.price(MARKET.down(company.cell, shares))
     left = company.holdings[position.seat] - shares * SHARE
-    meaning = f"for ${shares * company.price}, leaving it at ${after}"
+    meaning = f"for ${shares * company.price}, price to ${after}"
     if company.president == position.seat and rival_holding(company, position.seat) > left:
         meaning += ", and give up the presidency"
     return meaning

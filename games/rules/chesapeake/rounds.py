@@ -19,6 +19,7 @@ from games.rules.refusal import BadSetting
 from games.rules.wording import listed, who
 
 AFTER_OPERATING = "after-operating"
+NO_RANKING = "no-ranking"
 
 
 def deal(settings: Settings, chance: Random | None) -> Settings:
@@ -37,6 +38,8 @@ def set_up(setup: Setup) -> Position:
         raise BadSetting("vanderbilt", f'"vanderbilt:" takes {listed(CHARTERS, "or")}.')
     if setup.settings.get("selling", AFTER_OPERATING).lower() != AFTER_OPERATING:
         raise BadSetting("selling", f'Write "selling: {AFTER_OPERATING}", or leave the line out.')
+    if setup.settings.get(NO_RANKING, "yes").lower() != "yes":
+        raise BadSetting(NO_RANKING, f'Write "{NO_RANKING}: yes", or leave the line out.')
     return Position(
         players=[Player(STARTING_CASH[seats]) for _ in range(seats)],
         companies={
@@ -45,6 +48,7 @@ def set_up(setup: Setup) -> Position:
         },
         vanderbilt=vanderbilt,
         sell_after_operating="selling" in setup.settings,
+        is_ranked=NO_RANKING not in setup.settings,
         bank=BANK - seats * STARTING_CASH[seats],
         auction=Auction(list(PRIVATES), {private: {} for private in PRIVATES}),
         depot=[kind for kind, train in TRAINS.items() for _ in range(train.count or 0)],

@@ -13,7 +13,7 @@ IPO, POOL = "ipo", "pool"
 
 def legal(position: Position) -> list[Order]:
     orders: list[Order] = [*sales(position)]
-    if _must_sell(position):
+    if must_sell(position):
         return orders
     for name, company in position.companies.items():
         if company.par:
@@ -50,7 +50,7 @@ def removes_a_share(position: Position, company: Company, source: str) -> bool:
 def apply(position: Position, order: Order) -> tuple[Order, list[str]]:
     if isinstance(order, Sell):
         return _sell(position, order)
-    if _must_sell(position):
+    if must_sell(position):
         raise Refusal(
             "The certificate limit", f"{_certificates(position)}, so you must sell first."
         )
@@ -82,7 +82,7 @@ def _certificates(position: Position) -> str:
     return f"You hold {limit - _room(position)} certificates, and the limit is {limit}"
 
 
-def _must_sell(position: Position) -> bool:
+def must_sell(position: Position) -> bool:
     return _room(position) < 0 and bool(sales(position))
 
 

@@ -1,6 +1,6 @@
 """A position of 18Chesapeake in words and figures, which must be complete without the pictures."""
 
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from itertools import groupby
 
 from games.rules.chesapeake import auction, holdings_picture, pictures, shares, stations, trains
@@ -31,7 +31,7 @@ def view(position: Position, names: Sequence[str], latest: Sequence[Move]) -> Vi
         Section("Who holds what", holders),
         Section("The privates", _privates(position, names)),
         Section("The bank", _bank(position, names)),
-        Section("On the map", _map(position)),
+        on_the_map(position),
     ]
     return View(stage, shown, [t for t in tables if t.rows], [s for s in sections if s.lines])
 
@@ -139,15 +139,18 @@ def _bank(position: Position, names: Sequence[str]) -> list[str]:
     return [*lines, f"The priority is {names[position.priority]}'s."]
 
 
-def _map(position: Position) -> list[str]:
+def on_the_map(position: Position, hexes: Container[str] | None = None) -> Section:
+    """The stations and tiles, of these hexes or of all."""
     network, lines = position.network, []
     for company in position.on_the_market():
-        if cities := [at.name for at, _ in network.cities_of(company.name)]:
+        cities = [at.name for at, _ in network.cities_of(company.name)]
+        if any(hexes is None or name in hexes for name in cities):
             price = stations.next_cost(company)
             spare = len(CHARTERS[company.name].station_costs) - company.stations
             more = f"{spare} more, the next at ${price}" if price else "no more"
             lines.append(f"{company.name} has stations on {listed(cities)}, with {more}.")
     tiled = [at for at in position.atlas.hexes.values() if at.name in position.tiles]
+    tiled = [at for at in tiled if hexes is None or at.name in hexes]
     for column, hexes in groupby(tiled, lambda at: at.name[0]):
         faces = [(at.name, network.face(at)) for at in hexes]
         laid = [
@@ -155,4 +158,4 @@ def _map(position: Position) -> list[str]:
             for name, f in faces
         ]
         lines.append(f"Column {column}: {', '.join(laid)}.")
-    return lines
+    return Section("On the map", lines)

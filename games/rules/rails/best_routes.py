@@ -32,6 +32,29 @@ def best_routes(surveyor: Surveyor, lengths: Sequence[int]) -> list[Route | None
     return [catalogue.unpacked(packed) if packed else None for packed in search.best]
 
 
+def best_revenues(
+    surveyor: Surveyor, fleets: Sequence[Sequence[int]], at_least: Sequence[int]
+) -> list[int]:
+    """What each of these sets of trains would earn at best. Routes are listed once for them all.
+
+    `at_least` has a revenue that each is known to reach, which spares most of the search.
+    """
+    lengths = {length for fleet in fleets for length in fleet}
+    catalogue = Catalogue(surveyor, max(lengths, default=0))
+    routes = {length: catalogue.listed(length) for length in lengths}
+    tops = {length: max(routes[length]) >> catalogue.shift for length in lengths}
+    revenues = []
+    for fleet, least in zip(fleets, at_least, strict=True):
+        # As in `divide`, but before sorting, which would otherwise take the most time.
+        slack = sum(tops[length] for length in fleet) - least
+        floors = {length: (tops[length] - slack + 1) << catalogue.shift for length in fleet}
+        useful = {n: sorted([r for r in routes[n] if r >= floor]) for n, floor in floors.items()}
+        search = _Search(surveyor.network.atlas.borders, catalogue.shift, len(fleet), least)
+        search.divide([useful[length] for length in fleet])
+        revenues.append(search.total)
+    return revenues
+
+
 class Catalogue:
     """Lists every route of up to `longest` stops, each once."""
 
@@ -52,11 +75,13 @@ class Catalogue:
 
     def sorted(self, length: int) -> list[int]:
         """The routes that a train could run, the best last."""
+        return sorted(self.listed(length))
+
+    def listed(self, length: int) -> list[int]:
         routes = [_IDLE]
         for stops, some in self._by_stops.items():
             if stops <= length:
                 routes += some
-        routes.sort()
         return routes
 
     def _list_through(self, station: Node) -> None:
@@ -129,24 +154,24 @@ class Catalogue:
 
 
 class _Search:
-    def __init__(self, borders: int, shift: int, trains: int) -> None:
+    def __init__(self, borders: int, shift: int, trains: int, to_beat: int = 0) -> None:
         self._borders, self._shift = borders, shift
         self.best = [_IDLE] * trains
-        self._best_total = 0
+        self.total = to_beat
 
     def divide(self, choices: Sequence[list[int]]) -> None:
         """Find the best set of one route from each list, and keep it if it beats `best`."""
         if not all(choices):
             return
         tops = [routes[-1] for routes in choices]
-        slack = sum(top >> self._shift for top in tops) - self._best_total
+        slack = sum(top >> self._shift for top in tops) - self.total
         if slack <= 0:
             return
         for one, other in combinations(range(len(tops)), 2):
             if clash := tops[one] & tops[other] & self._borders:
                 break
         else:
-            self.best, self._best_total = tops, self._best_total + slack
+            self.best, self.total = tops, self.total + slack
             return
         border = clash & -clash
         alike = choices[one] is choices[other]
@@ -158,7 +183,9 @@ class _Search:
         if not alike:  # Two trains with the same choices could swap, so that case is covered.
             self.divide(
                 [
-                    [route for route in routes if bool(route & border) == (train == one)]
+                    [route for route in routes if route & border]
+                    if train == one
+                    else [route for route in routes if not route & border]
                     for train, routes in enumerate(useful)
                 ]
             )

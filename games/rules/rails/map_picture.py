@@ -1,9 +1,10 @@
 """The whole map: hexes with their names and terrain, track, stations, and routes."""
 
-from collections.abc import Callable, Collection, Iterator, Sequence
-from functools import cache
+import math
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
+from functools import lru_cache, partial
 
-from games.rules.drawing import HIGHLIGHT, INK, Point, placed, tag
+from games.rules.drawing import HIGHLIGHT, INK, Frame, Point, piece, placed, tag
 from games.rules.rails import tile_picture
 from games.rules.rails.atlas import Atlas, Hex
 from games.rules.rails.lettering import lettering
@@ -11,7 +12,10 @@ from games.rules.rails.network import Network
 from games.rules.rails.tile_picture import APOTHEM, GROUNDS, RADIUS, Badge, outline
 from games.rules.rails.tiles import Face
 
+Way = tuple[tuple[int, ...], str, str]  # A route's sides in one hex, its colour and its dashes.
+
 MARGIN = 14
+CLOSE_UP = (600, 600)  # On a phone, this shows a hex's name at the size of small print.
 # Each route has a colour and a dash pattern, so that colour is not the only cue.
 ROUTES = (("#ff2f92", "1 0"), ("#2fd0ff", "10 7"), ("#ffffff", "0.1 8"), ("#ffb000", "16 6 1 6"))
 
@@ -26,6 +30,31 @@ def size(atlas: Atlas) -> tuple[int, int]:
     return round(max(xs) + RADIUS + MARGIN), round(max(ys) + APOTHEM + MARGIN)
 
 
+def frame(hexes: Iterable[Hex]) -> Frame:
+    """The smallest frame that shows these hexes whole."""
+    corners = [
+        (x + dx * RADIUS, y + dy * APOTHEM)
+        for x, y in map(centre, hexes)
+        for dx, dy in ((-1, -1), (1, 1))
+    ]
+    return Frame.around(corners, 2)
+
+
+def close_up(atlas: Atlas, weights: Mapping[str, float]) -> Frame:
+    """The frame, small enough to read on a phone, that shows most of these hexes by weight."""
+    (width, height), whole = CLOSE_UP, size(atlas)
+    points = [(centre(atlas.hexes[name]), weight) for name, weight in weights.items()]
+    total = sum(weights.values())
+    x, y = (sum(point[axis] * weight for point, weight in points) / total for axis in (0, 1))
+
+    def merit(each: Frame) -> tuple[float, float]:
+        off_centre = math.dist((each.left + width / 2, each.top + height / 2), (x, y))
+        return sum(weight for at, weight in points if each.holds(at, APOTHEM - 4)), -off_centre
+
+    lefts, tops = (range(0, max(a - b, 0) + 30, 30) for a, b in zip(whole, CLOSE_UP, strict=True))
+    return max((Frame(left, top, width, height) for left in lefts for top in tops), key=merit)
+
+
 def layers(
     network: Network,
     *,
@@ -34,31 +63,41 @@ def layers(
     notes: dict[str, str],
     routes: Sequence[Sequence[str]],
     highlighted: Collection[str],
+    within: Frame | None = None,
 ) -> Iterator[str]:
-    """Yields the layers, lowest first. `colour` is the phase's, and `notes` are by hex name."""
-    faces = [(at, network.face(at)) for at in network.atlas.hexes.values()]
-    yield from (_ground(at, face) for at, face in faces)
-    for name in highlighted:
-        ring = outline(0.95, fill="none", stroke=HIGHLIGHT, stroke_width=8)
-        yield placed(centre(network.atlas.hexes[name]), ring)
-    yield from (placed(centre(at), tile_picture.track(face)) for at, face in faces if face.exits)
-    for route, (paint, dashes) in zip(routes, ROUTES, strict=False):
-        hexes = [network.atlas.hexes[name] for name in route]
-        for index, at in enumerate(hexes):
-            beside = hexes[max(index - 1, 0) : index] + hexes[index + 1 : index + 2]
-            d = tile_picture.path_through(network.face(at), [at.side_to[h.name] for h in beside])
-            edge = tag("path", d=d, fill="none", stroke=INK, stroke_width=13, stroke_linecap="butt")
-            line = tag(
-                "path", d=d, fill="none", stroke=paint, stroke_width=7, stroke_dasharray=dashes
-            )
-            yield placed(centre(at), edge, line)
+    """Yields the pieces, lowest first. `colour` is the phase's, and `notes` are by hex name."""
+    ways: dict[str, list[Way]] = {}
+    for route, style in zip(routes, ROUTES, strict=False):
+        for index, name in enumerate(route):
+            beside = [*route[max(index - 1, 0) : index], *route[index + 1 : index + 2]]
+            sides = tuple(network.atlas.hexes[name].side_to[other] for other in beside)
+            ways.setdefault(name, []).append((sides, *style))
+    shown = network.atlas.hexes.values()
+    faces = [
+        (at, network.face(at)) for at in shown if not within or within.holds(centre(at), -RADIUS)
+    ]
     for at, face in faces:
-        marks = [badges(at, face, index) for index in range(len(face.stops))]
-        writing = lettering(at, face, colour, notes.get(at.name, ""))
-        yield placed(centre(at), tile_picture.stops(face, marks), writing)
+        writing = "" if face.stops else lettering(at, face, colour, notes.get(at.name, ""))
+        yield _ground(at, face, tuple(ways.get(at.name, ())), at.name in highlighted, writing)
+    for at, face in faces:  # A place's name may reach into the next hex, so these come last.
+        if face.stops:
+            marks = tuple(tuple(badges(at, face, index)) for index in range(len(face.stops)))
+            yield _place(at, face, marks, lettering(at, face, colour, notes.get(at.name, "")))
 
 
-@cache
-def _ground(at: Hex, face: Face) -> str:
-    hexagon = outline(fill=GROUNDS[face.colour], stroke="#8f9582", stroke_width=1.5)
-    return placed(centre(at), hexagon)
+@lru_cache(maxsize=500)
+def _place(at: Hex, face: Face, marks: tuple[tuple[Badge, ...], ...], writing: str) -> str:
+    return piece(frame([at]), placed(centre(at), tile_picture.stops(face, marks), writing))
+
+
+@lru_cache(maxsize=1000)
+def _ground(at: Hex, face: Face, ways: tuple[Way, ...], is_highlighted: bool, writing: str) -> str:
+    parts = [outline(fill=GROUNDS[face.colour], stroke="#8f9582", stroke_width=1.5)]
+    if is_highlighted:
+        parts.append(outline(0.92, fill="none", stroke=HIGHLIGHT, stroke_width=9))
+    parts.append(tile_picture.track(face))
+    for sides, paint, dashes in ways:
+        line = partial(tag, "path", d=tile_picture.path_through(face, sides), fill="none")
+        parts.append(line(stroke=INK, stroke_width=13, stroke_linecap="butt"))
+        parts.append(line(stroke=paint, stroke_width=7, stroke_dasharray=dashes))
+    return piece(frame([at]), placed(centre(at), *parts, writing))

@@ -1,0 +1,88 @@
+"""How 18Chesapeake shows itself in a mail, and helps a player to plan."""
+
+import re
+from collections.abc import Iterable, Sequence
+from typing import TYPE_CHECKING
+
+from games.rules.chesapeake import charts, foresight, panels, pictures, running, views
+from games.rules.chesapeake.components import ATLAS, CHARTERS
+from games.rules.chesapeake.position import Position, Step
+from games.rules.chesapeake.ranking import Ranking
+from games.rules.contract import Move
+from games.rules.grammar import one_of
+from games.rules.guide import Ahead, Guide
+from games.rules.rails.tiles import side_names
+from games.rules.view import Choice, Panel, Sheet
+
+if TYPE_CHECKING:
+    from games.rules.match import Match
+
+_SIDES = r"[-NSEW]+(?:(?:,| and) [-NSEW]+)*"
+
+
+class ChesapeakeGuide(Guide):
+    charts = charts.CHARTS
+
+    actors = one_of(CHARTERS)
+    abridged = {
+        rf"^laid tile (\S+) on (\S+)(?: \(.*\))?, ({_SIDES})": r"laid \2 \1 (\3)",
+        r", paying (\$\d+)$": r" for \1",
+        r"^(earned \$\d+): .*": r"\1",
+        r"^paid (.*)\. Its price is (\$\d+)": r"paid out (\1, price \2)",
+        r"\. Its price is (\$\d+)": r" (price \1)",
+        r", leaving its price at (\$\d+)": r" (price \1)",
+        r"^ended its turn .*": "",
+    }
+    routine = r"passed|bought a share of .*"
+
+    def panels(
+        self, match: "Match", latest: Sequence[Move], *, is_to_move: bool
+    ) -> Sequence[Panel]:
+        return panels.panels(match, latest, is_to_move=is_to_move)
+
+    def stakes(self, match: "Match", seat: int) -> Iterable[str]:
+        position: Position = match.position
+        own = [company.name for company in position.on_the_market() if company.president == seat]
+        return [*own, "rusted"] if own else []
+
+    def options(self, match: "Match") -> Sequence[Choice]:
+        position: Position = match.position
+        legal = super().options(match)
+        verbs = {choice.order.split()[0] for choice in legal}
+        if not verbs & {"lay", "token"}:
+            return legal
+        ranking = Ranking(position)
+        lays = ranking.lays if position.operating[0].step is Step.TRACK else []
+        builds = [*lays, *(ranking.stations if "token" in verbs else ())]
+        facts = ([ranking.worth(b), f"costs ${b.cost}" if b.cost else ""] for b in builds)
+        meanings = (", ".join(filter(None, each)) for each in facts)
+        ranked = [
+            Choice(str(b.order), meaning) for b, meaning in zip(builds, meanings, strict=True)
+        ]
+        return [*ranked, *(c for c in legal if not c.order.startswith(("lay", "token")))]
+
+    def spoken(self, orders: str) -> str:
+        def by_sides(lay: re.Match[str]) -> str:
+            if (tile := ATLAS.tiles.get(lay[2])) is None:
+                return lay[0]
+            sides = sorted(map(side_names, tile.faces[int(lay[3])].joins))
+            return " ".join([lay[1], tile.name, *sides])
+
+        return re.sub(r"\b(lay [A-Z][0-9]+) (\w+) r([0-5])\b(?: [NS][-NSEW]*\b)*", by_sides, orders)
+
+    def turns_ahead(self, match: "Match", seat: int) -> Sequence[Ahead]:
+        return foresight.turns_ahead(match.position, seat)
+
+    def outlook(self, before: "Match", after: "Match", moves: Sequence[Move]) -> Sheet:
+        was: Position = before.position
+        position: Position = after.position
+        if was.turn is None:
+            market = pictures.the_market(position, ())
+            return Sheet("", panels=[market, *panels.tables(position, after.names)])
+        company = position.companies[was.turn.company]
+        sentence, picture = charts.best_run(position, company, "trial", views.hexes_of(moves))
+        earned = running.revenue(running.best(was, was.operating[1]))
+        lines = [sentence.replace(" is $", " would be $", 1)]
+        if earned != running.revenue(running.best(position, company)):
+            lines.append(f"As things stand it is ${earned}.")
+        return Sheet("", lines, [picture])

@@ -1,0 +1,46 @@
+"""What a player can look up about a position: their options, or one of the title's charts."""
+
+from games.rules.match import Match
+from games.rules.menu import grouped
+from games.rules.view import Choice, Sheet
+from games.rules.wording import listed
+
+OPTIONS = "options"
+MAX_OPTIONS = 300
+
+
+def sheet(match: Match, seat: int | None, request: str) -> Sheet | None:
+    """None if these words ask for nothing that can be looked up."""
+    if request == OPTIONS:
+        return _options(match, seat)
+    return match.title.guide.chart(match, seat, request)
+
+
+def offered(match: Match) -> list[str]:
+    """A word for each thing that can be looked up."""
+    return [*dict.fromkeys(chart.example.split()[0] for chart in match.title.guide.charts), OPTIONS]
+
+
+def _options(match: Match, seat: int | None) -> Sheet:
+    prompt = None if seat is None else match.prompt(seat)
+    if prompt is None:
+        examples = dict.fromkeys(f'"{form.example}"' for form in match.title.grammar.forms)
+        told = f"It is not your turn. In this game, orders look like {listed(examples, 'or')}."
+        return Sheet("Your options", [told])
+    options = {choice.order: choice for choice in match.title.guide.options(match)}
+    for choice in prompt.choices:  # These have an example of each order that takes an amount.
+        if len(match.title.grammar.parse(choice.order)) == 1:
+            options.setdefault(choice.order, Choice(choice.order))
+    shown = list(options.values())[:MAX_OPTIONS]
+    lines = [
+        f"You can write {listed(map(_written, alike), 'or')}."
+        for alike in grouped(shown, lambda choice: choice.order.split()[0]).values()
+    ]
+    if len(options) > MAX_OPTIONS:
+        lines.append(f"There are {len(options) - MAX_OPTIONS} more.")
+    lines.append("Where an order takes an amount of your choosing, not every amount is listed.")
+    return Sheet("Your options", lines, prompt.pictures)
+
+
+def _written(choice: Choice) -> str:
+    return f'"{choice.order}" ({choice.meaning})' if choice.meaning else f'"{choice.order}"'

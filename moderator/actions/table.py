@@ -1,0 +1,69 @@
+"""Keeping a table going: a nudge for the player to move, and a rematch once the game is over."""
+
+from datetime import timedelta
+
+from django.utils import timezone
+
+from games import ledger
+from games.models import Game, Tenure
+from games.rules.refusal import Refusal
+from games.rules.registry import TITLES
+from moderator.actions import Actor, Result, game_action
+from moderator.lobby import proposals
+from moderator.models import ShelvedClock
+from moderator.outbox import deadlines, notices
+from moderator.reader import clock_terms
+
+BETWEEN_NUDGES = timedelta(days=1)
+
+
+@game_action
+def nudge(game: Game, actor: Actor) -> str:
+    """A player gets at most one a day for a game, however many others ask."""
+    if game.to_move is None:
+        raise Refusal("Game over", "The game has ended.")
+    mover, now = game.holders()[game.to_move], timezone.now()
+    if mover == actor.holder:
+        raise Refusal("Nudging", "It is your own turn.")
+    if mover.player is None:
+        raise Refusal("Nudging", f'Nobody can be mailed for {mover}. Write "moderator" for help.')
+    if leave := mover.player.leaves.filter(starts__lte=now, ends__gt=now).first():
+        until = deadlines.when(leave.ends, actor.holder.player)
+        raise Refusal("Nudging", f"{mover} is away until {until}.")
+    recent = mover.mails.filter(kind=notices.Kind.NUDGE, created_at__gt=now - BETWEEN_NUDGES)
+    if last := recent.order_by("pk").last():
+        again = deadlines.when(last.created_at + BETWEEN_NUDGES, actor.holder.player)
+        raise Refusal("One nudge a day", f"{mover} has had a nudge. The next can go on {again}.")
+    notices.tell(game, mover, notices.Kind.NUDGE, lead=f"A nudge from {actor.holder}.")
+    return f"You have sent {mover} a nudge, with the position."
+
+
+@game_action
+def rematch(game: Game, actor: Actor) -> Result:
+    """The first to ask is the host. Anyone who asks after that takes their seat at that table."""
+    player = actor.holder.player
+    assert player
+    if game.to_move is not None:
+        raise Refusal("Rematches", "This game is still going. Ask again when it is over.")
+    if table := game.rematches.filter(closed_at=None).first():
+        return Result([proposals.join(player, table.pk, actor.source)], table=table)
+    if begun := game.rematches.exclude(game=None).first():
+        raise Refusal("Rematches", f"The rematch has begun, as {begun.game}.")
+    table, told = proposals.propose(player, _plan(game, game.holders()), actor.source)
+    game.rematches.add(table)
+    return Result([told], table=table)
+
+
+def _plan(game: Game, holders: list[Tenure]) -> proposals.Plan:
+    """The same title, options and clock. The seat of a member who has gone is left open."""
+    settings = ledger.public_record(game).settings
+    clock = ShelvedClock.objects.filter(game=game).first()
+    return proposals.Plan(
+        TITLES[game.title],
+        guests=[each.player.email for each in holders if each.player and each.player.is_active],
+        bots=sum(each.is_bot for each in holders),
+        seats=len(holders),
+        name=game.name,
+        clock=clock and clock_terms.read(clock.terms),
+        options=[option.setting for option in game.rules.options if option.setting in settings],
+    )
