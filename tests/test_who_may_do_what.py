@@ -59,6 +59,7 @@ TABLE = """
     /games/<game_id>/                                   watchers   -
     /games/<game_id>/pulse/                             watchers   -
     /games/<game_id>/log/                               watchers   -
+    /games/<game_id>/plan/                              watchers   watchers
     /games/<game_id>/board.svg                          watchers   -
     /games/<game_id>/record.txt                         watchers   -
     /games/<game_id>/draft/                             anyone     player
@@ -127,6 +128,8 @@ TABLE = """
     /api/v1/games/<id>/orders/                          -          player
     /api/v1/games/<id>/ledger/                          watchers   -
     /api/v1/games/<id>/record/                          watchers   -
+    /api/v1/games/<id>/nudge/                           -          player
+    /api/v1/games/<id>/rematch/                         -          player
     /api/v1/games/<id>/undo/                            -          player
     /api/v1/games/<id>/end/                             -          player
     /api/v1/games/<id>/resign/                          -          player

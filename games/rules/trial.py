@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import takewhile
 
 from games.rules.contract import Move
 from games.rules.guide import Ahead
@@ -30,7 +31,7 @@ def sheet(match: Match, seat: int, text: str) -> Sheet:
         lines += start.preview(seat, orders)
     except Refusal as refusal:
         return Sheet(CAPTION, [*lines, f"These orders would not be played. {refusal}"])
-    after, moves = played(start, seat, orders)
+    after, moves, _ = played(start, seat, orders)
     outlook = match.title.guide.outlook(start, after, moves)
     choices = [Choice(", ".join(orders), "to play that")]
     if ahead:
@@ -55,14 +56,16 @@ def turn_meant(match: Match, seat: int, text: str) -> Ahead | None:
     return None if is_to_move and not any(fit(best)) else best
 
 
-def played(match: Match, seat: int, orders: Sequence[str]) -> tuple[Match, list[Move]]:
-    """Plays on a copy, up to the first order that would reveal a secret. Raises `Refusal`."""
-    after, shown = match.copy(), []
-    for move in match.copy().submit(seat, orders).moves:
-        if move.revealed:
-            break
-        shown.append(after.title.apply(after.position, *after.title.grammar.parse(move.order)))
-    return after, shown
+def played(match: Match, seat: int, orders: Sequence[str]) -> tuple[Match, list[Move], bool]:
+    """Plays on a copy, up to the first order that would reveal a secret. Raises `Refusal`.
+
+    Returns the copy, the moves, and whether they are all of the orders.
+    """
+    after, moves = match.copy(), match.copy().submit(seat, orders).moves if orders else []
+    shown = list(takewhile(lambda move: not move.revealed, moves))
+    for move in shown:
+        after.title.apply(after.position, *after.title.grammar.parse(move.order))
+    return after, shown, shown == moves
 
 
 def queued(match: Match, seat: int, turn: Ahead, orders: Sequence[str]) -> str:

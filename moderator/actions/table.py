@@ -63,7 +63,7 @@ def _plan(game: Game, holders: list[Tenure]) -> proposals.Plan:
         guests=[each.player.email for each in holders if each.player and each.player.is_active],
         bots=sum(each.is_bot for each in holders),
         seats=len(holders),
-        name=game.name,
-        clock=clock and clock_terms.read(clock.terms),
+        name="" if hasattr(game, "fixture") else game.name,  # A rematch is no league game.
+        clock=clock_terms.read(clock.terms) if clock else None,
         options=[option.setting for option in game.rules.options if option.setting in settings],
     )

@@ -12,7 +12,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
-from moderator.actions import account, chat, motions, orders
+from moderator.actions import account, chat, motions, orders, table
 from moderator.api.access import caller
 from moderator.api.limits import MailingThrottle, checked, number
 from moderator.api.playing import AtPositionSerializer, SeatView
@@ -102,6 +102,20 @@ class Resign(SeatView):
     @_acts(summary="Give your seat to the bot, at once and for good", request=AtPositionSerializer)
     def post(self, request: Request, id: int) -> Response:
         return self.show(motions.resign(self.actor(self.sent(AtPositionSerializer))))
+
+
+class Nudge(SeatView):
+    @_acts(summary="Remind the player to move. They get at most one a day", request=None)
+    def post(self, request: Request, id: int) -> Response:
+        return self.show(table.nudge(self.actor()))
+
+
+class Rematch(SeatView):
+    throttle_classes = _MAILS_OTHERS
+
+    @_acts(summary="Invite the players of a finished game to another, or join them", request=None)
+    def post(self, request: Request, id: int) -> Response:
+        return self.show(table.rematch(self.actor()))
 
 
 class OpenRequest(SeatView):

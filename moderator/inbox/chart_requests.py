@@ -11,7 +11,7 @@ MAX_CHARTS = 6
 
 
 def make_commands(reading: Reading, title: AnyTitle) -> None:
-    """Takes the requests out of the player's other words. Raises `Refusal` if there are too many."""
+    """Takes the requests out of the player's other words. Raises `Refusal` past the limit."""
     asked = [line for line in reading.lines if any(c.match(line) for c in title.guide.charts)]
     asked = [line for line in asked if line not in reading.said]
     if any(_is_of_the_game(line, title) for line in reading.lines if line not in asked):

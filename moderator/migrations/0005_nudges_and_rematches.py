@@ -5,21 +5,49 @@ from django.db import migrations, models
 
 
 class Migration(migrations.Migration):
-
     dependencies = [
-        ('games', '0002_rules_versions_and_restores'),
-        ('moderator', '0004_read_backs'),
+        ("games", "0002_rules_versions_and_restores"),
+        ("moderator", "0004_read_backs"),
     ]
 
     operations = [
         migrations.AddField(
-            model_name='proposal',
-            name='rematch_of',
-            field=models.ForeignKey(null=True, on_delete=django.db.models.deletion.PROTECT, related_name='rematches', to='games.game'),
+            model_name="proposal",
+            name="rematch_of",
+            field=models.ForeignKey(
+                null=True,
+                on_delete=django.db.models.deletion.PROTECT,
+                related_name="rematches",
+                to="games.game",
+            ),
         ),
         migrations.AlterField(
-            model_name='outgoingmail',
-            name='kind',
-            field=models.CharField(choices=[('turn', 'Turn'), ('update', 'Update'), ('refused', 'Refused'), ('result', 'Result'), ('answer', 'Answer'), ('ask', 'Read Back'), ('talk', 'Talk'), ('digest', 'Digest'), ('reminder', 'Reminder'), ('nudge', 'Nudge'), ('request', 'Request'), ('notice', 'Notice'), ('club', 'Club'), ('confirm', 'Confirm'), ('invitation', 'Invitation'), ('moderator', 'Moderator'), ('alarm', 'Alarm'), ('league', 'League'), ('bulletin', 'Bulletin'), ('sign in', 'Sign In')], max_length=20),
+            model_name="outgoingmail",
+            name="kind",
+            field=models.CharField(
+                choices=[
+                    ("turn", "Turn"),
+                    ("update", "Update"),
+                    ("refused", "Refused"),
+                    ("result", "Result"),
+                    ("answer", "Answer"),
+                    ("ask", "Read Back"),
+                    ("talk", "Talk"),
+                    ("digest", "Digest"),
+                    ("reminder", "Reminder"),
+                    ("nudge", "Nudge"),
+                    ("request", "Request"),
+                    ("notice", "Notice"),
+                    ("club", "Club"),
+                    ("confirm", "Confirm"),
+                    ("invitation", "Invitation"),
+                    ("moderator", "Moderator"),
+                    ("alarm", "Alarm"),
+                    ("league", "League"),
+                    ("bulletin", "Bulletin"),
+                    ("sign in", "Sign In"),
+                ],
+                max_length=20,
+            ),
         ),
     ]

@@ -125,7 +125,7 @@ class Content:
 
     @cached_property
     def standing_orders(self) -> list[defusing.Block]:
-        rows = self.scene.standing_orders if self.shows_position else ()
+        rows = () if self.is_read_back else self.scene.standing_orders
         if not (own := [row for row in rows if row.holder_id == self.holder.pk]):
             return []
         spoken = self.game.rules.guide.spoken

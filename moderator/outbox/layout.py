@@ -38,7 +38,7 @@ class Layout:
         return any(not isinstance(p, Picture) or self._figure_of(p) for p in self._panels[:1])
 
     def _html(self, panels: Sequence[Panel]) -> str:
-        parts = []
+        parts: list[dict[str, object]] = []
         for panel in panels:
             if isinstance(panel, Picture) and (figure := self._figure_of(panel)):
                 parts.append({"figure": figure})

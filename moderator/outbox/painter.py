@@ -74,7 +74,8 @@ def _rendered(svg: str) -> Image.Image:
     if not svg.isascii() and any(c > _LAST_LETTER_IN_FONT and c.isalpha() for c in svg):
         options.load_system_fonts()
     tree = usvg.Tree.from_str(svg, options)
-    size = tuple(map(_pixels, tree.int_size()))
+    width, height = map(_pixels, tree.int_size())
+    size = width, height
     return Image.open(io.BytesIO(render(tree, (_SCALE, 0, 0, 0, _SCALE, 0), bg_size=size)))
 
 

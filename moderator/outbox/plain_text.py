@@ -19,7 +19,7 @@ def laid_out(text: str, title: AnyTitle | None) -> str:
 
 @lru_cache(maxsize=2000)  # Most paragraphs are the same in everyone's mail.
 def _lines(paragraph: str, title: AnyTitle | None) -> str:
-    """No line may read as an order. If no way of wrapping avoids that, it is all shown as a quote."""
+    """No line may read as an order. If no wrapping avoids that, it is all shown as a quote."""
     for width in range(WIDTH, WIDTH - 24, -4):
         lines = _wrapped(paragraph, width)
         if not any(is_risky(line, title) for line in lines):

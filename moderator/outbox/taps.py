@@ -2,13 +2,14 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import groupby
 from urllib.parse import quote, urlencode
 
 from games.rules.view import Choice
 from moderator.outbox.layout import Figure
 from moderator.transport import addresses
 
-HALF_A_LINE = 17  # Letters of an order.
+HALF_A_LINE = 16  # Letters of an order.
 
 
 @dataclass(frozen=True)
@@ -19,18 +20,13 @@ class Tap:
     meaning: str
     link: str
     heading: str = ""
+    width: str = "wide"  # As the style sheet has them.
     figure: Figure | None = None
 
     @property
     def stands_alone(self) -> bool:
-        """Whether the meaning is whole sentences, or takes a line of its own to fit."""
+        """Whether the meaning takes a line of its own."""
         return self.meaning[:1].isupper() or self.width == "half"
-
-    @property
-    def width(self) -> str:
-        if self.figure or len(self.order) > HALF_A_LINE or len(self.meaning) > 3 * HALF_A_LINE:
-            return "wide"
-        return "half" if self.meaning else "narrow"
 
     @property
     def sentence(self) -> str:
@@ -39,7 +35,23 @@ class Tap:
 
 
 def taps(choices: Sequence[Choice], subject: str, token: str) -> list[Tap]:
-    return [Tap(c.order, c.meaning, link([c.order], subject, token), c.heading) for c in choices]
+    made: list[Tap] = []
+    for heading, alike in groupby(choices, lambda choice: choice.heading):
+        width = _width(group := list(alike))
+        made += [
+            Tap(c.order, c.meaning, link([c.order], subject, token), heading, width) for c in group
+        ]
+    return made
+
+
+def _width(group: Sequence[Choice]) -> str:
+    """Short choices go side by side."""
+    if not any(choice.meaning or choice.picture for choice in group):
+        return "narrow"
+    is_short = all(
+        len(c.order) <= HALF_A_LINE and len(c.meaning) <= 40 and not c.picture for c in group
+    )
+    return "half" if is_short and len(group) > 3 and "," not in group[0].order else "wide"
 
 
 def link(lines: Sequence[str], subject: str, token: str) -> str:

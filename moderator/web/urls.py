@@ -1,12 +1,13 @@
 from django.urls import include, path
 
 from moderator.web import health, home, mailbox, sign_in, starting, tables, titles, unsubscribe
-from moderator.web.game import looking, playing, seat
+from moderator.web.game import looking, planning, playing, seat
 
 _of_a_game = [
     path("", looking.game, name="game"),
     path("pulse/", looking.pulse, name="game-pulse"),
     path("log/", looking.whole_log, name="game-log"),
+    path("plan/", planning.plan, name="game-plan"),
     path("board.svg", looking.board, name="game-board"),
     path("record.txt", looking.record, name="game-record"),
     path("draft/", playing.draft, name="draft"),

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from functools import partial
 from itertools import groupby
 
 from games.rules.bus import bot, moves, prompts, rounds
@@ -38,7 +39,7 @@ def _arrivals(number: int) -> Iterator[list[Order]]:
 
 
 def _different(position: Position, legal: Sequence[Order]) -> Iterator[list[Order]]:
-    """Each turn begins with an order that no earlier one has, and goes on as the bot would."""
+    """Each turn is what the bot would do without the orders of the earlier ones."""
     used: set[Order] = set()
     turns = 0
     for first in sorted(legal, key=lambda order: bot.rating(position, order), reverse=True):
@@ -47,7 +48,9 @@ def _different(position: Position, legal: Sequence[Order]) -> Iterator[list[Orde
             duty = ahead.duties[0]
             moves.apply(ahead, first)
             while ahead.duties and ahead.duties[0] is duty:
-                turn.append(bot.choose(ahead))
+                ways = rounds.legal(ahead)
+                fresh = [order for order in ways if order not in used] or ways
+                turn.append(max(fresh, key=partial(bot.rating, ahead)))
                 moves.apply(ahead, turn[-1])
             used.update(turn)
             turns += 1

@@ -14,6 +14,7 @@ from games.rules.chesapeake import (
     panels,
     pictures,
     running,
+    track,
     trains,
     views,
 )
@@ -25,7 +26,7 @@ from games.rules.guide import Chart
 from games.rules.rails import tile_chart
 from games.rules.rails.atlas import Hex, Tile
 from games.rules.rails.tiles import COLOURS, Face, side_names
-from games.rules.view import Picture, Section, Sheet, Table
+from games.rules.view import Choice, Picture, Section, Sheet, Table
 from games.rules.wording import count, dashed, listed
 
 if TYPE_CHECKING:
@@ -37,7 +38,12 @@ Asked = re.Match[str]
 def _map(match: "Match", seat: int | None, asked: Asked) -> Sheet:
     position: Position = match.position
     picture = replace(pictures.the_map(position, ()), words=[views.on_the_map(position)])
-    return Sheet("The map", ['For a closer look, name a hex, as in "map F2".'], [picture])
+    own, choices = foresight.own_company(position, seat), []
+    if own and own.operating[0].step is Step.TRACK:
+        heading = f"See the tiles that {own.operating[1].name} could lay:"
+        hexes = dict.fromkeys(at.name for at, _, _ in track.options(own))
+        choices = [Choice(f"map {name}", heading=heading) for name in hexes]
+    return Sheet("The map", ['For a closer look, name a hex, as in "map F2".'], [picture], choices)
 
 
 def _hex(match: "Match", seat: int | None, asked: Asked) -> Sheet:

@@ -98,7 +98,7 @@ def prompt(position: Position) -> Prompt:
     turn, company = position.operating
     ranking, start = Ranking(position), Turn(position)
     lays = ranking.lays if turn.step is Step.TRACK else []
-    shown = [pictures.tiles([(each.face, each.order) for each in lays])] if lays else []
+    shown = [pictures.tiles(lays)] if lays else []
     if track.owes_second_tile(position):
         task = f"{company.name} lays the second tile of {turn.power}."
         return Prompt(task, [choice_of(ranking, position, lay) for lay in lays], pictures=shown)

@@ -123,7 +123,8 @@ def _company(company: Company) -> list[str]:
 
 def _holdings(position: Position, names: Sequence[str]) -> Table:
     seats, rows = range(len(names)), []
-    for company in position.companies.values():
+    unstarted = [company for company in position.companies.values() if not company.par]
+    for company in [*position.on_the_market(), *unstarted]:
         if company.ipo < 100:
             cells = [str(held or "") for held in (*company.holdings, company.ipo, company.pool)]
             if company.par:

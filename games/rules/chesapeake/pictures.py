@@ -149,17 +149,18 @@ def the_market(position: Position, highlighted: Collection[str]) -> Picture:
     return Picture("market", description, draw)
 
 
-def tiles(lays: Sequence[tuple[Face, Lay]]) -> Picture:
+def tiles(lays: Sequence[Build]) -> Picture:
     """Draws each tile as it would be laid, labelled with the words of its order."""
     description = "The tiles that can be laid, each with its hex, number and sides."
     cells = [
-        tile_chart.Entry(face, f"{lay.hex} {lay.tile}", [*map(side_names, lay.joins), *_power(lay)])
-        for face, lay in lays[:MAX_TILES_SHOWN]
+        tile_chart.Entry(each.face, f"{each.at.name} {each.face.tile}", _notes(each.order))
+        for each in lays[:MAX_TILES_SHOWN]
+        if isinstance(each.order, Lay)
     ]
     rest = f" (the first {MAX_TILES_SHOWN})" if len(lays) > MAX_TILES_SHOWN else ""
     draw = partial(tile_chart.draw, f"Tiles that you can lay{rest}", cells, description)
     return Picture("tiles", description, draw)
 
 
-def _power(lay: Lay) -> list[str]:
-    return [f"with {lay.private}"] if lay.private else []
+def _notes(lay: Lay) -> list[str]:
+    return [*map(side_names, lay.joins), *([f"with {lay.private}"] if lay.private else [])]

@@ -121,7 +121,7 @@ class Ranking:
         face, surveyor = network.face(at), Surveyor(network, self._company.name, "")
         live = {side for side in face.exits if any(surveyor.legs_out(at, side))}
         stops = [
-            (stop.revenue, stop.slots, frozenset(live.intersection(stop.sides)))
+            (str(stop.revenue), stop.slots, frozenset(live.intersection(stop.sides)))
             for stop in face.stops
         ]
         return at, tuple(stops), frozenset(ends for ends in face.track if live.issuperset(ends))

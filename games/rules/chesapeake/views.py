@@ -151,8 +151,8 @@ def on_the_map(position: Position, hexes: Container[str] | None = None) -> Secti
             lines.append(f"{company.name} has stations on {listed(cities)}, with {more}.")
     tiled = [at for at in position.atlas.hexes.values() if at.name in position.tiles]
     tiled = [at for at in tiled if hexes is None or at.name in hexes]
-    for column, hexes in groupby(tiled, lambda at: at.name[0]):
-        faces = [(at.name, network.face(at)) for at in hexes]
+    for column, some in groupby(tiled, lambda at: at.name[0]):
+        faces = [(at.name, network.face(at)) for at in some]
         laid = [
             f"{name} has {f.tile} ({' '.join(sorted(map(side_names, f.joins)))})"
             for name, f in faces

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
+from games.rules import trial
 from games.rules.contract import Move
 from games.rules.grammar import order_lines
 from games.rules.match import Match
@@ -52,15 +53,13 @@ def tried(match: Match, seat: int, text: str, path: Sequence[str], latest: Seque
             draft.refusal = refusal
             return draft
         orders, draft.told = verdict.orders_in(lines), _told(match, seat, lines)
-        moves = match.copy().submit(seat, orders).moves if orders else []
-        shown = next((n for n, move in enumerate(moves) if move.revealed), len(moves))
-        for move in moves[:shown]:
-            title.apply(draft.match.position, *title.grammar.parse(move.order))
-        draft.moves = moves[:shown] or latest
+        draft.match, shown, is_whole = trial.played(match, seat, orders)
+        draft.moves = shown or latest
         is_same_turn = title.turn(draft.match.position) == title.turn(match.position)
-        has_more = shown == len(moves) and is_same_turn and draft.match.to_move == seat
+        has_more = is_whole and is_same_turn and draft.match.to_move == seat
     if has_more:
-        draft.task = title.prompt(draft.match.position).task
+        prompt = draft.match.prompt(seat)
+        draft.task = prompt.task if prompt else ""
         draft.root = title.clicks(draft.match.position, draft.moves)
         _follow(draft, path)
     return draft

@@ -6,10 +6,12 @@ from django.shortcuts import redirect
 from django.urls import reverse
 
 from games.rules.refusal import Refusal
-from moderator.actions import Actor, Result, chat, motions, orders
+from moderator.actions import Actor, Result, chat, motions, orders, table
 from moderator.web.access import member, show
 from moderator.web.game.guards import afresh, holders_only
 from moderator.web.game.page import GamePage
+
+_OF_THE_TABLE = {"nudge": table.nudge, "rematch": table.rematch}
 
 
 @holders_only
@@ -37,6 +39,11 @@ def question(request: HttpRequest, page: GamePage, _: Actor) -> HttpResponse:
 
 @holders_only
 def requests(request: HttpRequest, page: GamePage, actor: Actor) -> HttpResponse:
+    if asking := _OF_THE_TABLE.get(request.POST.get("verb", "")):
+        show(request, result := asking(actor))
+        return (
+            redirect("table", result.table.pk) if result.table else redirect("game", page.game.pk)
+        )
     unknown = Result(refusal=Refusal("Requests", "That cannot be asked. Use one of the buttons."))
     result = motions.ON_THE_WEB.get(request.POST.get("verb", ""), lambda _: unknown)(actor)
     if not result.told:  # Otherwise it is among the notices at the top of the page.

@@ -1,0 +1,67 @@
+"""The planning page: a title's charts, and trials of orders on or off turn. Nothing is played."""
+
+from dataclasses import dataclass
+
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, render
+from django.views.decorators.http import require_http_methods
+
+from games.models import Game
+from games.rules import lookups, trial
+from games.rules.view import Choice, Panel, Picture, Sheet, Table
+from moderator.web.access import visitor, watchers_only
+from moderator.web.game.page import GamePage
+
+MAX_ASKED = 1000
+
+
+@dataclass(frozen=True)
+class Button:
+    choice: Choice
+    route: str  # The form that it posts to, and the name of its field there.
+    field: str
+
+
+@require_http_methods(["GET", "HEAD", "POST"])
+@watchers_only
+def plan(request: HttpRequest, game_id: int) -> HttpResponse:
+    """A trial is posted, as a player's plans must stay out of logs and the browser's history."""
+    page = GamePage(get_object_or_404(Game, pk=game_id), visitor(request))
+    match, seat = page.now, page.holder.seat.number if page.holder else None
+    offered = lookups.offered(match)
+    asked = (request.POST.get("asked") or request.GET.get("show") or offered[0])[:MAX_ASKED].strip()
+    sheet = lookups.sheet(match, seat, asked)
+    is_trial = sheet is None and seat is not None and "asked" in request.POST
+    if is_trial and seat is not None:
+        sheet = trial.sheet(match, seat, asked.removeprefix("try "))
+    sheet = sheet or Sheet("No such chart", ["Choose one of those above."])
+    context = {
+        "page": page,
+        "game": page.game,
+        "offered": offered if page.prompt else offered[:-1],
+        "asked": asked,
+        "typed": asked.removeprefix("try ") if is_trial else "",
+        "sheet": sheet,
+        "panels": [{_kind(panel): panel} for panel in sheet.panels],
+        "buttons": [_button(page, choice) for choice in sheet.choices],
+    }
+    return render(request, "web/game/plan.html", context)
+
+
+def _kind(panel: Panel) -> str:
+    return (
+        "picture"
+        if isinstance(panel, Picture)
+        else "table"
+        if isinstance(panel, Table)
+        else "section"
+    )
+
+
+def _button(page: GamePage, choice: Choice) -> Button:
+    """Orders go to the game's page as a draft, to be looked over and sent from there."""
+    if choice.order.startswith("auto "):
+        return Button(choice, "standing-orders", "text")
+    if page.game.rules.grammar.understands(choice.order):
+        return Button(choice, "draft", "replace")
+    return Button(choice, "game-plan", "asked")
