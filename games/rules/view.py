@@ -94,6 +94,7 @@ class Choice:
     meaning: str = ""  # This continues the order's words ("to stop time"), or is whole sentences.
     heading: str = ""  # Consecutive choices with the same heading show it once.
     picture: Picture | None = None  # A small one, to go beside it.
+    short: str = ""  # A label for it, where the choices above it show the rest of the order.
 
 
 @dataclass(frozen=True)

@@ -7,7 +7,7 @@ from moderator.outbox import defusing
 from moderator.outbox.scene import Scene
 
 MAX_NEWS = 60  # Entries. Only the first mail of an imported game should have more.
-ROOM_ABOVE_THE_MOVE = 7  # Lines of a phone's screen.
+ROOM_ABOVE_THE_MOVE = 6  # Lines of a phone's screen.
 _LETTERS_TO_A_LINE = 46
 
 

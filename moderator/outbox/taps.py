@@ -21,6 +21,7 @@ class Tap:
     link: str
     heading: str = ""
     width: str = "wide"  # As the style sheet has them.
+    short: str = ""
     figure: Figure | None = None
 
     @property
@@ -39,7 +40,8 @@ def taps(choices: Sequence[Choice], subject: str, token: str) -> list[Tap]:
     for heading, alike in groupby(choices, lambda choice: choice.heading):
         width = _width(group := list(alike))
         made += [
-            Tap(c.order, c.meaning, link([c.order], subject, token), heading, width) for c in group
+            Tap(c.order, c.meaning, link([c.order], subject, token), heading, width, c.short)
+            for c in group
         ]
     return made
 

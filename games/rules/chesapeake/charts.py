@@ -163,7 +163,7 @@ def _trains(match: "Match", seat: int | None, asked: Asked) -> Sheet:
         held = Counter(c.name for c in position.on_the_market() for t in c.trains if t == kind)
         held["the pool"] = position.pool_trains.count(kind)
         owners = ", ".join(name if n == 1 else f"{name} ({n})" for name, n in held.items() if n)
-        rows.append([f"A {kind}-train", str(train.limit), train.colour, owners or "nobody"])
+        rows.append([f"Phase {kind}", str(train.limit), train.colour, owners or "nobody"])
     lines = [
         f"The {kind} costs ${train.price}, with {left[kind] if train.count else 'plenty'} left"
         + (f", and rusts the {train.rusts}s." if train.rusts else ".")
@@ -172,7 +172,7 @@ def _trains(match: "Match", seat: int | None, asked: Asked) -> Sheet:
     description = "Each kind of train, with its price, how many are left and what it rusts."
     svg = drawing.document(116, description, *holdings_picture.trains(position, 36))
     picture = Picture("trains", description, svg, [Section("In the bank", lines)])
-    table = Table("What each phase allows", ["Phase of", "Limit", "Tiles", "Owned by"], rows)
+    table = Table("The phases", ["From", "Train limit", "Tiles", "Its trains are with"], rows)
     selling = listed(f"the {kind}" for kind in trains.in_the_bank(position))
     return Sheet(
         "The trains",

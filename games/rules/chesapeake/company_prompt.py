@@ -108,11 +108,13 @@ def prompt(position: Position) -> Prompt:
     heading = "The best tiles, each with the rest of a turn:"
     choices = [whole_turn(ranking, position, lay, heading) for lay in best]
     if best:
-        first = start.then(best[0].order)
-        choices += _variants(first, "With the first of those, you could instead:", is_offered=True)
-        choices.append(start.finished("Or lay no tile:"))
+        heading = "Or with the first of those tiles:"
+        plain, *others = _variants(start.built(best[0], ""), heading)
+        choices += [_as_a_change(plain, other) for other in others]
+        choices.append(_as_a_change(plain, start.finished("Or with no tile:")))
     else:
-        choices += _variants(start, "With no tile:" if own else "", is_offered=False)
+        plain, *others = _variants(start, "With no tile:" if own else "")
+        choices += [plain, *(_as_a_change(plain, other) for other in others)]
     choices += _steps(position, ranking, lays)
     task = f"You are to operate {company.name}, which has ${company.cash}.{_warning(position)}"
     choices = [choice for choice in choices if choice.order]
@@ -142,18 +144,27 @@ def _fact(ranking: Ranking, build: Build, noun: str) -> str:
     return f"The {noun} {listed(facts)}" if facts else ""
 
 
-def _variants(start: Turn, heading: str, *, is_offered: bool) -> Iterator[Choice]:
-    """The ways to go on from here. With `is_offered`, the plainest is among the choices already."""
+def _as_a_change(plain: Choice, other: Choice) -> Choice:
+    """Leaves out of a turn's label and meaning what the plainest turn has said already."""
+    tile = plain.order.partition(", ")[0] if plain.order.startswith("lay") else None
+    said = plain.meaning.removesuffix(".").split(". ")
+    new = [fact for fact in other.meaning.removesuffix(".").split(". ") if fact not in said]
+    short = (
+        f"\u2026{other.order.removeprefix(tile)}" if tile and other.order.startswith(tile) else ""
+    )
+    return replace(other, meaning=f"{'. '.join(new)}." if new else "", short=short)
+
+
+def _variants(start: Turn, heading: str) -> Iterator[Choice]:
+    """The ways to go on from here, the plainest first."""
     position, ran = start.position, start.ran()
-    if not is_offered:
-        yield ran.finished(heading)
+    yield ran.finished(heading)
     ranking = Ranking(position)
-    can_place = position.operating[0].step <= Step.STATION
-    for station in ranking.stations[:BEST_STATIONS] if can_place else ():
-        placed = start.then(
-            station.order, _fact(ranking, station, f"station at {station.at.place}")
-        )
-        yield placed.finished(heading)
+    best = ranking.stations[:BEST_STATIONS] if position.operating[0].step <= Step.STATION else []
+    for station in best:
+        if station is best[0] or station.now or not position.is_ranked:
+            fact = _fact(ranking, station, f"station at {station.at.place}")
+            yield start.then(station.order, fact).finished(heading)
     paid, kept = ran.shared(Word.PAY), ran.shared(Word.WITHHOLD)
     # A company that must buy has its cheapest train in every turn.
     is_owed = emergency.must_buy(paid.position)
@@ -171,7 +182,7 @@ def _variants(start: Turn, heading: str, *, is_offered: bool) -> Iterator[Choice
 def _steps(position: Position, ranking: Ranking, lays: Sequence[Build]) -> Iterator[Choice]:
     """Orders that are no whole turn, as they need another's answer or leave more to decide."""
     turn, company = position.operating
-    heading = "Or begin with one of these, and then be asked for the rest:"
+    heading = "Or do this first, and be asked for the rest:"
     powers = grouped((lay for lay in lays if lay.order.private), lambda lay: lay.order.private)
     for private, (lay, *_) in powers.items():
         built = Turn(position).built(lay, "")
@@ -184,7 +195,7 @@ def _steps(position: Position, ranking: Ranking, lays: Sequence[Build]) -> Itera
         prices = privates.price_range(private, company)
         own = position.owner_of(private) == company.president
         terms = "from yourself" if own else "if its owner accepts"
-        meaning = f"or as little as ${prices[0]}, {terms}"
+        meaning = f"or from ${prices[0]}, {terms}"
         yield Choice(str(BuyPrivate(private, prices[-1])), meaning, heading)
     if turn.step is not Step.DIVIDEND and not running.must_run(position):
         yield from _for_a_train(operating_round.at_train_step(position), heading)
@@ -214,7 +225,7 @@ def _notes(position: Position, lays: Sequence[Build]) -> list[str]:
     if not hexes:
         return []
     where = listed(sorted(hexes, key=lambda name: position.atlas.hexes[name].grid))
-    how = f'Write "map {hexes[0]}" to see those of one hex.'
+    how = f'See them with "map {hexes[0]}".'
     return [f"You have {count(len(lays), 'way')} to lay a tile, on {where}. {how}"]
 
 

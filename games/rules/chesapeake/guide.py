@@ -81,8 +81,11 @@ class ChesapeakeGuide(Guide):
             return Sheet("", panels=[market, *panels.tables(position, after.names)])
         company = position.companies[was.turn.company]
         sentence, picture = charts.best_run(position, company, "trial", views.hexes_of(moves))
-        earned = running.revenue(running.best(was, was.operating[1]))
-        lines = [sentence.replace(" is $", " would be $", 1)]
-        if earned != running.revenue(running.best(position, company)):
-            lines.append(f"As things stand it is ${earned}.")
+        now, then = (
+            running.revenue(running.best(p, p.companies[company.name])) for p in (was, position)
+        )
+        has_run = any(move.order.startswith("run") for move in moves) and company.revenue == then
+        lines = [] if has_run else [sentence.replace(" is $", " would be $", 1)]
+        if now != then:
+            lines.append(f"As things stand, the best run is ${now}.")
         return Sheet("", lines, [picture])

@@ -81,7 +81,7 @@ def in_place(position: Position, build: Build) -> Picture:
 
     def svg() -> str:
         after = replace(position, tiles=position.tiles | {at.name: (face.tile, face.rotation)})
-        frame = Frame.around([map_picture.centre(at)], 105)
+        frame = Frame.around([map_picture.centre(at)], 85)
         return drawing.detail(frame, description, *_layers(after, [at.name], None, frame))
 
     return Picture(f"{at.name}-{face.tile}-{face.rotation}", description, svg)

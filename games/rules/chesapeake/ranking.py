@@ -92,7 +92,7 @@ class Ranking:
         later = f"{_signed(build.later)} with a {self.next_train}-train"
         if not self._position.is_ranked or not (build.now or build.later):
             return ""
-        if not self._company.trains:
+        if not build.now:
             return later
         is_same = build.later == build.now
         return _signed(build.now) if is_same else f"{_signed(build.now)} now, {later}"

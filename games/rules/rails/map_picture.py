@@ -15,7 +15,7 @@ from games.rules.rails.tiles import Face
 Way = tuple[tuple[int, ...], str, str]  # A route's sides in one hex, its colour and its dashes.
 
 MARGIN = 14
-CLOSE_UP = (600, 600)  # On a phone, this shows a hex's name at the size of small print.
+CLOSE_UP = (600, 550)  # On a phone, this shows a hex's name at the size of small print.
 # Each route has a colour and a dash pattern, so that colour is not the only cue.
 ROUTES = (("#ff2f92", "1 0"), ("#2fd0ff", "10 7"), ("#ffffff", "0.1 8"), ("#ffb000", "16 6 1 6"))
 
