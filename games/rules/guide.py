@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
 from games.rules.view import Choice, Panel, Picture, Section, Sheet, View
@@ -40,11 +40,12 @@ class Ahead:
 
 def with_words(picture: Picture, view: View, *captions: str) -> Picture:
     """Gives a picture those of the view's tables and sections that say the same."""
-    return replace(picture, words=[each for each in view.in_words() if each.caption in captions])
+    return picture.but(words=[each for each in view.in_words() if each.caption in captions])
 
 
 def _board(match: "Match", seat: int | None, _: re.Match[str]) -> Sheet:
-    return Sheet("The board", panels=match.title.guide.panels(match, (), is_to_move=False))
+    panels = match.title.guide.panels(match, (), is_to_move=True)
+    return Sheet("The board", panels=panels)
 
 
 class Guide:
@@ -83,7 +84,7 @@ class Guide:
         """Shows where a trial would lead."""
         pictures = after.view(moves).pictures[:1]
         words = [Section("", ["The board as it would be."])]
-        return Sheet("", panels=[replace(each, words=words) for each in pictures])
+        return Sheet("", panels=[each.but(words=words) for each in pictures])
 
     def chart(self, match: "Match", seat: int | None, request: str) -> Sheet | None:
         """None if these words ask for no chart."""

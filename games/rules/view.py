@@ -1,7 +1,7 @@
 """A position as people see it. Mail, web and terminal each lay these out in their own way."""
 
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 # With more choices than this, a prompt gives examples in place of the whole list.
 FEW = 20
@@ -49,6 +49,10 @@ class Picture:
     description: str
     svg: _Svg = _Svg()
     words: Sequence[Section] = ()  # The same facts, for a mail whose pictures are not shown.
+
+    def but(self, **changes: object) -> "Picture":
+        """As `dataclasses.replace`, which would have the picture drawn."""
+        return replace(self, svg=vars(self)["_svg"], **changes)  # type: ignore[arg-type]
 
     def __reduce__(self) -> tuple[type, tuple[object, ...]]:
         return Picture, (self.name, self.description, self.svg, self.words)

@@ -13,7 +13,8 @@ MAX_CHARTS = 6
 def make_commands(reading: Reading, title: AnyTitle) -> None:
     """Takes the requests out of the player's other words. Raises `Refusal` past the limit."""
     asked = [line for line in reading.lines if any(c.match(line) for c in title.guide.charts)]
-    asked = [line for line in asked if line not in reading.said]
+    if not (asked := [line for line in asked if line not in reading.said]):
+        return
     if any(_is_of_the_game(line, title) for line in reading.lines if line not in asked):
         # Among orders, a word such as "trains" may be one more, so it is left to be read as one.
         asked = [line for line in asked if not _is_of_the_game(line.split()[0], title)]

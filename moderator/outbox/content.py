@@ -255,7 +255,7 @@ def _own(sheet: Sheet, mail: OutgoingMail) -> Sheet:
     """Renames a sheet's pictures. They are stored by name, and these are for one player alone."""
 
     def renamed(picture: Picture) -> Picture:
-        return replace(picture, name=f"{picture.name}.{mail.pk}")
+        return picture.but(name=f"{picture.name}.{mail.pk}")
 
     return replace(
         sheet,

@@ -27,7 +27,11 @@ def games_with_pictures_due() -> list[int]:
 
 
 def draw_due(game_id: int) -> None:
-    while mails := _lease_next(game_id):
+    has_more = True
+    while has_more:
+        mails, has_more = _lease_next(game_id)
+        if not mails:
+            return
         drawings = _draw(mails)
         with transaction.atomic():
             Drawing.objects.bulk_create(
@@ -47,14 +51,14 @@ def clear_away() -> None:
 
 
 @transaction.atomic
-def _lease_next(game_id: int) -> list[OutgoingMail]:
-    """Leases all the mails that show the earliest position not yet drawn."""
+def _lease_next(game_id: int) -> tuple[list[OutgoingMail], bool]:
+    """Leases all the mails that show the earliest position not yet drawn. Says if others wait."""
     due = OutgoingMail.objects.due().filter(game=game_id, needs_pictures=True)
     free = due.select_for_update(skip_locked=True, of=["self"]).order_by("pk")
-    mails = list(free.select_related("game", "holder__seat"))
-    mails = [mail for mail in mails if mail.head_number == mails[0].head_number]
-    leases.take(due.filter(pk__in=[mail.pk for mail in mails]))
-    return mails
+    found = list(free.select_related("game", "holder__seat"))
+    mails = [mail for mail in found if mail.head_number == found[0].head_number]
+    leases.take(OutgoingMail.objects.filter(pk__in=[mail.pk for mail in mails]))
+    return mails, len(mails) < len(found)
 
 
 def _draw(mails: list[OutgoingMail]) -> list[Drawing]:

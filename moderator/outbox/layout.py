@@ -60,4 +60,4 @@ def _prose(section: Section) -> dict[str, object]:
 
 def alt_text(picture: Picture) -> str:
     sentences = (line.rstrip(".") + "." for section in picture.words for line in section.lines)
-    return " ".join([picture.description.rstrip(".") + ".", *sentences])
+    return "\n".join([picture.description.rstrip(".") + ".", *sentences])

@@ -34,7 +34,12 @@ class BusGuide(Guide):
         town, actions = view.pictures
         town = with_words(town, view, "The town", "Where the buses run")
         actions = with_words(actions, view, "Players", "This round's markers")
-        return [town, actions] if match.position.chooser is None else [actions, town]
+        if is_to_move:
+            return [town, actions] if match.position.chooser is None else [actions, town]
+        # The others get the one picture that has changed.
+        if latest and all(move.order.startswith(("action", "pass", "clock")) for move in latest):
+            return [actions]
+        return [town, *view.tables, *actions.words[1:]]
 
     def turns_ahead(self, match: "Match", seat: int) -> list[Ahead]:
         position: Position = match.position

@@ -26,6 +26,8 @@ class CardsGuide(Guide):
         town = with_words(Picture("board", _TOWN, streets), view, "The town")
         cards = Picture("cards", _CARDS, partial(picture.draw_cards, position, match.names, _CARDS))
         cards = with_words(cards, view, "Players", "On the buses", "On offer")
+        if not is_to_move:
+            return [town, *view.tables, *cards.words[1:]]
         return [cards, town] if position.step in (Step.TAKE, Step.FIRST_TAKE) else [town, cards]
 
     def turns_ahead(self, match: "Match", seat: int) -> list[Ahead]:

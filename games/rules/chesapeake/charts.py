@@ -37,7 +37,7 @@ Asked = re.Match[str]
 
 def _map(match: "Match", seat: int | None, asked: Asked) -> Sheet:
     position: Position = match.position
-    picture = replace(pictures.the_map(position, ()), words=[views.on_the_map(position)])
+    picture = pictures.the_map(position, ()).but(words=[views.on_the_map(position)])
     own, choices = foresight.own_company(position, seat), []
     if own and own.operating[0].step is Step.TRACK:
         heading = f"See the tiles that {own.operating[1].name} could lay:"

@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Collection, Mapping, Sequence
-from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from games.rules import drawing
@@ -27,12 +26,14 @@ def panels(match: "Match", latest: Sequence[Move], *, is_to_move: bool) -> list[
     view, built = match.view(latest), views.hexes_of(latest)
     rest = [section for section in view.sections if section.caption in _BESIDE_THE_TABLES]
     the_map = with_words(pictures.the_map(position, built), view, "On the map")
-    if position.round is Round.AUCTION:
+    if position.round is Round.AUCTION:  # The map is empty, so only the player to move needs it.
         auction = [section for section in view.sections if section not in rest]
-        return [*auction, *view.tables, *rest, the_map]
+        return [*auction, *view.tables, *rest, *([the_map] if is_to_move else [])]
     held = tables(position, match.names)
     if position.round is Round.STOCK:
-        return [*held, pictures.the_market(position, ()), *rest]
+        has_moved = not all(move.order.startswith(("buy", "pass")) for move in latest)
+        market = [pictures.the_market(position, ())] if is_to_move or has_moved else []
+        return [*held, *market, *rest]
     if position.turn is None:
         return [the_map, *held, *rest]
     if is_to_move:
@@ -80,7 +81,7 @@ def network(
         return around(position, name, caption, weights, highlighted, run)
     if is_whole:
         whole = pictures.the_map(position, highlighted, run)
-        return replace(whole, name=name, words=[views.on_the_map(position)])
+        return whole.but(name=name, words=[views.on_the_map(position)])
     return around(position, name, f"{caption}, in part", weights, highlighted, run)
 
 
@@ -95,7 +96,7 @@ def around(
     frame = map_picture.close_up(position.atlas, weights)
     shown = [n for n, at in position.atlas.hexes.items() if frame.holds(map_picture.centre(at))]
     picture = pictures.close_up(position, name, caption, frame, highlighted, run)
-    return replace(picture, words=[views.on_the_map(position, shown)])
+    return picture.but(words=[views.on_the_map(position, shown)])
 
 
 def _hexes(run: Run | None) -> list[str]:
