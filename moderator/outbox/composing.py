@@ -1,5 +1,6 @@
 """Turning an outbox row into a mail: text, HTML, pictures and headers."""
 
+import secrets
 from email.utils import format_datetime, formataddr
 from typing import Any
 
@@ -15,6 +16,16 @@ from moderator.outbox.content import Content
 from moderator.outbox.scene import Scene
 from moderator.reader import html, our_words
 from moderator.transport import addresses
+
+
+class _Message(EmailMultiAlternatives):
+    def message(self) -> Any:
+        """Names random boundaries. Otherwise each is chosen by a search of the whole mail."""
+        whole = super().message()
+        for part in whole.walk():
+            if part.is_multipart():
+                part.set_boundary(f"=={secrets.token_hex(16)}==")
+        return whole
 
 
 def compose(mail: OutgoingMail, scene: Scene | None = None) -> EmailMultiAlternatives:
@@ -67,7 +78,7 @@ def _message(
     mail: OutgoingMail, template: str, context: dict[str, Any], title: AnyTitle | None
 ) -> EmailMultiAlternatives:
     context = context | {"unsubscribe": unsubscribing.link(mail)}
-    message = EmailMultiAlternatives(
+    message = _Message(
         body=plain_text.laid_out(render_to_string(f"mail/{template}.txt", context), title),
         from_email=formataddr((settings.TURNPOST_CLUB, settings.TURNPOST_ADDRESS)),
         reply_to=[formataddr((settings.TURNPOST_CLUB, addresses.reply_address(mail.token)))],

@@ -25,7 +25,7 @@ _FONTS = [
 ]
 _SCALE = 0.9  # This gives 720 pixels, twice a phone's width. Painting time grows with area.
 _LAST_LETTER_IN_FONT = "\u052f"  # The end of Cyrillic.
-_KEPT_PIXELS = 8_000_000  # Of four bytes each.
+_KEPT_BYTES, _BYTES_BESIDE = 24_000_000, 4_000  # The second is for a piece's SVG and palette.
 
 # These match what `drawing.detail` and `drawing.piece` write.
 _DOCUMENT = re.compile(
@@ -54,17 +54,19 @@ def _pasted(svg: str, head: re.Match[str]) -> Image.Image:
     for frame, content in zip(parts[::2], parts[1::2], strict=True):
         if content:
             box = _box(frame) if frame else whole
-            layer = (_piece if frame else _layer)(box, head["style"], content)
-            image.paste(layer, (_pixels(box[0] - whole[0]), _pixels(box[1] - whole[1])), layer)
+            left, top, kept = _layer(box, head["style"], content)
+            at = _pixels(box[0] - whole[0]) + left, _pixels(box[1] - whole[1]) + top
+            image.paste(layer := kept.convert("RGBA"), at, layer)
     return image
 
 
-def _layer(box: Box, style: str, content: str) -> Image.Image:
+@cached(LRUCache(_KEPT_BYTES, lambda kept: kept[2].width * kept[2].height + _BYTES_BESIDE))
+def _layer(box: Box, style: str, content: str) -> tuple[int, int, Image.Image]:
+    """Returns the part that is inked, and where in the box it is. A pixel takes one byte."""
     frame = 'viewBox="{0} {1} {2} {3}" width="{2}" height="{3}"'.format(*box)
-    return _rendered(f'<svg xmlns="http://www.w3.org/2000/svg" {frame} {style}>{content}</svg>')
-
-
-_piece = cached(LRUCache(_KEPT_PIXELS, lambda image: image.width * image.height))(_layer)
+    image = _rendered(f'<svg xmlns="http://www.w3.org/2000/svg" {frame} {style}>{content}</svg>')
+    inked = image.getbbox() or (0, 0, 1, 1)
+    return *inked[:2], image.crop(inked).quantize(256, Image.Quantize.FASTOCTREE)
 
 
 def _rendered(svg: str) -> Image.Image:

@@ -1,20 +1,41 @@
 """What all the mails about one position have in common, read once for all the players."""
 
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from email.mime.image import MIMEImage
+from threading import Lock
 
+from cachetools import LRUCache, cached
 from django.conf import settings
 from django.urls import reverse
 from django.utils.functional import cached_property  # Python 3.11's has one lock for all threads.
 from django.utils.text import slugify
 
 from games import ledger, log
-from games.models import LedgerEntry
+from games.models import Game, LedgerEntry
+from games.rules.contract import Move
 from games.rules.match import Match
 from games.rules.view import Panel, Picture, View
 from moderator.models import Clock, OutgoingMail, StandingOrder
 from moderator.outbox.layout import Figure, Layout, alt_text
 from moderator.transport import addresses
+
+# A scene is made twice, for its pictures and then for its mails. These two keep what cannot change.
+
+
+@cached(
+    LRUCache(32), key=lambda game, number: (game.uid, game.position_offset, number), lock=Lock()
+)
+def _latest_batch(game: Game, head_number: int) -> list[LedgerEntry]:
+    return log.latest_batch(game, head_number)
+
+
+def _sameness(match: Match, *rest: Hashable) -> Hashable:
+    return match.title, match.dump(), tuple(match.names), match.to_move, *rest
+
+
+@cached(LRUCache(32), key=_sameness, lock=Lock())
+def _panels(match: Match, latest: Sequence[Move], is_to_move: bool) -> Sequence[Panel]:
+    return match.title.guide.panels(match, latest, is_to_move=is_to_move)
 
 
 class Scene:
@@ -33,7 +54,7 @@ class Scene:
             entries = list(game.entries.filter(number__lte=mail.head_number))
             position = ledger.replay(game, entries).position
         self.match = Match(game.rules, position, self._story.names, ending)
-        self.latest = log.latest_batch(game, mail.head_number)
+        self.latest = _latest_batch(game, mail.head_number)
         self.head = self.latest[-1]
         self._panels: dict[bool, Sequence[Panel]] = {}
         self._layouts: dict[bool, Layout] = {}
@@ -49,8 +70,8 @@ class Scene:
 
     def panels(self, *, is_to_move: bool) -> Sequence[Panel]:
         if is_to_move not in self._panels:
-            latest, guide = log.highlights(self.latest), self.game.rules.guide
-            self._panels[is_to_move] = guide.panels(self.match, latest, is_to_move=is_to_move)
+            latest = tuple(log.highlights(self.latest))
+            self._panels[is_to_move] = _panels(self.match, latest, is_to_move)
         return self._panels[is_to_move]
 
     def layout(self, *, is_to_move: bool) -> Layout:

@@ -86,7 +86,7 @@ def lapse_correction(game: Game) -> None:
 
 
 def _motion(game: Game) -> Motion | None:
-    return game.motions.exclude(kind=Motion.Kind.RESIGN).select_related("proposer__seat").first()
+    return next((each for each in game.motions.all() if each.kind != Motion.Kind.RESIGN), None)
 
 
 def _tell_moderator(pending: PendingCorrection, *news: str) -> None:
