@@ -1,7 +1,7 @@
 """A position as people see it. Mail, web and terminal each lay these out in their own way."""
 
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 # With more choices than this, a prompt gives examples in place of the whole list.
 FEW = 20
@@ -48,7 +48,8 @@ class Picture:
     name: str
     description: str
     svg: _Svg = _Svg()
-    words: Sequence[Section] = ()  # The same facts, for a mail whose pictures are not shown.
+    # The same facts, for a mail whose pictures are not shown.
+    words: Sequence[Section] = field(default=(), compare=False)
 
     def but(self, **changes: object) -> "Picture":
         """As `dataclasses.replace`, which would have the picture drawn."""

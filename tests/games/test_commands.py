@@ -46,7 +46,7 @@ def test_an_imported_game_is_mailed_and_exports_to_the_same_position(club, saved
     exported = capsys.readouterr().out
 
     assert [kind(club.latest(name)) for name in ("Ann", "Ben")] == ["update", "turn"]
-    assert club.latest("Ben")["Subject"] == f"Friday (game {game_id})"
+    assert club.latest("Ben")["Subject"] == f"Your turn: Friday (game {game_id})"
     assert "Ann: take green-blue\n" in exported
     assert Table(exported).position == Table(played).position
 

@@ -122,7 +122,7 @@ def test_a_mail_that_cannot_be_written_holds_up_none_after_it(club, monkeypatch,
         leases_run_out()
 
     assert OutgoingMail.objects.exclude(status="sent").get().status == "failed"
-    assert "Ann built a pub at 15. Ann built a pub at 16." in prose_of(club.latest("Cy"))
+    assert "Ann built a pub at 15 and 16." in prose_of(club.latest("Cy"))
     assert "A mail to cy@example.org could not be written." in alarms(club)[0]
 
 

@@ -9,7 +9,7 @@ from moderator import members
 from moderator.inbox import handling
 from moderator.models import IncomingMail
 from tests.support import pages
-from tests.support.post import address, letter, reply_to
+from tests.support.post import address, letter, links, reply_to, tapped, taps
 
 
 class Club:
@@ -33,6 +33,14 @@ class Club:
 
     def reply(self, name, text, **headers):
         return self.receive(reply_to(self.latest(name), text, **headers))
+
+    def tap(self, name, start):
+        """Send the first link of the player's latest mail whose words begin so."""
+        mail = self.latest(name)
+        found = zip(links(mail), taps(mail), strict=True)
+        return self.receive(
+            tapped(mail, next(link for link, words in found if words.startswith(start)))
+        )
 
     def write(self, name, text, **headers):
         """Mail the club's plain address."""

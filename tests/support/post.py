@@ -8,8 +8,10 @@ from email import message_from_bytes, policy
 from email.message import EmailMessage
 from email.utils import formatdate, make_msgid
 from itertools import cycle
+from urllib.parse import parse_qs, unquote, urlsplit
 
 from aiosmtpd.controller import Controller
+from selectolax.lexbor import LexborHTMLParser
 
 CLUB = "turns@turnpost.localhost"
 
@@ -40,6 +42,29 @@ def prose_of(mail):
 
 def html_of(mail):
     return mail.get_body(("html",)).get_content()
+
+
+def links(mail):
+    return [a.attrs["href"] for a in LexborHTMLParser(html_of(mail)).css('a[href^="mailto:"]')]
+
+
+def taps(mail):
+    """What each of a mail's links would write."""
+    return [parse_qs(urlsplit(link).query)["body"][0].strip() for link in links(mail)]
+
+
+def tapped(mail, link):
+    """The mail that a phone makes of a link."""
+    target, reply = urlsplit(link), EmailMessage()
+    fields = parse_qs(target.query)
+    reply["From"], reply["To"] = mail["To"], unquote(target.path)
+    reply["Subject"], reply["Message-ID"] = fields["subject"][0], make_msgid(domain="example.org")
+    reply.set_content(fields["body"][0])
+    return reply
+
+
+def picture_names(mail):
+    return [part.get_filename() for part in mail.walk() if part.get_content_maintype() == "image"]
 
 
 def kind(mail):

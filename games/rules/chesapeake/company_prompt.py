@@ -57,8 +57,12 @@ class Turn:
 
     def shared(self, dividend: Word) -> "Turn":
         turn, company = self.position.operating
-        if turn.step is not Step.DIVIDEND:
+        if turn.step is Step.TRAINS:
             return self
+        if turn.step is not Step.DIVIDEND:
+            price = operating_round.at_train_step(self.position).operating[1].price
+            fact = f"With no run, the price is ${price}"
+            return self if fact in self.facts else replace(self, facts=(*self.facts, fact))
         earned = company.revenue or 0
         yours = running.dividends(company, earned)[0][company.president]
         turn_on = self.then(dividend)
@@ -90,6 +94,7 @@ class Turn:
             facts.append("You are then asked how to get a train")
         elif not turn.position.over_limit:
             orders.append(Word.DONE)
+            facts += [] if turn.position.operating[1].trains else ["It stays without a train"]
         meaning = "".join(f"{fact}. " for fact in facts).strip() or "to end the turn"
         return Choice(", ".join(map(str, orders)), meaning, heading)
 
@@ -111,7 +116,7 @@ def prompt(position: Position) -> Prompt:
         heading = "Or with the first of those tiles:"
         plain, *others = _variants(start.built(best[0], ""), heading)
         choices += [_as_a_change(plain, other) for other in others]
-        choices.append(_as_a_change(plain, start.finished("Or with no tile:")))
+        choices.append(start.finished("Or with no tile:"))
     else:
         plain, *others = _variants(start, "With no tile:" if own else "")
         choices += [plain, *(_as_a_change(plain, other) for other in others)]
@@ -152,7 +157,7 @@ def _as_a_change(plain: Choice, other: Choice) -> Choice:
     short = (
         f"\u2026{other.order.removeprefix(tile)}" if tile and other.order.startswith(tile) else ""
     )
-    return replace(other, meaning=f"{'. '.join(new)}." if new else "", short=short)
+    return replace(other, meaning=f"{'. '.join(new)}." if new else other.meaning, short=short)
 
 
 def _variants(start: Turn, heading: str) -> Iterator[Choice]:
@@ -195,7 +200,7 @@ def _steps(position: Position, ranking: Ranking, lays: Sequence[Build]) -> Itera
         prices = privates.price_range(private, company)
         own = position.owner_of(private) == company.president
         terms = "from yourself" if own else "if its owner accepts"
-        meaning = f"or from ${prices[0]}, {terms}"
+        meaning = f"or as little as ${prices[0]}, {terms}"
         yield Choice(str(BuyPrivate(private, prices[-1])), meaning, heading)
     if turn.step is not Step.DIVIDEND and not running.must_run(position):
         yield from _for_a_train(operating_round.at_train_step(position), heading)

@@ -59,7 +59,7 @@ def test_everyone_is_mailed_the_reason_even_if_they_want_little_mail(desk):
         "Ben's score went from 0 to 4 (by a moderator).",
         'That was done by Mo. The reason given: "Miscounted, pass"',
     ]
-    assert content.news == []
+    assert content.news.items == []
 
 
 def test_an_erased_moderator_leaves_the_correction_whole(desk):

@@ -45,6 +45,8 @@ def test_a_command_is_answered_to_its_sender_alone_and_plays_nothing(club, name,
 
 def test_every_example_in_the_help_works(club):
     for form in filter(lambda form: form.example, IN_A_GAME.forms):
+        if form.verb in ("nudge", "rematch"):
+            continue  # These are for other moments. See `test_table.py`.
         if form.verb == "undo":
             club.reply("Ann", "build pub 15")
         club.reply("Ann", form.example.replace("auto next", "auto next line 1-2"))
@@ -115,7 +117,7 @@ def test_a_new_name_is_used_and_announced(club):
     club.reply("Ann", "name Ann B.\nbuild pub 15 16")
 
     assert Player.objects.get(email="ann@example.org").name == "Ann B."
-    assert "Ann B. built a pub at 15." in text_of(club.latest("Ben"))
+    assert "Ann B. built a pub at 15" in text_of(club.latest("Ben"))
     assert "I was called Ann until now." in text_of(club.latest("Ben"))
 
 

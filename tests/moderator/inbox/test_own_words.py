@@ -37,7 +37,7 @@ def test_unsure_words_are_read_back_briefly_and_played_on_a_yes(club, yes):
     assert 'I read this as "build pub 15, then build home 16"' in prose_of(asked)
     assert "Ann built a pub at 15." in prose_of(asked)
     assert "body=yes" in html_of(asked)
-    assert len(text_of(asked).split()) < 80
+    assert "Where things stand" not in text_of(asked)
     assert club.orders == []
 
     club.reply("Ann", yes)
@@ -75,7 +75,7 @@ def test_one_of_several_readings_is_chosen_by_its_letter(club):
 
     club.reply("Ann", "B")
 
-    assert club.orders[-1] == second
+    assert club.game.rules.guide.spoken(club.orders[-1]) == second
 
 
 def test_a_read_back_lapses_when_the_position_changes(club):

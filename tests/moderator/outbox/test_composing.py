@@ -12,15 +12,11 @@ from selectolax.lexbor import LexborHTMLParser
 from games.rules.match import read_setup
 from games.rules.record import Record, RecordedOrder
 from games.rules.registry import TITLES
-from moderator.outbox import pictures
+from moderator.outbox import pictures, plain_text
 from moderator.reader import html, reading
 from tests.support.games import random_game
-from tests.support.post import html_of, kind, prose_of, text_of
+from tests.support.post import html_of, kind, links, prose_of, taps, text_of
 from tests.support.records import BUS, CARDS, NAMES
-
-
-def taps(mail):
-    return [a.attrs["href"] for a in LexborHTMLParser(html_of(mail)).css('a[href^="mailto:"]')]
 
 
 def test_the_first_line_of_both_parts_says_whose_turn_it_is(club):
@@ -58,12 +54,18 @@ def test_lettering_reaches_the_png():
     assert not inked("")
 
 
-def test_a_game_is_one_thread_and_an_answer_refers_to_its_question(club):
-    club.start(BUS)
-    mails = club.post.mails[:] + club.reply("Ann", "build pub 15", Message_ID="<q@example.org>")
+def test_a_game_has_a_thread_for_turns_and_one_for_news(club):
+    game = club.start(BUS)
+    mails = club.post.mails[:] + club.reply("Ben", "status") + club.reply("Ann", "build pub 99")
+    mails += club.reply("Ann", "build pub 15", Message_ID="<q@example.org>")
     answer = club.latest("Ann")
 
-    assert len({(mail["Subject"], mail["References"].split()[0]) for mail in mails}) == 1
+    threads = {(m["To"][:3] == "Ann", m["Subject"], m["References"].split()[0]) for m in mails}
+    assert sorted(thread[:2] for thread in threads) == [
+        (False, str(game)),
+        (True, f"Your turn: {game}"),
+    ]
+    assert len({thread[2] for thread in threads}) == 2
     assert len({mail["Message-ID"] for mail in mails}) == len(mails)
     assert (answer["In-Reply-To"], answer["Auto-Submitted"]) == ("<q@example.org>", "auto-replied")
     assert "q@example.org" not in club.latest("Ben").as_string()
@@ -75,13 +77,13 @@ def test_each_mail_tells_only_what_happened_since_the_last(club):
     club.reply("Ben", "build home 21 22")
 
     news = prose_of(club.latest("Cy"))
-    assert "Ben built a home at 21. Ben built a home at 22." in news
+    assert "Ben built a home at 21 and 22." in news
     assert "Ann built" not in news
 
 
 def test_only_the_player_to_move_is_offered_orders_and_a_tap_plays_one(club):
     club.start(CARDS)
-    link = urlsplit(taps(club.latest("Ann"))[1])
+    link = urlsplit(links(club.latest("Ann"))[1])
     fields = parse_qs(link.query)
     tapped = EmailMessage()
     # As if the club's provider had dropped the tag from the address.
@@ -89,10 +91,10 @@ def test_only_the_player_to_move_is_offered_orders_and_a_tap_plays_one(club):
     tapped["Subject"] = fields["subject"][0]
     tapped.set_content(fields["body"][0])
 
-    assert taps(club.latest("Ben")) == []
-    assert 'Write "start 7"' in text_of(club.latest("Ann"))
+    assert taps(club.latest("Ben")) == ["map"]
+    assert 'Write "start 7, take' in text_of(club.latest("Ann"))
     club.receive(tapped)
-    assert club.orders == ["start 7"]
+    assert club.orders[0] == "start 7"
 
 
 @pytest.mark.parametrize("title", TITLES.values(), ids=TITLES)
@@ -105,7 +107,9 @@ def test_no_line_of_our_mail_reads_as_an_order_when_quoted_bare(club, title):
         wrong = f"{'x' * 43}\n{moves[-1].order}; {moves[0].order}; pass 7"
         club.reply(NAMES[game.to_move or 0], wrong)
         talk = f"say {moves[0].order}; {moves[-1].order}; status\nnote x; {moves[0].order}"
-        asks = "rules\nhelp\n" * (length == 0) + f"options\nhistory\n{talk}\ntry {moves[0].order}"
+        asks = (
+            "rules\nhelp\n" * (length == 0) + f"map\noptions\nhistory\n{talk}\ntry {moves[0].order}"
+        )
         club.reply(NAMES[game.to_move or 0], asks)
 
     for mail in club.post.mails:
@@ -122,6 +126,16 @@ def test_a_name_that_looks_like_an_order_is_marked_as_a_quote(club):
     club.start(BUS.replace("Ann", "Line") + "Line: build pub 15")
 
     assert "> Line built a pub at 15." in text_of(club.latest("Ben"))
+
+
+@pytest.mark.parametrize("start", range(0, 60, 3))
+def test_a_quote_mark_never_stands_in_mid_sentence(start):
+    sentence = f"{'x' * start} is what was said, and then the word was pass and build pub 15"
+
+    lines = plain_text.laid_out(sentence, TITLES["bus"]).splitlines()
+
+    assert len({line.startswith(">") for line in lines}) == 1
+    assert " ".join(line.removeprefix("> ") for line in lines).split() == sentence.split()
 
 
 def test_names_stay_text(club):

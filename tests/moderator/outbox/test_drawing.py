@@ -43,7 +43,7 @@ def test_pictures_are_kept_through_an_outage_and_then_cleared_away(club, setting
     OutgoingMail.objects.update(due_at=timezone.now())
     tasks.sweep()
 
-    assert [len(images(mail)) for mail in club.post.mails] == [1, 1]
+    assert [len(images(mail)) for mail in club.post.mails] == [2, 1]
     assert not Drawing.objects.exists()
 
 

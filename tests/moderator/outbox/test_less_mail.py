@@ -27,7 +27,7 @@ def test_mail_turn_saves_the_news_and_the_talk_for_the_turn(club):
     club.reply("Ben", "build home 21 22")
 
     assert kinds(club, "Cy") == ["update", "answer", "turn"]
-    for news in ("Hurry up", "Ann built a pub at 15.", "Ben built a home at 22."):
+    for news in ("Hurry up", "Ann built a pub at 15 and 16.", "Ben built a home at 21 and 22."):
         assert news in prose_of(club.latest("Cy"))
 
 
@@ -43,7 +43,7 @@ def test_the_digest_comes_once_each_morning_by_the_players_clock(club, monkeypat
     club.reply("Ann", "build pub 15 16")
 
     assert [at(4, 23), at(5, 11), at(5, 12), at(5, 20), at(6, 12)] == [0, 0, 1, 1, 1]
-    assert "Ann built a pub at 16." in prose_of(club.latest("Cy"))
+    assert "Ann built a pub at 15 and 16." in prose_of(club.latest("Cy"))
 
 
 def test_one_click_unsubscribes_and_opening_the_link_does_not(club):
@@ -95,7 +95,7 @@ def test_when_the_budget_is_tight_updates_give_way_and_their_news_is_not_lost(cl
     club.reply("Ben", "build home 21 22")
 
     assert kinds(club, "Cy") == ["update", "turn"]
-    assert "Ann built a pub at 15." in prose_of(club.latest("Cy"))
+    assert "Ann built a pub at 15 and 16." in prose_of(club.latest("Cy"))
 
 
 def test_a_mail_that_was_put_off_does_not_hold_up_a_turn_mail(club, spend):

@@ -1,54 +1,55 @@
 """The turn mail of 18Chesapeake fits the moment."""
 
+import re
 from dataclasses import replace
 
 import pytest
+from selectolax.lexbor import LexborHTMLParser
 
 from games.rules import loading
 from moderator.outbox import pictures
-from tests.support.post import html_of, prose_of
+from tests.support.post import html_of, picture_names, prose_of
 from tests.support.railways import HEADER, OPERATING, PHASE_3
 
 GMAIL_CLIPS_AT = 102_000
 
 
-def picture_names(mail):
-    return [part.get_filename() for part in mail.walk() if part.get_content_maintype() == "image"]
-
-
 @pytest.mark.parametrize(
-    ("record", "name", "facts", "shown"),
+    ("record", "name", "facts", "first", "count"),
     [
         (
             HEADER + "Ann: bid P3 60\nBen: pass\nCy: pass",
             "Ann",
             ["You have $740 free", "Standing: Ann $60", 'Write "bid P2 45"'],
-            ["holdings.png", "map.png"],
+            "map.png",
+            1,
         ),
         (
             OPERATING + "Ann: done\nBen: done\nCy: pass",
             "Ann",
-            ['"buy LV ipo" for $80', '"sell B&O 3" for $255', "certificates 6 of 20"],
-            ["holdings.png", "market.png", "map.png"],
+            ['"buy LV ipo" for $80', '"sell B&O 3, done" for $255', "certificates 6 of 20"],
+            "market.png",
+            1,
         ),
         (
             PHASE_3,
             "Ann",
-            ["the best run earns $60", "$6 a share", '"token F8" for $40', '"train 3" ($180)'],
-            ["map.png", "holdings.png", "market.png", "tiles.png"],
+            ["The $60 run pays you $30", "token F8", "The 3-train costs $180", "F8 has X1"],
+            "network.png",
+            4,
         ),
     ],
     ids=["auction", "stock round", "company"],
 )
-def test_the_text_alone_has_what_the_turn_needs(club, record, name, facts, shown):
+def test_the_text_alone_has_what_the_turn_needs(club, record, name, facts, first, count):
     club.start(record)
     mail = club.latest(name)
 
     assert [fact for fact in facts if fact not in prose_of(mail)] == []
-    assert picture_names(mail) == shown
+    assert (picture_names(mail)[0], len(picture_names(mail))) == (first, count)
 
 
-def test_a_trade_redraws_the_holdings_and_market_once_and_the_map_not_at_all(club):
+def test_a_purchase_has_nothing_drawn_again(club):
     club.start(OPERATING + "Ann: done\nBen: done\nCy: pass")
     pictures._rendered.cache_clear()
     club.reply("Ann", "buy LV")
@@ -56,7 +57,31 @@ def test_a_trade_redraws_the_holdings_and_market_once_and_the_map_not_at_all(clu
 
     club.reply("Ben", "buy B&O")
 
-    assert (drawn, pictures._rendered.cache_info().misses - drawn) == (3, 2)
+    assert (drawn, pictures._rendered.cache_info().misses - drawn) == (1, 0)
+
+
+def test_the_html_has_each_fact_once_and_a_blocked_picture_has_its_facts(club):
+    club.start(PHASE_3)
+    page = LexborHTMLParser(html_of(club.latest("Ann")))
+
+    assert "F8 has X1" not in page.body.text()
+    assert "F8 has X1" in page.css_first("img").attrs["alt"]
+    assert "is held by" not in page.body.text()
+    assert [row.text() for row in page.css("tr") if "50*" in row.text()] == ["B&O50*1040"]
+
+
+def test_a_tile_is_named_by_its_sides_wherever_a_player_reads_it(club):
+    club.start(PHASE_3)
+    club.reply("Ann", "options")
+    club.reply("Ann", "maybe put an X2 on Washington?")
+    club.reply("Ann", "lay F8 X2; run; withold 7")
+    club.reply("Ann", next(order for order in club.game.match().legal() if order.startswith("lay")))
+    club.reply("Ann", "undo")
+    club.reply("Ben", "history all")
+
+    said = " ".join(prose_of(mail) for mail in club.post.mails)
+    assert 'Taken back for Ann: "lay' in said
+    assert re.findall(r"lay \w+ \w+ r[0-5]", said) == []
 
 
 @pytest.mark.parametrize("orders", [300, 420, 540])

@@ -55,7 +55,7 @@ def test_news_from_a_mail_that_was_refused_for_good_is_in_the_next(club):
     club.reply("Ann", "build pub 16")
 
     assert "550" in OutgoingMail.objects.get(status="failed").error
-    assert "Ann built a pub at 15. Ann built a pub at 16." in prose_of(club.latest("Cy"))
+    assert "Ann built a pub at 15 and 16." in prose_of(club.latest("Cy"))
 
 
 def test_a_sender_that_dies_after_sending_repeats_the_same_message_id(club):

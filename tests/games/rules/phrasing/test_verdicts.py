@@ -34,7 +34,7 @@ def read(record, text):
         (SELLING, "Dump 2 B&O\nBuy LV", "sell B&O 2; Buy LV"),
         (SELLING, "-1 B&O, +1 C&A", "sell B&O 1; buy C&A ipo"),
         (SELLING, "Sell B&O down to 30%", "sell B&O 2"),
-        (OPERATING, "A straight on G7, then buy two 2-trains", "lay G7 9 r1; train 2; train 2"),
+        (OPERATING, "A straight on G7, then buy two 2-trains", "lay G7 9 NE-SW; train 2; train 2"),
         (PHASE_3, "No tile. B&O runs and retains. That's all.", "run; withhold; done"),
         (PHASE_3, "Drop a token in Washington\nrun\npay\ndone", "token F8; run; pay; done"),
         (OFFERED, "OK deal", "accept"),

@@ -1,0 +1,103 @@
+"""The ranking's figures, checked by playing each tile and station."""
+
+import re
+from random import Random
+
+import pytest
+
+from games.rules import loading
+from games.rules.chesapeake import running, trains
+from games.rules.chesapeake.components import TRAINS
+from games.rules.chesapeake.position import Step
+from games.rules.chesapeake.ranking import Ranking
+from games.rules.match import Match, read_setup
+from games.rules.registry import TITLES
+from tests.support.games import random_game
+from tests.support.railways import PHASE_3, operating
+from tests.support.records import Table
+
+TITLE = TITLES["18chesapeake"]
+
+
+def is_building(match):
+    position = match.position
+    is_free = position.turn and not (position.turn.offer or position.over_limit)
+    return is_free and position.turn.step is Step.TRACK
+
+
+def earnings(match, next_train):
+    """Of the best run now, and once the bank has sold the company its next train."""
+    position = match.copy().position
+    company = position.operating[1]
+    now = running.revenue(running.best(position, company))
+    if next_train:
+        company.trains.append(next_train)
+        trains.take_from_bank(position, next_train)
+        longest = sorted(company.trains, key=lambda kind: TRAINS[kind].stops)
+        company.trains = longest[-position.phase_rules.limit :]
+    return now, running.revenue(running.best(position, company))
+
+
+def check(match):
+    ranking = Ranking(match.position)
+    before = earnings(match, ranking.next_train)
+    assert len(ranking.lays) == sum(order.startswith("lay") for order in match.legal())
+    for builds in (ranking.lays, ranking.stations):
+        for build in builds:
+            after, cash = match.copy(), match.position.operating[1].cash
+            after.submit(match.to_move, [str(build.order)])
+            now, later = earnings(after, ranking.next_train)
+
+            assert (build.now, build.later) == (now - before[0], later - before[1]), build.order
+            assert build.cost == cash - after.position.operating[1].cash
+        sums = [build.now + build.later for build in builds]
+        assert sums == sorted(sums, reverse=True)
+    return sum(bool(build.now or build.later) for build in ranking.lays)
+
+
+@pytest.mark.parametrize("seed", range(2))
+def test_each_figure_is_what_playing_it_gives(seed):
+    turns = [match for match, _ in random_game(TITLE, 4, seed)[:-1] if is_building(match)]
+
+    assert sum(map(check, Random(seed).sample(turns, min(len(turns), 30)))) > 10
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("name", ["real-1277", "real-1905", "real-3055", "real-14377"])
+def test_so_it_is_in_real_games(shared, name):
+    record = loading.load((shared / f"games/18chesapeake/{name}.txt").read_bytes())
+    match = Match.begin(*read_setup(record), record.players)
+    turns = [match.copy() for _ in match.replay(record.orders) if is_building(match)]
+
+    assert sum(map(check, turns[::4])) > 10
+
+
+def test_a_whole_turn_says_what_it_earns():
+    table = Table(PHASE_3)
+    for choice in table.match.prompt(0).choices:
+        if said := re.search(r"The \$(\d+) run pays you \$(\d+), price \$(\d+)", choice.meaning):
+            after = table.match.copy()
+            after.submit(0, [choice.order.removesuffix(", done")])
+            company, gain = after.position.companies["B&O"], after.position.players[0].cash
+            gain -= table.position.players[0].cash
+
+            assert (company.revenue, gain, company.price) == tuple(map(int, said.groups()))
+    assert "The tile gives +$" in table.match.prompt(0).choices[0].meaning
+
+
+def test_nothing_is_suggested_that_cannot_be_afforded():
+    prompt = operating("B&O", cash=0, trains=["6"], phase="D", depot=[]).match.prompt(0)
+
+    said = " ".join([*prompt.notes, *(f"{c.order} {c.meaning}" for c in prompt.choices)])
+    assert "train D" not in said
+    assert "$900" not in said
+
+
+def test_a_table_can_do_without():
+    match = Table(PHASE_3.replace("vanderbilt", "no-ranking: yes\nvanderbilt")).match
+    shown = [*match.prompt(0).choices, *TITLE.guide.options(match)]
+    shown += TITLE.guide.chart(match, 0, "map F8").choices
+
+    assert any(choice.order.startswith("lay F8") for choice in shown)
+    assert [choice for choice in shown if "+$" in choice.meaning] == []
+    assert not any(choice.order.startswith("lay") for choice in match.prompt(0).choices)
