@@ -65,17 +65,15 @@ def _deeds(reports: Sequence[Report], guide: Guide) -> Iterator[_Deed]:
     seen = set()
     for report in reports:
         for index, sentence in enumerate(report.sentences):
-            remark = "" if index else report.remark
-            if not (found := opening.fullmatch(sentence)):
-                yield _Deed("", sentence.removesuffix("."), remark, report.seat)
-                continue
-            actor, words = found.groups()
+            found = opening.fullmatch(sentence)
+            actor, whole = found.groups() if found else ("", sentence.removesuffix("."))
+            words = whole
             for pattern, short in guide.abridged.items():
                 words = re.sub(pattern, short, words)
             # A deed that is cut to nothing is still told if nothing else of that turn was.
             if words or actor not in seen:
-                is_own = report.sentences[0].startswith(f"{actor} ")
-                yield _Deed(actor, words or found[2], report.remark if is_own else "", report.seat)
+                is_own = report.sentences[0].startswith(f"{actor} ") or not index
+                yield _Deed(actor, words or whole, report.remark if is_own else "", report.seat)
             seen.add(actor)
 
 
@@ -111,9 +109,12 @@ def _turn(deeds: Sequence[_Deed]) -> Line:
 def _folded(deeds: Sequence[str]) -> Iterator[str]:
     """Turns "built a pub at 15" and "built a pub at 16" into "built a pub at 15 and 16"."""
     split = [found.groups() if (found := _PLACE.fullmatch(each)) else (each, "") for each in deeds]
+    last_verb = ""
     for start, alike in groupby(split, lambda each: each[0]):
-        places = Counter(place for _, place in alike)
-        yield start + listed(f"{place}{_times(n)}" for place, n in places.items())
+        places, (verb, _, rest) = Counter(place for _, place in alike), start.partition(" ")
+        opening = rest if verb == last_verb and rest.startswith(("a ", "an ")) else start
+        yield opening + listed(f"{place}{_times(n)}" for place, n in places.items())
+        last_verb = verb
 
 
 def _times(number: int) -> str:

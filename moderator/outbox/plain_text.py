@@ -1,15 +1,14 @@
 """Laying out a mail's text part."""
 
 import re
-import textwrap
+from collections.abc import Callable
 from functools import lru_cache
+from itertools import accumulate
 
 from games.rules.contract import AnyTitle
 from moderator.outbox.defusing import is_risky, without_semicolons
 
 WIDTH = 68  # This is narrow enough that an app will not rewrap the lines when it quotes them.
-
-_GLUE = "\0"
 
 
 def laid_out(text: str, title: AnyTitle | None) -> str:
@@ -20,22 +19,34 @@ def laid_out(text: str, title: AnyTitle | None) -> str:
 @lru_cache(maxsize=2000)  # Most paragraphs are the same in everyone's mail.
 def _lines(paragraph: str, title: AnyTitle | None) -> str:
     """No line may read as an order. If no wrapping avoids that, it is all shown as a quote."""
-    for width in range(WIDTH, WIDTH - 24, -4):
-        lines = _wrapped(paragraph, width)
-        if not any(is_risky(line, title) for line in lines):
-            return "".join(f"{line}\n" for line in lines)
-    return "".join(f"> {line.strip()}\n" for line in _wrapped(paragraph.strip(), WIDTH - 2))
+    text = paragraph.strip()
+    if re.search(r"[0-9a-f]{32}", text):  # A line with a hash stays whole, to be copied.
+        return f"> {text}\n" if is_risky(text, title) else f"{paragraph}\n"
+    words = re.findall(r'(?:"[^"]{1,60}"|\S)+', text)  # So does an order in quotation marks.
+    margin = paragraph[: len(paragraph) - len(paragraph.lstrip(" "))]
+    lines = _wrapped(words, margin, lambda line: not is_risky(line, title))
+    if lines is None:
+        lines = _wrapped(words, "> ", lambda _: True) or []
+    return "".join(f"{line}\n" for line in lines) or "\n"
 
 
-def _wrapped(paragraph: str, width: int) -> list[str]:
-    """Quoted orders stay on one line. So does a line with a hash, to be copied whole."""
-    if len(paragraph) <= width:
-        return [paragraph.rstrip()]
-    if re.search(r"[0-9a-f]{32}", paragraph):
-        return [paragraph]
-    glued = re.sub(r'"[^"]{1,60}"', lambda quote: quote[0].replace(" ", _GLUE), paragraph)
-    indent = "    " if paragraph.startswith(" ") else ""
-    lines = textwrap.wrap(
-        glued, width, subsequent_indent=indent, break_long_words=False, break_on_hyphens=False
-    )
-    return [line.replace(_GLUE, " ") for line in lines] or [""]
+def _wrapped(words: list[str], margin: str, is_safe: Callable[[str], bool]) -> list[str] | None:
+    """Fills each line, but breaks earlier where that line or a later one would not be safe."""
+    hanging = margin if margin.strip() else margin and "    "
+    starts, dead_ends = [(0, len(words) + 1)], set[int]()  # Each start has the last end tried.
+    while starts and starts[-1][0] < len(words):
+        start, tried = starts.pop()
+        indent = hanging if start else margin
+        widths = accumulate(len(word) + 1 for word in words[start : min(tried - 1, start + WIDTH)])
+        fitting = sum(len(indent) + width - 1 <= WIDTH for width in widths)
+        for end in range(min(start + max(fitting, 1), tried - 1), start, -1):
+            if end not in dead_ends and is_safe(" ".join(words[start:end])):
+                starts += [(start, end), (end, len(words) + 1)]
+                break
+        else:
+            dead_ends.add(start)
+    if not starts:
+        return None
+    return [
+        (hanging if start else margin) + " ".join(words[start:end]) for start, end in starts[:-1]
+    ]

@@ -29,7 +29,7 @@ def test_queued_orders_are_played_and_marked_in_the_ledger(club):
     assert kind(receipt) == "answer"
     assert 'Number 1 is "auto next build pub 21, then build home 22"' in prose_of(receipt)
     assert [entry.source for entry in game.entries.all()[3:]] == ["standing order"] * 2
-    assert "Ben built a pub at 21 and built a home at 22 (by standing order)" in prose_of(
+    assert "Ben built a pub at 21 and a home at 22 (by standing order)" in prose_of(
         club.latest("Cy")
     )
     assert "it was carried out" in prose_of(club.latest("Ben"))

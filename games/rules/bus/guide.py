@@ -26,6 +26,7 @@ class BusGuide(Guide):
     abridged = {
         r" to the \w+ at (\d+), and has .*": r" to \1",
         r"^laid a line marker on": "laid a line on",
+        r"^The clock advanced to (\w+)": r"It became \1 time, as nobody held the clock",
         r", space (\w)$": r" (space \1)",
     }
 

@@ -18,7 +18,11 @@ _CARDS = "The cards on offer, and those on each bus."
 
 
 class CardsGuide(Guide):
-    abridged = {r", letting off (.*)": r" (letting off \1)", r", keeping (.*)": r" (keeping \1)"}
+    abridged = {
+        r", letting off (.*)": r" (letting off \1)",
+        r", keeping (.*)": r" (keeping \1)",
+        r", and (\S+) was turned up": r" (\1 turned up)",
+    }
 
     def panels(self, match: "Match", latest: Sequence[Move], *, is_to_move: bool) -> list[Panel]:
         view, position = match.view(latest), match.copy().position
