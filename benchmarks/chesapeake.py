@@ -1,4 +1,4 @@
-"""The time of 18Chesapeake's rules, route search and map, on a folder of game records.
+"""The time of 18Chesapeake's rules, route search, ranking and map, on a folder of game records.
 
 usage: .venv/bin/python -m benchmarks.chesapeake FOLDER
 """
@@ -11,6 +11,8 @@ from functools import partial
 from pathlib import Path
 
 from games.rules import loading
+from games.rules.chesapeake.position import Step
+from games.rules.chesapeake.ranking import Ranking
 from games.rules.match import Match, read_setup
 from games.rules.record import Record
 from moderator.outbox import pictures
@@ -39,30 +41,42 @@ def replay(record: Record) -> Match:
     return match
 
 
-def worst_search(record: Record) -> float:
+def worst(record: Record, work: Callable[[Match], object]) -> float:
     match, found = begin(record), []
     for _ in match.replay(record.orders):
-        search = partial(match.title.hints, match.copy().position)
-        found.append((milliseconds(search, 1), search))
-    return max(milliseconds(search) for _, search in sorted(found, key=lambda each: each[0])[-3:])
+        here = partial(work, match.copy())
+        found.append((milliseconds(here, 1), here))
+    return max(milliseconds(here) for _, here in sorted(found, key=lambda each: each[0])[-3:])
+
+
+def search(match: Match) -> object:
+    return match.title.hints(match.position)
+
+
+def rank(match: Match) -> object:
+    is_laying = match.position.turn and match.position.turn.step is Step.TRACK
+    return Ranking(match.position).lays if is_laying else None
 
 
 def draw_map(match: Match, serial: list[int]) -> bytes:
-    """From the position to the PNG. The serial number defeats the cache of unchanged pictures."""
+    """From the position to the PNG. The serial number has it pasted together afresh."""
     serial[0] += 1
     (svg,) = [picture.svg for picture in match.view().pictures if picture.name == "map"]
-    return pictures.png(f"{svg}<!-- {serial} -->")
+    return pictures.png(svg.replace("<title>", f"<title>{serial}"))
 
 
 def main(folder: Path) -> None:
-    print(f"{'record':<16}{'orders':>8}{'replay ms':>11}{'routes ms':>11}{'map ms':>8}")
+    print(
+        f"{'record':<16}{'orders':>8}{'replay ms':>11}{'routes ms':>11}{'ranking ms':>12}{'map ms':>8}"
+    )
     for path in sorted(folder.glob("*.txt")):
         record = loading.load(path.read_bytes())
         replayed = milliseconds(partial(replay, record))
         drawn = milliseconds(partial(draw_map, replay(record), [0]), 3)
-        searched = worst_search(record)
+        searched, ranked = worst(record, search), worst(record, rank)
         print(
-            f"{path.stem:<16}{len(record.orders):>8}{replayed:>11.1f}{searched:>11.1f}{drawn:>8.0f}"
+            f"{path.stem:<16}{len(record.orders):>8}{replayed:>11.1f}{searched:>11.1f}"
+            f"{ranked:>12.0f}{drawn:>8.0f}"
         )
 
 

@@ -99,7 +99,7 @@ def main() -> None:
         for pipeline in [*PIPELINES, "floor"]:  # The floor twice, to show how steady the run was.
             print(f"{turnpost.name}, {pipeline}")
             with running(turnpost, pipeline) as bench:
-                rate, cpu = burst(bench, 8 if pipeline == "pictures on" else 20)
+                rate, cpu = burst(bench, 20)
                 print(
                     f"  {GAMES} games at once: {rate:.1f} moves a second, "
                     f"{cpu:.0f} ms of CPU each ({harness.load()})"

@@ -133,7 +133,8 @@ def placed(at: Point, *children: str, scale: float = 1) -> str:
 def piece(frame: Frame, *children: str) -> str:
     """Marks a part of a picture that is painted once, and then reused wherever it is the same.
 
-    A piece goes straight into `document`, and shows nothing outside its frame.
+    A piece goes straight into `document`, and shows nothing outside its frame. A picture with
+    pieces is painted in the colours that it names, which must be written like "#1f2933".
     """
     left, top, width, height = frame
     return tag("svg", *children, x=left, y=top, width=width, height=height, viewBox=str(frame))
@@ -171,12 +172,10 @@ def seat_line(points: Sequence[Point], seat: int, width: float = 9) -> str:
 def banner(stage: str, mover: str | None) -> str:
     """The strip across the top of a board, 60 high."""
     turn = f"{clipped(mover, 190, 26)} to move" if mover else ""
-    return strip(
-        0,
-        60,
-        tag("rect", width=WIDTH, height=60, fill=INK),
-        text((20, 30), stage, 28, fill=WHITE, bold=True),
-        text((WIDTH - 20, 30), turn, 26, fill=WHITE, anchor="end"),
+    return (
+        tag("rect", width=WIDTH, height=60, fill=INK)
+        + text((20, 30), stage, 28, fill=WHITE, bold=True)
+        + text((WIDTH - 20, 30), turn, 26, fill=WHITE, anchor="end")
     )
 
 

@@ -37,26 +37,33 @@ _PIECE = re.compile(r'<svg x=[^>]*viewBox="([^"]+)">|</svg>')
 
 def paint(svg: str) -> bytes:
     head, file = _DOCUMENT.match(svg), io.BytesIO()
-    if head:
+    if head and (parts := _parts(svg[head.end() :])):
         palette = _palette(frozenset(re.findall(r'="(#[0-9a-f]{6})"', svg)))
-        image = _pasted(svg, head).quantize(palette=palette, dither=Image.Dither.NONE)
+        image = _pasted(head, parts).quantize(palette=palette, dither=Image.Dither.NONE)
     else:
-        image = _rendered(svg).quantize(256, Image.Quantize.FASTOCTREE)
+        image = _rendered(svg).convert("RGB").quantize(256, Image.Quantize.FASTOCTREE)
     image.save(file, "PNG", compress_level=4)
     return file.getvalue()
 
 
-def _pasted(svg: str, head: re.Match[str]) -> Image.Image:
+def _parts(body: str) -> list[tuple[str | None, str]]:
+    """Each piece with its frame, and what lies between pieces. Empty unless they stand alone."""
+    split = [None, *_PIECE.split(body)]
+    parts = [(frame, text) for frame, text in zip(split[::2], split[1::2], strict=True) if text]
+    is_whole = all(
+        "<svg" not in text and text.count("<g") == text.count("</g") for _, text in parts
+    )
+    return parts if is_whole and any(frame for frame, _ in parts) else []
+
+
+def _pasted(head: re.Match[str], parts: list[tuple[str | None, str]]) -> Image.Image:
     whole = _box(head["box"])
     image = Image.new("RGB", (_pixels(whole[2]), _pixels(whole[3])), head["paper"])
-    # Each opening or closing tag is followed by a piece's content, or by what lies between pieces.
-    parts = [None, *_PIECE.split(svg[head.end() :])]
-    for frame, content in zip(parts[::2], parts[1::2], strict=True):
-        if content:
-            box = _box(frame) if frame else whole
-            left, top, kept = _layer(box, head["style"], content)
-            at = _pixels(box[0] - whole[0]) + left, _pixels(box[1] - whole[1]) + top
-            image.paste(layer := kept.convert("RGBA"), at, layer)
+    for frame, content in parts:
+        box = _box(frame) if frame else whole
+        left, top, kept = _layer(box, head["style"], content)
+        at = _pixels(box[0] - whole[0]) + left, _pixels(box[1] - whole[1]) + top
+        image.paste(layer := kept.convert("RGBA"), at, layer)
     return image
 
 

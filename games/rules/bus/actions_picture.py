@@ -43,7 +43,7 @@ def draw(position: Position, names: Sequence[str], latest: Sequence[Order], stag
         return drawing.document(
             _PLAYERS + (len(names) + 0.7) * _ROW,
             description,
-            drawing.banner(stage, None if mover is None else names[mover]),
+            strip(0, 60, drawing.banner(stage, None if mover is None else names[mover])),
             *_action_spaces(position, initials, latest),
             _clock(position.clock, any(isinstance(order, Clock) for order in latest)),
             _supplies(position.stones, position.supply, position.most_buses),

@@ -46,4 +46,4 @@ def draw(
         y = top - 52 + 32 * index
         parts.append(box((490, y), 24, 22, 3, fill=fill, stroke=RULE, stroke_width=2))
         parts.append(text((510, y), meaning, 22, fill=MUTED))
-    return drawing.document(top + 14, description, *parts)
+    return drawing.document(top + 14, description, drawing.strip(0, top + 14, *parts))

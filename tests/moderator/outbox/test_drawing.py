@@ -1,14 +1,20 @@
+import io
 import os
 import signal
 from datetime import timedelta
 
 import pytest
 from django.utils import timezone
+from PIL import Image, ImageChops
 
+from games.rules.drawing import Frame, disc, document, icon, piece, placed
+from games.rules.registry import TITLES
+from games.rules.view import Picture
 from moderator import tasks
 from moderator.jobs import leases
 from moderator.models import Drawing, OutgoingMail
-from moderator.outbox import drawing, pictures
+from moderator.outbox import drawing, painter, pictures
+from tests.support.games import random_game
 from tests.support.post import free_port, html_of, prose_of
 from tests.support.records import CARDS
 
@@ -76,3 +82,27 @@ def test_a_painter_that_was_killed_or_hangs_is_replaced(monkeypatch):
     with pytest.raises(pictures.PainterFailed):
         painter.paint(DOT.format(12))
     assert painter._process is None
+
+
+def far_off(svg):
+    """The share of pixels that are plainly unlike those of the picture painted in one go."""
+    pasted = Image.open(io.BytesIO(painter.paint(svg))).convert("RGB")
+    difference = ImageChops.difference(pasted, painter._rendered(svg).convert("RGB")).convert("L")
+    return sum(difference.histogram()[48:]) / (pasted.width * pasted.height)
+
+
+@pytest.mark.parametrize("title", TITLES.values(), ids=TITLES)
+def test_a_picture_pasted_from_pieces_looks_like_one_painted_whole(title):
+    steps = random_game(title, title.seat_counts[-1], 0)
+    for match, latest in steps[len(steps) // 3 : -1 : len(steps) // 3]:
+        panels = title.guide.panels(match, latest, is_to_move=True)
+        for picture in (panel for panel in panels if isinstance(panel, Picture)):
+            assert far_off(picture.svg) < 0.001
+
+
+def test_a_titles_own_svg_is_painted_as_it_is():
+    dot = disc((0, 0), 20, fill="teal")
+    nested = placed((50, 50), piece(Frame(-30, -30, 60, 60), dot))
+
+    for drawn in (dot, nested, icon(30, dot)):
+        assert far_off(document(100, "A dot.", drawn)) < 0.001
