@@ -66,9 +66,8 @@ def draw_map(match: Match, serial: list[int]) -> bytes:
 
 
 def main(folder: Path) -> None:
-    print(
-        f"{'record':<16}{'orders':>8}{'replay ms':>11}{'routes ms':>11}{'ranking ms':>12}{'map ms':>8}"
-    )
+    times = f"{'replay ms':>11}{'routes ms':>11}{'ranking ms':>12}{'map ms':>8}"
+    print(f"{'record':<16}{'orders':>8}{times}")
     for path in sorted(folder.glob("*.txt")):
         record = loading.load(path.read_bytes())
         replayed = milliseconds(partial(replay, record))

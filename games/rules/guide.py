@@ -11,6 +11,7 @@ if TYPE_CHECKING:
     from games.rules.contract import Move
     from games.rules.match import Match
 
+_THANKS = "(?:please|thanks|thank you)"
 _ASKING = r"(?:please )?(?:(?:show|send)(?: me)? |(?:can|could|may) i (?:see|have) )?(?:the )?"
 
 
@@ -19,12 +20,14 @@ class Chart:
     """Something to look up, on or off turn."""
 
     pattern: str  # This matches the request, in lower case.
-    example: str
+    example: str  # A second wording of a chart has none, and is not listed.
     meaning: str  # This completes the sentence 'Write "example" ...'.
     draw: Callable[["Match", int | None, re.Match[str]], Sheet]  # Given the asker's seat, if any.
 
     def match(self, request: str) -> re.Match[str] | None:
-        return re.fullmatch(rf"{_ASKING}(?:{self.pattern})(?:,? please)?[.!?]*", request.casefold())
+        return re.fullmatch(
+            rf"{_ASKING}(?:{self.pattern})(?:,? {_THANKS})?[.!?]*", request.casefold()
+        )
 
 
 @dataclass(frozen=True)
@@ -36,6 +39,7 @@ class Ahead:
     queue: str = ""  # What goes before orders to keep them for that turn, if anything can.
     verbs: Collection[str] = ()  # The lexicon's senses that show that orders are for this turn.
     name: str = ""  # Orders that begin with this are for this turn.
+    unless: Collection[str] = ()  # Senses that show that they are not, whatever their verbs.
 
 
 def with_words(picture: Picture, view: View, *captions: str) -> Picture:
@@ -56,6 +60,10 @@ class Guide:
     abridged: Mapping[str, str] = {}  # What to put for each. A sentence may be cut to nothing.
     routine: str = "passed"  # Turns with only such a deed are told together.
 
+    @property
+    def listed_charts(self) -> list[Chart]:
+        return [chart for chart in self.charts if chart.example]
+
     def panels(
         self, match: "Match", latest: Sequence["Move"], *, is_to_move: bool
     ) -> Sequence[Panel]:
@@ -69,7 +77,7 @@ class Guide:
         return ()
 
     def options(self, match: "Match") -> Sequence[Choice]:
-        """Every legal order as a person should read it, the most promising first."""
+        """Every legal order as a person should read it. Of each kind, the best come first."""
         return [Choice(order) for order in match.legal()]
 
     def spoken(self, orders: str) -> str:

@@ -1,16 +1,18 @@
 """What a player can look up about a position: their options, or one of the title's charts."""
 
+from games.rules.grammar import tidy
 from games.rules.match import Match
 from games.rules.menu import grouped
-from games.rules.view import Choice, Sheet
+from games.rules.view import Choice, Section, Sheet
 from games.rules.wording import listed
 
 OPTIONS = "options"
-MAX_OPTIONS = 300
+MAX_OPTIONS, MAX_TAPS = 300, 40
 
 
 def sheet(match: Match, seat: int | None, request: str) -> Sheet | None:
     """None if these words ask for nothing that can be looked up."""
+    request = tidy(request).casefold()
     if request == OPTIONS:
         return _options(match, seat)
     return match.title.guide.chart(match, seat, request)
@@ -18,7 +20,10 @@ def sheet(match: Match, seat: int | None, request: str) -> Sheet | None:
 
 def offered(match: Match) -> list[str]:
     """A word for each thing that can be looked up."""
-    return [*dict.fromkeys(chart.example.split()[0] for chart in match.title.guide.charts), OPTIONS]
+    return [
+        *dict.fromkeys(chart.example.split()[0] for chart in match.title.guide.listed_charts),
+        OPTIONS,
+    ]
 
 
 def _options(match: Match, seat: int | None) -> Sheet:
@@ -32,14 +37,14 @@ def _options(match: Match, seat: int | None) -> Sheet:
         if len(match.title.grammar.parse(choice.order)) == 1:
             options.setdefault(choice.order, Choice(choice.order))
     shown = list(options.values())[:MAX_OPTIONS]
-    lines = [
-        f"You can write {listed(map(_written, alike), 'or')}."
-        for alike in grouped(shown, lambda choice: choice.order.split()[0]).values()
-    ]
+    taps, rest = shown[:MAX_TAPS], shown[MAX_TAPS:]
+    alike = grouped(rest, lambda choice: choice.order.split()[0]).values()
+    lines = [f"You can also write {listed(map(_written, each), 'or')}." for each in alike]
     if len(options) > MAX_OPTIONS:
         lines.append(f"There are {len(options) - MAX_OPTIONS} more.")
-    lines.append("Where an order takes an amount of your choosing, not every amount is listed.")
-    return Sheet("Your options", lines, prompt.pictures)
+    amounts = "Where an order takes an amount of your choosing, not every amount is listed."
+    more = [Section("The rest", lines)] if lines else []
+    return Sheet("Your options", [amounts], [*prompt.pictures, *more], taps)
 
 
 def _written(choice: Choice) -> str:

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from itertools import takewhile
+from itertools import chain, takewhile
 
 from games.rules.contract import Move
 from games.rules.guide import Ahead
@@ -44,16 +44,13 @@ def turn_meant(match: Match, seat: int, text: str) -> Ahead | None:
     """The turn to come that these orders are for. None means the present one."""
     is_to_move = match.to_move == seat
     turns = match.title.guide.turns_ahead(match, seat) if match.to_move is not None else ()
-    if not turns or (is_to_move and verdict.understand(match, seat, text).readings):
+    if not turns or (is_to_move and verdict.understand(match, seat, text).verdict is Verdict.PLAY):
         return None
     words = [word.senses for word in match.title.lexicon.words(text[:500])]
-
-    def fit(turn: Ahead) -> tuple[bool, int]:
-        is_named = bool(words) and turn.name in words[0]
-        return is_named, sum(not senses.isdisjoint(turn.verbs) for senses in words)
-
-    best = max(turns, key=fit)
-    return None if is_to_move and not any(fit(best)) else best
+    said = {sense for senses in words for sense in senses}
+    named = (turn for turn in turns if words and turn.name in words[0])
+    suited = (turn for turn in turns if said & {*turn.verbs} and said.isdisjoint(turn.unless))
+    return next(chain(named, suited), None if is_to_move else turns[0])
 
 
 def played(match: Match, seat: int, orders: Sequence[str]) -> tuple[Match, list[Move], bool]:
@@ -70,7 +67,8 @@ def played(match: Match, seat: int, orders: Sequence[str]) -> tuple[Match, list[
 
 def queued(match: Match, seat: int, turn: Ahead, orders: Sequence[str]) -> str:
     """The standing order that keeps these orders for that turn, or "" if none can."""
-    text = f"{turn.queue} {', then '.join(orders)}"
+    unnamed = (order.removeprefix(f"{turn.name}: ") for order in orders)
+    text = f"{turn.queue} {', then '.join(unnamed)}"
     try:
         if turn.queue:
             OrderBook(match).place(seat, text.removeprefix("auto "))

@@ -24,7 +24,7 @@ def nudge(game: Game, actor: Actor) -> str:
         raise Refusal("Game over", "The game has ended.")
     mover, now = game.holders()[game.to_move], timezone.now()
     if mover == actor.holder:
-        raise Refusal("Nudging", "It is your own turn.")
+        raise Refusal("Nudging", "It was your own turn, and the next player is mailed anyway.")
     if mover.player is None:
         raise Refusal("Nudging", f'Nobody can be mailed for {mover}. Write "moderator" for help.')
     if leave := mover.player.leaves.filter(starts__lte=now, ends__gt=now).first():
@@ -50,7 +50,6 @@ def rematch(game: Game, actor: Actor) -> Result:
     if begun := game.rematches.exclude(game=None).first():
         raise Refusal("Rematches", f"The rematch has begun, as {begun.game}.")
     table, told = proposals.propose(player, _plan(game, game.holders()), actor.source)
-    game.rematches.add(table)
     return Result([told], table=table)
 
 
@@ -66,4 +65,5 @@ def _plan(game: Game, holders: list[Tenure]) -> proposals.Plan:
         name="" if hasattr(game, "fixture") else game.name,  # A rematch is no league game.
         clock=clock_terms.read(clock.terms) if clock else None,
         options=[option.setting for option in game.rules.options if option.setting in settings],
+        rematch_of=game,
     )

@@ -68,7 +68,10 @@ def _help(visit: Visit, _: str) -> list[str]:
         "the turn mail has them. They are played all together or not at all. If I am not sure "
         "what you mean, I ask first.",
         *IN_A_GAME.explained(),
-        *(f'Write "{each.example}" {each.meaning}.' for each in visit.game.rules.guide.charts),
+        *(
+            f'Write "{each.example}" {each.meaning}.'
+            for each in visit.game.rules.guide.listed_charts
+        ),
         *(
             f'Another standing order is "{each}".'
             for each in visit.game.rules.standing_order_examples

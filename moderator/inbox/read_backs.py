@@ -40,7 +40,7 @@ def _outcome(lines: Sequence[str], match: Match, seat: int) -> list[str]:
 def _for_talk(answer: Answer, found: Understanding) -> Answer:
     if not found.readings:
         nothing = Section("No order", ["I found no order in your mail, so nothing was played."])
-        return replace(answer, sections=answer.sections or [nothing])
+        return answer if answer.sections or answer.lookups else replace(answer, sections=[nothing])
     words = found.readings[0][0].partition(" ")[2]
     offer = Section("Your words", [f'The other players have not seen "{words}"'])
     choice = Choice("yes", "to pass it on to them")

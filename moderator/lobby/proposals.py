@@ -11,7 +11,7 @@ from django.conf import settings
 from django.db.models import Prefetch, Q, QuerySet
 from django.utils import timezone
 
-from games.models import Player, Source
+from games.models import Game, Player, Source
 from games.models.game import MAX_NAME_OF_GAME
 from games.rules.contract import AnyTitle
 from games.rules.grammar import tidy
@@ -49,6 +49,7 @@ class Plan:
     # then the guests, the open seats and the bots.
     seating: Sequence[str] = ()
     record: Record | None = None  # A game to carry on from.
+    rematch_of: Game | None = None
 
 
 def propose(host: Player, plan: Plan, source: Source) -> tuple[Proposal, str]:
@@ -73,6 +74,7 @@ def propose(host: Player, plan: Plan, source: Source) -> tuple[Proposal, str]:
         settings=_settings(plan),
         is_shuffled=plan.is_shuffled and not plan.record,
         bots=bots,
+        rematch_of=plan.rematch_of,
         record=_as_stored(plan.record, title, seats) if plan.record else "",
     )
     proposal.players.add(host)
@@ -256,7 +258,8 @@ def _send_invitation(proposal: Proposal, address: str) -> Question:
         paragraphs.append(f"Its time limit is {proposal.clock}.")
     paragraphs.append(f"The invitation is from {proposal.host.email}, and stands for two weeks.")
     choices = [Choice("yes", "to take the seat"), Choice("no", "to decline")]
-    memo = Memo(f"{proposal.host} invites you to play {title.name}", paragraphs, choices=choices)
+    what = "a rematch of" if proposal.rematch_of_id else "play"
+    memo = Memo(f"{proposal.host} invites you to {what} {title.name}", paragraphs, choices=choices)
     memos.send(address, memo, OutgoingMail.Kind.INVITATION, question)
     return question
 

@@ -178,7 +178,7 @@ IN_A_GAME = Commands(
     Form("confirm resign", r"confirm resign(?:ation)?[.!]*"),
     Form(
         "nudge",
-        rf"nudge(?: (?:him|her|them))?{_SURE}",
+        rf"nudge(?: [^\W\d]+)?{_SURE}",
         "nudge",
         "to remind the player to move, once a day",
     ),

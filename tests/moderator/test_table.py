@@ -41,7 +41,7 @@ def test_nobody_is_nudged_on_leave_or_by_themselves(club):
     club.start(BUS)
     club.reply("Ann", "away for 3 days")
 
-    assert "It is your own turn." in prose_of(*club.reply("Ann", "nudge"))
+    assert "It was your own turn" in prose_of(*club.reply("Ann", "nudge"))
     assert "Ann is away until" in prose_of(*club.reply("Ben", "nudge"))
 
 

@@ -176,7 +176,7 @@ def _trains(match: "Match", seat: int | None, asked: Asked) -> Sheet:
     selling = listed(f"the {kind}" for kind in trains.in_the_bank(position))
     return Sheet(
         "The trains",
-        [f"This is phase {position.phase}, and the bank sells {selling}."],
+        [f"This is phase {position.phase}, which is outlined. The bank sells {selling}."],
         [picture, table],
     )
 
@@ -197,7 +197,11 @@ CHARTS = (
     ),
     Chart("(?:stock )?market", "market", "for the stock market, and who holds what", _market),
     Chart(
-        rf"routes(?:(?: of| for)? {COMPANY})?", "routes PRR", "for a company's best run", _routes
+        rf"(?:best )?routes?(?:(?: of| for)? {COMPANY})?",
+        "routes PRR",
+        "for a company's best run",
+        _routes,
     ),
+    Chart(rf"{COMPANY}(?:.s)? (?:best )?routes?", "", "", _routes),
     Chart("trains", "trains", "for the trains that are left, and who owns which", _trains),
 )

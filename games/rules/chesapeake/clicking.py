@@ -15,6 +15,7 @@ from games.rules.chesapeake.components import CHARTERS, PRIVATES
 from games.rules.chesapeake.orders import BuyPrivate, BuyShare, Order, Par, Sell, Word
 from games.rules.chesapeake.pictures import BADGES
 from games.rules.chesapeake.position import Position, Round
+from games.rules.chesapeake.shares import terms_of_sale
 from games.rules.contract import Move
 from games.rules.menu import Click, Menu, Spot, grouped
 from games.rules.rails import tile_picture
@@ -78,5 +79,5 @@ def _trade(position: Position, order: BuyShare | Par | Sell) -> Click:
             note = f"for ${stock_round.par_cost(position.companies[name], par)}"
         case Sell(name, shares):
             label = f"Sell {count(shares or 0, 'share')}"
-            note = prompts.sale(position, name, shares or 0)
+            note = terms_of_sale(position, name, shares or 0)
     return Click(label, str(order), note=note)

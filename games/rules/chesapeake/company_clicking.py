@@ -17,6 +17,7 @@ from games.rules.chesapeake import (
 from games.rules.chesapeake.components import PRIVATES
 from games.rules.chesapeake.orders import BuyTrain, Order, RunTrains, Sell, Token, Word
 from games.rules.chesapeake.position import Position, Run, Step
+from games.rules.chesapeake.shares import terms_of_sale
 from games.rules.contract import Move
 from games.rules.menu import Click, Menu, Spot, grouped
 from games.rules.rails import map_picture, tile_picture
@@ -114,8 +115,8 @@ def _trains(position: Position, legal: Sequence[Order]) -> Iterator[Click]:
     for order in legal:
         if isinstance(order, Sell):
             label = f"Sell {count(order.shares or 0, 'share')} of {order.company}"
-            proceeds = (order.shares or 0) * position.companies[order.company].price
-            yield Click(label, str(order), note=f"for ${proceeds}", heading="Raise money")
+            note = terms_of_sale(position, order.company, order.shares or 0)
+            yield Click(label, str(order), note=note, heading="Raise money")
     if Word.BANKRUPT in legal:
         yield Click("Go bankrupt", "bankrupt", note="to end the game", heading="Raise money")
 

@@ -150,7 +150,7 @@ def _run(position: Position, said: Set[str]) -> Gloss:
     return Gloss(
         RunTrains(),
         "run",
-        facts=" ".join([*facts, "train all each max revenue"]),
+        facts=" ".join([*facts, "train route all each max revenue"]),
         hints=" ".join(
             a.name
             for a in position.atlas.hexes.values()

@@ -13,7 +13,7 @@ from games.rules.chesapeake import (
     track,
     trains,
 )
-from games.rules.chesapeake.components import MARKET, TRAINS
+from games.rules.chesapeake.components import EXPORTED, MARKET, TRAINS
 from games.rules.chesapeake.orders import (
     BuyPrivate,
     BuyTrain,
@@ -25,6 +25,7 @@ from games.rules.chesapeake.orders import (
 )
 from games.rules.chesapeake.position import Company, Position, Step
 from games.rules.chesapeake.ranking import Build, Ranking
+from games.rules.chesapeake.shares import terms_of_sale
 from games.rules.menu import grouped
 from games.rules.view import Choice, Prompt
 from games.rules.wording import count, listed
@@ -78,11 +79,17 @@ class Turn:
         return buying_trains.options(operating_round.at_train_step(self.position))
 
     def bought(self, train: BuyTrain) -> "Turn":
-        company, before = self.position.operating[1], self.position.phase
-        turn = self.then(train)
-        news = "" if turn.position.phase == before else f", and starts phase {turn.position.phase}"
-        price = train_price(company, train).removeprefix("for ")
-        return replace(turn, facts=(*self.facts, f"The {train.train}-train costs {price}{news}"))
+        company, turn = self.position.operating[1], self.then(train)
+        after, price = turn.position, train_price(company, train).removeprefix("for ")
+        is_second = any(isinstance(order, BuyTrain) for order in self.orders)
+        news = [f"costs {price}"]
+        if after.phase != self.position.phase:
+            news.append(f"starts phase {after.phase}")
+            news += [f"rusts the {rusts}s"] if (rusts := after.phase_rules.rusts) else []
+        if company.name in after.over_limit:
+            news.append(f"makes {company.name} discard")
+        fact = f"{'A further' if is_second else 'The'} {train.train}-train {listed(news)}"
+        return replace(turn, facts=(*self.facts, fact))
 
     def finished(self, heading: str, dividend: Word = Word.PAY) -> Choice:
         """Adds the steps that are left. It stops short where the president must find money."""
@@ -123,7 +130,7 @@ def prompt(position: Position) -> Prompt:
     choices += _steps(position, ranking, lays)
     task = f"You are to operate {company.name}, which has ${company.cash}.{_warning(position)}"
     choices = [choice for choice in choices if choice.order]
-    return Prompt(task, choices, complete=False, notes=_notes(position, own), pictures=shown)
+    return Prompt(task, choices, complete=False, notes=[*_notes(position, own)], pictures=shown)
 
 
 def _one_to_a_hex(builds: Sequence[Build]) -> list[Build]:
@@ -155,7 +162,9 @@ def _as_a_change(plain: Choice, other: Choice) -> Choice:
     said = plain.meaning.removesuffix(".").split(". ")
     new = [fact for fact in other.meaning.removesuffix(".").split(". ") if fact not in said]
     short = (
-        f"\u2026{other.order.removeprefix(tile)}" if tile and other.order.startswith(tile) else ""
+        f"that tile{other.order.removeprefix(tile)}"
+        if tile and other.order.startswith(tile)
+        else ""
     )
     return replace(other, meaning=f"{'. '.join(new)}." if new else other.meaning, short=short)
 
@@ -169,6 +178,7 @@ def _variants(start: Turn, heading: str) -> Iterator[Choice]:
     for station in best:
         if station is best[0] or station.now or not position.is_ranked:
             fact = _fact(ranking, station, f"station at {station.at.place}")
+            fact = fact or f"The station at {station.at.place} is free"
             yield start.then(station.order, fact).finished(heading)
     paid, kept = ran.shared(Word.PAY), ran.shared(Word.WITHHOLD)
     # A company that must buy has its cheapest train in every turn.
@@ -203,10 +213,15 @@ def _steps(position: Position, ranking: Ranking, lays: Sequence[Build]) -> Itera
         meaning = f"or as little as ${prices[0]}, {terms}"
         yield Choice(str(BuyPrivate(private, prices[-1])), meaning, heading)
     if turn.step is not Step.DIVIDEND and not running.must_run(position):
-        yield from _for_a_train(operating_round.at_train_step(position), heading)
+        ahead = operating_round.at_train_step(position)
+        skips = ", with no tile" if lays else ""
+        yield from _from_others(ahead, f"Or get another company's train{skips}:")
+        # A turn that begins with a tile asks about money afterwards.
+        if not (lays and position.is_ranked):
+            yield from _raising_money(ahead, skips)
 
 
-def _for_a_train(position: Position, heading: str) -> Iterator[Choice]:
+def _from_others(position: Position, heading: str) -> Iterator[Choice]:
     company, others = position.operating[1], buying_trains.from_others(position)
     # List the president's own companies first, since those need nobody's consent.
     others.sort(
@@ -216,22 +231,32 @@ def _for_a_train(position: Position, heading: str) -> Iterator[Choice]:
         prices = buying_trains.price_range(position, kind)
         fair = min(max(TRAINS[kind].price, prices[0]), prices[-1])
         offer = BuyTrainFrom(kind, seller.name, fair)
-        yield Choice(str(offer), f"or any price from ${prices[0]} to ${prices[-1]}", heading)
+        yours = f"of which ${fair - company.cash} is yours, " if fair > company.cash else ""
+        yield Choice(str(offer), f"{yours}or any price from ${prices[0]} to ${prices[-1]}", heading)
+
+
+def _raising_money(position: Position, skips: str) -> Iterator[Choice]:
     ways = emergency.options(position)
     for name, sale in {way.company: way for way in ways if isinstance(way, Sell)}.items():
-        proceeds = (sale.shares or 0) * position.companies[name].price
-        yield Choice(str(sale), f"for ${proceeds}", "You can raise money, with up to these:")
+        terms = terms_of_sale(position, name, sale.shares or 0)
+        yield Choice(str(sale), terms, f"Raise money by selling up to these{skips}:")
     if Word.BANKRUPT in ways:
         yield Choice("bankrupt", "to end the game", "Even all that you may sell is not enough:")
 
 
-def _notes(position: Position, lays: Sequence[Build]) -> list[str]:
-    hexes = [lay.at.name for lay in _one_to_a_hex(lays)]
-    if not hexes:
-        return []
-    where = listed(sorted(hexes, key=lambda name: position.atlas.hexes[name].grid))
-    how = f'See them with "map {hexes[0]}".'
-    return [f"You have {count(len(lays), 'way')} to lay a tile, on {where}. {how}"]
+def _notes(position: Position, lays: Sequence[Build]) -> Iterator[str]:
+    is_last = not position.still_to_operate and position.operating_rounds == position.rounds_in_set
+    if (
+        is_last
+        and not position.bank_is_broken
+        and position.depot[:1]
+        and position.depot[0] in EXPORTED
+    ):
+        yield f"After this turn the bank exports its next train, if a {listed(EXPORTED, 'or')}."
+    if hexes := [lay.at.name for lay in _one_to_a_hex(lays)]:
+        where = listed(sorted(hexes, key=lambda name: position.atlas.hexes[name].grid))
+        yield f"You have {count(len(lays), 'way')} to lay a tile, on {where}."
+        yield f'See them with "map {hexes[0]}".'
 
 
 def dividends(company: Company, earned: int) -> dict[Word, str]:

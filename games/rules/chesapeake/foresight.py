@@ -1,6 +1,7 @@
 """A player's coming turns, set up on the position as it stands."""
 
 from games.rules.chesapeake import auction, rounds
+from games.rules.chesapeake.components import PRIVATES
 from games.rules.chesapeake.position import Position, Round
 from games.rules.guide import Ahead
 
@@ -61,5 +62,7 @@ def _trading(position: Position, seat: int) -> list[Ahead]:
         rounds.begin_stock_round(ahead)
     ahead.seat, ahead.passes, ahead.has_sold = seat, 0, False
     if position.turn:
-        return [Ahead("your next stock round", ahead, "", _TRADING)]
-    return [Ahead("your next turn", ahead, "auto next", _TRADING)]
+        return [
+            Ahead("your next stock round", ahead, "", _TRADING, unless=(*_OPERATING, *PRIVATES))
+        ]
+    return [Ahead("your next turn", ahead, "auto next", _TRADING, unless=_OPERATING)]

@@ -53,13 +53,13 @@ class ChesapeakeGuide(Guide):
             return legal
         ranking = Ranking(position)
         lays = ranking.lays if position.operating[0].step is Step.TRACK else []
-        builds = [*lays, *(ranking.stations if "token" in verbs else ())]
+        builds = [*(ranking.stations if "token" in verbs else ()), *lays]
         facts = ([ranking.worth(b), f"costs ${b.cost}" if b.cost else ""] for b in builds)
         meanings = (", ".join(filter(None, each)) for each in facts)
         ranked = [
             Choice(str(b.order), meaning) for b, meaning in zip(builds, meanings, strict=True)
         ]
-        return [*ranked, *(c for c in legal if not c.order.startswith(("lay", "token")))]
+        return [*(c for c in legal if not c.order.startswith(("lay", "token"))), *ranked]
 
     def spoken(self, orders: str) -> str:
         def by_sides(lay: re.Match[str]) -> str:

@@ -77,7 +77,7 @@ def close_up(
 def in_place(position: Position, build: Build) -> Picture:
     """A tile as it would lie, among its neighbours."""
     at, face = build.at, build.face
-    description = f"Tile {face.tile} on {at}."
+    description = f"Tile {face.tile} on {at.name}."
 
     def svg() -> str:
         after = replace(position, tiles=position.tiles | {at.name: (face.tile, face.rotation)})
@@ -153,7 +153,9 @@ def tiles(lays: Sequence[Build]) -> Picture:
     """Draws each tile as it would be laid, labelled with the words of its order."""
     description = "The tiles that can be laid, each with its hex, number and sides."
     cells = [
-        tile_chart.Entry(each.face, f"{each.at.name} {each.face.tile}", _notes(each.order))
+        tile_chart.Entry(
+            each.face, f"{each.at.name} {each.face.tile}", _notes(each.order, each.now)
+        )
         for each in lays[:MAX_TILES_SHOWN]
         if isinstance(each.order, Lay)
     ]
@@ -162,5 +164,6 @@ def tiles(lays: Sequence[Build]) -> Picture:
     return Picture("tiles", description, draw)
 
 
-def _notes(lay: Lay) -> list[str]:
-    return [*map(side_names, lay.joins), *([f"with {lay.private}"] if lay.private else [])]
+def _notes(lay: Lay, gain: int) -> list[str]:
+    notes = [lay.private and f"with {lay.private}", f"+${gain}" if gain > 0 else ""]
+    return [*map(side_names, lay.joins), *filter(None, notes)]

@@ -4,7 +4,7 @@ from games.rules.chesapeake import auction, company_prompt, operating_round, sto
 from games.rules.chesapeake.components import MARKET, PRIVATES, TRAINS
 from games.rules.chesapeake.orders import Bid, BuyPrivate, BuyShare, Par, Sell, Word
 from games.rules.chesapeake.position import SHARE, Offer, Position, Round
-from games.rules.chesapeake.shares import rival_holding
+from games.rules.chesapeake.shares import terms_of_sale
 from games.rules.view import Choice, Prompt
 from games.rules.wording import listed
 
@@ -89,7 +89,7 @@ def _selling(position: Position, name: str, shares: int) -> Choice:
     stock_round.apply(after, order)
     end = "" if stock_round.must_sell(after) else f", {Word.DONE}"
     heading = "You can sell one share, or up to the most shown:"
-    return Choice(f"{order}{end}", sale(position, name, shares), heading)
+    return Choice(f"{order}{end}", terms_of_sale(position, name, shares), heading)
 
 
 def purchase(position: Position, order: BuyShare) -> str:
@@ -100,13 +100,3 @@ def purchase(position: Position, order: BuyShare) -> str:
     if company.pool == SHARE:
         return "to pay nothing and get NOTHING: the pool's last share leaves the game"
     return f"{meaning}, and another pool share leaves the game"
-
-
-def sale(position: Position, name: str, shares: int) -> str:
-    company = position.companies[name]
-    after = MARKET.price(MARKET.down(company.cell, shares))
-    left = company.holdings[position.seat] - shares * SHARE
-    meaning = f"for ${shares * company.price}, price to ${after}"
-    if company.president == position.seat and rival_holding(company, position.seat) > left:
-        meaning += ", and give up the presidency"
-    return meaning

@@ -35,14 +35,21 @@ class Fleet:
 
 
 class Ranking:
-    """For the operating company. At a table with no ranking, builds come in the map's order."""
+    """For the operating company. At a table with no ranking, builds come in the map's order.
+
+    The next train counts only if the company will need it, or one more run could pay for it.
+    """
 
     def __init__(self, position: Position) -> None:
         self._position, self._company = position, position.operating[1]
         coming = trains.in_the_bank(position)[0]
         now = Fleet(tuple(self._company.trains), position.phase_rules.colour)
+        later = _with_train(position, self._company, coming)
+        is_in_reach = self._company.cash + (self._company.revenue or 0) >= TRAINS[coming].price
+        is_needed = all(kind == TRAINS[coming].rusts for kind in now.trains)
         # Hardly anyone buys a second diesel, and the best run for two is slow to find.
-        later = now if DIESEL in now.trains else _with_train(position, self._company, coming)
+        if DIESEL in now.trains or not (is_in_reach or is_needed):
+            later = now
         self.next_train = "" if later == now else coming
         self._fleets = (now, later)
 

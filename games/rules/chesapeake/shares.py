@@ -115,3 +115,13 @@ def sell(position: Position, seat: int, company: Company, shares: int) -> list[s
         f"leaving its price at ${company.price}.",
         *change_president(position, company),
     ]
+
+
+def terms_of_sale(position: Position, name: str, shares: int) -> str:
+    """What a sale would bring the player to move, and cost them, as in "for $150, price to $70"."""
+    company, seat = position.companies[name], position.mover
+    after = MARKET.price(MARKET.down(company.cell, shares))
+    terms = f"for ${shares * company.price}, price to ${after}"
+    left = company.holdings[seat] - shares * SHARE
+    loses_it = company.president == seat and rival_holding(company, seat) > left
+    return f"{terms}, and give up the presidency" if loses_it else terms

@@ -234,7 +234,7 @@ def suggestion(position: Position) -> Choice | None:
             plan = Plan(company.name, (str(RunTrains()), Word.PAY, Word.DONE))
             return Choice(f"auto {plan}", "to have its next turn ready")
         routine = Routine(company.name, Word.PAY)
-        return Choice(f"auto {routine}", "once it has no more to build")
+        return Choice(f"auto {routine}", "to do only that, from this turn on")
     if position.round is Round.AUCTION and (lots := auction.biddable(position)):
         most = max(auction.lowest_bid(position, lots[0]), PRIVATES[lots[0]].price) + 15
         return Choice(f"auto {BidUpTo(lots[0], most)}", "or your own limit, to have it bid for you")

@@ -43,7 +43,7 @@ def check_sheet(match, seat, sheet):
 
 @every_game
 def test_every_chart_works_for_every_seat_and_a_watcher(title, seats):
-    requests = {*(chart.example for chart in title.guide.charts)}
+    requests = {*(chart.example for chart in title.guide.listed_charts)}
     for match in positions(title, seats, 8):
         before = match.dump()
         for request in sorted({*requests, *lookups.offered(match)}):
@@ -102,7 +102,7 @@ def test_a_trial_draws_the_board_and_the_best_run_as_they_would_be():
     ("seat", "text", "label", "kept"),
     [
         (1, "run; pay", "the next turn of LV", ["auto plan LV: run, then pay"]),
-        (1, "LV: run", "the next turn of LV", ["auto plan LV: LV: run"]),
+        (1, "LV: run", "the next turn of LV", ["auto plan LV: run"]),
         (1, "sell B&O 1", "your next stock round", []),
         (0, "sell B&O 1", "your next stock round", []),
     ],
@@ -130,3 +130,18 @@ def test_the_tile_chart_says_what_is_left_and_what_upgrades_to_what():
     lines = [line for panel in sheet.panels for line in panel.words[0].lines]
     (washington,) = [line for line in lines if line.startswith("Tile X1 ")]
     assert washington.endswith("none left, and it becomes X2.")
+
+
+@pytest.mark.parametrize("text", ["run, pay, buy 5 train", "run, pay, buy P4 999", "buy P4 999"])
+def test_a_faulty_trial_of_the_present_turn_is_told_its_own_fault(text):
+    (told,) = trial.sheet(Table(PHASE_3).match, 0, text).lines
+
+    assert "The bank is selling" in told or "Name a price for P4" in told
+
+
+def test_a_sale_tried_while_an_offer_waits_is_no_answer_to_it():
+    table = Table(PHASE_3 + "Ann: buy P2 40")
+
+    sheet = trial.sheet(table.match, 1, "sell B&O 1")
+
+    assert ("your next stock round" in sheet.lines[0], sheet.choices) == (True, [])

@@ -105,3 +105,43 @@ def test_news_that_concerns_the_reader_is_marked(club):
     assert "* B&O earned $60" in prose_of(club.latest("Ben"))
     assert 'class="line mine"' in html_of(club.latest("Ben"))
     assert 'class="line mine"' not in html_of(club.latest("Cy")) + html_of(club.latest("Ann"))
+
+
+@pytest.mark.parametrize(
+    "asked",
+    [
+        "route",
+        "routes B&O thanks",
+        "B&O routes",
+        "best routes",
+        "routes, trains",
+        "routes b&o\nThanks, Ann",
+    ],
+)
+def test_asking_for_routes_never_runs_them(club, asked):
+    club.start(PHASE_3)
+
+    (answer,) = club.reply("Ann", asked)
+
+    assert (club.outcomes, picture_names(answer)[0]) == (["answered"], "routes-bo.png")
+    assert "No order" not in prose_of(answer)
+
+
+@pytest.mark.parametrize("asked", ["routes", "routes B&O", "what about the routes"])
+def test_nor_does_asking_for_them_below_a_tile(club, asked):
+    club.start(PHASE_3)
+    before = len(club.orders)
+
+    club.reply("Ann", f"lay F8 X2 N-NE-S-SW-NW\n{asked}")
+
+    assert not any(order.startswith("run") for order in club.orders[before:])
+
+
+def test_a_shortened_label_typed_as_it_is_shown_plays_nothing(club):
+    game = club.start(PHASE_3)
+    labels = [choice.short for choice in game.match().prompt(0).choices if choice.short]
+    for label in labels:
+        club.reply("Ann", label)
+
+    assert len(labels) == 3
+    assert "played" not in club.outcomes

@@ -86,10 +86,12 @@ def test_a_whole_turn_says_what_it_earns():
 
 
 def test_nothing_is_suggested_that_cannot_be_afforded():
-    prompt = operating("B&O", cash=0, trains=["6"], phase="D", depot=[]).match.prompt(0)
+    table = operating("B&O", cash=0, trains=["6"], phase="D", depot=[])
+    prompt = table.match.prompt(0)
 
     said = " ".join([*prompt.notes, *(f"{c.order} {c.meaning}" for c in prompt.choices)])
     assert "train D" not in said
+    assert Ranking(table.position).next_train == ""
     assert "$900" not in said
 
 
@@ -101,3 +103,21 @@ def test_a_table_can_do_without():
     assert any(choice.order.startswith("lay F8") for choice in shown)
     assert [choice for choice in shown if "+$" in choice.meaning] == []
     assert not any(choice.order.startswith("lay") for choice in match.prompt(0).choices)
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_a_tap_says_if_it_costs_the_president_money_a_company_or_a_train(seed):
+    for match, _ in random_game(TITLE, 4, seed)[:-1:3]:
+        was, seat = match.position, match.to_move
+        for choice in match.prompt(seat).choices if was.turn and not was.turn.offer else ():
+            after = match.copy()
+            orders = choice.order.removesuffix(", done")
+            if orders == "done" or orders.startswith(("bankrupt", "discard")):
+                continue
+            told = " ".join(line for m in after.submit(seat, [orders]).moves for line in m.report)
+            # A variant leaves out what the first turn has said.
+            said = choice.meaning + match.prompt(seat).choices[0].meaning
+
+            assert "put in" not in told or "yours" in said
+            assert "became president" not in told or "presidency" in said
+            assert "rusted" not in told or "rusts" in said
