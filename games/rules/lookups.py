@@ -35,7 +35,7 @@ def _options(match: Match, seat: int | None) -> Sheet:
     options = {choice.order: choice for choice in match.title.guide.options(match)}
     for choice in prompt.choices:  # These have an example of each order that takes an amount.
         if len(match.title.grammar.parse(choice.order)) == 1:
-            options.setdefault(choice.order, Choice(choice.order))
+            options[choice.order] = Choice(choice.order, choice.meaning)
     shown = list(options.values())[:MAX_OPTIONS]
     taps, rest = shown[:MAX_TAPS], shown[MAX_TAPS:]
     alike = grouped(rest, lambda choice: choice.order.split()[0]).values()

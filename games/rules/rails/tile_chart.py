@@ -8,7 +8,7 @@ from games.rules.drawing import WIDTH, placed, text
 from games.rules.rails import tile_picture
 from games.rules.rails.tiles import Face
 
-_TO_A_ROW = 6
+_TO_A_ROW = 5
 
 
 class Entry(NamedTuple):
@@ -26,10 +26,10 @@ def draw(heading: str, entries: Sequence[Entry], description: str) -> str:
             x = 6 + (column + 0.5) * width
             parts.append(placed((x, top + 46), tile_picture.bare(face), scale=0.8))
             parts.append(
-                text((x, top + 105), label, min(24, 270 / len(label)), anchor="middle", bold=True)
+                text((x, top + 105), label, min(27, 300 / len(label)), anchor="middle", bold=True)
             )
             for index, note in enumerate(notes):
-                size = min(21, 270 / len(note))
-                parts.append(text((x, top + 129 + 22 * index), note, size, anchor="middle"))
-        top += 130 + 22 * max(len(entry.notes) for entry in row)
+                size = min(25, 330 / len(note))
+                parts.append(text((x, top + 132 + 26 * index), note, size, anchor="middle"))
+        top += 134 + 26 * max(len(entry.notes) for entry in row)
     return drawing.document(top, description, *parts)

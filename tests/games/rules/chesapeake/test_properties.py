@@ -47,7 +47,9 @@ def test_money_shares_and_pieces_are_conserved(seats):
         # The bot keeps the game on its feet, so that it gets to the late phases.
         order = str(TITLE.bot(match.position))
         if rng.random() < 0.3:
-            order = rng.choice(match.prompt(match.to_move).choices).order
+            orders = [choice.order for choice in match.prompt(match.to_move).choices]
+            offers = [each for each in orders if " from " in each or each.startswith("buy P")]
+            order = rng.choice(orders + offers * 3)
         for move in match.submit(match.to_move, [order]).moves:
             verbs[move.order.split()[0]] += 1
         assert_conserved(match.position)
