@@ -110,7 +110,6 @@ class Position:
     tiles: dict[str, tuple[str, int]] = field(default_factory=dict)
     stations: dict[str, list[Station]] = field(default_factory=dict)
     last_run: Run | None = None
-    is_ranked: bool = True  # Whether players are told which tiles and stations add most.
     phase: str = "2"
     bank_is_broken: bool = False
     marker_moves: int = 0
@@ -131,6 +130,7 @@ class Position:
     still_to_operate: list[str] = field(default_factory=list)
     # At any time.
     over_limit: list[str] = field(default_factory=list)
+    is_ranked: bool = True  # Whether players are told which tiles and stations add most.
 
     @property
     def to_move(self) -> int | None:
