@@ -2,7 +2,8 @@
 
 Each chapter of the rules has its file: `auction`, `stock_round` and `shares`, `operating_round`
 with `track`, `stations`, `running`, `buying_trains` and `emergency`, then `trains`, `privates` and
-`rounds`. The map, routes and market that any 18xx title would need are in `games.rules.rails`.
+`rounds`. `guide` gathers what mails show and players plan with. The map, routes and market
+that any 18xx title would need are in `games.rules.rails`.
 """
 
 from collections.abc import Sequence

@@ -18,6 +18,7 @@ from games.rules.chesapeake.components import PRIVATES
 from games.rules.chesapeake.orders import BuyTrain, Order, RunTrains, Sell, Token, Word
 from games.rules.chesapeake.position import Position, Run, Step
 from games.rules.chesapeake.shares import terms_of_sale
+from games.rules.chesapeake.whole_turn import train_price
 from games.rules.contract import Move
 from games.rules.menu import Click, Menu, Spot, grouped
 from games.rules.rails import map_picture, tile_picture
@@ -97,7 +98,7 @@ def _trains(position: Position, legal: Sequence[Order]) -> Iterator[Click]:
         if isinstance(order, BuyTrain):
             source = " from the pool" if order.from_pool else ""
             trade = f", trading in a {order.trade_in}" if order.trade_in else ""
-            note = company_prompt.train_price(company, order)
+            note = train_price(company, order)
             yield Click(
                 f"{order.train}-train{source}{trade}", str(order), note=note, heading=heading
             )

@@ -1,7 +1,7 @@
 """A few whole turns for the operating company, each with its outcome."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from games.rules.chesapeake import (
     buying_trains,
@@ -16,94 +16,19 @@ from games.rules.chesapeake import (
 from games.rules.chesapeake.components import EXPORTED, MARKET, TRAINS
 from games.rules.chesapeake.orders import (
     BuyPrivate,
-    BuyTrain,
     BuyTrainFrom,
-    Order,
-    RunTrains,
     Sell,
     Word,
 )
 from games.rules.chesapeake.position import Company, Position, Step
 from games.rules.chesapeake.ranking import Build, Ranking
 from games.rules.chesapeake.shares import terms_of_sale
+from games.rules.chesapeake.whole_turn import Turn
 from games.rules.menu import grouped
 from games.rules.view import Choice, Prompt
 from games.rules.wording import count, listed
 
 BEST_TILES, BEST_STATIONS, MOST_OFFERS = 3, 2, 2
-
-
-@dataclass(frozen=True)
-class Turn:
-    """Orders, played on a copy of the position, and what came of them."""
-
-    position: Position
-    orders: tuple[Order, ...] = ()
-    facts: tuple[str, ...] = ()
-
-    def then(self, order: Order, fact: str = "") -> "Turn":
-        position = self.position.copy()
-        operating_round.apply(position, order)
-        return Turn(position, (*self.orders, order), (*self.facts, *filter(None, [fact])))
-
-    def built(self, build: Build, fact: str) -> "Turn":
-        """A private's first tile brings its second."""
-        turn = self.then(build.order, fact)
-        if track.owes_second_tile(turn.position):
-            return turn.then(Ranking(turn.position).lays[0].order)
-        return turn
-
-    def ran(self) -> "Turn":
-        return self.then(RunTrains()) if running.must_run(self.position) else self
-
-    def shared(self, dividend: Word) -> "Turn":
-        turn, company = self.position.operating
-        if turn.step is Step.TRAINS:
-            return self
-        if turn.step is not Step.DIVIDEND:
-            price = operating_round.at_train_step(self.position).operating[1].price
-            fact = f"With no run, the price is ${price}"
-            return self if fact in self.facts else replace(self, facts=(*self.facts, fact))
-        earned = company.revenue or 0
-        yours = running.dividends(company, earned)[0][company.president]
-        turn_on = self.then(dividend)
-        share = f"pays you ${yours}" if dividend is Word.PAY else "is kept"
-        price = turn_on.position.operating[1].price
-        return replace(turn_on, facts=(*self.facts, f"The ${earned} run {share}, price ${price}"))
-
-    @property
-    def on_sale(self) -> list[BuyTrain]:
-        """The trains that the company can pay for, or must have."""
-        if self.position.over_limit:
-            return []
-        return buying_trains.options(operating_round.at_train_step(self.position))
-
-    def bought(self, train: BuyTrain) -> "Turn":
-        company, turn = self.position.operating[1], self.then(train)
-        after, price = turn.position, train_price(company, train).removeprefix("for ")
-        is_second = any(isinstance(order, BuyTrain) for order in self.orders)
-        news = [f"costs {price}"]
-        if after.phase != self.position.phase:
-            news.append(f"starts phase {after.phase}")
-            news += [f"rusts the {rusts}s"] if (rusts := after.phase_rules.rusts) else []
-        if company.name in after.over_limit:
-            news.append(f"makes {company.name} discard")
-        fact = f"{'A further' if is_second else 'The'} {train.train}-train {listed(news)}"
-        return replace(turn, facts=(*self.facts, fact))
-
-    def finished(self, heading: str, dividend: Word = Word.PAY) -> Choice:
-        """Adds the steps that are left. It stops short where the president must find money."""
-        turn = self.ran().shared(dividend)
-        if emergency.must_buy(turn.position) and turn.on_sale:
-            turn = turn.bought(min(turn.on_sale, key=buying_trains.price))
-        orders, facts = [*turn.orders], [*turn.facts]
-        if emergency.must_buy(turn.position):
-            facts.append("You are then asked how to get a train")
-        elif not turn.position.over_limit:
-            orders.append(Word.DONE)
-            facts += [] if turn.position.operating[1].trains else ["It stays without a train"]
-        meaning = "".join(f"{fact}. " for fact in facts).strip() or "to end the turn"
-        return Choice(", ".join(map(str, orders)), meaning, heading)
 
 
 def prompt(position: Position) -> Prompt:
@@ -118,7 +43,7 @@ def prompt(position: Position) -> Prompt:
     own = [lay for lay in lays if not lay.order.private]
     best = _one_to_a_hex(own)[:BEST_TILES] if position.is_ranked else []
     heading = "The best tiles, each with the rest of a turn:"
-    choices = [whole_turn(ranking, position, lay, heading) for lay in best]
+    choices = [_with_tile(ranking, position, lay, heading) for lay in best]
     if best:
         heading = "Or with the first of those tiles:"
         plain, *others = _variants(start.built(best[0], ""), heading)
@@ -127,7 +52,7 @@ def prompt(position: Position) -> Prompt:
     else:
         plain, *others = _variants(start, "With no tile:" if own else "")
         choices += [plain, *(_as_a_change(plain, other) for other in others)]
-    choices += _steps(position, ranking, lays)
+    choices += _steps(position, lays)
     task = f"You are to operate {company.name}, which has ${company.cash}.{_warning(position)}"
     choices = [choice for choice in choices if choice.order]
     return Prompt(task, choices, complete=False, notes=[*_notes(position, own)], pictures=shown)
@@ -137,7 +62,7 @@ def _one_to_a_hex(builds: Sequence[Build]) -> list[Build]:
     return [same[0] for same in grouped(builds, lambda build: build.at).values()]
 
 
-def whole_turn(ranking: Ranking, position: Position, build: Build, heading: str = "") -> Choice:
+def _with_tile(ranking: Ranking, position: Position, build: Build, heading: str = "") -> Choice:
     choice = Turn(position).built(build, _fact(ranking, build, "tile")).finished(heading)
     return replace(choice, picture=pictures.in_place(position, build))
 
@@ -194,7 +119,7 @@ def _variants(start: Turn, heading: str) -> Iterator[Choice]:
             yield kept.bought(train).finished(heading)
 
 
-def _steps(position: Position, ranking: Ranking, lays: Sequence[Build]) -> Iterator[Choice]:
+def _steps(position: Position, lays: Sequence[Build]) -> Iterator[Choice]:
     """Orders that are no whole turn, as they need another's answer or leave more to decide."""
     turn, company = position.operating
     heading = "Or do this first, and be asked for the rest:"
@@ -269,12 +194,6 @@ def dividends(company: Company, earned: int) -> dict[Word, str]:
         Word.PAY: f"for {gains}, and a price of ${rise}",
         Word.WITHHOLD: f"for ${earned} to {company.name}, and a price of ${fall}",
     }
-
-
-def train_price(company: Company, order: BuyTrain) -> str:
-    price = buying_trains.price(order)
-    yours = f", ${price - company.cash} of it yours" if price > company.cash else ""
-    return f"for ${price}{yours}"
 
 
 def _warning(position: Position) -> str:
