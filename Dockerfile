@@ -17,7 +17,7 @@ ENV PATH=/opt/turnpost/bin:$PATH \
 USER turnpost
 WORKDIR /data
 VOLUME /data
-EXPOSE 8000 2525
+EXPOSE 8000 2525 2424
 HEALTHCHECK --start-period=5m \
     CMD ["python", "-c", "import urllib.request as u; u.urlopen('http://127.0.0.1:8000/healthz')"]
 CMD ["turnpost", "serve", "--no-link"]

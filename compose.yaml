@@ -30,7 +30,7 @@ services:
   web:
     <<: *turnpost
     command: turnpost serve --no-celery --no-link
-    ports: ["127.0.0.1:8000:8000", "127.0.0.1:2525:2525"]
+    ports: ["127.0.0.1:8000:8000", "127.0.0.1:2525:2525", "127.0.0.1:2424:2424"]
   moves:
     <<: *celery
     command: celery -A config worker -Q moves -c 2

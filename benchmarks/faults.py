@@ -21,9 +21,10 @@ from random import Random
 from django.db import connection
 
 from benchmarks import harness
+from benchmarks.harness import spam
 from benchmarks.harness.crowd import Crowd
 from benchmarks.harness.installation import Installation
-from benchmarks.harness.post import Trouble
+from benchmarks.harness.post import KINDS, Trouble
 from benchmarks.harness.scripts import script
 from games.rules.registry import TITLES
 from tests.support.post import eventually
@@ -74,7 +75,10 @@ def faults_of(turnpost: Installation, chance: Random) -> Iterator[Fault]:
         yield Fault("Crash PostgreSQL", postgres, postgres.kill, postgres.start)
         yield Fault("Kill Redis", redis, redis.kill, redis.start)
         yield Fault("Empty Redis", redis, redis.empty)
-    for kind in ("refuse", "stall", "drop"):
+    database = turnpost.postgres if turnpost.large else turnpost.programs["service"]
+    yield Fault("Fill the disk", database, turnpost.fill_disk, turnpost.free_disk)
+    yield Fault("A flood of spam", "strangers", partial(spam.flood, turnpost.smtp_port))
+    for kind in KINDS:
         calm = partial(setattr, turnpost.post, "trouble", None)
         yield Fault(f"Outgoing server: {kind}", turnpost.post, partial(upset, kind), calm)
 
@@ -157,7 +161,7 @@ def main() -> None:
     harness.stop_within(900 if asked.short else 3600)
     with (
         Installation(large=asked.large) as turnpost,
-        turnpost.serving(),
+        turnpost.serving(EMAIL_URL=f"smtp://club:word@127.0.0.1:{turnpost.post.port}"),
         Crowd(turnpost, think=plan.think, unruly=True) as crowd,
     ):
         from benchmarks.harness import promises

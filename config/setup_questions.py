@@ -3,17 +3,24 @@
 import base64
 import getpass
 import hashlib
+import re
 import secrets
 import sys
+import textwrap
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from urllib.parse import parse_qs, quote, urlencode, urlsplit
 
+from django.conf import settings
 from django.core.management import CommandError
 
 from config import environment as env
 from config import providers
 from moderator.inbox.webhooks import PROVIDERS as WEBHOOKS
 from moderator.transport import oauth
+
+with suppress(ImportError):
+    import readline  # noqa: F401  Without it a terminal takes no line as long as Microsoft's code.
 
 Values = dict[str, str]
 
@@ -98,25 +105,42 @@ def _mailbox(address: str, site: str) -> Values:
         login = _login(ask("User name", address), _password("Password"))
         return {"IMAP_URL": imap.format(login), "EMAIL_URL": smtp.format(login)}
 
+    if provider.warning:
+        print(f"\n{textwrap.fill(provider.warning, 79)}")
+    account = address
+    if providers.of(address) is None:  # The club's own domain is often an alias of the account.
+        account = ask("The account's own address, which it signs in with", address)
     values = {"TURNPOST_DAILY_LIMIT": provider.daily_limit}
     values["TURNPOST_DKIM"] = "" if provider.keeps_bytes else "off"
     ways = ("With an app password (the easy way)", "With OAuth")
     if provider.oauth and (not provider.takes_passwords or choose("How shall it sign in?", ways)):
-        values |= authorize(provider.oauth, address)
-        login = _login(address, "")
+        values |= authorize(provider.oauth, account)
+        password = ""
     else:
-        print(f"\nMake an app password in the security settings of the {provider.name} account.")
-        login = _login(address, _password("App password").replace(" ", ""))
-    values["IMAP_URL"] = f"imap+ssl://{login}{provider.imap}"
-    return values | {"EMAIL_URL": f"smtp+tls://{login}{provider.smtp}:587"}
+        print(f"\n{provider.password}")
+        password = _password("App password")
+        if re.fullmatch(r"\w{4}( \w{4})+", password):  # App passwords are shown in groups.
+            password = password.replace(" ", "")
+
+    def login_for(protocol: str) -> str:
+        is_short = protocol in provider.short_name_for
+        return _login(account.partition("@")[0] if is_short else account, password)
+
+    security = "ssl" if provider.smtp_port == 465 else "tls"
+    values["EMAIL_URL"] = (
+        f"smtp+{security}://{login_for('smtp')}{provider.smtp}:{provider.smtp_port}"
+    )
+    return values | {"IMAP_URL": f"imap+ssl://{login_for('imap')}{provider.imap}"}
 
 
 def _own_server(address: str, site: str) -> Values:
-    usual = env.text("TURNPOST_LMTP") or "127.0.0.1:2424"
+    # In a container the listeners take every address, or no published port would reach them.
+    usual = env.text("TURNPOST_LMTP") or str(env.Endpoint(settings.TURNPOST_SMTP.host, 2424))
     lmtp = ask(
         "Where shall Turnpost listen for LMTP", usual, env.endpoint, f"Write it like {usual}"
     )
-    print(f"Have the server pass mail for {address}, with any +tag, to lmtp:inet:{lmtp}.")
+    target = env.endpoint(lmtp).local
+    print(f"Have the server pass mail for {address}, with any +tag, to lmtp:inet:{target}.")
     return {"TURNPOST_LMTP": lmtp, "EMAIL_URL": _outgoing("127.0.0.1:25")}
 
 
@@ -132,6 +156,7 @@ def _webhook(address: str, site: str) -> Values:
     path = "mailgun/mime" if name == "mailgun" else f"{name}/"
     print("Give the service this address for inbound mail, and have it post the raw mail:")
     print(f"\n  {site.replace('://', f'://{secret}@')}/inbound/{path}\n")
+    print("Give the same address for its bounce events, or nobody will know when mail is lost.\n")
     return values | {"EMAIL_URL": _outgoing("")}
 
 

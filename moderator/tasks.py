@@ -7,7 +7,7 @@ from moderator.admin import weekly
 from moderator.clocks import deadlines
 from moderator.inbox import handling, purging, senders
 from moderator.jobs import queueing
-from moderator.outbox import drawing, notices, sending
+from moderator.outbox import drawing, notices, outages, sending
 
 LONGEST = 60  # Seconds. A task that runs longer is taken to be looping, and is interrupted.
 SWEPT_FOR = 60  # Seconds until a sweep's tasks expire, so that an unserved queue stays short.
@@ -27,6 +27,11 @@ def draw_pictures(game_id: int) -> None:
 def send_mail(game_id: int | None) -> None:
     """Send a game's mail, or with None the mail that belongs to no game."""
     sending.send_due(game_id)
+
+
+@shared_task
+def send_backlog() -> None:
+    sending.send_backlog()
 
 
 @shared_task
@@ -68,8 +73,10 @@ def sweep() -> None:
         queueing.enqueue("handle_mail", mail_id, expires=SWEPT_FOR)
     for drawn in drawing.games_with_pictures_due():
         queueing.enqueue("draw_pictures", drawn, expires=SWEPT_FOR)
-    for game_id in sending.games_with_mail_due():
-        queueing.enqueue("send_mail", game_id, expires=SWEPT_FOR)
-    if sending.has_bulletins_due():
-        queueing.enqueue("send_bulletins", expires=SWEPT_FOR)
+    if not outages.is_paused():
+        outages.end_if_idle()
+        if sending.games_with_mail_due():
+            queueing.enqueue("send_backlog", expires=SWEPT_FOR)
+        if sending.has_bulletins_due():
+            queueing.enqueue("send_bulletins", expires=SWEPT_FOR)
     drawing.clear_away()

@@ -13,6 +13,7 @@ from tests.support.leagues import Organiser
 from tests.support.mail_servers import Dovecot
 from tests.support.name_server import NameServer
 from tests.support.post import PostOffice
+from tests.support.provider import Provider
 from tests.support.records import SHARED
 from tests.support.service import Service
 from tests.support.tampering import drop_triggers
@@ -99,6 +100,15 @@ def club(transactional_db, settings, post):
     settings.EMAIL_BACKEND = "moderator.outbox.smtp.Backend"
     settings.EMAIL_HOST, settings.EMAIL_PORT = "127.0.0.1", post.port
     return Club(post)
+
+
+@pytest.fixture
+def provider(club, settings):
+    """The club's mail goes through a server that wants a sign-in, and can be in trouble."""
+    settings.TURNPOST_PICTURES = False
+    with Provider() as club.post:
+        club.post.configure(settings)
+        yield club.post
 
 
 @pytest.fixture

@@ -162,6 +162,7 @@ TABLE = """
     /panel/seats/<holder_id>/resend/                    -          moderator
     /panel/mail/                                        moderator  -
     /panel/mail/<mail_id>/                              moderator  moderator
+    /panel/mail/flow/                                   moderator  moderator
     /panel/mail/sent/                                   moderator  -
     /panel/mail/sent/<mail_id>/                         moderator  moderator
     /panel/questions/<question_id>/                     moderator  moderator

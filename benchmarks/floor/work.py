@@ -61,4 +61,4 @@ def _connection(thread: int) -> smtplib.SMTP:
     return smtplib.SMTP(settings.EMAIL_HOST, settings.EMAIL_PORT, "example.org")
 
 
-handling.handle, sending.send_due = handle, send_due
+handling.handle, sending.send_due, sending.send_backlog = handle, send_due, lambda: None

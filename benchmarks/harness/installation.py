@@ -1,6 +1,7 @@
 """A new Turnpost on loopback. This process is set up as Django on the same database."""
 
 import os
+import resource
 import shutil
 import sys
 import tempfile
@@ -11,6 +12,7 @@ from pathlib import Path
 
 import django
 from django.core.management import call_command
+from django.db import connection
 
 from benchmarks.harness.post import Post
 from benchmarks.harness.processes import Postgres, Program, Redis
@@ -83,6 +85,27 @@ class Installation:
                 self.show_logs()
                 raise
 
+    def fill_disk(self) -> None:
+        """PostgreSQL reports a full disk at each move. SQLite's files really cannot grow."""
+        if self.large:
+            _execute(
+                "CREATE FUNCTION ballast() RETURNS trigger LANGUAGE plpgsql "
+                "AS 'BEGIN RAISE disk_full; END'; CREATE TRIGGER ballast "
+                "AFTER INSERT ON games_ledgerentry EXECUTE FUNCTION ballast()"
+            )
+        else:
+            self._limit_files(1_000_000)
+
+    def free_disk(self) -> None:
+        if self.large:
+            _execute("DROP FUNCTION ballast CASCADE")
+        else:
+            self._limit_files(resource.RLIM_INFINITY)
+
+    def _limit_files(self, size: int) -> None:
+        pid = self.programs["service"].pids()[0]
+        resource.prlimit(pid, resource.RLIMIT_FSIZE, (size, resource.RLIM_INFINITY))
+
     def is_up(self) -> bool:
         direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
         page = f"http://127.0.0.1:{self.http_port}/static/icon.svg"  # Its server starts last.
@@ -93,3 +116,8 @@ class Installation:
     def show_logs(self) -> None:
         for name, program in self.programs.items():
             print(f"--- {name}\n{program.log.read_text()[-3000:]}", file=sys.stderr)
+
+
+def _execute(statement: str) -> None:
+    with connection.cursor() as cursor:
+        cursor.execute(statement)

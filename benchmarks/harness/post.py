@@ -2,6 +2,7 @@
 
 import socketserver
 import threading
+import time
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
@@ -11,15 +12,35 @@ from tests.support.post import free_port
 
 STEPS = (b"HELLO", b"MAIL", b"RCPT", b"DATA", b"KEPT")  # At the last, the mail has been delivered.
 
+# What providers say when the club's account is in trouble, and at which step.
+REPLIES = {
+    "quota": [
+        (b"BODY", b"554 5.2.0 STOREDRV.Submission.Exception:SubmissionQuotaExceededException"),
+        (b"DATA", b"550 5.4.5 Daily user sending limit exceeded."),
+        (b"RCPT", b"550 Not today"),
+    ],
+    "sender rejected": [(b"RCPT", b"553 5.7.1 Sender address rejected: not owned by user")],
+    "sign-in throttle": [(b"AUTH", b"454 4.7.0 Too many login attempts, please try again later.")],
+}
+KINDS = ("refuse", "stall", "drop", "accept slowly", *REPLIES)
+_USUAL = {b"EHLO": b"250-post\r\n250 AUTH PLAIN", b"AUTH": b"235 ok", b"QUIT": b"221 bye"}
+
 
 @dataclass(frozen=True)
 class Trouble:
-    kind: str  # "refuse", "stall" or "drop".
+    kind: str
     step: bytes
+    reply: bytes = b""
 
     @classmethod
     def at_random(cls, kind: str, chance: Random) -> "Trouble":
-        return cls(kind, chance.choice(STEPS))
+        if kind in REPLIES:
+            return cls(kind, *chance.choice(REPLIES[kind]))
+        if kind == "accept slowly":
+            return cls(kind, b"KEPT")
+        step = chance.choice(STEPS[:-1] if kind == "stall" else STEPS)
+        busy = b"421 busy" if step == b"HELLO" else b"451 try later"
+        return cls(kind, step, busy if kind == "refuse" else b"")
 
 
 class Post(socketserver.ThreadingTCPServer):
@@ -50,10 +71,12 @@ class _Session(socketserver.StreamRequestHandler):
             for line in self.rfile:
                 verb = line[:4].upper()
                 if verb != b"DATA":
-                    self._answer(verb, b"221 bye" if verb == b"QUIT" else b"250 ok")
+                    self._answer(verb, _USUAL.get(verb, b"250 ok"))
                 elif self._answer(verb, b"354 go on"):
-                    self.server.deliver(self._mail())
-                    self._answer(b"KEPT", b"250 ok")
+                    mail = self._mail()
+                    if self._answer(b"BODY", b""):
+                        self.server.deliver(mail)
+                        self._answer(b"KEPT", b"250 ok")
 
     def _mail(self) -> bytes:
         data = bytearray()
@@ -65,11 +88,14 @@ class _Session(socketserver.StreamRequestHandler):
 
     def _answer(self, step: bytes, usual: bytes) -> bool:
         trouble = self.server.trouble
+        while trouble and (trouble.kind, trouble.step) == ("accept slowly", step):
+            time.sleep(0.1)
+            trouble = self.server.trouble
         if trouble is None or trouble.step != step:
-            self.wfile.write(usual + b"\r\n")
+            self.wfile.write(usual and usual + b"\r\n")
             return True
-        if trouble.kind == "refuse":
-            self.wfile.write(b"421 busy\r\n" if step == b"HELLO" else b"451 try later\r\n")
+        if trouble.reply:
+            self.wfile.write(trouble.reply + b"\r\n")
             return False
         if trouble.kind == "stall":
             self.rfile.read()  # Until the sender gives up, even if the trouble has ended by then.

@@ -4,10 +4,11 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 
+from benchmarks.harness import spam
 from benchmarks.harness.crowd import Crowd
 from games import audit, ledger
 from games.models import Game
-from moderator.models import IncomingMail, OutgoingMail
+from moderator.models import AddressFlag, IncomingMail, OutgoingMail
 from moderator.transport import addresses
 
 Outcome = IncomingMail.Outcome
@@ -25,7 +26,7 @@ def is_quiet(crowd: Crowd) -> bool:
 def broken(crowd: Crowd) -> Iterator[str]:
     stored: Counter[str] = Counter()
     played: Counter[int] = Counter()
-    for mail in IncomingMail.objects.iterator():
+    for mail in IncomingMail.objects.exclude(return_path=spam.SENDER).iterator():
         stored[re.search(rb"Message-ID: (\S+)", bytes(mail.raw))[1].decode()] += 1
         played[mail.game_id] += mail.outcome == Outcome.PLAYED
         if mail.outcome not in (Outcome.PLAYED, Outcome.DUPLICATE, Outcome.REFUSED):
@@ -34,8 +35,13 @@ def broken(crowd: Crowd) -> Iterator[str]:
         yield f"the reply {message_id} was acknowledged, and lost"
     for message_id in crowd.bounced:
         yield f"the reply {message_id} was refused for good"
+    for flag in AddressFlag.objects.all():
+        yield f"{flag}, although every address works: {flag.reason}"
     for mail in OutgoingMail.objects.iterator():
-        if addresses.message_id(mail.token) not in crowd.heard:
+        if mail.address == spam.SENDER:
+            yield "spam was answered"
+        is_folded = mail.status == "skipped" and mail.holder.mails.filter(pk__gt=mail.pk).exists()
+        if addresses.message_id(mail.token) not in crowd.heard and not is_folded:
             yield f"{mail}, of kind {mail.kind}, never arrived: {mail.status} {mail.error}"
     for game in Game.objects.all():
         table, orders = crowd.tables[game.pk], [each.text for each in ledger.record(game).orders]

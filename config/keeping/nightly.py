@@ -50,9 +50,10 @@ def _watch(stop: threading.Event) -> None:
 
 
 def attend() -> None:
+    prune()  # First too, as a full disk may be why the last backup failed.
     if settings.TURNPOST_BACKUPS and _is_due():
         backup.make(backup.shelf() / backup.name_for(NIGHTLY))
-    prune()
+        prune()
 
 
 def _is_due() -> bool:

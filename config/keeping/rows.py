@@ -13,6 +13,8 @@ from django.db.models import BinaryField, Field, JSONField, Max, Model, TextFiel
 from django.db.models.fields import AutoFieldMixin
 from django.db.models.functions import Cast
 
+from moderator.models.outgoing import MAX_ATTEMPTS
+
 # JSON holds these types as strings. Other values need no conversion.
 _TYPES = {
     "BinaryField": bytes,
@@ -78,8 +80,12 @@ def _rows(fields: Sequence["Field[Any, Any]"], lines: Iterable[bytes]) -> Iterat
     stored = [getattr(field, "target_field", field) for field in fields]
     types = [_TYPES.get(field.get_internal_type()) for field in stored]
     special = [(index, kind, stored[index]) for index, kind in enumerate(types) if kind]
+    # On SQLite, earlier releases counted a mail's attempts past what PostgreSQL's column holds.
+    counts = [index for index, field in enumerate(fields) if field.name == "attempts"]
     for line in lines:
         row = msgspec.json.decode(line)
+        for index in counts:
+            row[index] = min(row[index], MAX_ATTEMPTS)
         for index, kind, field in special:
             if row[index] is not None:
                 row[index] = field.get_db_prep_save(msgspec.convert(row[index], kind), database)

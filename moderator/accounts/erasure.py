@@ -172,6 +172,7 @@ def _clear_club(mentions: Mentions) -> None:
     mentions.remove_from(Question.objects.exclude(text=""), "text")
     unsent = OutgoingMail.objects.filter(game=None).exclude(status=OutgoingMail.Status.SENT)
     mentions.remove_from(unsent, "memo", "error")
+    OutgoingMail.objects.filter(status=OutgoingMail.Status.SENT).forget_words()
     memos = MailboxMail.objects.filter(game_id=None)
     memos.filter(pk__in=mentions.mails_among(memos)).delete()
     letters = IncomingMail.objects.filter(in_reply_to__game=None, game=None)

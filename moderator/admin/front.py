@@ -13,14 +13,17 @@ from games.models.ledger_entry import last_entry_at
 from games.rules.wording import count
 from moderator.admin.panel import READING, Need, link, site
 from moderator.admin.readings import address
+from moderator.jobs import health
 from moderator.models import (
     AddressFlag,
     Clock,
     ClubClock,
     IncomingMail,
+    Outage,
     OutgoingMail,
     PendingCorrection,
     Question,
+    UnfetchedMail,
 )
 from moderator.models.incoming import UNPLAYED
 from moderator.transport import addresses
@@ -37,6 +40,18 @@ site.add_section("To do", "index", rank=0)
 @site.page("", "index", methods=READING)
 def index(request: HttpRequest) -> HttpResponse:
     return site.render(request, "admin/index.html", {"needs": site.needs()})
+
+
+@site.watch("The club's mail is in trouble", rank=0)
+def _mail_trouble() -> Iterator[Need]:
+    if outage := Outage.current():
+        text = f'Mail is not going out. The reason is "{outage.said}".'
+        yield Need(text, "See what to do", link("flow"), outage.since)
+    if refused := UnfetchedMail.objects.reported().count():
+        text = f"The provider will not hand over {count(refused, 'mail')} from the club's mailbox."
+        yield Need(text, "See what to do", link("flow"))
+    if health.is_disk_nearly_full():
+        yield Need("The server's disk is nearly full.", "See what to do", link("flow"))
 
 
 @site.watch("Corrections that wait for agreement", rank=10)
@@ -112,9 +127,13 @@ def _unprocessed() -> Iterator[Need]:
 @site.watch("Mail that could not be sent", rank=80)
 def _unsent() -> Iterator[Need]:
     waiting = OutgoingMail.objects.filter(status=OutgoingMail.Status.WAITING)
-    if delayed := waiting.filter(created_at__lt=timezone.now() - DELAYED).count():
+    late = waiting.filter(created_at__lt=timezone.now() - DELAYED)
+    if delayed := late.filter(is_for_stranger=False).count():
         text = f"Still waiting to go after an hour: {count(delayed, 'mail')}."
         yield Need(text, "See why", f"{link('sent')}?only=trouble")
+    if queued := late.filter(is_for_stranger=True).count():
+        text = f"Queued for people who are not yet members: {count(queued, 'answer')}."
+        yield Need(text, "See who", f"{link('sent')}?only=trouble")
     failed = OutgoingMail.objects.filter(status=OutgoingMail.Status.FAILED, is_dismissed=False)
     for mail in failed.select_related("game").order_by("-pk")[:MOST]:
         where = f" in {mail.game}" if mail.game else ""

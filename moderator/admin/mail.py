@@ -18,9 +18,12 @@ from moderator import members
 from moderator.actions import chat
 from moderator.admin import readings, stuck_mail
 from moderator.admin.panel import PAGE, READING, site, telling_refusals
+from moderator.inbox import unfetched
+from moderator.jobs import health
 from moderator.members import questions
-from moderator.models import IncomingMail, OutgoingMail, Question
-from moderator.transport import addresses
+from moderator.models import IncomingMail, Outage, OutgoingMail, Question, UnfetchedMail
+from moderator.outbox import outages
+from moderator.transport import addresses, replies
 from moderator.web.access import member
 
 _TAGGED = rf"\+{addresses.TOKEN}@"
@@ -128,10 +131,30 @@ def sent_mail(request: HttpRequest, mail_id: int) -> HttpResponse:
         "recipient": readings.address(mail),
         "what": readings.described(mail),
         "trouble": readings.trouble(mail),
+        "outage": Outage.of_all_mail(),
         "can_go_again": stuck_mail.can_go_again(mail),
         "replies": mail.replies.defer("raw").order_by("pk"),
     }
     return site.render(request, "admin/sent_mail.html", context)
+
+
+@site.page("mail/flow/", "flow")
+def flow(request: HttpRequest) -> HttpResponse:
+    if request.method == "POST":
+        outages.try_now()
+        messages.success(request, "One mail is being tried. Reload this page in a moment.")
+        return redirect("admin:flow")
+    outage = Outage.current()
+    refused = UnfetchedMail.objects.reported().select_related("cursor").order_by("pk")[:PAGE]
+    context = {
+        "outage": outage,
+        "advice": replies.advice(outage.said) if outage else "",
+        "waiting": OutgoingMail.objects.waiting().count(),
+        "unfetched": [unfetched.described(mail) for mail in refused],
+        "remedy": unfetched.REMEDY,
+        "is_disk_nearly_full": health.is_disk_nearly_full(),
+    }
+    return site.render(request, "admin/flow.html", context)
 
 
 @site.page("questions/<int:question_id>/", "question")

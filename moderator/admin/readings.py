@@ -40,7 +40,10 @@ MEANINGS = {
         "It answers no mail that is still good. The reply address may have been mistyped, or its "
         "player has left the seat or is suspended."
     ),
-    Outcome.UNKNOWN_SENDER: "It came from someone who is suspended, or who was not the one asked.",
+    Outcome.UNKNOWN_SENDER: (
+        "It came from a stranger who asked for nothing, from someone who is suspended, or from "
+        "someone who was not the one asked. It was not answered."
+    ),
     Outcome.FAILED: "Turnpost failed while reading it, and nothing was played.",
 }
 

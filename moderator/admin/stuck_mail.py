@@ -58,10 +58,10 @@ def _tell_holder(mail: IncomingMail, deed: str, outcome: str) -> None:
 
 
 def can_go_again(mail: OutgoingMail) -> bool:
-    """Sign-in mail is never resent, as its code expires. A memo's text is erased once sent."""
+    """Sign-in mail is never resent, as its code expires."""
     if mail.holder:
         return in_game.is_live(mail)
-    return mail.status == Status.FAILED and bool(mail.memo) and mail.kind != mail.Kind.SIGN_IN
+    return mail.status == Status.FAILED and bool(mail.memo) and not mail.is_secret
 
 
 @transaction.atomic
@@ -74,7 +74,8 @@ def send_again(mail: OutgoingMail) -> str:
         row.update(is_dismissed=True)
         return f"A fresh mail, with the game as it is now, is on its way to {mail.holder}."
     now = timezone.now()
-    row.update(status=Status.WAITING, created_at=now, due_at=now, attempts=0, is_dismissed=False)
+    fresh = {"attempts": 0, "refused_since": None, "sent_at": None, "is_dismissed": False}
+    row.update(status=Status.WAITING, created_at=now, due_at=now, **fresh)
     queueing.enqueue("send_mail", None)
     return "It is on its way again."
 

@@ -2,6 +2,8 @@
 
 from collections.abc import Iterator
 
+from django.conf import settings
+
 from moderator.checkup.findings import Finding, Level
 from moderator.inbox import authenticity
 from moderator.inbox.letter import Letter
@@ -14,7 +16,7 @@ def check(probe: Letter | None, *, is_own_domain: bool) -> Iterator[Finding]:
         return
     domain = addresses.domain()
     try:
-        yield _spf(domain)
+        yield _spf_of(probe)
         yield _dkim(probe)
         yield _dmarc(domain)
     except dns_records.Unavailable:
@@ -23,6 +25,14 @@ def check(probe: Letter | None, *, is_own_domain: bool) -> Iterator[Finding]:
 
 def _records(name: str, version: str) -> list[str]:
     return [record for record in dns_records.txt(name) if record.lower().startswith(version)]
+
+
+def _spf_of(probe: Letter | None) -> Finding:
+    """SPF is checked on the return path, which mail services take for themselves."""
+    if probe is None and settings.TURNPOST_WEBHOOK_SECRET:
+        return Finding(Level.NOTE, "SPF was not checked, as only the test mail shows its domain.")
+    _, at, domain = (probe.return_path if probe else "").lower().rpartition("@")
+    return _spf(domain if at else addresses.domain())
 
 
 def _spf(domain: str) -> Finding:

@@ -7,8 +7,9 @@ from enum import StrEnum
 from django.conf import settings
 
 from games.rules.wording import count, listed
-from moderator.models import AddressFlag, OutgoingMail
+from moderator.models import AddressFlag, Outage, OutgoingMail
 from moderator.outbox import budget
+from moderator.transport import replies
 
 
 class Level(StrEnum):
@@ -29,6 +30,9 @@ def about_the_club() -> Iterator[Finding]:
     if settings.TURNPOST_LINKS_IN_MAIL and not settings.TURNPOST_URL.startswith("https:"):
         text = "The web address is not https, so mail apps will offer no one-click unsubscribing."
         yield Finding(Level.NOTE, text)
+    if outage := Outage.current():
+        text = f'The outbox is paused, after "{outage.said}". {replies.advice(outage.said)}'
+        yield Finding(Level.NOTE, text.strip())
     stuck = OutgoingMail.objects.filter(status=OutgoingMail.Status.WAITING).exclude(error="")
     if latest := stuck.order_by("pk").last():
         text = f"Waiting to be tried again: {count(stuck.count(), 'mail')}, after {latest.error}."

@@ -16,7 +16,9 @@ from moderator.checkup.findings import Finding, Level
 from moderator.inbox import imap
 from moderator.inbox.letter import Letter
 from moderator.models import IncomingMail
-from moderator.transport import addresses, oauth
+from moderator.outbox import outages
+from moderator.outbox.retry_policy import Setback
+from moderator.transport import addresses, oauth, replies
 
 TAG_PATIENCE = 20  # Seconds to wait for the second test mail, once the first has arrived.
 
@@ -46,6 +48,7 @@ class RoundTrip:
                 yield _trouble(f"send through {settings.EMAIL_HOST}:{settings.EMAIL_PORT}", error)
                 return
             yield Finding(Level.OK, f"{settings.EMAIL_HOST} took a test mail.")
+            outages.try_now()
             if account and client is None:
                 return
 
@@ -101,8 +104,11 @@ class RoundTrip:
 
 
 def _trouble(doing: str, error: Exception) -> Finding:
+    setback = Setback.of(error) if isinstance(error, smtplib.SMTPException) else None
     if isinstance(error, oauth.OAuthError):
         advice = "Run setup again, to sign in afresh."
+    elif setback and setback.code and (known := replies.advice(setback.words)):
+        advice = known
     elif isinstance(error, LoginError | smtplib.SMTPAuthenticationError):
         advice = (
             "It refused the sign-in. Most providers want an app password, not the account's own, "

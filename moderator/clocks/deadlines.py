@@ -15,16 +15,17 @@ from moderator.models import (
     ClubClock,
     IncomingMail,
     MailboxCursor,
+    Outage,
     OutgoingMail,
     Question,
+    UnfetchedMail,
 )
 from moderator.outbox import alarms, memos, notices, page_links
 from moderator.outbox.memos import Memo
 from moderator.play import referee, timekeeper
+from moderator.play.timekeeper import LATE
 
 Stage, Policy = Clock.Stage, Clock.Policy
-
-LATE = timedelta(minutes=5)  # A turn mail or a reminder that is delayed this long is late.
 
 logger = logging.getLogger(__name__)
 
@@ -35,6 +36,8 @@ def check() -> None:
     if timekeeper.down_since():
         pausing.refresh(Clock.objects.exclude(runs_from=None).values_list("pk", flat=True))
     ClubClock.objects.update_or_create(pk=1, defaults={"checked_at": now})
+    if Outage.of_all_mail():
+        return  # No reminder could reach anyone.
     for game_id in list(Clock.objects.filter(due_at__lte=now).values_list("pk", flat=True)):
         try:
             _attend_to(game_id, now)
@@ -55,7 +58,7 @@ def _attend_to(game_id: int, now: datetime) -> None:
     holder = game.holders()[clock.seat]
     if _has_unread_mail(clock, holder):
         return
-    if _was_told_late(clock, holder, now):
+    if timekeeper.allow_for_late_mail(clock, even_if_untried=True):
         timekeeper.save(clock)
         return
     clock.stage += 1
@@ -79,18 +82,6 @@ def _has_unread_mail(clock: Clock, holder: Tenure) -> bool:
         return True
     read_since = MailboxCursor.objects.filter(read_at__gte=clock.due_at)
     return bool(settings.TURNPOST_IMAP) and not read_since.exists()
-
-
-def _was_told_late(clock: Clock, holder: Tenure, now: datetime) -> bool:
-    """If the turn mail was held up, the time runs only from when it went."""
-    mail = holder.mails.filter(kind=OutgoingMail.Kind.TURN).order_by("pk").last()
-    if mail is None or mail.status == OutgoingMail.Status.FAILED or clock.runs_from is None:
-        return False
-    sent_at = mail.sent_at or now
-    if sent_at - mail.created_at < LATE or sent_at <= clock.runs_from:
-        return False
-    clock.runs_from = sent_at
-    return True
 
 
 def _run_out(game: Game, clock: Clock, holder: Tenure) -> None:
@@ -121,6 +112,8 @@ def _doubt(holder: Tenure) -> str:
     if held.exists():
         return "A reply for their seat is being held until they confirm it."
     latest = holder.mails.filter(kind=OutgoingMail.Kind.TURN).order_by("pk").last()
+    if latest and UnfetchedMail.objects.filter(since__gte=latest.created_at).exists():
+        return "A mail in the club's mailbox could not be fetched, and it may be their reply."
     flags = AddressFlag.objects.filter(kind=AddressFlag.Kind.BOUNCING)
     has_failed = latest is not None and latest.status == OutgoingMail.Status.FAILED
     if has_failed or (holder.player and flags.filter(address=holder.player.email).exists()):

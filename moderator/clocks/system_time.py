@@ -19,11 +19,13 @@ _PAST_EVENTS = {
     "moderator.IncomingMail": ["received_at"],
     "moderator.MailboxCursor": ["read_at"],
     "moderator.Motion": ["made_at"],
-    "moderator.OutgoingMail": ["created_at", "sent_at"],
+    "moderator.Outage": ["since", "retry_at"],
+    "moderator.OutgoingMail": ["created_at", "sent_at", "refused_since"],
     "moderator.PendingCorrection": ["made_at"],
     "moderator.Proposal": ["created_at"],
     "moderator.Question": ["asked_at"],
     "moderator.Talk": ["at"],
+    "moderator.UnfetchedMail": ["since", "due_at"],
 }
 
 logger = logging.getLogger(__name__)

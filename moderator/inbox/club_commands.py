@@ -34,7 +34,10 @@ class Caller:
     def answer(
         self, memo: memos.Memo, kind: memos.Kind = memos.Kind.CLUB, question: Question | None = None
     ) -> None:
-        self.mail.answer = memos.send(self.address, memo, kind, question)
+        is_stranger = members.with_address(self.address) is None
+        self.mail.answer = memos.send(
+            self.address, memo, kind, question, is_for_stranger=is_stranger
+        )
 
     @property
     def member(self) -> Player:

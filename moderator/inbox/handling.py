@@ -9,7 +9,18 @@ from django.conf import settings
 from django.db import IntegrityError, InterfaceError, OperationalError, transaction
 from django.utils import timezone
 
-from moderator.inbox import authenticity, bounced, held, in_game, loops, lost, senders, to_club
+from moderator.inbox import (
+    authenticity,
+    bounced,
+    held,
+    in_game,
+    loops,
+    lost,
+    purging,
+    senders,
+    storing,
+    to_club,
+)
 from moderator.inbox.letter import Letter
 from moderator.jobs import leases, locks, queueing
 from moderator.models import IncomingMail, OutgoingMail
@@ -27,14 +38,7 @@ logger = logging.getLogger(__name__)
 @transaction.atomic
 def receive(return_path: str, recipients: Sequence[str], raw: bytes, **fields: Any) -> None:
     """Store a delivery, whichever way it came in. Once this returns, it may be acknowledged."""
-    for recipient in map(_printable, dict.fromkeys(recipients)):
-        mail = IncomingMail.objects.create(
-            return_path=_printable(return_path),
-            recipient=recipient,
-            raw=raw,
-            player_id=senders.player_id(raw, recipient),
-            **fields,
-        )
+    for mail in storing.rows(return_path, recipients, raw, fields):
         queueing.enqueue("handle_mail", mail.pk)
 
 
@@ -98,10 +102,13 @@ def _handle_one(mail: IncomingMail) -> bool:
             if waiting.select_for_update().values("pk"):
                 mail.save_outcome(_act_on(mail, letter, fails_check=fails_check))
     except (OperationalError, InterfaceError):
+        leases.excuse(waiting)
         raise  # The database is at fault, not the mail. The sweep will retry.
     except Exception as error:
         logger.exception("%s was set aside", mail)
         _set_aside(mail, ascii(error))
+    if mail.game_id is None:
+        purging.make_room_for(mail)
     return True
 
 
@@ -187,7 +194,3 @@ def _is_first_copy(mail: IncomingMail, fingerprint: str) -> bool:
     except IntegrityError:
         return False
     return True
-
-
-def _printable(address: str) -> str:
-    return address if address.isprintable() else ascii(address)

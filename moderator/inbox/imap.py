@@ -2,29 +2,34 @@
 
 import hashlib
 import logging
-import ssl
 import threading
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from dataclasses import replace
 from datetime import timedelta
 
 from django.conf import settings
 from django.db import close_old_connections, connection, transaction
+from django.db.models import PositiveBigIntegerField, Value
+from django.db.models.functions import Greatest
 from django.utils import timezone
 from imapclient import IMAPClient
-from imapclient.exceptions import LoginError
+from imapclient.exceptions import IMAPClientAbortError, IMAPClientError, LoginError
+from imapclient.imapclient import JUNK
 
-from moderator.inbox import handling
+from moderator.inbox import handling, senders, unfetched
 from moderator.inbox.letter import return_path_in
-from moderator.models import IncomingMail, MailboxCursor
+from moderator.models import IncomingMail, MailboxCursor, UnfetchedMail
 from moderator.reader import mime
-from moderator.transport import oauth
+from moderator.transport import oauth, replies, tls
 from moderator.transport.mailbox_account import MailboxAccount
 
 TIMEOUT = 60
 POLL_SECONDS = 10  # Polling goes on even with IDLE, in case a notification is missed.
 LONGEST_RETRY = 120
+SIGN_IN_RETRY = 30  # Providers lock an account that keeps failing to sign in.
+LOOK_BACK = timedelta(days=30)  # From the last reading, if the folder must be read anew.
 
 logger = logging.getLogger(__name__)
 
@@ -40,6 +45,7 @@ def watch(account: MailboxAccount, stop: threading.Event) -> None:
                     retry = 1
                     _wait_for_mail(client, stop)
         except Exception as error:
+            retry = max(retry, SIGN_IN_RETRY) if isinstance(error, LoginError) else retry
             logger.warning("Cannot read %s, and will try again in %s s: %r", account, retry, error)
             stop.wait(retry)
             retry = min(retry * 2, LONGEST_RETRY)
@@ -48,7 +54,7 @@ def watch(account: MailboxAccount, stop: threading.Event) -> None:
 
 @contextmanager
 def connected(account: MailboxAccount) -> Iterator[IMAPClient]:
-    trust = ssl.create_default_context()
+    trust = tls.context()
     client = IMAPClient(
         account.host,
         account.port,
@@ -70,21 +76,59 @@ def collect(client: IMAPClient, account: MailboxAccount) -> None:
     """Stores new mail. Two processes can safely run this at once."""
     close_old_connections()
     began = timezone.now()
+    try:
+        spam = client.find_special_folder(JUNK)
+        if spam and spam != account.folder:
+            _read(client, replace(account, folder=spam), is_spam=True)
+    except IMAPClientAbortError:
+        raise
+    except IMAPClientError as error:
+        logger.warning("Cannot read the spam folder: %s", replies.fit_to_show(str(error)))
+    cursor = _read(client, account, is_spam=False)  # It is last, as IDLE watches the open folder.
+    if not UnfetchedMail.objects.filter(tries__lt=UnfetchedMail.PATIENCE, cursor=cursor).exists():
+        MailboxCursor.objects.filter(pk=cursor.pk).update(read_at=began)
+
+
+def _read(client: IMAPClient, account: MailboxAccount, *, is_spam: bool) -> MailboxCursor:
     validity = client.select_folder(account.folder, readonly=True)[b"UIDVALIDITY"]
-    yesterday = timezone.now().date() - timedelta(days=1)  # This allows for any time zone.
+    now = timezone.now()
+    yesterday = now.date() - timedelta(days=1)  # This allows for any time zone.
     cursor, _ = MailboxCursor.objects.get_or_create(
         folder=str(account), defaults={"since": yesterday}
     )
-    # A new UIDVALIDITY voids the UIDs, so all mail is read again and deduplicated by hash.
-    last = cursor.last_uid if cursor.uid_validity == validity else 0
-    while uids := _after(client, last, cursor):
-        for last in uids:
-            raw, is_cut = _fetch(client, last)
+    place = MailboxCursor.objects.filter(pk=cursor.pk)
+    if cursor.uid_validity != validity:
+        # This voids the UIDs, so recent mail is read again and deduplicated by hash.
+        cursor.since = max(cursor.since, ((cursor.read_at or now) - LOOK_BACK).date())
+        cursor.last_uid = 0
+        with transaction.atomic():
+            place.update(uid_validity=validity, last_uid=0, since=cursor.since)
+            cursor.unfetched.all().delete()
+
+    def take(uid: int) -> None:
+        try:
+            raw, is_cut = _fetch(client, uid, is_spam=is_spam)
+        except (IMAPClientError, OSError) as error:
             with transaction.atomic():
-                place = MailboxCursor.objects.filter(pk=cursor.pk)
-                place.update(uid_validity=validity, last_uid=last)  # This also locks the row.
-                _store(raw, is_cut=is_cut)
-    MailboxCursor.objects.filter(pk=cursor.pk).update(read_at=began)
+                place.filter(last_uid__lt=uid).update(last_uid=uid)
+                unfetched.note(cursor, uid, error)
+            if isinstance(error, IMAPClientAbortError | OSError):
+                raise  # The connection is lost.
+            return
+        with transaction.atomic():
+            place.update(
+                last_uid=Greatest("last_uid", Value(uid, PositiveBigIntegerField()))
+            )  # This also locks the row.
+            cursor.unfetched.filter(uid=uid).delete()
+            _store(raw, is_cut=is_cut)
+
+    for again in cursor.unfetched.filter(due_at__lte=now).order_by("uid"):
+        take(again.uid)
+    while uids := _after(client, cursor):
+        for uid in uids:
+            take(uid)
+        cursor.last_uid = uids[-1]
+    return cursor
 
 
 def _sign_in(client: IMAPClient, account: MailboxAccount) -> None:
@@ -98,20 +142,28 @@ def _sign_in(client: IMAPClient, account: MailboxAccount) -> None:
         raise
 
 
-def _after(client: IMAPClient, last: int, cursor: MailboxCursor) -> list[int]:
+def _after(client: IMAPClient, cursor: MailboxCursor) -> list[int]:
+    last = cursor.last_uid
     found = client.search(["UID", f"{last + 1}:*", "SINCE", cursor.since])
     return sorted(uid for uid in found if uid > last)  # "9:*" finds the newest, even if that is 8.
 
 
-def _fetch(client: IMAPClient, uid: int) -> tuple[bytes, bool]:
-    """Returns the mail (empty if just deleted), and whether it was cut to its header for size."""
+def _fetch(client: IMAPClient, uid: int, *, is_spam: bool) -> tuple[bytes, bool]:
+    """Returns the mail (empty if deleted or spam), and whether it is only the header, for size."""
     size = client.fetch([uid], ["RFC822.SIZE"]).get(uid, {}).get(b"RFC822.SIZE")
-    if size is None:
+    if size is None and uid not in client.search(["UID", uid]):
         return b"", False
-    section = "HEADER" if size > mime.MAX_BYTES else ""
-    # If the mail has just vanished, the KeyError leaves the cursor where it was.
-    raw: bytes = client.fetch([uid], [f"BODY.PEEK[{section}]"])[uid][f"BODY[{section}]".encode()]
-    return raw, bool(section)
+    if is_spam and not senders.guess(_section(client, uid, "HEADER"), "").token:
+        return b"", False
+    is_cut = (size or 0) > mime.MAX_BYTES
+    return _section(client, uid, "HEADER" if is_cut else ""), is_cut
+
+
+def _section(client: IMAPClient, uid: int, name: str) -> bytes:
+    parts = client.fetch([uid], [f"BODY.PEEK[{name}]"]).get(uid, {})
+    if not (found := parts.get(f"BODY[{name}]".encode())):
+        raise IMAPClientError("The server sent nothing")
+    return bytes(found)
 
 
 def _store(raw: bytes, *, is_cut: bool) -> None:

@@ -11,6 +11,7 @@ from django.db.models import QuerySet
 from django.utils import timezone
 
 from moderator import members
+from moderator.inbox import strangers
 from moderator.models import IncomingMail
 from moderator.outbox import memos
 
@@ -25,7 +26,6 @@ LIMITS = {
 }
 MAX_REPEATS = {HOUR: 10, WEEK: 30}  # Mails that all say the same.
 MAX_HELD = 5  # Unconfirmed mails for one seat, in a day.
-MAX_STRANGERS = 30  # Mails from all strangers together in an hour, as spam forges its senders.
 
 
 def is_cut(mail: IncomingMail, outcome: Outcome) -> bool:
@@ -40,8 +40,7 @@ def is_cut(mail: IncomingMail, outcome: Outcome) -> bool:
     if mail.in_reply_to is None and members.with_address(mail.sender) is None:
         if outcome == Outcome.REFUSED and (alike & _within(DAY)).exists():
             return True
-        tokenless = _within(HOUR).filter(outcome__in=LIMITS, in_reply_to=None)
-        if tokenless.count() >= MAX_STRANGERS:
+        if strangers.has_had_enough(mail):
             return True
     if any((alike & _within(span)).count() >= most for span, most in LIMITS[outcome].items()):
         return True

@@ -1,5 +1,7 @@
 """Guesses a mail's sender from its header. The guess only orders the work, and proves nothing."""
 
+from dataclasses import dataclass
+
 from moderator import members
 from moderator.inbox.letter import Letter
 from moderator.models import IncomingMail, OutgoingMail
@@ -8,18 +10,26 @@ from moderator.reader import mime
 STRANGER = 0
 
 
-def player_id(raw: bytes, recipient: str) -> int:
-    """Returns the player who holds the mail's reply token, or else the owner of its address."""
+@dataclass(frozen=True)
+class Guess:
+    player_id: int = STRANGER  # The holder of the reply token, or else the owner of the address.
+    token: str = ""  # Only one that the club has given out.
+    is_for_a_game: bool = False
+
+
+def guess(raw: bytes, recipient: str) -> Guess:
     try:
         letter = Letter(raw, mime.parse_headers(raw), "", recipient, is_whole=False)
-        token, sender = map(_if_printable, (letter.token, letter.sender))
+        token, address = map(_if_printable, (letter.token, letter.sender))
     except Exception:  # The mail must still be stored. Its worker will report the error.
-        return STRANGER
-    holders = OutgoingMail.objects.filter(token=token).values_list("holder__player", "address")
-    holder, address = next(iter(holders), (None, sender))
-    if holder is None and (member := members.with_address(address)):
-        return member.pk
-    return holder or STRANGER
+        return Guess()
+    mails = OutgoingMail.objects.filter(token=token)
+    ours = next(iter(mails.values_list("holder__player", "holder__until_entry", "address")), None)
+    holder, left_at, address = ours or (None, None, address)
+    if holder:
+        return Guess(holder, token, is_for_a_game=left_at is None)
+    member = members.with_address(address)
+    return Guess(member.pk if member else STRANGER, token if ours else "")
 
 
 def identify_waiting() -> None:
@@ -27,7 +37,7 @@ def identify_waiting() -> None:
     unknown = IncomingMail.objects.filter(outcome=IncomingMail.Outcome.WAITING, player_id=None)
     for pk in list(unknown.values_list("pk", flat=True)):
         for raw, recipient in unknown.filter(pk=pk).values_list("raw", "recipient"):
-            unknown.filter(pk=pk).update(player_id=player_id(bytes(raw), recipient))
+            unknown.filter(pk=pk).update(player_id=guess(bytes(raw), recipient).player_id)
 
 
 def _if_printable(text: str) -> str:

@@ -12,7 +12,7 @@ from games.rules.refusal import Refusal
 from games.rules.view import Choice, Section
 from games.rules.wording import listed
 from moderator import members
-from moderator.inbox import club_commands, consent, league_commands
+from moderator.inbox import club_commands, consent, league_commands, strangers
 from moderator.inbox.club_commands import Caller
 from moderator.inbox.letter import Letter
 from moderator.members import questions
@@ -36,9 +36,13 @@ def act(mail: IncomingMail, letter: Letter, *, fails_check: bool) -> Outcome:
     if members.address_problem(letter.sender) or (member and not member.is_active):
         return Outcome.UNKNOWN_SENDER
     is_addressee = letter.sender == caller.address or bool(member and member.owns(letter.sender))
+    is_heard = bool(member or ours)
     try:
         with transaction.atomic():
             read = _read(letter)
+            is_heard = is_heard or strangers.asks_for_something(caller.address, read)
+            if not is_heard:
+                return Outcome.UNKNOWN_SENDER
             if ours:
                 read.commands = league_commands.in_reply_to(ours, read.commands)
             mail.reading = read.as_json()
@@ -53,7 +57,7 @@ def act(mail: IncomingMail, letter: Letter, *, fails_check: bool) -> Outcome:
             is_fresh = ours is not None and timezone.now() - ours.created_at < LIFE
             return _obey(letter, caller, read, is_proven=is_fresh and not fails_check)
     except Refusal as refusal:
-        if not is_addressee:
+        if not (is_addressee and is_heard):
             return Outcome.UNKNOWN_SENDER
         about = [f'You wrote "{refusal.line}".'] if refusal.line else []
         memo = Memo("Nothing was done", [*about, refusal.problem], message_id=letter.message_id)

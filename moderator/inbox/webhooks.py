@@ -1,25 +1,45 @@
-"""Mail that a provider posts to us. django-anymail checks the secret and knows each format."""
+"""Mail and bounces that a provider posts to us. Anymail checks the secret and knows the formats."""
 
 import base64
+import json
 from collections.abc import Callable
+from email.utils import parseaddr
 from typing import Any
 
-from anymail.exceptions import AnymailError, AnymailWebhookValidationFailure
+from anymail.exceptions import (
+    AnymailConfigurationError,
+    AnymailError,
+    AnymailWebhookValidationFailure,
+)
+from anymail.signals import AnymailInboundEvent, EventType
+from anymail.webhooks.sparkpost import SparkPostInboundWebhookView
 from django.conf import settings
+from django.db import transaction
 from django.http import Http404, HttpRequest, HttpResponse
 from django.utils.module_loading import import_string
 from django.views.decorators.csrf import csrf_exempt
 from django.views.decorators.http import require_http_methods
 
-from moderator.inbox import handling
+from games.rules.grammar import tidy
+from moderator.inbox import bounced, handling
 from moderator.inbox.letter import return_path_in
 from moderator.transport import addresses
+
+_UNDELIVERED = (EventType.BOUNCED, EventType.REJECTED, EventType.FAILED)
+_MALFORMED = (ValueError, LookupError, TypeError, AttributeError, RecursionError)
 
 
 def _sparkpost(event: Any) -> str | bytes:
     content = event["msys"]["relay_message"]["content"]
     raw: str = content["email_rfc822"]
     return base64.b64decode(raw) if content["email_rfc822_is_base64"] else raw
+
+
+class _SparkPostView(SparkPostInboundWebhookView):  # type: ignore[misc]
+    def esp_to_anymail_event(self, event_class: str, event: Any, raw_event: Any) -> Any:
+        """Anymail would refuse the whole batch for one mail that is not UTF-8, so it gets none."""
+        empty = {"email_rfc822": "", "email_rfc822_is_base64": False}
+        return super().esp_to_anymail_event(event_class, event | {"content": empty}, raw_event)
 
 
 # Each provider's name in Anymail, and how to get the original mail. Anymail's parsed copy differs.
@@ -42,20 +62,61 @@ def inbound(request: HttpRequest, provider: str) -> HttpResponse:
     if request.method == "HEAD":  # Some providers test the URL with a HEAD request.
         return HttpResponse()
     name, find_raw = PROVIDERS[provider]
-    view = import_string(f"anymail.webhooks.{provider}.{name}InboundWebhookView")()
     try:
+        view = _view(request, provider)
         view.run_validators(request)
+        events = view.parse_events(request)
+        mails = [
+            (each.message, find_raw(each.esp_event))
+            for each in events
+            if isinstance(each, AnymailInboundEvent) and each.message is not None
+        ]
     except AnymailWebhookValidationFailure:
         response = _refusal(401, "The secret in the address, or the signature, is wrong.")
         response["WWW-Authenticate"] = 'Basic realm="Turnpost"'
         return response
-    try:
-        events = view.parse_events(request)
-    except (AnymailError, ValueError, LookupError, TypeError, AttributeError):
-        return _refusal(400, f"This is not an inbound mail as {name} posts one.")
-    for event in filter(lambda each: each.message is not None, events):
-        _store(event.message, find_raw(event.esp_event))
+    except (AnymailError, AnymailConfigurationError, *_MALFORMED):
+        return _refusal(400, f"This is not a mail or an event as {name} posts one.")
+    for message, original in mails:
+        _store(message, original)
+    for event in events:
+        if event.event_type in _UNDELIVERED:
+            _note_bounce(event)
     return HttpResponse()
+
+
+def _view(request: HttpRequest, provider: str) -> Any:
+    """One address takes both mail and tracking events, so a secretary cannot mix them up."""
+    kind = "Tracking" if _is_tracking(request) else "Inbound"
+    if (provider, kind) == ("sparkpost", "Inbound"):
+        return _SparkPostView()
+    return import_string(f"anymail.webhooks.{provider}.{PROVIDERS[provider][0]}{kind}WebhookView")()
+
+
+def _is_tracking(request: HttpRequest) -> bool:
+    if request.content_type != "application/json":
+        return False
+    try:
+        posted = json.loads(request.body)
+    except ValueError:
+        return False  # The secret is checked before anything is said about the content.
+    match posted[0] if isinstance(posted, list) and posted else posted:
+        case {"msys": dict(events)}:  # SparkPost.
+            return "relay_message" not in events
+        case {"RecordType": kind}:  # Postmark.
+            return bool(kind != "Inbound")
+        case {"event": _} | {"event-data": _} | []:  # Mailjet, SendGrid and Mailgun.
+            return True
+    return False
+
+
+@transaction.atomic
+def _note_bounce(event: Any) -> None:
+    token = addresses.token_in_message_ids(str(event.message_id))
+    recipient = parseaddr(str(event.recipient))[1].lower()
+    if recipient.isprintable() and (ours := bounced.find([token], [recipient])):
+        reason = event.mta_response or event.description or f"The mail was {event.event_type}"
+        bounced.act(ours, tidy(str(reason)), [tidy(str(event.description))])
 
 
 def _store(message: Any, original: str | bytes | None) -> None:

@@ -1,5 +1,6 @@
 """Whether work is getting done, judged by what the database holds."""
 
+import shutil
 from collections.abc import Callable
 from datetime import datetime, timedelta
 
@@ -7,21 +8,31 @@ from django.conf import settings
 from django.db.models import Exists, OuterRef
 from django.utils import timezone
 
-from moderator.models import ClubClock, IncomingMail, MailboxCursor, OutgoingMail
+from moderator.models import ClubClock, IncomingMail, MailboxCursor, Outage, OutgoingMail
 
+BLIP = timedelta(seconds=15)  # A shorter outage is not worth waking anyone.
 MANY_RECIPIENTS = 3  # If fewer recipients than this are failing, their own servers are to blame.
+LEAST_FREE = 50_000_000  # Bytes, which is room for the largest mail.
 
 started_at = timezone.now()
 
 
 def troubles() -> list[str]:
     """Lists what is wrong. Time before startup is ignored, so an old backlog does not count."""
-    now = timezone.now()
-    return [
+    now, outage = timezone.now(), Outage.current()
+    signs = _SIGNS if outage else _SIGNS + _SIGNS_OF_THE_OUTBOX
+    found = [
         trouble
-        for minutes, is_so, trouble in _SIGNS
+        for minutes, is_so, trouble in signs
         if (since := now - timedelta(minutes=minutes)) > started_at and is_so(since)
     ]
+    if outage and now - max(outage.since, started_at) > BLIP:
+        found.append(f"mail is not going out: {outage.said}")
+    return [*found, "the disk is nearly full"] if is_disk_nearly_full() else found
+
+
+def is_disk_nearly_full() -> bool:
+    return shutil.disk_usage(settings.TURNPOST_DATA_DIR).free < LEAST_FREE
 
 
 def _beat_is_silent(since: datetime) -> bool:
@@ -46,12 +57,9 @@ def _outbox_is_behind(since: datetime) -> bool:
 
 
 def _sending_fails(since: datetime) -> bool:
-    failing = OutgoingMail.objects.waiting().filter(created_at__lt=since).exclude(error="")
-    about_one_mail = r"^SMTP(RecipientsRefused|DataError)"
+    failing = OutgoingMail.objects.waiting().filter(refused_since__lt=since)
     recipients = failing.values("address", "holder__player").distinct()[:MANY_RECIPIENTS]
-    return not _has_sent(since) and (
-        failing.exclude(error__regex=about_one_mail).exists() or len(recipients) == MANY_RECIPIENTS
-    )
+    return len(recipients) == MANY_RECIPIENTS and not _has_sent(since)
 
 
 def _mailbox_is_unread(since: datetime) -> bool:
@@ -64,11 +72,14 @@ def _has_sent(since: datetime) -> bool:
 
 
 # Each row has the minutes that a trouble must last, its test, and its message.
-_SIGNS: list[tuple[int, Callable[[datetime], bool], str]] = [
+_Signs = list[tuple[int, Callable[[datetime], bool], str]]
+_SIGNS: _Signs = [
     (1, _inbox_is_stuck, "incoming mail is not being handled: look at the worker for moves"),
-    (2, _outbox_is_stuck, "the outbox stands still: look at the workers for pictures and mail"),
     (3, _beat_is_silent, "nothing runs on schedule: look at beat, the broker and the workers"),
-    (5, _sending_fails, "outgoing mail keeps failing: run check_mail"),
     (10, _mailbox_is_unread, "the club's mailbox cannot be read: run check_mail"),
+]
+_SIGNS_OF_THE_OUTBOX: _Signs = [  # An outage would explain any of these.
+    (2, _outbox_is_stuck, "the outbox stands still: look at the workers for pictures and mail"),
+    (5, _sending_fails, "outgoing mail keeps failing: run check_mail"),
     (15, _outbox_is_behind, "the outbox is more than 15 minutes behind"),
 ]

@@ -4,9 +4,13 @@ A lease postpones the row's `due_at`, and adds one to `unfinished` until it is r
 worker dies, the row soon falls due again. A high count marks a poison row that kills every worker.
 """
 
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from datetime import datetime, timedelta
 from typing import Any, Protocol
 
+from django.db import Error, connection
 from django.db.models import F, QuerySet
 from django.utils import timezone
 
@@ -28,6 +32,36 @@ def take(rows: QuerySet[Any], **changes: Any) -> bool:
 
 def release(rows: QuerySet[Any], until: datetime | None = None, **changes: Any) -> None:
     rows.update(due_at=until or timezone.now(), unfinished=0, **changes)
+
+
+def renew(rows: QuerySet[Any]) -> None:
+    rows.filter(unfinished__gt=0).update(due_at=timezone.now() + LEASE)
+
+
+def excuse(rows: QuerySet[Any]) -> None:
+    """The database has failed, as on a full disk. The lease runs out, but counts as no death."""
+    with suppress(Error):
+        rows.update(unfinished=0)
+
+
+@contextmanager
+def kept_by(renewal: Callable[[], None]) -> Iterator[None]:
+    """Keeps a lease through a long wait for a server, for as long as this process lives."""
+    done = threading.Event()
+
+    def keep() -> None:
+        while not done.wait(LEASE.total_seconds() / 4):
+            with suppress(Error):
+                renewal()
+            connection.close()
+
+    keeper = threading.Thread(target=keep, daemon=True)
+    keeper.start()
+    try:
+        yield
+    finally:
+        done.set()
+        keeper.join()
 
 
 def is_poison(row: Leased) -> bool:

@@ -3,10 +3,11 @@ from moderator.models.chat import Note, Talk
 from moderator.models.clock import Clock, ClubClock, Leave, ShelvedClock
 from moderator.models.drawing import Drawing
 from moderator.models.flag import AddressFlag
-from moderator.models.incoming import IncomingMail, MailboxCursor
+from moderator.models.incoming import IncomingMail, MailboxCursor, UnfetchedMail
 from moderator.models.mailbox import MailboxMail
 from moderator.models.motion import Motion
 from moderator.models.notice import Notice
+from moderator.models.outage import Outage
 from moderator.models.outgoing import OutgoingMail
 from moderator.models.pending_correction import PendingCorrection
 from moderator.models.proposal import Proposal
@@ -27,6 +28,7 @@ __all__ = [
     "Motion",
     "Note",
     "Notice",
+    "Outage",
     "OutgoingMail",
     "PendingCorrection",
     "Proposal",
@@ -35,4 +37,5 @@ __all__ = [
     "ShelvedClock",
     "StandingOrder",
     "Talk",
+    "UnfetchedMail",
 ]

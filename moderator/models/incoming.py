@@ -1,3 +1,5 @@
+from typing import Self
+
 from django.db import models
 from django.utils import timezone
 
@@ -6,6 +8,7 @@ from moderator.models.outgoing import OutgoingMail
 
 # The mail that the panel searches. SQLite uses the index only if a query has these exact terms.
 UNPLAYED = models.Q(is_purged=False) & ~models.Q(outcome="played")
+OF_NO_GAME = models.Q(is_purged=False, game=None)
 
 
 class IncomingMail(models.Model):
@@ -78,6 +81,7 @@ class IncomingMail(models.Model):
                 fields=["received_at"], condition=models.Q(is_purged=False), name="inbox_kept"
             ),
             models.Index(fields=["id"], condition=UNPLAYED, name="inbox_unplayed"),
+            models.Index(fields=["player_id", "id"], condition=OF_NO_GAME, name="inbox_of_no_game"),
         ]
 
     def __str__(self) -> str:
@@ -103,3 +107,29 @@ class MailboxCursor(models.Model):
 
     def __str__(self) -> str:
         return self.folder
+
+
+class Unfetched(models.QuerySet["UnfetchedMail"]):
+    def reported(self) -> Self:
+        return self.filter(tries__gte=UnfetchedMail.PATIENCE)
+
+
+class UnfetchedMail(models.Model):
+    """A mail that the IMAP server lists but would not hand over. It is tried again and again."""
+
+    PATIENCE = 3  # After so many tries, the deadlines go on and the moderators are told.
+
+    cursor = models.ForeignKey(MailboxCursor, models.CASCADE, related_name="unfetched")
+    uid = models.PositiveBigIntegerField()
+    since = models.DateTimeField(default=timezone.now)
+    tries = models.PositiveIntegerField(default=0)
+    due_at = models.DateTimeField(default=timezone.now)
+    said = models.TextField(help_text="The server's latest words, without addresses or tokens.")
+
+    objects = Unfetched.as_manager()
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["cursor", "uid"], name="unfetched_once")]
+
+    def __str__(self) -> str:
+        return f"mail {self.uid} in {self.cursor}"

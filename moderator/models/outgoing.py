@@ -7,17 +7,21 @@ from games.models import Game, Tenure
 from moderator.models.question import Question
 from moderator.transport import addresses
 
+MAX_ATTEMPTS = 32_767  # The count stops at what its column holds.
+
 
 class Outbox(models.QuerySet["OutgoingMail"]):
     def waiting(self) -> Self:
         return self.filter(status=OutgoingMail.Status.WAITING)
 
     def bulletins(self) -> Self:
-        """Waiting bulletins and other league mail, both of which go to hundreds at once."""
-        return self.waiting().filter(game=None, kind__in=OutgoingMail.IN_BULK)
+        return self.waiting().filter(BULK, game=None)
 
     def due(self) -> Self:
         return self.waiting().filter(due_at__lte=timezone.now())
+
+    def forget_words(self) -> None:
+        self.exclude(answer__isnull=True, memo__isnull=True).update(answer=None, memo=None)
 
     def forget_positions(self) -> None:
         """Mail that has yet to go will have its position replayed from the ledger instead."""
@@ -66,7 +70,8 @@ class OutgoingMail(models.Model):
     created_at = models.DateTimeField(default=timezone.now)
     address = models.EmailField(blank=True, help_text="For a game mail, filled in once it is sent.")
 
-    memo = models.JSONField(null=True, help_text="An `outbox.memos.Memo`. Null once sent.")
+    memo = models.JSONField(null=True, help_text="An `outbox.memos.Memo`. Cleared after sending.")
+    is_for_stranger = models.BooleanField(default=False, help_text="It answers a non-member.")
     question = models.ForeignKey(Question, models.SET_NULL, null=True, related_name="mails")
 
     game = models.ForeignKey(Game, models.PROTECT, null=True, related_name="mails")
@@ -79,7 +84,7 @@ class OutgoingMail(models.Model):
     talk_after = models.PositiveBigIntegerField(default=0, help_text="The last talk already told.")
     talk_head = models.PositiveBigIntegerField(default=0)
     position = models.TextField(blank=True, help_text="A cache. Emptied once sent.")
-    answer = models.JSONField(null=True, help_text="An `outbox.notices.Answer`. Null once sent.")
+    answer = models.JSONField(null=True, help_text="An `outbox.notices.Answer`. Cleared likewise.")
     words = models.BinaryField(default=b"", help_text="What it said. See `reader.our_words`.")
 
     status = models.CharField(max_length=10, choices=Status, default=Status.WAITING)
@@ -87,6 +92,7 @@ class OutgoingMail(models.Model):
     unfinished = models.PositiveSmallIntegerField(default=0, help_text="Leases never given back.")
     needs_pictures = models.BooleanField(default=False, help_text="Which are yet to be drawn.")
     attempts = models.PositiveSmallIntegerField(default=0)
+    refused_since = models.DateTimeField(null=True, help_text="While other mail has gone.")
     sent_at = models.DateTimeField(null=True, db_index=True)
     error = models.TextField(blank=True)
     is_dismissed = models.BooleanField(default=False, help_text="A moderator has seen it fail.")
@@ -116,3 +122,12 @@ class OutgoingMail(models.Model):
     def is_list_mail(self) -> bool:
         """Whether it is of a kind that a player can do without."""
         return self.kind in (self.Kind.UPDATE, self.Kind.TALK, self.Kind.DIGEST)
+
+    @property
+    def is_secret(self) -> bool:
+        """Whether its words must be forgotten the moment that it is sent."""
+        return self.kind == self.Kind.SIGN_IN
+
+
+# Mail that may come in hundreds. It is sent one at a time, leaving the other workers to the games.
+BULK = models.Q(kind__in=OutgoingMail.IN_BULK) | models.Q(is_for_stranger=True)

@@ -6,6 +6,7 @@ from django.conf import settings
 from django.db import transaction
 
 from games.models import Player
+from games.rules.grammar import tidy
 from moderator.models import AddressFlag, OutgoingMail
 from moderator.outbox import memos, page_links
 from moderator.transport import addresses
@@ -22,7 +23,7 @@ def flag(mail: OutgoingMail, address: str, reason: str) -> None:
     proposal = mail.question.proposal if mail.question else None
     if player is None and proposal is None:
         return  # It was an answer to a stranger, whose address may well have been forged.
-    reason = addresses.without_tokens(reason)  # A server may quote the reply address.
+    reason = addresses.without_tokens(tidy(reason))[:200]  # A server may quote the reply address.
     why = f'The mail server said "{reason}".'
     if proposal and mail.question and mail.question.settle():
         advice = f'Check the spelling, and reply "invite ADDRESS to {proposal.pk}".'

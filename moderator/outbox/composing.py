@@ -1,6 +1,8 @@
 """Turning an outbox row into a mail: text, HTML, pictures and headers."""
 
 import secrets
+from datetime import timedelta
+from email.charset import Charset
 from email.utils import format_datetime, formataddr
 from typing import Any
 
@@ -8,6 +10,7 @@ import css_inline
 from django.conf import settings
 from django.core.mail import EmailMultiAlternatives
 from django.template.loader import render_to_string
+from django.utils import timezone
 
 from games.rules.contract import AnyTitle
 from moderator.models import OutgoingMail
@@ -17,13 +20,16 @@ from moderator.outbox.scene import Scene
 from moderator.reader import html, our_words
 from moderator.transport import addresses
 
+STALE = timedelta(hours=1)  # An older mail is dated anew, or an inbox would file it out of sight.
+
 
 class _Message(EmailMultiAlternatives):
     def message(self) -> Any:
-        """Names random boundaries. Otherwise each is chosen by a search of the whole mail."""
         whole = super().message()
+        if "=?" in self.subject:
+            whole.replace_header("Subject", _literal(str(self.subject)))
         for part in whole.walk():
-            if part.is_multipart():
+            if part.is_multipart():  # Otherwise a search of the whole mail chooses each boundary.
                 part.set_boundary(f"=={secrets.token_hex(16)}==")
         return whole
 
@@ -38,7 +44,7 @@ def _game_mail(mail: OutgoingMail, scene: Scene | None) -> EmailMultiAlternative
     answered = answer.message_id if answer else ""
     message = _message(mail, "game", {"mail": content}, game.rules)
     message.subject = content.subject
-    message.to = [formataddr((content.holder.name, mail.recipient))]
+    message.to = [_mailbox(content.holder.name, mail.recipient)]
     message.extra_headers |= {
         **_threading(mail, addresses.thread_id(game.uid, of_turns=content.wants_a_move), answered),
         "X-Turnpost-Game": str(game.pk),
@@ -77,14 +83,15 @@ def _memo(mail: OutgoingMail) -> EmailMultiAlternatives:
 def _message(
     mail: OutgoingMail, template: str, context: dict[str, Any], title: AnyTitle | None
 ) -> EmailMultiAlternatives:
+    now = timezone.now()
     context = context | {"unsubscribe": unsubscribing.link(mail)}
     message = _Message(
         body=plain_text.laid_out(render_to_string(f"mail/{template}.txt", context), title),
-        from_email=formataddr((settings.TURNPOST_CLUB, settings.TURNPOST_ADDRESS)),
-        reply_to=[formataddr((settings.TURNPOST_CLUB, addresses.reply_address(mail.token)))],
+        from_email=_mailbox(settings.TURNPOST_CLUB, settings.TURNPOST_ADDRESS),
+        reply_to=[_mailbox(settings.TURNPOST_CLUB, addresses.reply_address(mail.token))],
         headers={
             "Message-ID": addresses.message_id(mail.token),
-            "Date": format_datetime(mail.created_at),
+            "Date": format_datetime(mail.created_at if now - mail.created_at < STALE else now),
             "X-Auto-Response-Suppress": "OOF, AutoReply",  # Exchange's word for Auto-Submitted.
             "X-Turnpost-Kind": mail.kind,
             **unsubscribing.headers(mail),
@@ -94,6 +101,15 @@ def _message(
     inlined = css_inline.inline(page, keep_at_rules=True, load_remote_stylesheets=False)
     message.attach_alternative(inlined, "text/html")
     return message
+
+
+def _mailbox(name: str, address: str) -> str:
+    return f"{_literal(name)} <{address}>" if "=?" in name else formataddr((name, address))
+
+
+def _literal(text: str) -> str:
+    """Encodes text that looks like an encoded word (RFC 2047), so that it is shown as written."""
+    return Charset("utf-8").header_encode(text)
 
 
 def _threading(mail: OutgoingMail, thread: str, answered: str) -> dict[str, str]:

@@ -24,13 +24,23 @@ class Memo:
 
 
 def send(
-    address: str, memo: Memo, kind: Kind = Kind.CLUB, question: Question | None = None
+    address: str,
+    memo: Memo,
+    kind: Kind = Kind.CLUB,
+    question: Question | None = None,
+    *,
+    is_for_stranger: bool = False,
 ) -> OutgoingMail:
-    content = msgspec.to_builtins(memo)
-    mail = OutgoingMail.objects.create(address=address, kind=kind, memo=content, question=question)
-    if kind not in OutgoingMail.IN_BULK:
+    mail = OutgoingMail.objects.create(
+        address=address,
+        kind=kind,
+        memo=msgspec.to_builtins(memo),
+        question=question,
+        is_for_stranger=is_for_stranger,
+    )
+    if not (kind in OutgoingMail.IN_BULK or is_for_stranger):
         queueing.enqueue("send_mail", None)
-    elif not OutgoingMail.objects.bulletins().exclude(pk=mail.pk).exists():
+    elif not OutgoingMail.objects.bulletins().due().exclude(pk=mail.pk).exists():
         queueing.enqueue("send_bulletins")  # Only once, or hundreds of tasks would fill the queue.
     return mail
 

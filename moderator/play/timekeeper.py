@@ -3,15 +3,26 @@
 from datetime import UTC, datetime, timedelta
 
 from django.conf import settings
-from django.db.models import Max
+from django.db.models import Max, Q
 from django.utils import timezone
 
 from games.models import Game, Tenure
 from games.rules.match import Match
-from moderator.models import Clock, ClubClock, Leave, MailboxCursor, ShelvedClock
+from moderator.models import (
+    Clock,
+    ClubClock,
+    Leave,
+    MailboxCursor,
+    Outage,
+    OutgoingMail,
+    ShelvedClock,
+)
 from moderator.reader import clock_terms
 from moderator.reader.clock_terms import Terms
 
+Kind, Status = OutgoingMail.Kind, OutgoingMail.Status
+
+LATE = timedelta(minutes=5)  # A turn mail or a reminder that is delayed this long is late.
 OUTAGE = timedelta(minutes=5)  # Beat checks the clocks far more often than this.
 LONGEST_NOTICE = timedelta(days=1)
 SECOND_REMINDER = timedelta(days=2)  # This is counted from the deadline.
@@ -109,14 +120,34 @@ def allow_for_an_answer(game: Game, arrived: datetime | None) -> None:
 def stop(clock: Clock, moment: datetime | None = None) -> None:
     """Charge the time used so far, but none of it that passed while the service was down."""
     now = timezone.now()
+    allow_for_late_mail(clock)
     clock.count_to(min(moment or now, down_since() or now))
     clock.runs_from = None
     clock.count_to(now)
 
 
+def allow_for_late_mail(clock: Clock, *, even_if_untried: bool = False) -> bool:
+    """No time runs while a mail that asks for the move is held up. Says whether one was."""
+    if (began := clock.runs_from) is None:
+        return False
+    now = timezone.now()
+    mails = OutgoingMail.objects.filter(game=clock.pk, holder__seat__number=clock.seat)
+    asking = mails.filter(kind__in=(Kind.TURN, Kind.REMINDER)).exclude(status=Status.FAILED)
+    recent = asking.filter(Q(status=Status.WAITING) | Q(due_at__gt=began) | Q(sent_at__gt=began))
+    for mail in recent.only("kind", "status", "created_at", "due_at", "sent_at").order_by("pk"):
+        is_untold = even_if_untried and (mail.kind, mail.status) == (Kind.TURN, Status.WAITING)
+        held_until = mail.sent_at or (now if is_untold else min(mail.due_at, now))
+        if held_until - mail.created_at >= LATE and held_until > clock.runs_from:
+            clock.count_to(mail.created_at)  # The time before it was fairly used.
+            clock.runs_from = held_until
+    return clock.runs_from != began
+
+
 def down_since() -> datetime | None:
-    """When Turnpost last ran and could read its mail, if that is too long ago."""
+    """When Turnpost last ran and could read and send its mail, if that is too long ago."""
     signs = [ClubClock.objects.values_list("checked_at", flat=True).first()]
+    if outage := Outage.of_all_mail():
+        signs.append(outage.since)
     if settings.TURNPOST_IMAP:
         signs.append(MailboxCursor.objects.aggregate(last=Max("read_at"))["last"] or _NEVER)
     last = min(filter(None, signs), default=None)

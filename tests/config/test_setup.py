@@ -3,12 +3,17 @@
 import base64
 import hashlib
 import io
+import os
+import pty
 import re
+import select
 import stat
+import subprocess
 from urllib.parse import parse_qsl
 
 import pytest
 from aiosmtpd.smtp import AuthResult
+from django.core.management import CommandError
 
 from config import environment, providers, setup_questions
 from moderator.checkup import domain
@@ -138,3 +143,77 @@ def test_the_domains_records_are_checked(dns, settings):
     assert levels(raw) == ["OK", "Note", "OK"]
     dns.is_broken = True
     assert levels(raw) == ["Note"]
+
+
+def test_spf_is_checked_on_the_return_path_that_a_mail_service_gave(dns, settings):
+    settings.TURNPOST_ADDRESS = "turns@club.example"
+    dns.records["pm.service.example"] = ["v=spf1 ip4:192.0.2.1 ~all"]
+    probe = Letter.open(letter("turns@club.example", "Test").as_bytes(), "b@pm.service.example")
+
+    assert next(domain.check(probe, is_own_domain=True)).level == "OK"
+
+
+@pytest.mark.parametrize(
+    ("address", "typed", "incoming", "outgoing"),
+    [
+        ("club@gmx.de", "", "club%40gmx.de:pw@imap.gmx.net", "club%40gmx.de:pw@mail.gmx.net:587"),
+        ("club@gmx.fr", "", "club%40gmx.fr:pw@imap.gmx.com", "club%40gmx.fr:pw@mail.gmx.com:587"),
+        ("club@me.com", "", "club:pw@imap.mail.me.com", "club%40me.com:pw@smtp.mail.me.com:587"),
+        (
+            "turns@club.example",
+            "5\nmo@icloud.com\n",
+            "mo:pw@imap.mail.me.com",
+            "mo%40icloud.com:pw@smtp.mail.me.com:587",
+        ),
+    ],
+)
+def test_servers_and_user_names_are_the_providers(monkeypatch, address, typed, incoming, outgoing):
+    monkeypatch.setattr("sys.stdin", io.StringIO(f"\n{typed}pw\n\n"))
+
+    values = setup_questions.about_mail(address, "")
+
+    assert values["IMAP_URL"] == f"imap+ssl://{incoming}"
+    assert values["EMAIL_URL"] == f"smtp+tls://{outgoing}"
+
+
+def test_a_club_is_warned_off_outlook_com_and_not_off_microsoft_365(monkeypatch, capsys):
+    for address, is_warned in (("club@hotmail.co.uk", True), ("a@club.onmicrosoft.com", False)):
+        monkeypatch.setattr("sys.stdin", io.StringIO("\n"))
+        with pytest.raises(CommandError, match="nothing was saved"):
+            setup_questions.about_mail(address, "")
+        assert ("5.7.139" in capsys.readouterr().out) == is_warned
+
+    assert providers.of("club@hotmail.co.uk").smtp == "smtp-mail.outlook.com"
+    assert providers.of("turns@live.club.example") is None
+
+
+def test_in_a_container_lmtp_listens_where_a_published_port_reaches(monkeypatch, settings, capsys):
+    settings.TURNPOST_SMTP = environment.endpoint("0.0.0.0:2525")
+    monkeypatch.setattr("sys.stdin", io.StringIO("2\n\n\n\n\n"))
+
+    assert setup_questions.about_mail(CLUB, "")["TURNPOST_LMTP"] == "0.0.0.0:2424"
+    assert "lmtp:inet:127.0.0.1:2424" in capsys.readouterr().out
+
+
+def test_a_terminal_takes_a_pasted_code_longer_than_its_line_buffer(service):
+    keyboard, terminal = pty.openpty()
+    code = "from config.setup_questions import ask; print('Got', len(ask('Code')))"
+    command = [*service.command, "shell", "-v0", "-c", code]
+    shown = bytearray()
+
+    def shows(pattern):
+        if select.select([keyboard], [], [], 0.1)[0]:
+            shown.extend(os.read(keyboard, 1 << 16))
+        return re.search(pattern, shown)
+
+    with subprocess.Popen(command, env=service.env, stdin=terminal, stdout=terminal) as asking:
+        try:
+            eventually(lambda: shows(b"Code: "))
+            for piece in [b"x" * 500] * 10 + [b"\n"]:
+                os.write(keyboard, piece)
+                shows(b"")
+            assert eventually(lambda: shows(rb"Got (\d+)\s"))[1] == b"5000"
+        finally:
+            asking.kill()
+            os.close(keyboard)
+            os.close(terminal)

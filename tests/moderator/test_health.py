@@ -80,9 +80,8 @@ def test_mail_that_was_put_off_is_no_illness_nor_is_mail_behind_it(verdict, erro
     assert verdict() == "ok"
 
 
-@pytest.mark.parametrize(("count", "error"), [(1, "ConnectionRefusedError(111)"), (3, GREYLISTED)])
-def test_a_server_that_takes_no_mail_is_noticed(verdict, count, error):
-    owe(count, minutes=6, due_at=ago(-1), error=error)
+def test_a_server_that_puts_off_many_recipients_is_noticed(verdict):
+    owe(3, minutes=6, due_at=ago(-1), error=GREYLISTED, refused_since=ago(6))
     assert verdict() == "outgoing mail keeps failing: run check_mail"
 
     send_one()
@@ -102,7 +101,7 @@ def test_what_piled_up_during_a_long_stop_is_no_illness_at_the_start(verdict, mo
     owe(5, minutes=9000, error="ConnectionRefusedError(111)")
     IncomingMail.objects.create(raw=b"", received_at=ago(9000))
     ClubClock.objects.update(checked_at=ago(9000))
-    assert len(verdict().splitlines()) == 5
+    assert len(verdict().splitlines()) == 4
 
     monkeypatch.setattr(health, "started_at", ago(0.5))
     assert verdict() == "ok"
@@ -111,5 +110,5 @@ def test_what_piled_up_during_a_long_stop_is_no_illness_at_the_start(verdict, mo
 def test_it_asks_the_same_few_questions_of_any_club(verdict, django_assert_max_num_queries):
     owe(50, minutes=0)
 
-    with django_assert_max_num_queries(9):
+    with django_assert_max_num_queries(10):
         assert verdict() == "ok"

@@ -42,6 +42,9 @@ class Dovecot:
 
     password = "s3cret/with@odd:signs"
 
+    def __init__(self, certificate=None, settings=""):
+        self._certificate, self._settings, self.tls_port = certificate, settings, free_port()
+
     def __enter__(self):
         self._program, self.folder, self.port = _program("dovecot"), _folder(), free_port()
         me, group = getpass.getuser(), grp.getgrgid(os.getgid()).gr_name
@@ -51,6 +54,9 @@ class Dovecot:
             default_internal_group = {group}
             default_login_user = {me}
         """
+        encryption = "ssl = no"
+        if self._certificate:
+            encryption = "ssl_cert = <{}\nssl_key = <{}".format(*self._certificate)
         (self.folder / "mail").mkdir()
         (self.folder / "mail").chmod(0o777)
         (self.folder / "dovecot.conf").write_text(f"""
@@ -60,7 +66,8 @@ class Dovecot:
             mail_location = maildir:{self.folder}/mail/box
             protocols = imap
             listen = 127.0.0.1
-            ssl = no
+            {encryption}
+            {self._settings}
             auth_mechanisms = plain xoauth2
             auth_failure_delay = 0
             mailbox_idle_check_interval = 1s
@@ -80,6 +87,16 @@ class Dovecot:
               chroot =
               inet_listener imap {{
                 port = {self.port}
+              }}
+              inet_listener imaps {{
+                port = {self.tls_port if self._certificate else 0}
+              }}
+            }}
+            namespace inbox {{
+              inbox = yes
+              mailbox Rubbish {{
+                special_use = \\Junk
+                auto = create
               }}
             }}
         """)
@@ -103,9 +120,18 @@ class Dovecot:
         self._process.terminate()
         self._process.wait(30)
 
-    def deliver(self, raw, at=None):
+    def deliver(self, raw, at=None, folder="INBOX"):
         with self.session() as imap:
-            assert imap.append("INBOX", None, at, raw)[0] == "OK"
+            assert imap.append(folder, None, at, raw)[0] == "OK"
+
+    def set_readable(self, words, is_readable):
+        """The server still lists a mail whose file it cannot open."""
+        with self.session() as imap:
+            imap.select()  # This moves the files to their last place.
+        for path in (self.folder / "mail" / "box" / "cur").iterdir():
+            path.chmod(0o644)
+            if words in path.read_bytes() and not is_readable:
+                path.chmod(0)
 
     def renumber(self):
         """What a restore from backup does: the same mails, under a new UIDVALIDITY."""

@@ -39,6 +39,7 @@ def make_trouble(desk):
             "mail/",
             f"mail/{held.pk}/",
             f"mail/{IncomingMail.objects.latest('pk').pk}/",
+            "mail/flow/",
             "mail/sent/",
             f"mail/sent/{unsent.pk}/",
             f"questions/{Question.objects.filter(kind='help').latest('pk').pk}/",

@@ -16,6 +16,7 @@ from games.rules.wording import listed
 from moderator import members
 from moderator.jobs import health
 from moderator.management import demo
+from moderator.outbox import outages
 
 
 class Command(BaseCommand):
@@ -47,6 +48,7 @@ class Command(BaseCommand):
             upgrade.run(sys.stderr)
             if options["demo"]:
                 self._fill()
+            outages.try_now()  # A restart often follows a mended setting.
             welcome = self._welcome(with_link=not options["no_link"])
         stop = threading.Event()
         for number in (signal.SIGINT, signal.SIGTERM):

@@ -10,6 +10,8 @@ from tests.support.keeping import another_service, rows_in
 from tests.support.post import address, eventually, kind, reply_to
 from tests.support.records import BUS
 
+AFTER_A_LONG_OUTAGE = "OutgoingMail.objects.create(status='failed', attempts=70_000)"
+
 
 def succeeds(service, *arguments):
     done = service.run(*arguments)
@@ -92,3 +94,17 @@ def test_old_replies_links_and_sessions_work_after_a_move_and_no_mail_goes_twice
     assert len(became.pop("games_restore")) == 2  # Each restore is on record.
     assert became.items() <= comparable(second).items()
     assert [name for name in became if was[name] != became[name]] == ["moderator_outgoingmail"]
+
+
+@pytest.mark.slow
+def test_a_count_of_attempts_that_only_sqlite_could_hold_does_not_block_the_move(tmp_path):
+    with another_service(tmp_path / "old", on_sqlite=True) as old:
+        succeeds(old, "upgrade")
+        succeeds(old, "shell", "-c", AFTER_A_LONG_OUTAGE)
+        succeeds(old, "backup", tmp_path / "club.zip")
+
+    with another_service(tmp_path / "new") as new:
+        succeeds(new, "restore", tmp_path / "club.zip")
+        count = succeeds(new, "shell", "-v0", "-c", "print(OutgoingMail.objects.get().attempts)")
+
+    assert count.stdout == "32767\n"

@@ -2,6 +2,7 @@ import os
 import time
 
 import pytest
+from django.core.management import CommandError
 
 from config.keeping import backup, nightly
 from moderator import members
@@ -85,3 +86,14 @@ def test_moderators_hear_of_a_backup_that_failed(club_folder):
 
     assert (mail.address, mail.memo["headline"]) == ("mo@example.org", "Last night's backup failed")
     assert mail.memo["paragraphs"][0].startswith("Cannot write ")
+
+
+def test_a_backup_that_fails_still_clears_old_ones_away(club_folder, monkeypatch):
+    shelf = club_folder / "backups"
+    old = [aged(shelf / f"nightly-2020-01-0{day}-033000.zip", days=10 - day) for day in range(1, 6)]
+    monkeypatch.setattr(backup, "name_for", lambda _: "no/such/folder.zip")
+
+    with pytest.raises(CommandError, match="Cannot write"):
+        nightly.attend()
+
+    assert nightlies(club_folder) == old[2:]

@@ -59,7 +59,7 @@ def test_a_reply_to_all_is_played_once_and_the_others_replies_not_at_all(club):
     handling.receive("ben@example.org", [tagged, CLUB], bens.as_bytes())
 
     assert club.orders == ["build pub 15"]
-    assert club.outcomes == ["played", "duplicate", "held", "duplicate"]
+    assert club.outcomes == ["played", "held"]
 
 
 def test_the_holder_confirms_by_reply_and_only_once(club):

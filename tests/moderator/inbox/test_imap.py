@@ -1,15 +1,21 @@
 import threading
 import time
+from contextlib import suppress
 from dataclasses import replace
+from datetime import timedelta
 
 import pytest
+from django.utils import timezone
+from imapclient.exceptions import IMAPClientAbortError
 
 from config.environment import imap_url
+from moderator.admin import site
 from moderator.inbox import imap
 from moderator.models import IncomingMail, MailboxCursor
 from moderator.reader import mime
 from moderator.transport import oauth
 from tests.support.club import at_once
+from tests.support.mail_servers import Dovecot
 from tests.support.post import eventually, letter, prose_of, reply_to
 from tests.support.records import BUS
 from tests.support.token_server import TokenServer
@@ -72,7 +78,8 @@ def test_a_new_uidvalidity_neither_drops_nor_repeats_a_mail(dovecot, account):
     dovecot.renumber()
     collect(account)
 
-    assert MailboxCursor.objects.values_list("uid_validity", "last_uid").get() == (12345, 2)
+    inbox = MailboxCursor.objects.get(folder=str(account))
+    assert (inbox.uid_validity, inbox.last_uid) == (12345, 2)
     assert stored() == sent
 
 
@@ -125,3 +132,44 @@ def test_oauth_signs_in_and_keeps_up_with_a_replaced_refresh_token(dovecot, acco
         provider.refresh_token = "revoked"
         with pytest.raises(oauth.OAuthError, match="invalid_grant"):
             collect(account)
+
+
+def test_the_spam_folder_is_read_for_replies_alone(club, dovecot, account):
+    club.start(BUS)
+    reply = reply_to(club.latest("Ann"), "build pub 15").as_bytes()
+    guess = letter("ann@example.org", "build pub 16", subject=f"Re: [{'a' * 24}]")
+    for raw in (letter("shop@example.org", "join").as_bytes(), guess.as_bytes(), reply):
+        dovecot.deliver(raw, folder="Rubbish")
+
+    collect(account)
+    dovecot.deliver(reply)  # Somebody has moved it to the inbox.
+    collect(account)
+
+    assert (club.orders, club.outcomes) == (["build pub 15"], ["played"])
+
+
+@pytest.mark.parametrize("manner", ["no-after", "disconnect-immediately"])
+def test_a_mail_that_cannot_be_fetched_blocks_none_and_is_reported(club, time_machine, manner):
+    club.appoint("Mo")
+    first, bad, last = mails(3)
+    with Dovecot(settings=f"imap_fetch_failure = {manner}") as dovecot:
+        account = imap_url(dovecot.url)
+        for raw in (first, bad, last):
+            dovecot.deliver(raw)
+        dovecot.set_readable(b"Mail 1", False)
+
+        for _ in range(5):
+            with suppress(IMAPClientAbortError):
+                collect(account)
+
+        assert stored() == [first, last]
+        assert MailboxCursor.objects.get(folder=str(account)).read_at
+        (told,) = club.post.to("Mo")
+        assert "The provider will not hand over a mail in INBOX" in prose_of(told)
+        assert "will not hand over 1 mail" in repr(site.needs())
+
+        dovecot.set_readable(b"Mail 1", True)
+        time_machine.move_to(timezone.now() + timedelta(minutes=2))
+        collect(account)
+
+    assert (stored(), site.needs()) == ([first, last, bad], {})

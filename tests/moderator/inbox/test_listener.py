@@ -90,4 +90,4 @@ def test_lmtp_answers_for_each_recipient(club):
     finally:
         listener.stop()
 
-    assert IncomingMail.objects.count() == 2
+    assert IncomingMail.objects.get().recipient == CLUB

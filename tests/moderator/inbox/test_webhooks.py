@@ -4,11 +4,16 @@ import json
 
 import pytest
 
-from moderator.models import IncomingMail
-from tests.support.post import recipient, reply_to
+from moderator.models import AddressFlag, IncomingMail, Outage
+from tests.support.post import CLUB, prose_of, recipient, reply_to
 from tests.support.records import BUS
 
 SECRET = "abcdefgh:ijklmnop"
+SIGNED = {
+    "timestamp": "1",
+    "token": "t",
+    "signature": hmac.new(b"key", b"1t", "sha256").hexdigest(),
+}
 
 
 @pytest.fixture
@@ -19,9 +24,9 @@ def reply(club, settings):
     return reply_to(club.latest("Ann"), "build pub 15")
 
 
-def post_to(client, provider, payload, secret=SECRET):
+def post_to(client, provider, payload, secret=SECRET, *, is_event=False):
     headers = {"Authorization": f"Basic {base64.b64encode(secret.encode()).decode()}"}
-    is_form = provider in ("mailgun", "sendgrid")
+    is_form = provider in ("mailgun", "sendgrid") and not is_event
     options = {} if is_form else {"content_type": "application/json"}
     path = "/inbound/mailgun/mime" if provider == "mailgun" else f"/inbound/{provider}/"
     return client.post(path, payload, headers=headers, **options).status_code
@@ -29,11 +34,6 @@ def post_to(client, provider, payload, secret=SECRET):
 
 def payloads(reply):
     raw, to, sender = reply.as_string(), recipient(reply), "ann@example.org"
-    signed = {
-        "timestamp": "1",
-        "token": "t",
-        "signature": hmac.new(b"key", b"1t", "sha256").hexdigest(),
-    }
     content = {
         "email_rfc822": base64.b64encode(raw.encode()).decode(),
         "email_rfc822_is_base64": True,
@@ -42,7 +42,7 @@ def payloads(reply):
     return {
         "postmark": {"RawEmail": raw, "OriginalRecipient": to},
         "sendgrid": {"email": raw, "envelope": json.dumps({"from": sender, "to": [to]})},
-        "mailgun": {"body-mime": raw, "sender": sender, "recipient": to, **signed},
+        "mailgun": {"body-mime": raw, "sender": sender, "recipient": to, **SIGNED},
         "sparkpost": [
             {"msys": {"relay_message": {"content": content, "rcpt_to": to, "protocol": "smtp"}}}
         ],
@@ -74,3 +74,74 @@ def test_nothing_is_taken_with_a_wrong_secret_or_with_none_set(client, reply, se
     settings.TURNPOST_WEBHOOK_SECRET, settings.ANYMAIL = None, {}
     assert post_to(client, "postmark", payload) == 403
     assert not IncomingMail.objects.exists()
+
+
+def test_a_latin_1_mail_does_not_spoil_its_batch(club, client, reply):
+    latin = b"From: ben@example.org\nContent-Type: text/plain; charset=latin-1\n\nname Ren\xe9\n"
+    content = {"email_rfc822": base64.b64encode(latin).decode(), "email_rfc822_is_base64": True}
+    other = {"msys": {"relay_message": {"content": content, "rcpt_to": CLUB, "protocol": "smtp"}}}
+
+    assert post_to(client, "sparkpost", [other, *payloads(reply)["sparkpost"]]) == 200
+
+    assert club.orders == ["build pub 15"]
+    assert '"name René"' in prose_of(club.post.to("Ben")[1])
+
+
+def events(provider, words, *, is_bounce=True):
+    to = "Ann@example.org"
+    mailgun = {
+        "event": "failed",
+        "severity": "permanent" if is_bounce else "temporary",
+        "recipient": to,
+        "delivery-status": {"message": words},
+    }
+    sparkpost = {"type": "bounce" if is_bounce else "delay", "raw_rcpt_to": to, "raw_reason": words}
+    return {
+        "postmark": {
+            "RecordType": "Bounce",
+            "Type": "HardBounce" if is_bounce else "Transient",
+            "MessageID": "883953f4-6105-42a2-a16a-77a8eac79483",
+            "Email": to,
+            "Details": words,
+        },
+        "sendgrid": [
+            {"event": "bounce" if is_bounce else "deferred", "email": to, "reason": words}
+        ],
+        "mailgun": {"signature": SIGNED, "event-data": mailgun},
+        "sparkpost": [{"msys": {"message_event": sparkpost}}],
+        "mailjet": [
+            {
+                "event": "bounce",
+                "hard_bounce": is_bounce,
+                "error": "user unknown" if is_bounce else "greylisted",
+                "email": to,
+                "smtp_reply": words,
+            }
+        ],
+    }[provider]
+
+
+@pytest.mark.parametrize("provider", ["postmark", "sendgrid", "mailgun", "sparkpost", "mailjet"])
+def test_a_bounce_event_flags_the_address_and_a_delay_does_not(client, reply, provider):
+    delay, bounce = events(provider, "450 Later", is_bounce=False), events(provider, "550 5.1.1 No")
+
+    assert post_to(client, provider, delay, is_event=True) == 200
+    assert post_to(client, provider, bounce, "wrong:secret", is_event=True) == 401
+    assert not AddressFlag.objects.exists()
+
+    assert post_to(client, provider, bounce, is_event=True) == 200
+    flag = AddressFlag.objects.get()
+    assert (flag.address, flag.reason) == ("ann@example.org", "550 5.1.1 No")
+
+
+def test_an_event_about_the_clubs_own_limit_flags_nobody(client, reply):
+    assert post_to(client, "sparkpost", events("sparkpost", "550 Exceed sending limit")) == 200
+
+    assert not AddressFlag.objects.exists()
+    assert "sending limit" in Outage.current().said
+
+
+@pytest.mark.parametrize("payload", [{"RecordType": "Open"}, {"RecordType": 7}, [], [7], {}])
+def test_no_other_event_is_a_server_error(client, reply, payload):
+    for provider in ("postmark", "sendgrid", "mailgun", "sparkpost", "mailjet"):
+        assert post_to(client, provider, json.dumps(payload), is_event=True) in (200, 400, 401)

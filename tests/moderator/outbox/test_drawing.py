@@ -12,8 +12,8 @@ from games.rules.registry import TITLES
 from games.rules.view import Picture
 from moderator import tasks
 from moderator.jobs import leases
-from moderator.models import Drawing, OutgoingMail
-from moderator.outbox import drawing, painter, pictures
+from moderator.models import Drawing
+from moderator.outbox import drawing, outages, painter, pictures
 from tests.support.games import random_game
 from tests.support.post import free_port, html_of, prose_of
 from tests.support.records import CARDS
@@ -46,10 +46,10 @@ def test_pictures_are_kept_through_an_outage_and_then_cleared_away(club, setting
     drawing.clear_away()
 
     settings.EMAIL_PORT = club.post.port
-    OutgoingMail.objects.update(due_at=timezone.now())
+    outages.try_now()
     tasks.sweep()
 
-    assert [len(images(mail)) for mail in club.post.mails] == [2, 1]
+    assert [len(images(club.latest(name))) for name in ("Ann", "Ben")] == [2, 1]
     assert not Drawing.objects.exists()
 
 

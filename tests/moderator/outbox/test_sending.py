@@ -1,16 +1,15 @@
 from base64 import b64decode
-from datetime import timedelta
 from functools import partial
-from smtplib import SMTPAuthenticationError
 
 import pytest
 from aiosmtpd.smtp import AuthResult
 from django.db import transaction
 from django.utils import timezone
 
-from moderator import tasks
-from moderator.models import OutgoingMail
-from moderator.outbox import memos, retry_policy, sending
+from games.models import Tenure
+from moderator import members, tasks
+from moderator.models import Outage, OutgoingMail
+from moderator.outbox import memos, notices, sending
 from tests.support.club import at_once
 from tests.support.post import PostOffice, free_port, kind, prose_of
 from tests.support.records import BUS
@@ -18,6 +17,7 @@ from tests.support.token_server import TokenServer
 
 
 def time_passes():
+    Outage.objects.update(retry_at=timezone.now())
     OutgoingMail.objects.update(due_at=timezone.now())
     tasks.sweep()
 
@@ -73,21 +73,12 @@ def test_racing_senders_send_each_mail_once(club, settings):
     game = club.start(BUS)
     settings.EMAIL_PORT = club.post.port
     OutgoingMail.objects.update(due_at=timezone.now())
+    Outage.objects.all().delete()
 
     assert at_once(*[partial(sending.send_due, game.pk)] * 4) == [None] * 4
 
     assert len(club.post.mails) == 3
     assert set(game.mails.values_list("status", "position")) == {("sent", "")}
-
-
-def test_a_refusal_that_is_about_the_clubs_account_loses_no_mail(club):
-    club.post.refusals["ann@example.org"] = "550 5.4.5 Daily user sending limit exceeded"
-    club.start(BUS)
-    club.post.refusals.clear()
-
-    time_passes()
-
-    assert kind(club.latest("Ann")) == "turn"
 
 
 class OAuthPostOffice(PostOffice):
@@ -106,23 +97,18 @@ def test_mail_is_sent_with_oauth(club, settings):
     assert len(office.mails) == 3
 
 
-def test_while_the_server_is_down_one_try_speaks_for_the_whole_outbox(club, settings):
-    settings.EMAIL_PORT = free_port()
-    for number in range(5):
-        memos.send(f"member{number}@example.org", memos.Memo("Hello"))
-    OutgoingMail.objects.update(attempts=0, created_at=timezone.now() - timedelta(days=1))
+@pytest.mark.parametrize("name", ["=?utf-8?q?a=0Ab?=", "=?utf-8?q?Mo?=", "Zoë =?x?b?=?="])
+def test_text_that_looks_like_an_encoded_word_stays_as_written(club, settings, name):
+    settings.TURNPOST_CLUB = name
+    members.trusted(name, "ann@example.org")
+    game = club.start(BUS, name=name)
+    Tenure.objects.filter(seat__number=0).update(name=name)
+    notices.resend(game, game.holders()[0])
 
-    time_passes()
-
-    assert sorted(OutgoingMail.objects.values_list("attempts", flat=True)) == [0, 0, 0, 0, 1]
-    soon = timezone.now() + retry_policy.FIRST_RETRY
-    assert all(
-        mail.due_at <= soon and "Refused" in mail.error for mail in OutgoingMail.objects.all()
-    )
-
-
-def test_a_wrong_password_is_not_tried_every_few_seconds():
-    assert retry_policy.pause(SMTPAuthenticationError(535, b"No")) == timedelta(minutes=5)
+    mail = club.latest("Ann")
+    assert len(club.post.to("Ann")) == 2
+    assert [mail[field].addresses[0].display_name for field in ("To", "From")] == [name] * 2
+    assert mail["Subject"] == f"Your turn: {game}"
 
 
 def test_a_leagues_mail_to_many_goes_out_whole_and_once(club):
