@@ -137,7 +137,7 @@ def allow_for_late_mail(clock: Clock, *, even_if_untried: bool = False) -> bool:
     for mail in recent.only("kind", "status", "created_at", "due_at", "sent_at").order_by("pk"):
         is_untold = even_if_untried and (mail.kind, mail.status) == (Kind.TURN, Status.WAITING)
         held_until = mail.sent_at or (now if is_untold else min(mail.due_at, now))
-        if held_until - mail.created_at >= LATE and held_until > clock.runs_from:
+        if held_until - mail.created_at >= LATE and held_until > (clock.runs_from or began):
             clock.count_to(mail.created_at)  # The time before it was fairly used.
             clock.runs_from = held_until
     return clock.runs_from != began

@@ -31,12 +31,16 @@ class Members:
 
     def __init__(self, club):
         self.club, self.chance, self.read, self.thinking = club, Random(1), 0, {}
+        self.last_asked = {}
 
     def act(self):
         now, mails = timezone.now(), self.club.post.mails
         for mail in filter(lambda each: kind(each) == "turn", mails[self.read :]):
-            thought = LONGEST_THOUGHT * self.chance.random() ** 3
-            self.thinking[int(mail["X-Turnpost-Game"])] = (now + thought, mail)
+            game_id, thought = int(mail["X-Turnpost-Game"]), self.chance.random() ** 3
+            # A turn of BUS can take several replies, and its clock runs through them all.
+            goes_on = self.last_asked.get(game_id) == recipient(mail)
+            self.last_asked[game_id] = recipient(mail)
+            self.thinking[game_id] = (now if goes_on else now + LONGEST_THOUGHT * thought, mail)
         self.read = len(mails)
         for game_id, (ready, mail) in list(self.thinking.items()):
             if ready <= now:
