@@ -17,6 +17,7 @@ from django.core.exceptions import ImproperlyConfigured
 from environ import Env
 
 from config import saved_settings
+from games.rules.grammar import without_joiners
 from moderator.transport.mailbox_account import MailboxAccount
 
 Value = TypeVar("Value")
@@ -112,7 +113,7 @@ def site_url(value: str) -> str:
 
 
 def club_name(value: str) -> str:
-    _require(value.isprintable() and 0 < len(value) <= 60)
+    _require(without_joiners(value).isprintable() and 0 < len(value) <= 60)
     return value.replace(";", ",")  # Words after a semicolon could be read as an order.
 
 

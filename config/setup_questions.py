@@ -16,6 +16,7 @@ from django.core.management import CommandError
 
 from config import environment as env
 from config import providers
+from games.rules.grammar import without_joiners
 from moderator.inbox.webhooks import PROVIDERS as WEBHOOKS
 from moderator.transport import oauth
 
@@ -55,7 +56,7 @@ def ask(
         if optional and answer.lower() in ("", "none"):
             return ""
         try:
-            if answer and answer.isprintable():
+            if answer and without_joiners(answer).isprintable():
                 check(answer)
                 return answer
             print(f"  {hint}")

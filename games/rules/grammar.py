@@ -20,6 +20,15 @@ NUMBER = r"[0-9]{1,3}"
 LINK = r"(?: ?(?:-+>?|[>,/\u2192]) ?| to | )"
 PATH = rf"{NUMBER}(?:{LINK}{NUMBER})*"
 
+JOINERS = "\u200c\u200d"
+
+# A joiner does its work in Arabic, Indic and like scripts, and within an emoji. Elsewhere it hides.
+_JOINING = r"[\u0620-\u0dff\u1000-\u109f\u1780-\u18af]"
+_EMOJI = r"[\u2190-\u2bff\ufe0f\U0001f300-\U0001faff]"
+_IDLE_JOINERS = re.compile(
+    rf"((?<={_JOINING})(?:\u200c(?=[{JOINERS}]*{_JOINING})|\u200d)"
+    rf"|(?<={_EMOJI})\u200d(?={_EMOJI}))|[{JOINERS}]+"
+)
 _DASHES = dict.fromkeys([*range(0x2010, 0x2016), 0x2212], "-") | {0xD7: "x"}
 _QUOTES = "\"'`\u2018\u2019\u201c\u201d\u201e\u00ab\u00bb"
 _SMALL_WORDS = frozenset(
@@ -27,7 +36,7 @@ _SMALL_WORDS = frozenset(
 )
 _PREAMBLE = re.compile(r"\A(?:(?:and|then|please),? )+")
 _COURTESY = re.compile(
-    r" (?:please|thanks|thank you|:-?[)d]|[\u2600-\u27bf\U0001f300-\U0001faff]\S{0,5})[.!]*\Z"
+    r" (?:please|thanks|thank you|:-?[)d]|[\u2600-\u27bf\U0001f300-\U0001faff]\S{0,10})[.!]*\Z"
 )
 _AFTER_VERB = re.compile(r"(?![a-z]):? ?")
 _FAREWELLS = frozenset({"take care"})
@@ -38,8 +47,13 @@ def tidy(text: str) -> str:
     if not text.isascii():
         text = unicodedata.normalize("NFKC", text).translate(_DASHES)
     if not text.isprintable():
-        text = "".join(letter for letter in text if letter.isprintable() or letter.isspace())
+        text = "".join(c for c in text if c.isprintable() or c.isspace() or c in JOINERS)
+        text = _IDLE_JOINERS.sub(r"\1", text)
     return " ".join(text.split())
+
+
+def without_joiners(text: str) -> str:
+    return re.sub(f"[{JOINERS}]", "", text)
 
 
 def order_lines(text: str) -> list[str]:

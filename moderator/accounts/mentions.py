@@ -8,6 +8,8 @@ from typing import Any
 
 from django.db.models import QuerySet
 
+from games.rules.grammar import JOINERS, without_joiners
+
 NOBODY = "a former member"
 
 _GAP = r"[\s>]+"  # A name may be wrapped onto the next line, even inside a quote.
@@ -83,5 +85,11 @@ class Mentions:
 
 def _any_of(names: Iterable[str]) -> str:
     """Returns a pattern for these whole names, longest first. With none, it never matches."""
-    spelt = (_GAP.join(map(re.escape, name.split())) for name in sorted(names, key=len)[::-1])
+    spelt = (_GAP.join(map(_word, name.split())) for name in sorted(names, key=len)[::-1])
     return rf"(?<!\w)(?:{'|'.join(spelt) or '(?!)'})(?![\w@])"
+
+
+def _word(word: str) -> str:
+    """People write the same name with and without its joiners."""
+    between = "" if word.isascii() else f"[{JOINERS}]?"
+    return between.join(map(re.escape, without_joiners(word)))

@@ -1,5 +1,6 @@
 """Pages for tracing received and sent mail, and for answering players' questions."""
 
+from collections.abc import Callable
 from typing import Any
 
 from django import forms
@@ -16,7 +17,7 @@ from games.models import Player, Tenure
 from games.rules.grammar import tidy
 from moderator import members
 from moderator.actions import chat
-from moderator.admin import readings, stuck_mail
+from moderator.admin import mail_search, readings, stuck_mail
 from moderator.admin.panel import PAGE, READING, site, telling_refusals
 from moderator.inbox import unfetched
 from moderator.jobs import health
@@ -26,7 +27,6 @@ from moderator.outbox import outages
 from moderator.transport import addresses, replies
 from moderator.web.access import member
 
-_TAGGED = rf"\+{addresses.TOKEN}@"
 LISTED = 5000  # The most mails listed, as counting millions is slow. Search finds older ones.
 
 site.add_section("Mail", "mail", rank=20)
@@ -46,29 +46,27 @@ class AnswerForm(forms.Form):
 
 @site.page("mail/", "mail", methods=READING)
 def received(request: HttpRequest) -> HttpResponse:
-    mails = IncomingMail.objects.select_related("game").defer("raw", "reading", "game__position")
+    mails = IncomingMail.objects.select_related("game", "in_reply_to__holder__seat")
+    mails = mails.defer("raw", "reading", "game__position")
     trouble = Q(outcome__in=IncomingMail.UNPLAYED)
-    return _listing(request, "admin/received.html", mails, "sender", trouble)
+    return _listing(request, "admin/received.html", mails, mail_search.sent_by, trouble)
 
 
 @site.page("mail/sent/", "sent", methods=READING)
 def sent(request: HttpRequest) -> HttpResponse:
     mails = OutgoingMail.objects.select_related("game", "holder__player")
     trouble = Q(status__in=(OutgoingMail.Status.WAITING, OutgoingMail.Status.FAILED))
-    return _listing(request, "admin/sent.html", mails, "address", trouble)
+    return _listing(request, "admin/sent.html", mails, mail_search.sent_to, trouble)
 
 
 def _listing(
-    request: HttpRequest, template: str, mails: QuerySet[Any], address: str, trouble: Q
+    request: HttpRequest, template: str, mails: QuerySet[Any], find: Callable[[str], Q], trouble: Q
 ) -> HttpResponse:
     search = Search(request.GET)
     search.is_valid()  # Invalid fields are left out of `cleaned_data`.
     wanted = search.cleaned_data
     if text := wanted.get("q"):
-        named = Player.objects.filter(name__icontains=text).values("emailaddress__email")
-        # A looped mail has a reply token in From, and substring searches could reveal it.
-        within = Q(**{f"{address}__icontains": text}) & ~Q(**{f"{address}__regex": _TAGGED})
-        mails = mails.filter(within | Q(**{f"{address}__in": named}))
+        mails = mails.filter(find(text))
     if wanted.get("game"):
         mails = mails.filter(game__pk=wanted["game"])
     if wanted.get("only"):

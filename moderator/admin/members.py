@@ -3,7 +3,6 @@
 from django import forms
 from django.contrib import messages
 from django.core.paginator import Paginator
-from django.db.models import Q
 from django.db.models.functions import Lower
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
@@ -15,6 +14,7 @@ from games.rules.refusal import Refusal
 from moderator import members
 from moderator.admin import membership
 from moderator.admin.panel import PAGE, site, telling_refusals
+from moderator.members import search
 from moderator.models import AddressFlag
 from moderator.web import access
 
@@ -46,8 +46,8 @@ def index(request: HttpRequest) -> HttpResponse:
             messages.success(request, f"{player} is a member, and a welcome is on its way.")
             return redirect("admin:members")
     text = tidy(request.GET.get("q", "")[:254])
-    found = Player.objects.filter(Q(name__icontains=text) | Q(email__icontains=text))
-    page = Paginator(found.order_by(Lower("name"), "pk"), PAGE).get_page(request.GET.get("page"))
+    found = search.players(text).order_by(Lower("name"), "pk")
+    page = Paginator(found, PAGE).get_page(request.GET.get("page"))
     return site.render(request, "admin/members.html", {"page": page, "form": form, "q": text})
 
 

@@ -5,6 +5,7 @@ from itertools import count
 from random import SystemRandom
 
 from games.models import Player
+from games.rules.grammar import tidy
 from games.rules.record import MAX_NAME
 from moderator import members
 from moderator.models import Proposal
@@ -39,7 +40,7 @@ def distinct(wanted: Sequence[str]) -> list[str]:
     """Makes the names unique, so that a second Ann becomes "Ann 2"."""
     taken: dict[str, str] = {}
     for name in wanted:
-        tries = (f"{name[: MAX_NAME - 2].strip()} {n}" if n > 1 else name for n in count(1))
+        tries = (f"{tidy(name[: MAX_NAME - 2])} {n}" if n > 1 else name for n in count(1))
         free = next(each for each in tries if each.casefold() not in taken)
         taken[free.casefold()] = free
     return list(taken.values())

@@ -15,6 +15,7 @@ from django.db import transaction
 from games import ledger
 from games.models import Game, LedgerEntry, Player, Reason, Source, Tenure
 from games.rules.contract import Move
+from games.rules.grammar import tidy
 from games.rules.match import Match, Submission, read_setup
 from games.rules.record import MAX_NAME, Ending, Record, usable_names
 from moderator.outbox import memos, notices
@@ -166,7 +167,7 @@ def pass_seat(
     agreements.lapse_motion(game, answers)
     if holder.player:
         memos.send(holder.player.email, memos.Memo(f"You have left {game}", news))
-    name = f"{holder.name[: MAX_NAME - 8].strip()} (bot {seat.number + 1})"
+    name = f"{tidy(holder.name[: MAX_NAME - 8])} (bot {seat.number + 1})"
     if newcomer:
         names = [*(other.shown_name for other in game.holders()), newcomer.name]
         name = usable_names(names, game.rules.grammar.understands)[-1]
