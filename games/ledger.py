@@ -104,9 +104,9 @@ class Batch:
         """Record a clock event for the log. The clock itself is stored outside the ledger."""
         self._add(Kind.CLOCK, {"report": [report]}, source)
 
-    def handover(self, seat: int, source: Source) -> int:
+    def handover(self, seat: int, source: Source, *, is_cover: bool = False) -> int:
         """Record a seat's handover and return the entry's number. `Tenure` names the holder."""
-        return self._add(Kind.HANDOVER, {}, source, seat).number
+        return self._add(Kind.HANDOVER, {"cover": True} if is_cover else {}, source, seat).number
 
     def replayed(self) -> Match:
         """Replay the game with these entries added. Raises `BrokenLedger` if that fails."""

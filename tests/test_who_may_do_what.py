@@ -95,6 +95,7 @@ TABLE = """
     /leagues/<league_id>/                               watchers   -
     /leagues/<league_id>/rules/                         watchers   -
     /leagues/<league_id>/hall-of-fame/                  watchers   -
+    /leagues/<league_id>/leave/                         members    -
     /leagues/<league_id>/membership/                    -          members
     /leagues/<league_id>/seasons/<number>/              watchers   -
     /leagues/<league_id>/seasons/<number>/cross-table/  watchers   -
@@ -173,7 +174,7 @@ TABLE = """
     /panel/leagues/new/                                 moderator  moderator
     /panel/leagues/<league_id>/                         moderator  -
     /panel/leagues/<league_id>/rules/                   moderator  moderator
-    /panel/leagues/<league_id>/act/                     -          moderator
+    /panel/leagues/<league_id>/act/                     moderator  moderator
     /panel/leagues/<league_id>/roster/                  moderator  moderator
     /panel/leagues/<league_id>/roster/add/              -          moderator
     /panel/leagues/<league_id>/members/<member_id>/     moderator  moderator

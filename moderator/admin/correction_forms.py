@@ -11,8 +11,9 @@ from games.rules.grammar import order_lines, tidy
 from games.rules.wording import with_names
 from moderator.corrections import history, present, seats_and_clocks
 from moderator.corrections.draft import Change
+from moderator.leagues.models import Season
 
-BOT = "bot"
+BOT, COVER = "bot", "cover"
 _AS_TYPED = {"autocapitalize": "none", "spellcheck": "false"}
 
 
@@ -130,11 +131,21 @@ class HandoverForm(CorrectionForm):
         free = Player.objects.filter(is_active=True).exclude(pk__in=seated).order_by("name")
         choices = [(BOT, "The bot"), *((str(p.pk), f"{p} ({p.email})") for p in free)]
         newcomer = forms.ChoiceField(label="Who takes the seat", choices=choices)
-        return {"seat": self._seat("Who leaves"), "newcomer": newcomer}
+        fields = {"seat": self._seat("Who leaves"), "newcomer": newcomer}
+        if Season.objects.filter(fixtures__game=self.game, closed_at=None).exists():
+            fields["extent"] = forms.ChoiceField(
+                label="In the league",
+                choices=[(COVER, "Cover this game only"), ("out", "The leaver drops out")],
+                initial=COVER,
+                required=False,
+                widget=forms.RadioSelect,
+            )
+        return fields
 
     def change(self) -> Change:
         seat, newcomer = self.cleaned_data["seat"], self.cleaned_data["newcomer"]
-        return seats_and_clocks.Handover(seat, None if newcomer == BOT else int(newcomer))
+        is_cover = self.cleaned_data.get("extent") == COVER
+        return seats_and_clocks.Handover(seat, None if newcomer == BOT else int(newcomer), is_cover)
 
 
 class PauseForm(CorrectionForm):

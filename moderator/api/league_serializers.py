@@ -101,6 +101,7 @@ class DivisionSerializer(PlainSerializer):
 
 class ScoreboardSerializer(PlainSerializer):
     season = SeasonSerializer()
+    is_undecided = s.BooleanField(help_text="It has closed, but a game has been reopened.")
     seed = s.IntegerField(source="season.seed")
     rules = LeagueRulesSerializer(source="season.rules")
     divisions = DivisionSerializer(many=True, help_text="None until it has begun.")
@@ -108,7 +109,7 @@ class ScoreboardSerializer(PlainSerializer):
 
 class ChampionsSerializer(PlainSerializer):
     season = s.IntegerField()
-    champions = EntrantSerializer(many=True)
+    champions = EntrantSerializer(many=True, help_text="None while the title is undecided.")
 
 
 class CareerSerializer(PlainSerializer):
@@ -153,6 +154,7 @@ class PlayerSeasonSerializer(PlainSerializer):
     league = s.IntegerField(source="season.league_id")
     season = s.IntegerField(source="season.number")
     division = s.IntegerField()
+    is_undecided = s.BooleanField(help_text="A game is reopened, so the rank may change.")
     rank = s.IntegerField(allow_null=True)
     points = s.FloatField()
     has_dropped_out = s.BooleanField()

@@ -14,7 +14,7 @@ from games.models.reason import MAX_REASON
 from games.rules.grammar import tidy
 from games.rules.refusal import Refusal
 from games.rules.wording import listed
-from moderator.corrections.draft import RULE, Change, Draft, Shuffle
+from moderator.corrections.draft import RULE, Change, Draft, Shuffle, planned
 from moderator.corrections.history import Reopen, Replace, RollBack, Strike
 from moderator.corrections.present import Adjudicate, Adjust, Cancel, EnterOrders
 from moderator.corrections.seats_and_clocks import Extend, Handover, Pause, SetClock
@@ -60,6 +60,7 @@ def preview(game: Game, change: Change) -> Draft:
         change.plan(draft)
         for holder in referee.deserted(draft.holders, draft.after):
             draft.summary.append(f"The bot takes the seat of {holder}.")
+        planned.send(Draft, draft=draft, change=change)
     except (BrokenLedger, msgspec.DecodeError) as fault:
         remedy = 'Ask whoever runs the server to run "verify_ledger --rebuild".'
         raise Refusal(RULE, f"This game is damaged ({fault}). {remedy}") from None

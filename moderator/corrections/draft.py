@@ -7,6 +7,7 @@ from functools import cached_property
 from random import SystemRandom
 
 import msgspec
+from django.dispatch import Signal
 
 from games import ledger, log
 from games.models import Game, Kind, LedgerEntry, Player, Reason, Source
@@ -18,6 +19,9 @@ from moderator.play import referee
 from moderator.play.referee import Concluded
 
 RULE = "Corrections"
+
+# Sent with a `draft` and its `change`, so that leagues can add their consequences to the summary.
+planned = Signal()
 
 
 class Shuffle(StrEnum):

@@ -19,6 +19,7 @@ MAX_HOURS = clock_terms.LONGEST // clock_terms.HOUR
 class Handover(Change, frozen=True):
     seat: int
     player: int | None  # None for the bot.
+    is_cover: bool = False  # In a league, the leaver then misses this game and no other.
 
     def plan(self, draft: Draft) -> None:
         draft.check_running()
@@ -33,7 +34,11 @@ class Handover(Change, frozen=True):
     def carry_out(self, draft: Draft, reason: Reason, answers: Answers) -> Concluded:
         leaver, newcomer = draft.holders[self.seat], self._newcomer()
         news = [f"A moderator has given your seat to {newcomer or 'the bot'}.", str(reason)]
-        holder = referee.pass_seat(draft.batch, leaver, newcomer, Source.MODERATOR, news, answers)
+        if self.is_cover:
+            news.append("That is cover for this game only. Your place in the league is kept.")
+        holder = referee.pass_seat(
+            draft.batch, leaver, newcomer, Source.MODERATOR, news, answers, is_cover=self.is_cover
+        )
         briefing = (
             f"You take over from {leaver}, with all that the seat has. This mail has the latest "
             'moves and the position. Reply "rules" for the rules, or "history all" for the story.'

@@ -107,8 +107,11 @@ def _standings(league: League, player: Player | None) -> list[str]:
     season = league.last_begun()
     if season is None:
         return [f"{league} has played no season yet. {letters.next_start(league, player)}"]
-    sections = digest.standings(scoreboard.of(season), player)
+    board = scoreboard.of(season)
+    sections = digest.standings(board, player)
     lead = f"This is how {season} {'ended' if season.closed_at else 'stands'}."
+    if board.is_undecided:
+        lead = f"{season} is undecided, as a game has been reopened. This is how it stands."
     return [lead, *_flat(sections), *page_links.at("See more", season.get_absolute_url())]
 
 

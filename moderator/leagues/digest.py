@@ -40,7 +40,8 @@ def _lines(
         return [f"No game has finished. The players are {listed(names)}."]
     most = OWN if is_own or len(board.divisions) == 1 else OTHERS
     rows = [row for n, row in enumerate(division.rows) if n < most or _is(row, reader)]
-    lines = [_line(row, reader, is_final=board.season.closed_at is not None) for row in rows]
+    is_final = board.season.closed_at is not None and division.is_played_out
+    lines = [_line(row, reader, is_final=is_final) for row in rows]
     if left_out := len(division.rows) - len(rows):
         lines.append(f"And {count(left_out, 'other')}.")
     return lines

@@ -7,7 +7,7 @@ from collections import Counter
 from collections.abc import Sequence
 from datetime import timedelta
 
-from django.db.models import Exists, OuterRef, Q, QuerySet
+from django.db.models import Exists, F, OuterRef, Q, QuerySet
 from django.utils import timezone
 
 from games.models import Kind, LedgerEntry, Player, Source, Tenure
@@ -40,9 +40,10 @@ def just_cancelled() -> QuerySet[Fixture]:
     )
 
 
-def are_all_played(season: Season) -> bool:
+def are_all_played(season: Season, apart_from: Fixture | None = None) -> bool:
     unfinished = waiting(season) | season.fixtures.filter(game__to_move__isnull=False)
-    return not (unfinished.exists() or just_cancelled().filter(season=season).exists())
+    awaited = (unfinished, just_cancelled().filter(season=season))
+    return not any(each.exclude(pk=apart_from.pk if apart_from else 0).exists() for each in awaited)
 
 
 def note_dropouts(season: Season) -> None:
@@ -69,7 +70,7 @@ def _lost_a_seat(season: Season, since: str) -> Exists:
         kind=Kind.HANDOVER,
         source__in=(Source.TIMEOUT, Source.MODERATOR),
         at__gt=OuterRef(OuterRef(since)),
-    )
+    ).exclude(payload__has_key="cover")
     seats = Tenure.objects.filter(player=OuterRef("player"), seat__game__fixture__season=season)
     return Exists(seats.filter(Exists(handovers)))
 
@@ -80,20 +81,34 @@ def drop(entry: Entry, why: str = "") -> None:
     entry.save(update_fields=["has_dropped_out"])
     Season.objects.filter(pk=entry.season_id).update(is_stale=True)
     theirs = entry.season.league.members.filter(player=entry.player_id or 0)
-    theirs.exclude(status=Status.LEFT).update(status=Status.OUT, is_reserve=False)
+    theirs.exclude(status=Status.LEFT).update(
+        status_if_let_back=F("status"), status=Status.OUT, is_reserve=False
+    )
     if why:
         letters.dropped_out(entry, why)
 
 
 def reinstate(entry: Entry) -> None:
     """Lets a dropout back in. Games that began without them stay as they are."""
-    if entry.player is None or not entry.player.is_active:
-        raise Refusal("Dropouts", f"{entry} is suspended or erased, and so cannot play.")
+    status = status_once_back(entry)
     entry.has_dropped_out, entry.in_since = False, timezone.now()
     entry.save(update_fields=["has_dropped_out", "in_since"])
     Season.objects.filter(pk=entry.season_id).update(is_stale=True)
-    status = Status.UNDECIDED if entry.season.rules.must_confirm else Status.PLAYING
-    entry.season.league.members.filter(player=entry.player).update(status=status)
+    theirs = entry.season.league.members.filter(player=entry.player)
+    theirs.update(status=status, status_if_let_back="")
+
+
+def status_once_back(entry: Entry) -> Member.Status:
+    """Letting a dropout back in keeps whatever they have said about the next season."""
+    if entry.player is None or not entry.player.is_active:
+        raise Refusal("Dropouts", f"{entry} is suspended or erased, and so cannot play.")
+    member = entry.season.league.members.get(player=entry.player)
+    if member.status == Status.LEFT:
+        return Status.OUT  # A leaver would be dropped again at once.
+    if member.status != Status.OUT:
+        return Status(member.status)
+    usual = Status.UNDECIDED if entry.season.rules.must_confirm else Status.PLAYING
+    return Status(member.status_if_let_back or usual)
 
 
 def play_again(fixture: Fixture) -> None:

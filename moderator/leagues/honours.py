@@ -4,13 +4,15 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from django.db.models import Count, F, Prefetch, Q, QuerySet
+from django.db.models import Count, Exists, F, OuterRef, Prefetch, Q, QuerySet
 
 from games.models import Player
 from moderator.leagues.head_to_head import HeadToHead
-from moderator.leagues.models import Entry, League, Rating, Season
+from moderator.leagues.models import Entry, Fixture, League, Rating, Season
+from moderator.leagues.scoreboard import Scoreboard
 
-_AT_THE_TOP = Q(division=1, has_dropped_out=False)
+_TITLE_IS_OPEN = Q(season__in=Fixture.reopened().filter(division=1).values("season"))
+_AT_THE_TOP = Q(division=1, has_dropped_out=False) & ~_TITLE_IS_OPEN
 
 
 @dataclass(frozen=True)
@@ -29,11 +31,22 @@ class Rivalry:
 
 
 def roll(league: League) -> list[tuple[Season, Sequence[Entry]]]:
-    """Each closed season, the latest first, with its champions."""
+    """Each closed season, the latest first, with its champions. An open title has none."""
     firsts = Entry.objects.filter(_AT_THE_TOP, rank=1).select_related("player")
     closed = league.seasons.exclude(closed_at=None).order_by("-number")
     seasons = closed.prefetch_related(Prefetch("entries", firsts, to_attr="champions"))
     return [(season, season.champions) for season in seasons]
+
+
+def last_named(board: Scoreboard) -> list[Entry]:
+    """The champions by the stored ranks, which may since have been overtaken by a correction."""
+    top = [row.entry for division in board.divisions[:1] for row in division.rows]
+    return [entry for entry in top if entry.rank == 1 and not entry.has_dropped_out]
+
+
+def undecided() -> set[int]:
+    """The ids of the closed seasons that have a reopened game."""
+    return set(Fixture.reopened().values_list("season", flat=True))
 
 
 def careers(league: League) -> list[Career]:
@@ -56,7 +69,10 @@ def careers(league: League) -> list[Career]:
 
 
 def seasons_of(player: Player) -> QuerySet[Entry]:
-    return player.league_entries.select_related("season__league").order_by("-season__began_at")
+    """Each entry has `is_undecided`, for a division with a reopened game."""
+    reopened = Fixture.reopened().filter(season=OuterRef("season"), division=OuterRef("division"))
+    entries = player.league_entries.annotate(is_undecided=Exists(reopened))
+    return entries.select_related("season__league").order_by("-season__began_at")
 
 
 def rivalries(player: Player) -> list[Rivalry]:

@@ -199,8 +199,40 @@ def status_changed(member: Member, by: Player) -> None:
 
 
 def reinstated(entry: Entry, by: Player) -> None:
-    news = f"{by} has let you back in, so you will play those of your games that have not begun."
-    send(entry.season.league, entry.player, Memo(f"You are back in {entry.season}", [news]))
+    league = entry.season.league
+    member = league.members.get(player=entry.player_id or 0)
+    news = [
+        f"{by} has let you back in, so you will play those of your games that have not begun.",
+        f"For the next season you are down as: {member.get_status_display()}.",
+    ]
+    choices = [SIT_OUT if member.status == Status.PLAYING else SIGN_UP]
+    send(league, entry.player, Memo(f"You are back in {entry.season}", news, choices=choices))
+
+
+def title_open(season: Season, holders: Sequence[Entry]) -> None:
+    news = "One of its games has been reopened. You will hear who has the title once it ends."
+    for entry in holders:
+        send(season.league, entry.player, Memo(f"Your title in {season} is undecided", [news]))
+
+
+def title_settled(board: Scoreboard, holders: Sequence[Entry]) -> None:
+    """Writes to those who had the title and those who have it, once a result has changed."""
+    season, champions = board.season, board.champions
+    is_changed = {*holders} != {*champions}
+    news = [
+        f"A result has changed. The title, which had gone to {listed(holders) or 'nobody'}, now "
+        f"goes to {listed(champions) or 'nobody'}."
+        if is_changed
+        else f"The reopened game has ended, and the title stays with {listed(champions)}.",
+        *page_links.at("Every result", season.get_absolute_url()),
+    ]
+    headline = f"The title of {season} {'has changed hands' if is_changed else 'stands'}"
+    for entry in dict.fromkeys([*holders, *champions]):
+        send(
+            season.league, entry.player, Memo(headline, news, digest.standings(board, entry.player))
+        )
+    if is_changed:
+        _to_moderators(season.league, headline, news[:1])
 
 
 def promotion_changed(entry: Entry, by: str, *, is_in_time: bool) -> None:

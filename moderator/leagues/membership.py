@@ -32,7 +32,8 @@ def sit_out(league: League, player: Player) -> str:
         return f"You are not signed up for {league}, and will hear no more of it."
     is_in = own.filter(status__in=(Status.PLAYING, Status.SITTING_OUT)).exists()
     comes_back = is_in and not league.rules.must_confirm
-    _set(league, player, status=Status.SITTING_OUT if comes_back else Status.OUT)
+    wish = Status.OUT if league.rules.must_confirm else Status.SITTING_OUT
+    _set(league, player, status=wish if is_in else Status.OUT, status_if_let_back=wish)
     after = "You are back in for" if comes_back else "You will hear of"
     told = f"You will sit out the next season of {league}. {after} the one after."
     if league.seasons.filter(stage=Season.Stage.RUNNING, entries__player=player).exists():
@@ -47,6 +48,8 @@ def leave(league: League, player: Player) -> str:
     season = league.seasons.filter(stage=Season.Stage.RUNNING, entries__player=player).first()
     if season:
         fixtures.note_dropouts(season)
+        if season.entries.filter(player=player, has_dropped_out=True).exists():
+            told += f" You have dropped out of season {season.number}, and are ranked last."
         told += (
             " Others will play any of your games that have not begun. Those that have go on, "
             'unless you reply "resign" to their mail.'

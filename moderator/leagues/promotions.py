@@ -6,7 +6,7 @@ Call these functions inside a transaction that holds the league's lock.
 from collections.abc import Mapping
 
 from games.rules.refusal import Refusal
-from moderator.leagues import letters, scoreboard
+from moderator.leagues import honours, letters, scoreboard
 from moderator.leagues.models import Entry, Member, Season
 from moderator.leagues.scoreboard import Scoreboard
 
@@ -21,6 +21,7 @@ def decide(board: Scoreboard) -> None:
 def review(season: Season) -> None:
     """Stores new results. If they would change the promotions, it only tells the moderators."""
     board = scoreboard.of(season)
+    _review_title(board)
     _store(board)
     was_in_doubt = season.is_in_doubt
     if season.closed_at and not board.unfinished:
@@ -29,6 +30,21 @@ def review(season: Season) -> None:
     season.save(update_fields=["is_stale", "is_in_doubt"])
     if season.is_in_doubt and not was_in_doubt:
         letters.promotions_in_doubt(board)
+
+
+def _review_title(board: Scoreboard) -> None:
+    """Call this before `_store`, while the stored ranks still name the champions last told."""
+    season = board.season
+    if season.closed_at is None:
+        return
+    holders = honours.last_named(board)
+    if board.is_title_open:
+        if not season.was_title_open:
+            letters.title_open(season, holders)
+    elif season.was_title_open or {*holders} != {*board.champions}:
+        letters.title_settled(board, holders)
+    season.was_title_open = board.is_title_open
+    season.save(update_fields=["was_title_open"])
 
 
 def change(season: Season, wanted: Mapping[int, int], by: str) -> list[Entry]:
@@ -41,10 +57,12 @@ def change(season: Season, wanted: Mapping[int, int], by: str) -> list[Entry]:
     moved = []
     for row in board.rows:
         entry = row.entry
-        entry.earned_division = row.earned_division
+        if not board.is_undecided:
+            entry.earned_division = row.earned_division
         if wanted.get(entry.pk, entry.next_division) != entry.next_division:
             entry.next_division = wanted[entry.pk]
             moved.append(entry)
+    _review_title(board)
     _store(board, "next_division", "earned_division")
     season.is_in_doubt = False
     season.save(update_fields=["is_in_doubt"])
@@ -56,6 +74,8 @@ def change(season: Season, wanted: Mapping[int, int], by: str) -> list[Entry]:
 
 def _store(board: Scoreboard, *fields: str) -> None:
     for division in board.divisions:
+        if board.is_undecided and not division.is_played_out:
+            continue  # Its last final ranks stay until it has new ones.
         has_results = division.has_results
         for row in division.rows:
             row.entry.rank = row.line.rank if has_results else None

@@ -155,6 +155,7 @@ class Rules:
             "Whoever loses a seat on time, is replaced by a moderator, or leaves with games yet to "
             "begin, has dropped out and is ranked last. Their remaining seats go to "
             f"{stand_in}the bot. A table with fewer than two people is not played.",
+            "A moderator may instead find cover for one game, and then nobody drops out.",
             "A substitute's points go to the player whose seat it was."
             if self.substitutes_score
             else "A substitute's points go to nobody.",

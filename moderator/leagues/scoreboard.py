@@ -1,15 +1,16 @@
 """A season as it stands, worked out from its games in a fixed number of queries."""
 
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
 from enum import StrEnum
 
 from django.db.models import F
 
-from games.models import Tenure
+from games.models import Seat, Tenure
 from games.models.ledger_entry import last_entry_at
+from games.rules.match import Match
 from games.rules.registry import TITLES
 from moderator.leagues import ladder, points, scheduling
 from moderator.leagues.models import Berth, Entry, Fixture, Season
@@ -82,6 +83,10 @@ class Division:
         return any(table.state == State.FINISHED for table in self.tables)
 
     @property
+    def is_played_out(self) -> bool:
+        return all(table.state in (State.FINISHED, State.VOID) for table in self.tables)
+
+    @property
     def is_scaled(self) -> bool:
         return any(row.line.scale != 1 for row in self.rows)
 
@@ -113,8 +118,17 @@ class Scoreboard:
         return [table for table in self.tables if table.state in (State.WAITING, State.RUNNING)]
 
     @property
+    def is_undecided(self) -> bool:
+        """Whether the season has closed, but one of its games has been reopened."""
+        return self.season.closed_at is not None and bool(self.unfinished)
+
+    @property
+    def is_title_open(self) -> bool:
+        return not all(each.is_played_out for each in self.divisions[:1])
+
+    @property
     def champions(self) -> list[Entry]:
-        top = [each for each in self.divisions[:1] if each.has_results]
+        top = [each for each in self.divisions[:1] if each.has_results and each.is_played_out]
         firsts = [row.entry for division in top for row in division.rows if row.line.rank == 1]
         return [entry for entry in firsts if not entry.has_dropped_out]
 
@@ -122,11 +136,12 @@ class Scoreboard:
         return f"Division {division.number}" if len(self.divisions) > 1 else "Standings"
 
 
-def of(season: Season) -> Scoreboard:
+def of(season: Season, supposing: Mapping[int, Match] | None = None) -> Scoreboard:
+    """For a preview, `supposing` gives games by id as they would stand."""
     rules = season.rules
     entries = {entry.pk: entry for entry in season.entries.select_related("player")}
     tables: defaultdict[int, list[Table]] = defaultdict(list)
-    for table in _tables(season, entries):
+    for table in _tables(season, entries, supposing or {}):
         tables[table.fixture.division].append(table)
     if not tables:
         return Scoreboard(season, [])
@@ -158,7 +173,9 @@ def _lines(entries: Sequence[Entry], tables: Sequence[Table], rules: Rules) -> l
     )
 
 
-def _tables(season: Season, entries: dict[int, Entry]) -> list[Table]:
+def _tables(
+    season: Season, entries: dict[int, Entry], supposing: Mapping[int, Match]
+) -> list[Table]:
     fixtures = list(
         season.fixtures.annotate(to_move=F("game__to_move"), moved_at=last_entry_at("game__"))
     )
@@ -175,6 +192,9 @@ def _tables(season: Season, entries: dict[int, Entry]) -> list[Table]:
     for fixture in fixtures:
         seats = [(each, tenures[fixture.game_id, each.number]) for each in berths[fixture.pk]]
         sittings = [Sitting(berth.entry, _stand_in(berth, holders)) for berth, holders in seats]
+        if match := supposing.get(fixture.game_id or 0):
+            fixture.to_move = match.to_move
+            _suppose([holders[-1].seat for _, holders in seats], match)
         if fixture.game_id is None:
             state = State.VOID if fixture.is_void else State.WAITING
         elif fixture.to_move is not None:
@@ -186,6 +206,12 @@ def _tables(season: Season, entries: dict[int, Entry]) -> list[Table]:
             sittings = _scored(sittings, [holders[-1] for _, holders in seats], rules)
         tables.append(Table(fixture, state, sittings, fixture.moved_at))
     return tables
+
+
+def _suppose(seats: Sequence[Seat], match: Match) -> None:
+    for seat in seats:
+        outcome = match.result[seat.number] if match.result else None
+        seat.place, seat.score = (outcome.place, outcome.score) if outcome else (None, None)
 
 
 def _stand_in(berth: Berth, holders: Sequence[Tenure]) -> str:

@@ -157,10 +157,11 @@ def pass_seat(
     answers: Answers,
     *,
     plays_safe: bool = False,
+    is_cover: bool = False,
 ) -> Tenure:
     """Gives the seat away and mails `news` to its holder, whose tokens and standing orders end."""
     game, seat = batch.game, holder.seat
-    holder.until_entry = batch.handover(seat.number, source)
+    holder.until_entry = batch.handover(seat.number, source, is_cover=is_cover)
     holder.save(update_fields=["until_entry"])
     holder.standing_orders.all().delete()
     holder.motions.all().delete()

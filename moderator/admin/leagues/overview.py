@@ -1,16 +1,13 @@
 """Setting a league up, and its own page in the panel."""
 
-from django import forms
 from django.contrib import messages
-from django.db import transaction
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 
-from games.rules.refusal import Refusal
 from moderator.admin.leagues.forms import LeagueForm
-from moderator.admin.panel import READING, site, telling_refusals
-from moderator.leagues import fixtures, holdups, letters, scoreboard, secretary
-from moderator.leagues.models import Entry, Fixture, League, Season
+from moderator.admin.panel import READING, site
+from moderator.leagues import fixtures, holdups, honours, letters, scoreboard, secretary
+from moderator.leagues.models import League, Season
 from moderator.leagues.scoreboard import State
 from moderator.web.access import member
 
@@ -64,47 +61,6 @@ def overview(request: HttpRequest, league_id: int) -> HttpResponse:
         "blocking": holdups.blocking(league),
         "members": league.members.select_related("player").order_by("player__name"),
         "closed": league.seasons.exclude(closed_at=None).order_by("-number"),
+        "reopened": honours.undecided(),
     }
     return site.render(request, "admin/leagues/league.html", context)
-
-
-class Deed(forms.Form):
-    """The button pressed on the league's page. Its name is the action, and its value the target."""
-
-    retire = forms.NullBooleanField()
-    drop = forms.IntegerField(required=False)
-    reinstate = forms.IntegerField(required=False)
-    replay = forms.IntegerField(required=False)
-    void = forms.IntegerField(required=False)
-
-
-@site.page("leagues/<int:league_id>/act/", "league-act", methods=["POST"])
-def act(request: HttpRequest, league_id: int) -> HttpResponse:
-    league, deed = get_object_or_404(League, pk=league_id), Deed(request.POST)
-    deed.is_valid()
-    with telling_refusals(request), transaction.atomic():
-        league.lock()
-        messages.success(request, _carry_out(request, league, deed.cleaned_data))
-    return redirect("admin:league", league.pk)
-
-
-def _carry_out(request: HttpRequest, league: League, deed: dict[str, int | None]) -> str:
-    by, running = member(request), league.seasons.filter(stage=Season.Stage.RUNNING)
-    entries = Entry.objects.filter(season__in=running)
-    if (retire := deed.get("retire")) is not None:
-        secretary.set_retired(league, bool(retire))
-        return f"{league} will have no further season." if retire else f"{league} goes on."
-    if entry := entries.filter(pk=deed.get("drop") or 0, has_dropped_out=False).first():
-        fixtures.drop(entry, f"{by} has taken you out of the season")
-        return f"{entry} is out. To replace them in a game that has begun, go to its page."
-    if entry := entries.filter(pk=deed.get("reinstate") or 0, has_dropped_out=True).first():
-        fixtures.reinstate(entry)
-        letters.reinstated(entry, by)
-        return f"{entry} is back in, for their games that have not begun."
-    if fixture := Fixture.objects.filter(season__in=running, pk=deed.get("replay") or 0).first():
-        fixtures.play_again(fixture)
-        return f"A new game will begin at {fixture} when its players are free."
-    cancelled = fixtures.just_cancelled().filter(season__league=league)
-    if cancelled.filter(pk=deed.get("void") or 0).update(is_void=True):
-        return "The table stays void, and the season does not wait for it."
-    raise Refusal(secretary.RULE, "Nothing was done, as the season has changed since that page.")

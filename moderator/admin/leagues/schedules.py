@@ -12,7 +12,7 @@ from games.rules.refusal import Refusal
 from games.rules.wording import listed
 from moderator.admin.panel import site
 from moderator.leagues import draw, letters, promotions, scoreboard, secretary
-from moderator.leagues.models import League
+from moderator.leagues.models import League, Member
 from moderator.leagues.models.season import new_seed
 from moderator.web.access import member
 
@@ -41,6 +41,7 @@ def preview(request: HttpRequest, league_id: int) -> HttpResponse:
 
     context: dict[str, Any] = {"league": league, "season": season, "form": form}
     context["next_start"] = letters.next_start(league, member(request))
+    context["unanswered"] = league.members.filter(status=Member.Status.INVITED).count()
     try:
         drawn = context["draw"] = draw.make(season)
     except Refusal as refusal:
@@ -81,10 +82,15 @@ def change_promotions(request: HttpRequest, league_id: int, number: int) -> Http
             initial=row.entry.next_division,
             widget=forms.Select({"aria-label": f"Next division of {row.entry}"}),
         )
+    # Results with a game missing are none to follow.
+    earned = {
+        row.entry.pk: row.entry.next_division or 0 if board.is_undecided else row.earned_division
+        for row in board.rows
+    }
     if form.is_valid():
         wanted = {int(entry): division for entry, division in form.cleaned_data.items()}
         if "by_results" in request.POST:
-            wanted = {row.entry.pk: row.earned_division for row in board.rows}
+            wanted = earned
         with transaction.atomic():
             league.lock()
             moved = promotions.change(season, wanted, member(request).name)
@@ -97,7 +103,8 @@ def change_promotions(request: HttpRequest, league_id: int, number: int) -> Http
         "divisions": [
             (d, [(row, form[str(row.entry.pk)]) for row in d.rows]) for d in board.divisions
         ],
-        "differs": any(row.earned_division != row.entry.next_division for row in board.rows),
+        "is_undecided": board.is_undecided,
+        "differs": any(earned[row.entry.pk] != row.entry.next_division for row in board.rows),
         "is_late": league.seasons.filter(number__gt=number).exclude(began_at=None).exists(),
     }
     return site.render(request, "admin/leagues/promotions.html", context)

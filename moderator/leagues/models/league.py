@@ -69,6 +69,9 @@ class Member(models.Model):
     league = models.ForeignKey(League, models.CASCADE, related_name="members")
     player = models.ForeignKey(Player, models.CASCADE, related_name="memberships")
     status = models.CharField(max_length=20, choices=Status, default=Status.PLAYING)
+    status_if_let_back = models.CharField(
+        max_length=20, choices=Status, blank=True, help_text="A dropout's own wish."
+    )
     is_reserve = models.BooleanField(default=False, help_text="Will stand in for a dropout.")
     reserve_since = models.DateTimeField(default=timezone.now, help_text="Their latest offer.")
     gets_bulletin = models.BooleanField(default=True)

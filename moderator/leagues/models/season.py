@@ -30,6 +30,7 @@ class Season(HasRules):
     was_put_off = models.BooleanField(default=False, help_text="For want of entrants.")
     is_stale = models.BooleanField(default=False, help_text="A game may have a new result.")
     is_in_doubt = models.BooleanField(default=False, help_text="Results now give other moves.")
+    was_title_open = models.BooleanField(default=False, help_text="At the last review.")
 
     class Meta:
         ordering = ["league_id", "number"]
@@ -45,6 +46,11 @@ class Season(HasRules):
 
     def get_absolute_url(self) -> str:
         return reverse("season", args=[self.league_id, self.number])
+
+    @property
+    def is_undecided(self) -> bool:
+        """Whether it has closed, but one of its games has been reopened."""
+        return self.closed_at is not None and Fixture.reopened().filter(season=self).exists()
 
 
 class Entry(models.Model):
@@ -89,6 +95,11 @@ class Fixture(models.Model):
 
     def __str__(self) -> str:
         return f"table {self.division}.{self.number}"
+
+    @classmethod
+    def reopened(cls) -> "models.QuerySet[Fixture]":
+        """Those whose games are in play again, although their season has closed."""
+        return cls.objects.filter(season__closed_at__isnull=False, game__to_move__isnull=False)
 
 
 class Berth(models.Model):

@@ -78,7 +78,11 @@ def rules(request: HttpRequest, league_id: int, number: int | None = None) -> Ht
 @watchers_page
 def hall_of_fame(request: HttpRequest, league_id: int) -> HttpResponse:
     shown = get_object_or_404(League, pk=league_id)
-    context = {"roll": honours.roll(shown), "careers": honours.careers(shown)}
+    context = {
+        "roll": honours.roll(shown),
+        "careers": honours.careers(shown),
+        "undecided": honours.undecided(),
+    }
     return _page(request, "hall_of_fame", shown, shown.last_begun(), context)
 
 

@@ -10,6 +10,7 @@ urlpatterns = [
     path("<int:league_id>/rules/", seasons.rules, name="league-rules"),
     path("<int:league_id>/hall-of-fame/", seasons.hall_of_fame, name="hall-of-fame"),
     path("<int:league_id>/membership/", joining.change, name="membership"),
+    path("<int:league_id>/leave/", joining.confirm_leaving, name="leave-league"),
     path(_SEASON, seasons.standings, name="season"),
     path(f"{_SEASON}cross-table/", seasons.cross_table, name="cross-table"),
     path(f"{_SEASON}schedule/", seasons.schedule, name="season-schedule"),

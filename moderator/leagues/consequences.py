@@ -1,0 +1,131 @@
+"""What a step would do to a league, in words, for the preview that comes before it."""
+
+from games.models import Player
+from games.rules.wording import count, listed
+from moderator.corrections.draft import Change, Draft
+from moderator.corrections.seats_and_clocks import Handover
+from moderator.leagues import fixtures, honours, scoreboard
+from moderator.leagues.models import Entry, Fixture, League, Member, Season
+from moderator.leagues.scoreboard import Scoreboard
+
+Status = Member.Status
+
+
+def add_to_preview(draft: Draft, change: Change, **_: object) -> None:
+    fixture = Fixture.objects.filter(game=draft.game).select_related("season__league").first()
+    if fixture is None:
+        return
+    if isinstance(change, Handover):
+        draft.summary += _of_handover(fixture, draft.holders[change.seat].player, change)
+    elif draft.before.to_move is None or draft.after.to_move is None:
+        draft.summary += _of_result(fixture, draft)
+
+
+def of_dropping_out(entry: Entry) -> list[str]:
+    season = entry.season
+    said = [
+        f"{entry} drops out of {season}, and is ranked last. They are out of all later seasons "
+        "too, until they sign up again."
+    ]
+    if left := games_to_come(entry):
+        stand_in = "a reserve, or else the bot" if season.rules.uses_reserves else "the bot"
+        said.append(f"They have {count(left, 'game')} yet to begin, for {stand_in} to play.")
+    return said + _of_losing_reserve(season.league, entry.player)
+
+
+def of_leaving(league: League, player: Player) -> list[str]:
+    """This one is addressed to the member."""
+    said = ["You are in no later season, and get no more of the league's mail."]
+    entries = player.league_entries.filter(season__league=league, season__closed_at=None)
+    if entry := entries.filter(has_dropped_out=False).first():
+        if left := games_to_come(entry):
+            said.append(
+                f"You drop out of season {entry.season.number}, and are ranked last. Others play "
+                f"your {count(left, 'game')} yet to begin. Only a moderator can undo that."
+            )
+        said.append("Your games that have begun go on.")
+    return said
+
+
+def games_to_come(entry: Entry) -> int:
+    return fixtures.waiting(entry.season).filter(berths__entry=entry).count()
+
+
+def of_closing(season: Season) -> str:
+    return (
+        f"No other game of {season} is left, so it closes: its standings are mailed, and any "
+        "promotions are made."
+    )
+
+
+def _of_losing_reserve(league: League, player: Player | None) -> list[str]:
+    is_reserve = player and league.members.filter(player=player, is_reserve=True).exists()
+    return [f"{player} stops being a reserve, until they offer again."] if is_reserve else []
+
+
+def _of_handover(fixture: Fixture, leaver: Player | None, change: Handover) -> list[str]:
+    season, entrant = fixture.season, fixture.berths.get(number=change.seat).entry
+    if change.player is None:
+        said = [f"The bot never scores, so {entrant} gets no league points from this game."]
+    elif change.player == entrant.player_id or season.rules.substitutes_score:
+        said = [f"The seat's league points go to {entrant}."]
+    else:
+        said = [f"A substitute's points go to nobody, so {entrant} gets none from this game."]
+    if leaver is None or season.closed_at:
+        return said
+    if change.is_cover:
+        return [
+            *said,
+            f"This is cover for one game. {leaver} keeps their place in {season.league}.",
+        ]
+    entry = season.entries.filter(player=leaver, has_dropped_out=False).first()
+    if lost := of_dropping_out(entry) if entry else _of_losing_reserve(season.league, leaver):
+        said += [*lost, "Cover for this game only would keep them in."]
+    return said
+
+
+def _of_result(fixture: Fixture, draft: Draft) -> list[str]:
+    season = fixture.season
+    board = scoreboard.of(season, supposing={draft.game.pk: draft.after})
+    if draft.after.to_move is not None:
+        said = ["The game counts in no standings or ratings until it ends again."]
+        return said + _of_reopening(board) if season.closed_at else said
+    is_cancelled = draft.after.result is None
+    said = [f"In {season}, {fixture} is void, and its players' other points are scaled up."]
+    if not is_cancelled:
+        said = [f"The result counts in the standings of {season}."]
+    if season.closed_at:
+        return said if board.is_title_open else said + _of_title(board) + _of_promotions(board)
+    if is_cancelled:
+        days = count(fixtures.GRACE.days, "day")
+        said.append(f"The season stays open for {days}, for you to have the table played again.")
+    elif fixtures.are_all_played(season, apart_from=fixture):
+        said.append(of_closing(season))
+    return said
+
+
+def _of_reopening(board: Scoreboard) -> list[str]:
+    said = [f"{board.season} has closed, and is marked as undecided until then."]
+    if board.is_title_open and (holders := honours.last_named(board)):
+        said.append(
+            f"Its title is withheld from {listed(holders)}, who will be told by mail. If it then "
+            "changes hands, the old and the new champions are told."
+        )
+    if len(board.divisions) > 1:
+        said.append("Its promotions stand unless you change them.")
+    return said
+
+
+def _of_title(board: Scoreboard) -> list[str]:
+    holders, champions = honours.last_named(board), board.champions
+    if {*holders} == {*champions}:
+        return [f"Its title stays with {listed(champions)}."] if champions else []
+    before, after = (listed(each) or "nobody" for each in (holders, champions))
+    return [f"Its title passes from {before} to {after}. They are told by mail."]
+
+
+def _of_promotions(board: Scoreboard) -> list[str]:
+    moved = [row.entry for row in board.rows if row.earned_division != row.entry.earned_division]
+    if board.unfinished or not moved:
+        return []
+    return [f"{listed(moved)} would have earned another division. Nobody moves unless you say so."]
