@@ -7,6 +7,7 @@ from moderator.admin import weekly
 from moderator.clocks import deadlines
 from moderator.inbox import handling, purging, senders
 from moderator.jobs import queueing
+from moderator.lobby import invitations
 from moderator.outbox import drawing, notices, outages, sending
 
 LONGEST = 60  # Seconds. A task that runs longer is taken to be looping, and is interrupted.
@@ -48,6 +49,11 @@ def write_digests() -> None:
 def check_clocks() -> None:
     senders.identify_waiting()
     deadlines.check()
+
+
+@shared_task
+def report_lapsed_invitations() -> None:
+    invitations.report_lapsed()
 
 
 @shared_task

@@ -30,6 +30,7 @@ CELERY_BEAT_SCHEDULE = {
     "clocks": {"task": "moderator.tasks.check_clocks", "schedule": 60, "options": {"expires": 60}},
     "digests": {"task": "moderator.tasks.write_digests", "schedule": 600},
     "purge": {"task": "moderator.tasks.purge_mail", "schedule": 3600},
+    "invitations": {"task": "moderator.tasks.report_lapsed_invitations", "schedule": 600},
     "sessions": {"task": "moderator.tasks.clear_sessions", "schedule": 3600},
     "summary": {"task": "moderator.tasks.sum_up_week", "schedule": 600},
     "leagues": {

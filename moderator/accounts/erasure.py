@@ -52,7 +52,7 @@ def erase(player: Player, source: Source = Source.MODERATOR) -> None:
     player.name = NOBODY.capitalize()  # Mails that the erasure causes will use this name.
     player.save(update_fields=["name"])
     _lock_mail_in_play()
-    _leave_tables(player, addresses)
+    proposals.leave_all(player)
     corrected = Reason.objects.filter(Q(moderator=player) | Q(approver=player))
     games = {
         *player.tenures.values_list("seat__game", flat=True),
@@ -88,14 +88,6 @@ def _lock_mail_in_play() -> None:
     """Locks the mail that erasure may clear. Other code also locks a mail before its game."""
     undecided = IncomingMail.objects.filter(outcome__in=(Outcome.WAITING, Outcome.HELD))
     list(undecided.exclude(in_reply_to=None).select_for_update().order_by("pk").values("pk"))
-
-
-def _leave_tables(player: Player, addresses: list[str]) -> None:
-    for table in player.proposals.filter(closed_at=None).order_by("pk"):
-        proposals.cancel(player, table.pk)
-    for question in Question.objects.open().filter(address__in=addresses):
-        if question.proposal:
-            proposals.decline(question.proposal, player.name)
 
 
 def _leave_game(game: Game, player: Player, addresses: list[str], source: Source) -> None:
@@ -166,7 +158,7 @@ def _clear_game(game: Game, mentions: Mentions) -> None:
 
 
 def _clear_club(mentions: Mentions) -> None:
-    mentions.remove_from(Proposal.objects.all(), "name")
+    mentions.remove_from(Proposal.objects.all(), "name", "played_by")
     mentions.remove_from(Reason.objects.all(), "text")
     mentions.remove_from(PendingCorrection.objects.all(), "reason")
     mentions.remove_from(Question.objects.exclude(text=""), "text")

@@ -8,6 +8,7 @@ from games.models import Game, Player, Tenure
 from games.rules.refusal import Refusal
 from moderator import members
 from moderator.accounts import addresses, erasure
+from moderator.lobby import proposals
 from moderator.models import OutgoingMail
 from moderator.outbox import memos, notices, page_links
 from moderator.outbox.memos import Memo
@@ -28,6 +29,7 @@ def invite(moderator: Player, name: str, address: str) -> Player:
         "The club plays board games by mail, and you need nothing but your mail app.",
         'Reply "help" to see how to start or join a game. If this is a mistake, reply "moderator" '
         "and say so.",
+        *page_links.the_site(),
     ]
     memos.send(address, Memo(f"Welcome to {settings.TURNPOST_CLUB}", welcome))
     return player
@@ -42,8 +44,12 @@ def suspend(moderator: Player, player: Player) -> str:
     if Player.objects.filter(pk=player.pk, is_active=True).update(is_active=False):
         news = f"{moderator} has suspended you. Until that is lifted, your mails are not read."
         memos.send(player.email, Memo("Your membership is suspended", [news]))
+        proposals.leave_all(player)
         _tell_players(player, f"{moderator} has suspended {player}, who cannot move for now.")
-    return f"{player} is suspended. Their seats wait for them, until you replace them."
+    return (
+        f"{player} is suspended. Their seats wait for them, until you replace them. They have left "
+        "any table whose game has not begun, and those that they hosted are called off."
+    )
 
 
 @transaction.atomic

@@ -3,7 +3,7 @@
 from typing import Any
 
 from django.db.models import QuerySet
-from drf_spectacular.utils import extend_schema, extend_schema_view
+from drf_spectacular.utils import extend_schema, extend_schema_field, extend_schema_view
 from rest_framework import generics, serializers
 from rest_framework.permissions import IsAuthenticated
 from rest_framework.request import Request
@@ -17,8 +17,8 @@ from moderator.api.access import caller
 from moderator.api.club import PlayerSerializer
 from moderator.api.limits import MailingThrottle, checked, number
 from moderator.api.serializers import PlainSerializer, TitleField
-from moderator.lobby import proposals
-from moderator.models import Proposal
+from moderator.lobby import invitations, proposals, seating
+from moderator.models import Proposal, Question
 from moderator.reader import clock_terms
 
 MOST_SEATS = max(max(title.seat_counts) for title in TITLES.values())
@@ -35,6 +35,38 @@ class GuestsSerializer(PlainSerializer):
 
     def validate_guests(self, guests: list[str]) -> list[str]:
         return list(dict.fromkeys(map(str.lower, guests)))
+
+
+class SeatWishSerializer(PlainSerializer):
+    seat = number(
+        least=0,
+        most=MOST_SEATS,
+        required=False,
+        help_text="One of the table's `free_places`. It is needed if there are several.",
+    )
+
+
+class InviteSerializer(GuestsSerializer, SeatWishSerializer):
+    pass
+
+
+class WithdrawSerializer(PlainSerializer):
+    invitation = number(help_text="The `id` of one of the table's `invitations`.")
+
+
+class InvitationSerializer(PlainSerializer):
+    id = serializers.IntegerField()
+    guest = serializers.SerializerMethodField(
+        help_text="A member's name. A newcomer's address is given only to the host."
+    )
+
+    def get_guest(self, invitation: Question) -> str:
+        return invitations.shown_to(self.context["reader"], invitation)
+
+
+class PlaceSerializer(PlainSerializer):
+    seat = serializers.IntegerField(source="number")
+    played_by = serializers.CharField(help_text="Its player's name in the uploaded record.")
 
 
 class PlanSerializer(GuestsSerializer):
@@ -66,12 +98,18 @@ class TableSerializer(PlainSerializer):
     players = PlayerSerializer(many=True)
     bots = serializers.IntegerField()
     invited = serializers.IntegerField(source="invitations.count", help_text="Those yet to answer.")
+    invitations = InvitationSerializer(many=True)
+    free_places = serializers.SerializerMethodField(help_text="If it carries on a game.")
     is_open = serializers.BooleanField(help_text="Any member may take a free seat.")
     clock = serializers.CharField()
     settings = serializers.DictField(child=serializers.CharField())
     created_at = serializers.DateTimeField()
     closed_at = serializers.DateTimeField(allow_null=True)
     game = serializers.IntegerField(source="game_id", allow_null=True, help_text="Once it begins.")
+
+    @extend_schema_field(PlaceSerializer(many=True))
+    def get_free_places(self, table: Proposal) -> Any:
+        return PlaceSerializer(seating.to_choose_from(table), many=True).data
 
 
 class _Tables(generics.GenericAPIView[Proposal]):
@@ -84,8 +122,11 @@ class _Tables(generics.GenericAPIView[Proposal]):
     def get_queryset(self) -> QuerySet[Proposal]:
         return proposals.visible_to(caller(self.request))
 
+    def get_serializer_context(self) -> dict[str, Any]:
+        return {**super().get_serializer_context(), "reader": self.request.user}
+
     def _shown(self, table: int, status: int = 200) -> Response:
-        return Response(TableSerializer(proposals.listed_tables().get(pk=table)).data, status)
+        return Response(self.get_serializer(proposals.listed_tables().get(pk=table)).data, status)
 
 
 @extend_schema_view(get=extend_schema(summary="List the tables that are gathering players"))
@@ -113,9 +154,11 @@ class TableDetail(_Tables, generics.RetrieveAPIView[Proposal]):
 
 
 class Join(_Tables):
-    @extend_schema(summary="Take an open seat, or accept an invitation", request=None)
+    @extend_schema(summary="Take an open seat, or accept an invitation", request=SeatWishSerializer)
     def post(self, request: Request, id: int) -> Response:
-        lobby.join(caller(request), self.get_object().pk, Source.API).or_raise()
+        table = self.get_object()
+        sent = checked(SeatWishSerializer, request.data) if table.record else {}
+        lobby.join(caller(request), table.pk, Source.API, seat=sent.get("seat")).or_raise()
         return self._shown(id)
 
 
@@ -134,8 +177,16 @@ class Decline(_Tables):
 
 
 class Invite(_Tables):
-    @extend_schema(summary="As the host, fill seats with guests or bots", request=GuestsSerializer)
+    @extend_schema(summary="As the host, fill seats with guests or bots", request=InviteSerializer)
     def post(self, request: Request, id: int) -> Response:
-        table, sent = self.get_object(), checked(GuestsSerializer, request.data)
-        lobby.invite(caller(request), table.pk, sent["guests"], sent["bots"], Source.API).or_raise()
+        table, sent = self.get_object(), checked(InviteSerializer, request.data)
+        lobby.invite(caller(request), table.pk, source=Source.API, **sent).or_raise()
+        return self._shown(id)
+
+
+class Withdraw(_Tables):
+    @extend_schema(summary="As the host, withdraw an invitation", request=WithdrawSerializer)
+    def post(self, request: Request, id: int) -> Response:
+        table, sent = self.get_object(), checked(WithdrawSerializer, request.data)
+        lobby.withdraw(caller(request), table.pk, sent["invitation"]).or_raise()
         return self._shown(id)

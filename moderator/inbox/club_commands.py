@@ -1,5 +1,6 @@
 """The commands of the club's plain address. `reader.commands.TO_THE_CLUB` has their syntax."""
 
+import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
@@ -15,8 +16,9 @@ from moderator.accounts import addresses, joining, preferences
 from moderator.actions import Result, account, chat, lobby
 from moderator.inbox import guest_list, league_commands
 from moderator.lobby import proposals
+from moderator.lobby.namesakes import Names
 from moderator.models import AddressFlag, IncomingMail, Proposal, Question
-from moderator.outbox import memos, notices, unsubscribing
+from moderator.outbox import memos, notices, page_links, unsubscribing
 from moderator.play import referee
 from moderator.reader.commands import TO_THE_CLUB, Command, distinct
 
@@ -87,6 +89,7 @@ def help_text() -> list[str]:
         'Write "join" to become a member.' if settings.TURNPOST_JOINING else _BY_INVITATION,
         *TO_THE_CLUB.explained(),
         f"The titles are {listed(f'{slug} ({t.name})' for slug, t in TITLES.items())}.",
+        *page_links.the_site(),
     ]
 
 
@@ -129,24 +132,34 @@ def _start(caller: Caller, argument: str) -> Result:
 
 
 def _invite(caller: Caller, argument: str) -> Result:
-    people, _, table = argument.lower().replace(" to table ", " to ").rpartition(" to ")
-    return lobby.invite(caller.member, int(table), *guest_list.guests(people))
+    people, place = re.split(r"(?i) to (?=[0-9]+(?:[, ]|$))", argument, maxsplit=1)
+    table, seat = guest_list.place(place)
+    return lobby.invite(caller.member, table, *guest_list.guests(people), seat=seat)
 
 
-def _join(caller: Caller, table: str) -> Result | list[str]:
+def _uninvite(caller: Caller, argument: str) -> Result:
+    guest, _, table = argument.rsplit(maxsplit=2)
+    return lobby.withdraw(caller.member, int(table), guest_list.one_guest(guest))
+
+
+def _join(caller: Caller, place: str) -> Result | list[str]:
     player = caller.enrolled()
     flags = AddressFlag.objects.filter(address__in=members.addresses_of(player))
     flags.filter(kind=AddressFlag.Kind.NO_INVITATIONS).delete()
-    if table:
-        return lobby.join(player, int(table))
-    return [welcome(player), *games_of(player)]
+    if place:
+        table, seat = guest_list.place(place)
+        return lobby.join(player, table, seat=seat)
+    return [*welcome(player), *games_of(player)]
 
 
-def welcome(player: Player) -> str:
-    return (
-        f"You are a member of {settings.TURNPOST_CLUB}, known as {player}. "
-        'To change that, reply "name" and another name.'
-    )
+def welcome(player: Player) -> list[str]:
+    names = Names()
+    namesake = ", since another member has your name" if names.is_shared(player) else ""
+    return [
+        f"You are a member of {settings.TURNPOST_CLUB}, known as {names.of(player)}{namesake}. "
+        'To change that, reply "name" and another name.',
+        *page_links.the_site(),
+    ]
 
 
 def _new_address(caller: Caller, argument: str, *, as_main: bool) -> list[str]:
@@ -183,6 +196,7 @@ _HANDLERS: dict[str, Callable[[Caller, str], Result | list[str]]] = {
     "status": _status,
     "start": _start,
     "invite": _invite,
+    "uninvite": _uninvite,
     "join": _join,
     "cancel": lambda caller, table: lobby.leave(caller.member, int(table)),
     "add address": partial(_new_address, as_main=False),

@@ -13,7 +13,7 @@ from moderator.inbox.letter import Letter
 from moderator.lobby import proposals
 from moderator.members import questions
 from moderator.models import IncomingMail, OutgoingMail, Question
-from moderator.outbox import memos
+from moderator.outbox import memos, page_links
 from moderator.outbox.memos import Memo
 from moderator.reader.commands import Command
 from moderator.reader.sorting import Reading
@@ -44,7 +44,8 @@ def act(
         choices = [Choice("yes", "to go ahead"), Choice("no", "to drop it")]
         return _ask_again(question, caller, why, choices)
     if not question.settle():
-        raise Refusal("Questions", "That question has been answered already, or has expired.")
+        why = question.text or "That question has been answered already, or has expired."
+        raise Refusal("Questions", why)  # An invitation's text says why it was revoked.
 
     if word == "no":
         outcome, lines = Outcome.ANSWERED, _refuse(question, caller)
@@ -117,8 +118,8 @@ def _grant(question: Question, caller: Caller, others: list[Command]) -> list[st
         names = [command for command in others if command.verb == "name"]
         lines = club_commands.carry_out(caller, names)
         others[:] = [command for command in others if command not in names]
-        if is_new and not names:
-            lines.append(club_commands.welcome(caller.member))
+        if is_new:
+            lines += page_links.the_site() if names else club_commands.welcome(caller.member)
         joined = lobby.join(caller.member, question.proposal_id, is_invited=True).or_raise()
         return [*joined.told, *lines]
     return [_add_address(question)]

@@ -1,4 +1,4 @@
-"""Parses the words after `start` and `invite`. An unrecognised word raises `Refusal`."""
+"""Parses the words after `start`, `join` and `invite`. An unrecognised word raises `Refusal`."""
 
 import re
 
@@ -6,7 +6,9 @@ from games.rules.contract import AnyTitle
 from games.rules.refusal import Refusal
 from games.rules.registry import TITLES
 from games.rules.wording import NUMBER_WORDS, listed
-from moderator.lobby.proposals import RULE, Plan
+from moderator.lobby import RULE
+from moderator.lobby.proposals import Plan
+from moderator.lobby.seating import Wish
 from moderator.reader import clock_terms
 
 _NUMBER = rf"([0-9]|{'|'.join(NUMBER_WORDS)})"
@@ -45,6 +47,19 @@ def guests(text: str) -> tuple[list[str], int]:
             RULE, f'"{min(strays)[:40]}" is no address. Name people like ben@example.org, or "bot".'
         )
     return list(dict.fromkeys(found)), sum(_number(n or "1") for n in re.findall(bots, rest))
+
+
+def place(text: str) -> tuple[int, Wish]:
+    """Parses a table and perhaps its seat: "3", "3 seat 2" or "3 as Ben"."""
+    table, *seat = re.split(r"(?i),? (?:(?:in |for )?seat (?=[0-9]$)|as )", text, maxsplit=1)
+    if not seat:
+        return int(table), None
+    return int(table), int(seat[0]) - 1 if re.fullmatch("[0-9]", seat[0]) else seat[0].strip('"')
+
+
+def one_guest(text: str) -> str:
+    """Returns an address, or else the name as it was written."""
+    return one_address(text) if _ADDRESS.search(text) else text.strip('"\u201c\u201d')
 
 
 def one_address(text: str) -> str:

@@ -7,7 +7,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from datetime import timedelta
 
-from django.conf import settings
 from django.db.models import Prefetch, Q, QuerySet
 from django.utils import timezone
 
@@ -17,22 +16,20 @@ from games.rules.contract import AnyTitle
 from games.rules.grammar import tidy
 from games.rules.record import Record, parse
 from games.rules.refusal import Refusal
-from games.rules.view import Choice
 from games.rules.wording import count, listed
 from moderator import members
-from moderator.lobby import seating
-from moderator.lobby.seating import BOT, HOST
-from moderator.models import AddressFlag, OutgoingMail, Proposal, Question
+from moderator.lobby import RULE, invitations, seating
+from moderator.lobby.invitations import known_as
+from moderator.lobby.namesakes import Names, name_of
+from moderator.lobby.seating import BOT, HOST, Place, Wish
+from moderator.models import Proposal, Question
 from moderator.outbox import memos
 from moderator.outbox.memos import Memo
 from moderator.play import referee
 from moderator.reader import clock_terms
 from moderator.reader.clock_terms import Terms
 
-MAX_INVITATIONS = 20  # From one member in a day.
 MAX_TABLES = 50  # From one member in a day.
-
-RULE = "Starting a game"
 
 
 @dataclass(frozen=True)
@@ -76,11 +73,14 @@ def propose(host: Player, plan: Plan, source: Source) -> tuple[Proposal, str]:
         bots=bots,
         rematch_of=plan.rematch_of,
         record=_as_stored(plan.record, title, seats) if plan.record else "",
+        played_by=list(plan.record.players) if plan.record else [],
     )
     proposal.players.add(host)
-    invitations = _send_invitations(proposal, guests)
-    places: dict[str, str | int] = {HOST: HOST, BOT: BOT, **invitations}
+    invitations.check_limit(proposal, guests)
     order = plan.seating or [HOST, *guests, *[""] * (seats - named), *[BOT] * bots]
+    meant_for = dict(zip(order, seating.places(proposal), strict=False))
+    places: dict[str, str | int] = {HOST: HOST, BOT: BOT}
+    places |= {each: invitations.send(proposal, each, meant_for.get(each)).pk for each in guests}
     proposal.places = [places.get(place) for place in order]
     proposal.save()
     return proposal, _progress(proposal, source)
@@ -100,34 +100,106 @@ def _as_stored(record: Record, title: AnyTitle, seats: int) -> str:
 
 
 def invite(
-    host: Player, table: int, guests: Sequence[str], bots: int, source: Source = Source.MAIL
+    host: Player,
+    table: int,
+    guests: Sequence[str],
+    bots: int,
+    source: Source = Source.MAIL,
+    seat: Wish = None,
 ) -> str:
-    proposal = _lock(table)
-    if proposal.host != host:
-        raise Refusal(RULE, f"Only {proposal.host} can invite people to table {table}.")
+    proposal = _lock_as_host(host, table)
     if len(guests) + bots > (free := free_seats(proposal)):
         raise Refusal(RULE, f"Table {table} has {count(free, 'free seat')}.")
-    _send_invitations(proposal, guests)
+    _check_choosable(proposal, seat)
+    invitations.check_limit(proposal, guests)
+    if proposal.record and bots == free and seat is None:
+        for place in seating.to_choose_from(proposal)[:bots]:
+            seating.keep(proposal, replace(place, is_bot=True))
+    elif proposal.record:
+        _fill_seat(proposal, guests, bots, seat)
+    else:
+        for address in guests:
+            invitations.send(proposal, address, None)
     proposal.bots += bots
     proposal.save()
     return _progress(proposal, source)
 
 
+def _fill_seat(proposal: Proposal, guests: Sequence[str], bots: int, seat: Wish) -> None:
+    """Each seat of a game that is carried on has its own holdings, so none is given by chance."""
+    if len(guests) + bots != 1:
+        raise Refusal(RULE, f"Table {proposal.pk} carries on a game, so fill one seat at a time.")
+    place = seating.choose(
+        proposal, seat, f"invite {'ADDRESS' if guests else BOT} to {proposal.pk}"
+    )
+    invitation = invitations.send(proposal, guests[0], place) if guests else None
+    seating.keep(proposal, replace(place, invitation=invitation, is_bot=bool(bots)))
+
+
+def withdraw(host: Player, table: int, guest: int | str) -> str:
+    """`guest` is an invitation's id, or its guest's name or address."""
+    proposal = _lock_as_host(host, table)
+    if isinstance(guest, str):
+        guest = invitations.named(proposal, guest).pk
+    invitation = proposal.invitations.filter(pk=guest).first()
+    news = Memo(
+        f"{host} has withdrawn your invitation",
+        [f"No seat is kept for you at {proposal} any more, and there is nothing to answer."],
+    )
+    why = "The host has withdrawn that invitation."
+    if not (invitation and invitations.revoke(invitation, why, news)):
+        raise Refusal(RULE, "That invitation has been answered or withdrawn, or has lapsed.")
+    withdrawn = f"You have withdrawn the invitation to {known_as(invitation.address)}."
+    return f"{withdrawn} {standing(proposal)}"
+
+
 def join(
-    player: Player, table: int, source: Source = Source.MAIL, *, is_invited: bool = False
+    player: Player,
+    table: int,
+    source: Source = Source.MAIL,
+    *,
+    is_invited: bool = False,
+    seat: Wish = None,
 ) -> str:
+    """In a game that is carried on, someone who has joined can also move to a free seat."""
     proposal = _lock(table)
-    if proposal.players.contains(player):
-        return standing(proposal)
+    _check_choosable(proposal, seat)
+    is_new = not proposal.players.contains(player)
+    if is_new:
+        _admit(player, proposal, is_invited)
+    taken = f"You have {_take_seat(player, proposal, seat)}. " if proposal.record else ""
+    if not is_new:
+        return taken + standing(proposal)
+    progress = _progress(proposal, source)
+    if proposal.game is None:
+        news = Memo(f"{name_of(player)} has joined table {table}", [progress])
+        memos.send(proposal.host.email, news)
+    return taken + progress
+
+
+def _admit(player: Player, proposal: Proposal, is_invited: bool) -> None:
+    table = proposal.pk
+    if not proposal.host.is_active:
+        raise Refusal(RULE, f"Table {table} cannot begin, as its host is suspended.")
     theirs = proposal.invitations.open().filter(address__in=members.addresses_of(player))
     is_invited |= bool(theirs.update(settled_at=timezone.now()))
     if not (is_invited or proposal.is_open) or not free_seats(proposal):
         raise Refusal(RULE, f'Table {table} has no open seat. Write "games" for those that do.')
     proposal.players.add(player)
-    progress = _progress(proposal, source)
-    if proposal.game is None:
-        memos.send(proposal.host.email, Memo(f"{player} has joined table {table}", [progress]))
-    return progress
+
+
+def _take_seat(player: Player, proposal: Proposal, seat: Wish) -> Place:
+    own = next((place for place in seating.places(proposal) if place.player == player), None)
+    if not (own and own.answers_to(seat)):
+        own = replace(seating.choose(proposal, seat, f"join {proposal.pk}"), player=player)
+    seating.keep(proposal, own)
+    return own
+
+
+def _check_choosable(proposal: Proposal, seat: Wish) -> None:
+    if seat is not None and not proposal.record:
+        problem = f"Table {proposal.pk} is for a new game, whose seats are not chosen."
+        raise Refusal(RULE, f"{problem} Leave the seat out.")
 
 
 def turn_down(player: Player, proposal: Proposal) -> str:
@@ -140,7 +212,7 @@ def turn_down(player: Player, proposal: Proposal) -> str:
 def decline(proposal: Proposal, who: str) -> str:
     table = proposal.pk
     if proposal.closed_at is None:
-        advice = f'Reply "invite ADDRESS to {table}", "invite bot to {table}" or "cancel {table}".'
+        advice = invitations.how_to_fill(proposal)
         memo = Memo(f"{known_as(who)} will not play at table {table}", [advice])
         memos.send(proposal.host.email, memo)
     return f"You have no seat at table {table}, and {proposal.host} has been told."
@@ -153,18 +225,42 @@ def cancel(player: Player, table: int) -> str:
         raise Refusal(RULE, f"You have no seat at table {table}.")
     if player != proposal.host:
         proposal.players.remove(player)
-        return decline(proposal, player.name)
-    proposal.closed_at = timezone.now()
-    proposal.save()
-    for other in proposal.players.exclude(pk=player.pk):
-        memos.send(other.email, Memo(f"{player} has called off {proposal}"))
+        return decline(proposal, name_of(player))
+    _call_off(proposal)
     return f"You have called off {proposal}."
+
+
+def leave_all(player: Player) -> None:
+    """For a member who is suspended or erased, so that no table starts with or waits for them."""
+    tables = Proposal.objects.select_for_update().filter(own_tables(player), closed_at=None)
+    for proposal in tables.order_by("pk"):
+        if proposal.players.contains(player):
+            cancel(player, proposal.pk)
+        else:
+            turn_down(player, proposal)
+
+
+def _call_off(proposal: Proposal) -> None:
+    headline = f"{proposal.host} has called off {proposal}"
+    if not proposal.host.is_active:
+        headline = f"{proposal} is called off, as its host is suspended"
+    news = Memo(headline, ["That game will not begin, and there is nothing to answer."])
+    for other in proposal.players.exclude(pk=proposal.host_id):
+        memos.send(other.email, news)
+    for invitation in proposal.invitations.open():
+        invitations.revoke(invitation, f"Table {proposal.pk} was called off.", news)
+    _close(proposal)
+
+
+def _close(proposal: Proposal) -> None:
+    proposal.closed_at, proposal.record, proposal.played_by = timezone.now(), "", []
+    proposal.save()
 
 
 def listed_tables() -> QuerySet[Proposal]:
     """Returns all tables, with their players and open invitations prefetched."""
     people = Prefetch("players", Player.objects.order_by("pk"))
-    invited = Prefetch("invitations", Question.objects.open())
+    invited = Prefetch("invitations", Question.objects.open().order_by("pk"))
     return Proposal.objects.select_related("host").prefetch_related(people, invited).order_by("-pk")
 
 
@@ -185,25 +281,20 @@ def free_seats(proposal: Proposal) -> int:
 
 
 def standing(proposal: Proposal) -> str:
-    seated = [*map(str, proposal.players.order_by("pk"))]
+    seated = [*map(Names().of, proposal.players.order_by("pk"))]
     if proposal.bots:
         seated.append(count(proposal.bots, "bot"))
     sentences = [f"At {proposal} so far: {listed(seated)}."]
     if invited := proposal.invitations.open().count():
         sentences.append(f"It waits for the answer to {count(invited, 'invitation')}.")
     if free := free_seats(proposal):
-        how = f'any member can take with "join {proposal.pk}"' if proposal.is_open else ""
-        sentences.append(f"It has {count(free, 'free seat')}, which {how or 'the host can fill'}.")
+        example = f"join {proposal.pk}"
+        if spare := seating.to_choose_from(proposal):
+            sentences.append(f"It carries on a game, and nobody has {listed(spare, 'or')}.")
+            example += f" seat {spare[0].number + 1}"
+        how = f'any member can take with "{example}"' if proposal.is_open else "the host can fill"
+        sentences.append(f"It has {count(free, 'free seat')}, which {how}.")
     return " ".join(sentences)
-
-
-def known_as(address: str) -> str:
-    """Prefers the member's name, as a host who invited them by name must not see their address."""
-    return str(members.with_address(address) or address)
-
-
-def options_of(proposal: Proposal) -> list[str]:
-    return [each.label for each in proposal.rules.options if each.setting in proposal.settings]
 
 
 def _settings(plan: Plan) -> dict[str, str]:
@@ -221,47 +312,11 @@ def _lock(table: int) -> Proposal:
     return proposal
 
 
-def _send_invitations(proposal: Proposal, guests: Sequence[str]) -> dict[str, int]:
-    """Returns the id of each address's invitation."""
-    sent = Question.objects.filter(kind=Question.Kind.INVITATION, proposal__host=proposal.host)
-    todays = sent.filter(asked_at__gt=timezone.now() - timedelta(days=1))
-    if guests and todays.count() + len(guests) > MAX_INVITATIONS:
-        raise Refusal(RULE, f"You can invite {MAX_INVITATIONS} people a day. Try again tomorrow.")
-    return {address: _send_invitation(proposal, address).pk for address in guests}
-
-
-def _send_invitation(proposal: Proposal, address: str) -> Question:
-    if problem := members.address_problem(address):
-        raise Refusal(RULE, problem)
-    member = members.with_address(address)
-    theirs = members.addresses_of(member) if member else [address]
-    is_asked = proposal.invitations.open().filter(address__in=theirs).exists()
-    if is_asked or (member and proposal.players.contains(member)):
-        raise Refusal(RULE, f"{known_as(address)} is at this table already. Leave them out.")
-    if AddressFlag.objects.filter(address=address, kind=AddressFlag.Kind.NO_INVITATIONS).exists():
-        advice = 'They can write "join" to the club.'
-        raise Refusal(RULE, f"{known_as(address)} wants no invitations. {advice}")
-    question = Question.objects.create(
-        kind=Question.Kind.INVITATION, address=address, proposal=proposal
-    )
-    title = proposal.rules
-    paragraphs = [
-        f"There is a seat for you at {proposal}, a game for {proposal.seats} at "
-        f"{settings.TURNPOST_CLUB}. {title.pitch}",
-        "It is played by mail. When it is your turn you get a picture of the board, and reply "
-        "with your move. You need no password, and nothing to install.",
-    ]
-    if proposal.record:
-        paragraphs.append("It carries on from a record that the host has uploaded.")
-    paragraphs += [f"It is played with an option: {option}." for option in options_of(proposal)]
-    if proposal.clock:
-        paragraphs.append(f"Its time limit is {proposal.clock}.")
-    paragraphs.append(f"The invitation is from {proposal.host.email}, and stands for two weeks.")
-    choices = [Choice("yes", "to take the seat"), Choice("no", "to decline")]
-    what = "a rematch of" if proposal.rematch_of_id else "play"
-    memo = Memo(f"{proposal.host} invites you to {what} {title.name}", paragraphs, choices=choices)
-    memos.send(address, memo, OutgoingMail.Kind.INVITATION, question)
-    return question
+def _lock_as_host(host: Player, table: int) -> Proposal:
+    proposal = _lock(table)
+    if proposal.host != host:
+        raise Refusal(RULE, f"Only {proposal.host} can say who is invited to table {table}.")
+    return proposal
 
 
 def _progress(proposal: Proposal, source: Source) -> str:
@@ -279,6 +334,5 @@ def _progress(proposal: Proposal, source: Source) -> str:
         practice=bool(proposal.bots),
         clock=clock_terms.read(proposal.clock),
     )
-    proposal.closed_at, proposal.record = timezone.now(), ""
-    proposal.save()
+    _close(proposal)
     return f"Every seat is taken, so {proposal.game} has begun. Its first mail is on its way."

@@ -21,9 +21,10 @@ class Proposal(models.Model):
     is_shuffled = models.BooleanField(default=True, help_text="Or seated by `places`.")
     places = models.JSONField(
         default=list,
-        help_text='For each seat "host", "bot", an invitation\'s id, or null for anyone.',
+        help_text='For each seat "host", "bot", "member ID", an invitation\'s id, or null.',
     )
     record = models.TextField(blank=True, help_text="To carry on from. It has no one's name.")
+    played_by = models.JSONField(default=list, help_text="The record's names, until it closes.")
     is_open = models.BooleanField(default=False, help_text="Any member may take a free seat.")
     created_at = models.DateTimeField(default=timezone.now)
     closed_at = models.DateTimeField(null=True, help_text="When it began, or was called off.")

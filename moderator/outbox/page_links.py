@@ -13,3 +13,7 @@ def in_the_panel(purpose: str, page: str, *arguments: object) -> str:
 def at(label: str, path: str) -> list[str]:
     """Returns one line with the link, or no lines if the club's mail has no links."""
     return [f"{label}: {settings.TURNPOST_URL}{path}"] if settings.TURNPOST_LINKS_IN_MAIL else []
+
+
+def the_site() -> list[str]:
+    return at("You can also sign in with this address, and play on the club's site", "/")

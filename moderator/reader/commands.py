@@ -70,6 +70,7 @@ _END = r"(?:,? please)?[.!?]*"
 _AUTO = r"(?:auto|atuo|auot):?"
 _SURE = r"(?:,? please)?[.!]*"  # This ending allows no question mark.
 _TABLE = r"(?:table |game )?#?([0-9]{1,9})"
+_SEAT = r",? (?:(?:in |for )?seat [0-9]|as (?!well|soon|a )\S.{0,40}?)"  # Of an uploaded game.
 _NOT_A_NAME = r"(?!(?:your|the|a|an|it|of|that|one|and|is)\b)"
 _REQUEST = re.compile(
     r"(?:(?:hi|hello|hey|good \w+)(?: there| all)?[,.!]* )?(?:please,? )?"
@@ -217,15 +218,22 @@ TO_THE_CLUB = Commands(
     ),
     Form(
         "join",
-        rf"(?:join(?: (?:the|your) club| in| you| {_TABLE})?|become a member){_END}",
+        rf"(?:join(?: (?:the|your) club| in| you| {_TABLE}({_SEAT})?)?|become a member){_END}",
         "join 3",
-        "for an open seat at table 3",
+        'for an open seat at table 3. If it carries on a game, add "seat 2" or "as Ben"',
     ),
     Form(
         "invite",
-        r"invite (.+ to (?:table )?[0-9]{1,9})\.?",
+        rf"invite (.+ to )(?:table )?([0-9]{{1,9}})({_SEAT})?\.?",
         "invite cy@example.org to 3",
         "to fill a seat at your table",
+    ),
+    Form(
+        "uninvite",
+        r"(?:un-?invite|(?:withdraw|cancel)(?: the| my)? invit(?:ation|e) (?:to|of|for)|withdraw)"
+        rf" (.+ (?:from|to|at|for) )(?:table )?([0-9]{{1,9}}){_SURE}",
+        "uninvite cy@example.org from 3",
+        "to withdraw an invitation",
     ),
     Form("cancel", rf"cancel {_TABLE}{_END}", "cancel 3", "to call off or leave table 3"),
     Form(

@@ -59,6 +59,8 @@ MOVED = {
     "moderator.outbox.remedies": "moderator.outbox.page_links",
     "moderator.outbox.setbacks": "moderator.outbox.retry_policy",
     "moderator.proposals": "moderator.lobby.proposals",
+    "moderator.proposals:MAX_INVITATIONS": "moderator.lobby.invitations:MAX_INVITATIONS",
+    "moderator.proposals:options_of": "moderator.lobby.invitations:options_of",
     "moderator.questions": "moderator.members.questions",
     "moderator.referee": "moderator.play.referee",
     "moderator.referee:end_game": f"{_WRAPPERS}:end_game_now",

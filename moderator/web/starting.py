@@ -1,5 +1,6 @@
 """Starting a game: with others, against bots, or from a file."""
 
+import json
 from random import Random
 
 from django.conf import settings
@@ -14,6 +15,7 @@ from games.rules.match import Match, read_setup
 from games.rules.record import BadRecord
 from games.rules.refusal import Refusal
 from games.rules.registry import TITLES
+from games.rules.wording import listed
 from moderator.actions import lobby
 from moderator.actions.lookups import title_or_404
 from moderator.lobby import proposals
@@ -57,7 +59,8 @@ def upload(request: HttpRequest) -> HttpResponse:
     if carried or form.is_valid():
         data = carried.encode() if carried else form.cleaned_data["file"].read(record.MAX_BYTES + 1)
         try:
-            played = _checked(loading.load(data))
+            played = loading.load(data)
+            match = _replayed(played)
         except BadRecord as fault:
             form.is_valid()
             form.errors.clear()
@@ -65,24 +68,38 @@ def upload(request: HttpRequest) -> HttpResponse:
         else:
             answers = request.POST if carried else None
             seats_form = GameForm(member(request), answers, TITLES[played.title], played)
-            return _set_up(request, seats_form)
+            stands = {"match": match, "mover": match.names[match.to_move or 0]}
+            return _set_up(request, seats_form, **stands, was_ended=_is_marked_finished(data))
     return render(request, "web/upload.html", {"form": form})
 
 
-def _checked(played: record.Record) -> record.Record:
+def _replayed(played: record.Record) -> Match:
     """Replays the record, so that a bad one raises `BadRecord` before anyone is invited."""
     if len(played.orders) > MAX_UPLOADED_ORDERS:
         raise BadRecord(None, f"An uploaded game may have {MAX_UPLOADED_ORDERS:,} orders.")
     match = Match.begin(*read_setup(played, Random()), played.players)
     list(match.replay(played.orders, then_end=played.ended))
-    return played
+    if match.to_move is None:
+        winners = listed(name for name, standing in match.ranking() if standing.place == 1)
+        result = f"and was won by {winners}" if winners else "as it was cancelled"
+        problem = f"Its game is over, {result}. There is nothing to carry on."
+        if played.ended:
+            problem += f' To play on from where it stopped, remove its last line, "{played.ended}".'
+        raise BadRecord(None, problem)
+    return match
 
 
-def _set_up(request: HttpRequest, form: GameForm) -> HttpResponse:
+def _is_marked_finished(data: bytes) -> bool:
+    """An export of a game that its players ended early is read as one that is still going."""
+    text = record.decode(data)
+    return text.lstrip().startswith("{") and json.loads(text).get("status") == "finished"
+
+
+def _set_up(request: HttpRequest, form: GameForm, **context: object) -> HttpResponse:
     if form.is_valid():
         try:
             if table := lobby.start(member(request), form.plan(), Source.WEB).or_raise().table:
                 return tables.redirect_to(table)
         except Refusal as refusal:
             form.add_error(None, refusal.problem)
-    return render(request, "web/set_up.html", {"form": form})
+    return render(request, "web/set_up.html", {"form": form, **context})

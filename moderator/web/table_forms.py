@@ -14,7 +14,8 @@ from games.rules.record import Record
 from games.rules.refusal import Refusal
 from games.rules.wording import listed
 from moderator import members
-from moderator.lobby import proposals
+from moderator.lobby import RULE, invitations, proposals
+from moderator.lobby.namesakes import Names
 from moderator.lobby.seating import BOT, HOST
 from moderator.models import Clock
 from moderator.reader import clock_terms
@@ -34,14 +35,15 @@ class SeatsForm(forms.Form):
         others = Player.objects.filter(is_active=True).exclude(pk=host.pk)
         others = others.exclude(email=addresses.PLACEHOLDER).order_by("name", "pk")
         self._members = {str(player.pk): player for player in others}
+        names = Names()
+        self._club = [(key, names.described(player)) for key, player in self._members.items()]
         self._seats: list[str] = []
 
     def add_seat(self, label: str, choices: Sequence[tuple[str, str]], initial: str) -> None:
         name = f"seat{len(self._seats) + 1}"
-        club = [(key, player.name) for key, player in self._members.items()]
         offered: list[Any] = [*choices, (BOT, "A bot"), (ADDRESS, "Someone new, by address")]
-        if club:
-            offered.append(("Invite a member", club))
+        if self._club:
+            offered.append(("Invite a member", self._club))
         self.fields[name] = forms.ChoiceField(
             label=label, choices=offered, initial=initial, required=NOBODY not in dict(choices)
         )
@@ -122,9 +124,9 @@ class GameForm(SeatsForm):
         seating = [HOST if "@" in place and self._host.owns(place) else place for place in seating]
         guests = [place for place in seating if "@" in place]
         if seating.count(HOST) != 1:
-            raise Refusal(proposals.RULE, 'Choose "Me" for exactly one seat.')
-        if twice := {proposals.known_as(each) for each in guests if guests.count(each) > 1}:
-            raise Refusal(proposals.RULE, f"Give only one seat to {listed(sorted(twice))}.")
+            raise Refusal(RULE, 'Choose "Me" for exactly one seat.')
+        if twice := {invitations.known_as(each) for each in guests if guests.count(each) > 1}:
+            raise Refusal(RULE, f"Give only one seat to {listed(sorted(twice))}.")
         clock = chosen["limit"] and f"{chosen['limit']}, then {chosen['policy']}"
         return proposals.Plan(
             self.title,

@@ -1,10 +1,11 @@
 """A table that is gathering its players: joining, declining, inviting and calling it off."""
 
 from dataclasses import dataclass
+from functools import partial
 
 from django.contrib.auth.decorators import login_required
 from django.core.exceptions import PermissionDenied
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_http_methods
 
@@ -12,10 +13,12 @@ from games.models import Player, Source
 from games.rules.refusal import Refusal
 from moderator import members
 from moderator.actions import Result, lobby
-from moderator.lobby import proposals
+from moderator.lobby import RULE, invitations, proposals, seating
+from moderator.lobby.namesakes import Names
 from moderator.lobby.seating import BOT
-from moderator.models import Proposal
+from moderator.models import Proposal, Question
 from moderator.web.access import member, show
+from moderator.web.confirming import Confirmation
 from moderator.web.table_forms import GuestForm
 
 MAX_LISTED = 30
@@ -30,6 +33,17 @@ class Table:
     is_invited: bool
     invited: int
     free: int
+    players: list[str]
+
+
+@dataclass(frozen=True)
+class Row:
+    """Someone at a table, or a free seat of a game that is carried on."""
+
+    who: str
+    state: str
+    place: seating.Place | None = None
+    invitation: Question | None = None
 
 
 def for_dashboard(player: Player) -> dict[str, list[Table]]:
@@ -37,7 +51,8 @@ def for_dashboard(player: Player) -> dict[str, list[Table]]:
     gathering = proposals.visible_to(player).filter(closed_at=None)
     theirs = proposals.own_tables(player)
     shown = [*gathering.filter(theirs), *gathering.exclude(theirs)[:MAX_LISTED]]
-    found = [_seen_by(player, addresses, proposal) for proposal in shown]
+    names = Names()
+    found = [_seen_by(player, addresses, names, proposal) for proposal in shown]
     return {
         "invitations": [each for each in found if each.is_invited],
         "own_tables": [each for each in found if each.is_seated],
@@ -55,15 +70,18 @@ def table(request: HttpRequest, table_id: int) -> HttpResponse:
     action = request.POST.get("action")
     form = GuestForm(player, request.POST if action == "invite" else None)
     if action and (action != "invite" or form.is_valid()):
-        show(request, _act(action, player, proposal, form))
+        show(request, _act(action, player, proposal, form, request.POST))
         proposal.refresh_from_db()
         return redirect("home") if action in ("leave", "decline") else redirect_to(proposal)
     if proposal.game_id:
         return redirect_to(proposal)
+    if not proposal.closed_at and (ask := _confirmation(request, player, proposal)):
+        return ask.render(request)
+    names = Names()
     context = {
-        "table": _seen_by(player, members.addresses_of(player), proposal),
-        "options": proposals.options_of(proposal),
-        "guests": [proposals.known_as(each.address) for each in proposal.invitations.all()],
+        "table": _seen_by(player, members.addresses_of(player), names, proposal),
+        "options": invitations.options_of(proposal),
+        "rows": _rows(player, names, proposal),
         "form": form,
     }
     return render(request, "web/table.html", context)
@@ -75,10 +93,13 @@ def redirect_to(proposal: Proposal) -> HttpResponse:
     return redirect("table", proposal.pk)
 
 
-def _act(action: str, player: Player, proposal: Proposal, form: GuestForm) -> Result:
+def _act(
+    action: str, player: Player, proposal: Proposal, form: GuestForm, posted: QueryDict
+) -> Result:
+    seat = _number(posted, "seat")
     match action:
         case "join":
-            return lobby.join(player, proposal.pk, Source.WEB)
+            return lobby.join(player, proposal.pk, Source.WEB, seat=seat)
         case "decline":
             return lobby.decline(player, proposal)
         case "leave":
@@ -86,16 +107,66 @@ def _act(action: str, player: Player, proposal: Proposal, form: GuestForm) -> Re
         case "invite":
             guest = form.seating()[0]
             guests, bots = ([], 1) if guest == BOT else ([guest], 0)
-            return lobby.invite(player, proposal.pk, guests, bots, Source.WEB)
-    return Result(refusal=Refusal(proposals.RULE, "That cannot be done. Use one of the buttons."))
+            return lobby.invite(player, proposal.pk, guests, bots, Source.WEB, seat)
+        case "withdraw":
+            return lobby.withdraw(player, proposal.pk, _number(posted, "invitation") or 0)
+    return Result(refusal=Refusal(RULE, "That cannot be done. Use one of the buttons."))
 
 
-def _seen_by(player: Player, addresses: list[str], proposal: Proposal) -> Table:
-    seated, invitations = proposal.players.all(), proposal.invitations.all()
+def _number(fields: QueryDict, name: str) -> int | None:
+    return int(given) if (given := fields.get(name, "")[:9]).isdecimal() else None
+
+
+def _confirmation(request: HttpRequest, player: Player, proposal: Proposal) -> Confirmation | None:
+    """The page that comes before an action which cannot be taken back."""
+    action, is_host = request.GET.get("confirm", ""), player == proposal.host
+    ask = partial(Confirmation, post_to=request.path, back=request.path, fields={"action": action})
+    if action == "leave" and is_host:
+        told = "Everyone who has joined or is invited is told by mail."
+        return ask(f"Call off {proposal}?", ["Its game will never begin.", told], "Call it off")
+    if action in ("leave", "decline"):
+        back = "while a seat is free" if proposal.is_open else "only if they invite you again"
+        follows = [f"{proposal.host} is told by mail. You can come back {back}."]
+        if action == "leave":
+            return ask(f"Leave {proposal}?", follows, "Leave the table")
+        return ask(f"Decline your seat at {proposal}?", follows, "Decline")
+    invitation = proposal.invitations.filter(pk=_number(request.GET, "invitation") or 0).first()
+    if action == "withdraw" and is_host and invitation:
+        return ask(
+            f"Withdraw the invitation to {invitations.known_as(invitation.address)}?",
+            ["They are told by mail, and their seat is free again."],
+            "Withdraw it",
+            fields={"action": action, "invitation": invitation.pk},
+        )
+    return None
+
+
+def _rows(reader: Player, names: Names, proposal: Proposal) -> list[Row]:
+    places = seating.places(proposal) if proposal.record else []
+    by_player = {place.player: place for place in places}
+    by_invitation = {place.invitation: place for place in places}
+    bots: list[seating.Place | None] = [place for place in places if place.is_bot]
+    bots += [None] * (proposal.bots - len(bots))
+    rows = [
+        Row(names.of(each), "host" if each == proposal.host else "seated", by_player.get(each))
+        for each in proposal.players.all()
+    ]
+    rows += [Row("A bot", "seated", place) for place in bots]
+    rows += [
+        Row(invitations.shown_to(reader, each), "invited", by_invitation.get(each), each)
+        for each in proposal.invitations.all()
+    ]
+    rows += [Row("", "free", place) for place in places if place.is_free]
+    return sorted(rows, key=lambda row: row.place.number if row.place else proposal.seats)
+
+
+def _seen_by(player: Player, addresses: list[str], names: Names, proposal: Proposal) -> Table:
+    seated, invited = proposal.players.all(), proposal.invitations.all()
     return Table(
         proposal,
         is_seated=player in seated,
-        is_invited=any(each.address in addresses for each in invitations),
-        invited=len(invitations),
-        free=proposal.seats - proposal.bots - len(seated) - len(invitations),
+        is_invited=any(each.address in addresses for each in invited),
+        invited=len(invited),
+        free=proposal.seats - proposal.bots - len(seated) - len(invited),
+        players=[names.of(each) for each in seated],
     )

@@ -168,9 +168,10 @@ def test_a_declined_seat_is_the_hosts_to_fill(club):
 
 def test_a_table_that_was_called_off_takes_nobody(club):
     confirmed(club, "Ann", "start bus with ben@example.org and a bot")
+    invitation = club.latest("Ben")
     club.reply("Ann", f"cancel {Proposal.objects.get().pk}")
 
-    (answer,) = club.reply("Ben", "yes")
+    (answer,) = club.receive(reply_to(invitation, "yes"))
 
     assert "was called off" in prose_of(answer)
     assert not Game.objects.exists()

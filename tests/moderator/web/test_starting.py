@@ -128,16 +128,24 @@ def test_an_uploaded_record_carries_on_with_members_in_its_seats_and_its_deck_ma
     assert log.seal(game, over=False).uploaded
 
 
-def test_an_export_from_18xx_games_can_be_carried_on(shared):
+def test_an_export_from_18xx_games_can_be_carried_on_unless_it_was_played_out(shared):
     ann = signed_in("Ann")
     for path in sorted((shared / "games/18chesapeake/exports").glob("*.json")):
-        form = tree(upload(ann, path.read_bytes()))
-        if json.loads(path.read_text())["title"] != "18Chesapeake":
-            assert "which Turnpost cannot play" in form.css_first(".errorlist").text()
+        export = json.loads(path.read_text())
+        page = upload(ann, path.read_bytes())
+        if export["title"] != "18Chesapeake":
+            assert "which Turnpost cannot play" in words(page, ".errorlist")
             continue
+        if export["game_end_reason"] == "manually_ended":
+            assert "This game is marked as finished" in words(page)
+        else:
+            assert "Its game is over, and was won by" in words(page, ".errorlist")
+
+        export |= {"status": "active", "actions": export["actions"][:-20]}
+        form = tree(upload(ann, json.dumps(export).encode()))
+        assert "finished" not in form.text()
         seats = {box.attrs["name"]: "bot" for box in form.css(".seat-row select")}
         carried = form.css_first("[name=record]").attrs["value"]
-
         ann.post("/games/upload/", USUAL | seats | {"seat1": "host", "record": carried})
 
         assert Game.objects.latest("pk").order_count >= carried.count("\n") - 8 > 20
@@ -151,9 +159,11 @@ def test_an_export_from_18xx_games_can_be_carried_on(shared):
         (b'{"title": ', "broken or cut short"),
         ((BUS + "Ben: pass").encode(), 'line 4: "pass" is refused'),
         ((BUS + "Ann: pass\n" * 5001).encode(), "may have 5,000 orders"),
+        ((BUS + "! end").encode(), 'remove its last line, "! end"'),
+        ((BUS + "! cancel").encode(), "is over, as it was cancelled"),
         (b"#" * 5_000_001, "may have 5,000,000 bytes"),
     ],
-    ids=range(6),
+    ids=range(8),
 )
 def test_a_file_that_cannot_be_used_says_why(content, problem):
     assert problem in words(upload(signed_in("Ann"), content), ".errorlist")
