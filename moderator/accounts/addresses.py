@@ -5,6 +5,7 @@ from games.rules.refusal import Refusal
 from games.rules.wording import listed
 from moderator import members
 from moderator.members import questions
+from moderator.models import Alias
 from moderator.outbox import bouncing
 
 
@@ -33,6 +34,16 @@ def move(player: Player, old: str, new: str) -> None:
     members.set_address(player, new)
     if old != player.email:
         members.remove_address(player, old)
+        _shut_out(player, old)
+
+
+def _shut_out(player: Player, old: str) -> None:
+    """Ends every way in that a stranger who reads the old address could have gained."""
+    player.set_unusable_password()  # Sessions and sign-in links are signed with this random value.
+    player.save(update_fields=["password"])
+    player.aliases.filter(kind=Alias.Kind.ADDRESS, text=old).update(is_lost=True)
+    player.api_tokens.all().delete()
+    questions.withdraw_address(player)
 
 
 def check_free(address: str, but_for: Player | None = None) -> None:

@@ -46,8 +46,7 @@ def erase(player: Player, source: Source = Source.MODERATOR) -> None:
     player = _lock(player)
     if problem := obstacle(player):
         raise Refusal("Erasure", problem)
-    addresses = members.addresses_ever_of(player)
-    names = {player.name, *player.tenures.values_list("name", flat=True)}
+    names, addresses = members.names_ever_of(player), members.addresses_ever_of(player)
 
     player.name = NOBODY.capitalize()  # Mails that the erasure causes will use this name.
     player.save(update_fields=["name"])
@@ -59,7 +58,7 @@ def erase(player: Player, source: Source = Source.MODERATOR) -> None:
         *corrected.values_list("game", flat=True),  # These games' mails name the moderator.
     }
     for game_id in sorted(games):
-        _leave_game(referee.lock(game_id), player, addresses, source)
+        _leave_game(referee.lock(game_id), player, names, addresses, source)
 
     _delete_own_mail(player, addresses)
     everyone_else = Player.objects.exclude(pk=player.pk).values_list("name", flat=True)
@@ -90,7 +89,9 @@ def _lock_mail_in_play() -> None:
     list(undecided.exclude(in_reply_to=None).select_for_update().order_by("pk").values("pk"))
 
 
-def _leave_game(game: Game, player: Player, addresses: list[str], source: Source) -> None:
+def _leave_game(
+    game: Game, player: Player, names: set[str], addresses: list[str], source: Source
+) -> None:
     tenures = list(Tenure.objects.filter(seat__game=game).select_related("seat"))
     own = [each for each in tenures if each.player_id == player.pk]
     handovers = {(each.seat_id, each.until_entry) for each in own}
@@ -99,7 +100,7 @@ def _leave_game(game: Game, player: Player, addresses: list[str], source: Source
         each for each in tenures if each.is_bot and (each.seat_id, each.from_entry) in handovers
     ]
     others = [each.name for each in tenures if each not in own + heirs]
-    mentions = Mentions([player.name, *(each.name for each in own + heirs)], addresses, others)
+    mentions = Mentions([*names, *(each.name for each in heirs)], addresses, others)
 
     for heir in heirs:
         heir.name = f"Bot in seat {heir.seat.number + 1}"
@@ -127,7 +128,7 @@ def _delete_own_mail(player: Player, addresses: list[str]) -> None:
     sent = OutgoingMail.objects.filter(
         Q(holder__player=player) | Q(address__in=addresses) | Q(question__in=questions)
     )
-    received = Q(sender__in=addresses) | Q(return_path__in=addresses)
+    received = Q(player_id=player.pk) | Q(sender__in=addresses) | Q(return_path__in=addresses)
     IncomingMail.objects.filter(received | Q(in_reply_to__in=sent)).only("pk").delete()
     sent.delete()
     questions.delete()

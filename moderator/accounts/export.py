@@ -31,7 +31,7 @@ _COLUMNS: dict[type[Model], str] = {
     MailboxMail: "delivered_at recipient subject",
     OutgoingMail: "kind game_id address status created_at sent_at",
     Proposal: "id title name host_id seats clock created_at closed_at game_id",
-    Question: "kind address proposal_id text asked_at settled_at",
+    Question: "kind address proposal_id game_id text asked_at settled_at",
     Tenure: "id seat__game seat__number seat__score seat__place name from_entry until_entry",
 }
 # A member's own words may quote a reply token or a sign-in link.

@@ -31,15 +31,15 @@ def rename(player: Player, name: str) -> str:
     own = list(seated.filter(player=player).select_related("seat"))
     games = [each.seat.game_id for each in own]
     others = seated.filter(seat__game__in=games).exclude(player=player)
-    if name.casefold() in (other.name.casefold() for other in others):
-        raise Refusal("Names", "Someone in one of your games has that name. Add an initial.")
+    for other in others:
+        if other.name.casefold() == name.casefold():
+            raise Refusal("Names", f"Someone in {other.seat.game} has that name. Add an initial.")
     for holder in own:
         if holder.name != name:
             news = f"I was called {holder.name} until now."
             Talk.objects.create(game_id=holder.seat.game_id, speaker=holder, text=news)
     seated.filter(player=player).update(name=name)
-    player.name = name
-    player.save(update_fields=["name"])
+    members.set_name(player, name)
     return f"You are now called {name}, in the games that you are playing too."
 
 

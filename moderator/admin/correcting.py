@@ -10,7 +10,7 @@ from django.shortcuts import get_object_or_404, redirect
 from games import log
 from games.models import Game
 from games.rules.refusal import Refusal
-from moderator.admin import comparing, readings
+from moderator.admin import comparing, opponents
 from moderator.admin.correction_forms import CorrectionForm, form_for
 from moderator.admin.panel import site, telling_refusals
 from moderator.corrections import approval
@@ -47,8 +47,15 @@ def _initial(request: HttpRequest, game: Game) -> dict[str, str]:
         initial["order"] = entry.payload.get("order", "")
     unplayed = IncomingMail.objects.filter(outcome__in=IncomingMail.UNPLAYED)
     if mail := unplayed.filter(pk=given.get("mail", 0)).first():
-        initial["orders"] = "\n".join(readings.orders_for(mail, game))
+        initial["orders"] = "\n".join(_orders_in(request, mail, game))
     return initial
+
+
+def _orders_in(request: HttpRequest, mail: IncomingMail, game: Game) -> list[str]:
+    orders = opponents.orders_to_enter(mail, game, member(request))
+    if not orders:
+        messages.warning(request, "That mail has no order that you can be shown. Ask the player.")
+    return orders
 
 
 def _confirm(request: HttpRequest, form: CorrectionForm) -> HttpResponse | None:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from datetime import timedelta
 
 from allauth.account.models import EmailAddress
-from django.db.models import F, OuterRef, Q, Subquery
+from django.db.models import Exists, F, OuterRef, Q, Subquery
 from django.http import HttpRequest, HttpResponse
 from django.utils import timezone
 
@@ -73,7 +73,12 @@ def _overdue() -> Iterator[Need]:
     timed_out = Q(
         seat__game__clock__stage__gte=Clock.Stage.OVERDUE, seat__game__clock__is_paused=False
     )
-    quiet = Q(seat__game__clock=None, seat__game__practice=False, since__lt=timezone.now() - QUIET)
+    # Someone who practises alone against bots keeps nobody waiting.
+    people = Tenure.objects.filter(
+        seat__game=OuterRef("seat__game"), until_entry=None, is_bot=False
+    )
+    matters = Q(seat__game__practice=False) | Exists(people.exclude(player=OuterRef("player")))
+    quiet = Q(matters, seat__game__clock=None, since__lt=timezone.now() - QUIET)
     late = movers.annotate(since=last_entry_at("seat__game__")).filter(timed_out | quiet)
     for mover in late.select_related("seat__game").order_by("since"):
         game = mover.seat.game
@@ -84,8 +89,8 @@ def _overdue() -> Iterator[Need]:
 @site.watch("Questions from players", rank=30)
 def _questions() -> Iterator[Need]:
     asked = Question.objects.filter(kind=Question.Kind.HELP, settled_at=None)
-    for each in asked.select_related("player").order_by("pk")[:MOST]:
-        text = f'{each.player} asks: "{addresses.without_tokens(each.text)[:200]}"'
+    for each in asked.select_related("player", "game").order_by("pk")[:MOST]:
+        text = f'{each.player} asks{each.about}: "{addresses.without_tokens(each.text)[:200]}"'
         yield Need(text, "Answer", link("question", each.pk), each.asked_at)
 
 

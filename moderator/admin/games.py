@@ -11,6 +11,7 @@ from django.shortcuts import get_object_or_404, redirect
 from games import audit, ledger, log
 from games.models import Game, Kind, LedgerEntry, Tenure
 from games.models.game import IS_OVER, listed_games
+from moderator.admin import previews
 from moderator.admin.panel import PAGE, READING, site
 from moderator.clocks import pausing
 from moderator.corrections import approval
@@ -48,6 +49,8 @@ def games(request: HttpRequest) -> HttpResponse:
 
 @site.page("games/clocks/", "club-clock", methods=["POST"])
 def club_clock(request: HttpRequest) -> HttpResponse:
+    if "preview" in request.POST:
+        return site.preview(request, previews.pausing_the_club())
     paused = request.POST.get("paused") == "yes"
     pausing.pause_club(paused=paused, by=member(request))
     messages.success(request, f"All clocks are {'paused' if paused else 'running again'}.")

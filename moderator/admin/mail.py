@@ -17,7 +17,7 @@ from games.models import Player, Tenure
 from games.rules.grammar import tidy
 from moderator import members
 from moderator.actions import chat
-from moderator.admin import mail_search, readings, stuck_mail
+from moderator.admin import mail_search, membership, opponents, previews, readings, stuck_mail
 from moderator.admin.panel import PAGE, READING, site, telling_refusals
 from moderator.inbox import unfetched
 from moderator.jobs import health
@@ -80,6 +80,11 @@ def _listing(
 @site.page("mail/<int:mail_id>/", "received")
 def received_mail(request: HttpRequest, mail_id: int) -> HttpResponse:
     mail, moderator = get_object_or_404(IncomingMail, pk=mail_id), member(request)
+    if preview := previews.OF_HELD_MAIL.get(request.POST.get("preview", "")):
+        with telling_refusals(request):
+            stuck_mail.check_held(mail, moderator)
+            return site.preview(request, preview(mail, opponents.shown(mail, moderator).orders))
+        return redirect("admin:received", mail.pk)
     if request.method == "POST":
         act = stuck_mail.ON_RECEIVED.get(request.POST.get("do", ""))
         if act is None:
@@ -94,18 +99,18 @@ def received_mail(request: HttpRequest, mail_id: int) -> HttpResponse:
         "sender": readings.address(mail),
         "author": author,
         "ours": ours,
-        "shown": readings.shown(mail),
+        "shown": opponents.shown(mail, moderator),
         "answer": readings.described(mail.answer) if mail.answer else "",
         "events": log.events(game, played) if game and played else [],
         "is_stuck": mail.outcome in mail.STUCK and not mail.is_purged,
         "is_impartial": stuck_mail.is_impartial(mail, moderator),
-        "seats": _seats_for(mail, author),
+        "seats": _seats_for(mail, author, moderator),
         "days": settings.TURNPOST_KEEP_MAIL_DAYS,
     }
     return site.render(request, "admin/received_mail.html", context)
 
 
-def _seats_for(mail: IncomingMail, author: Player | None) -> list[Tenure]:
+def _seats_for(mail: IncomingMail, author: Player | None, moderator: Player) -> list[Tenure]:
     """Returns the seats that the mail is probably for, or else every seat that is to move."""
     if not mail.raw or mail.outcome not in mail.UNPLAYED:
         return []
@@ -113,7 +118,10 @@ def _seats_for(mail: IncomingMail, author: Player | None) -> list[Tenure]:
     known = Q(pk=mail.in_reply_to.holder_id if mail.in_reply_to else None)
     likely = seats.filter(known | Q(player=author) if author else known)
     anyone = seats.filter(seat__number=F("seat__game__to_move"))
-    return list((likely if likely.exists() else anyone).select_related("seat__game").order_by("pk"))
+    found = (likely if likely.exists() else anyone).select_related("seat__game").order_by("pk")
+    if opponents.sent(mail, moderator):
+        return [s for s in found if opponents.orders_to_enter(mail, s.seat.game, moderator)]
+    return list(found)
 
 
 @site.page("mail/sent/<int:mail_id>/", "sent-mail")
@@ -158,6 +166,8 @@ def flow(request: HttpRequest) -> HttpResponse:
 @site.page("questions/<int:question_id>/", "question")
 def question(request: HttpRequest, question_id: int) -> HttpResponse:
     asked = get_object_or_404(Question, pk=question_id, kind=Question.Kind.HELP)
+    if "preview" in request.POST:
+        return site.preview(request, previews.dismissing(asked))
     form = AnswerForm(request.POST if "answer" in request.POST else None, label_suffix="")
     if form.is_valid() or "dismiss" in request.POST:
         if form.is_valid():
@@ -165,5 +175,10 @@ def question(request: HttpRequest, question_id: int) -> HttpResponse:
         Question.objects.filter(pk=asked.pk, settled_at=None).update(settled_at=timezone.now())
         messages.success(request, "Your answer is on its way." if form.is_valid() else "Done.")
         return redirect("admin:index")
-    context = {"question": asked, "text": addresses.without_tokens(asked.text), "form": form}
+    context = {
+        "question": asked,
+        "text": addresses.without_tokens(asked.text),
+        "seats": membership.running_seats(asked.player) if asked.player else (),
+        "form": form,
+    }
     return site.render(request, "admin/question.html", context)

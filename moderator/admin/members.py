@@ -1,8 +1,12 @@
 """The members' pages."""
 
+from copy import copy
+
 from django import forms
 from django.contrib import messages
+from django.contrib.auth import update_session_auth_hash
 from django.core.paginator import Paginator
+from django.db import transaction
 from django.db.models.functions import Lower
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
@@ -12,8 +16,8 @@ from games.rules.grammar import tidy
 from games.rules.record import MAX_NAME
 from games.rules.refusal import Refusal
 from moderator import members
-from moderator.admin import membership
-from moderator.admin.panel import PAGE, site, telling_refusals
+from moderator.admin import membership, previews
+from moderator.admin.panel import PAGE, Preview, site, telling_refusals
 from moderator.members import search
 from moderator.models import AddressFlag
 from moderator.web import access
@@ -55,25 +59,49 @@ def index(request: HttpRequest) -> HttpResponse:
 def member(request: HttpRequest, player_id: int) -> HttpResponse:
     player, moderator = get_object_or_404(Player, pk=player_id), access.member(request)
     if request.method == "POST":
-        action = request.POST.get("do", "")
-        if action not in (*_ACTIONS, "address"):
-            raise Http404
         with telling_refusals(request):
-            if action == "address":
-                address = request.POST.get("address", "").strip().lower()
-                messages.success(request, membership.change_address(moderator, player, address))
-            else:
-                messages.success(request, _ACTIONS[action](moderator, player))
+            if "preview" in request.POST:
+                return site.preview(request, _preview(request, moderator, player))
+            messages.success(request, _act(request.POST.get("do", ""), request, moderator, player))
         moderator.refresh_from_db()
+        if moderator == player:  # A change of their own address would end this session too.
+            update_session_auth_hash(request, moderator)
         return redirect("admin:member", player.pk) if moderator.is_moderator else redirect("home")
     flags = AddressFlag.objects.filter(address=player.email, kind=AddressFlag.Kind.BOUNCING)
     context = {
         "player": player,
+        "max_name": MAX_NAME,
         "addresses": members.addresses_of(player),
         "seats": membership.running_seats(player),
         "bounce": flags.first(),
     }
     return site.render(request, "admin/member.html", context)
+
+
+def _act(action: str, request: HttpRequest, moderator: Player, player: Player) -> str:
+    if action == "address":
+        return membership.change_address(moderator, player, _address(request))
+    if action == "name":
+        return membership.rename(moderator, player, tidy(request.POST.get("name", "")[:254]))
+    if action not in _ACTIONS:
+        raise Http404
+    return _ACTIONS[action](moderator, player)
+
+
+def _preview(request: HttpRequest, moderator: Player, player: Player) -> Preview:
+    action = request.POST["preview"]
+    if action not in (*previews.OF_A_MEMBER, "address"):
+        raise Http404
+    with transaction.atomic():  # Do a dry run, so that nobody confirms what would then be refused.
+        _act(action, request, moderator, copy(player))
+        transaction.set_rollback(True)
+    if action == "address":
+        return previews.changing_address(player, _address(request))
+    return previews.OF_A_MEMBER[action](player)
+
+
+def _address(request: HttpRequest) -> str:
+    return request.POST.get("address", "").strip().lower()
 
 
 @site.page("members/<int:player_id>/erase/", "erase")

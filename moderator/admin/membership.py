@@ -7,7 +7,7 @@ from django.db.models import QuerySet
 from games.models import Game, Player, Tenure
 from games.rules.refusal import Refusal
 from moderator import members
-from moderator.accounts import addresses, erasure
+from moderator.accounts import addresses, erasure, preferences
 from moderator.lobby import proposals
 from moderator.models import OutgoingMail
 from moderator.outbox import memos, notices, page_links
@@ -62,6 +62,19 @@ def restore(moderator: Player, player: Player) -> str:
 
 
 @transaction.atomic
+def rename(moderator: Player, player: Player, name: str) -> str:
+    old = player.name
+    preferences.rename(player, name)
+    if name != old and player != moderator:
+        news = [
+            f"{moderator} has changed your name from {old} to {name}.",
+            'If that is wrong, reply "name" and the name that you want.',
+        ]
+        memos.send(player.email, Memo(f"You are now called {name}", news))
+    return f"{old} is now called {name}, in their running games too."
+
+
+@transaction.atomic
 def change_address(moderator: Player, player: Player, address: str) -> str:
     """The new address controls the member's seats, so both addresses and all rivals are told."""
     _check_impartial(moderator, player)
@@ -69,8 +82,9 @@ def change_address(moderator: Player, player: Player, address: str) -> str:
     addresses.move(player, old, address)
     if address != old:
         news = f"{moderator} has moved your mail from {old} to {address}."
+        ended = "You are signed out everywhere, and any API tokens are revoked."
         for each in (old, address):
-            memos.send(each, Memo("Your address has changed", [news]))
+            memos.send(each, Memo("Your address has changed", [news, ended]))
         told = f"{moderator} has changed the address of {player}."
     _tell_players(player, told, with_own_mail=True)
     return f"{player}'s mail goes to {address}, with a fresh mail of each running game."

@@ -1,6 +1,6 @@
 """The panel's AdminSite, and the three ways to add to it: a page, a section and a need."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import datetime
@@ -34,6 +34,17 @@ class Need:
     remedy: str  # What the link says.
     link: str  # A path.
     since: datetime | None = None
+
+
+@dataclass(frozen=True)
+class Preview:
+    """What a button would do. It is shown first, and the page's own button then does it."""
+
+    title: str
+    consequences: Sequence[str]
+    button: str
+    fields: Mapping[str, str]  # What that button posts to the same URL.
+    back: str = ""  # A path. By default, the same URL.
 
 
 Finder = Callable[[], Iterable[Need]]
@@ -82,6 +93,9 @@ class Panel(AdminSite):
     ) -> HttpResponse:
         """Renders a template that extends `admin/base.html`."""
         return render(request, template, self.each_context(request) | context, status=status)
+
+    def preview(self, request: HttpRequest, preview: Preview) -> HttpResponse:
+        return self.render(request, "admin/confirm.html", {"preview": preview})
 
     def each_context(self, request: HttpRequest) -> dict[str, Any]:
         links = {label: link(name) for _, label, name in sorted(self._sections)}

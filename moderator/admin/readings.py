@@ -10,6 +10,7 @@ from dataclasses import dataclass, field
 import msgspec
 
 from games.models import Game
+from games.rules.phrasing import verdict
 from games.rules.refusal import Refusal
 from games.rules.wording import count
 from moderator.inbox.letter import Letter
@@ -21,8 +22,10 @@ from moderator.transport import addresses
 
 Outcome, Kind = IncomingMail.Outcome, OutgoingMail.Kind
 
-_PLANS = (*STANDING, "try")  # Orders beside these may be meant for later, or never.
-_PRIVATE = (*_PLANS, "note", "notes", "clear notes")
+_PRIVATE = (*STANDING, "try", "note", "notes", "clear notes")
+# A standing order that stops short like this was meant to go on in the lines below it.
+_UNFINISHED = re.compile(r"(?i)(?:^plan(?: for)?(?: \S+)?|\b(?:next|and|then|else)|[,;:])$")
+_LONG = 50  # Characters. A mail app may have wrapped the rest of a longer line onto the next.
 
 MEANINGS = {
     Outcome.WAITING: "It has not been read yet.",
@@ -74,8 +77,12 @@ class Shown:
     remarks: list[str] = field(default_factory=list)  # These describe the rest of the mail.
 
 
+def outcome_only(mail: IncomingMail, *remarks: str) -> Shown:
+    return Shown(MEANINGS[Outcome(mail.outcome)], _why_stuck(mail), remarks=list(remarks))
+
+
 def shown(mail: IncomingMail) -> Shown:
-    result = Shown(MEANINGS[Outcome(mail.outcome)])
+    result = outcome_only(mail)
     reading = msgspec.convert(mail.reading, Reading) if mail.reading else Reading()
     is_private = any(map(reading.has, _PRIVATE))
     if mail.game:
@@ -87,23 +94,41 @@ def shown(mail: IncomingMail) -> Shown:
     for lines, what in ((reading.unclear, "unclear"), (reading.ignored, "taken for chat")):
         if lines:
             result.remarks.append(f"{count(len(lines), 'line')} {what}, and not shown.")
-
-    if mail.outcome == Outcome.FAILED:
-        fault = f"The fault was a {_kind_of(mail.error)}. The server's log has more."
-        result.why = mail.error if mail.error == leases.POISON_REASON else fault
-    elif mail.outcome == Outcome.HELD:
-        result.why = f"They are asked because {mail.error.replace('as yours', 'as theirs')}."
-    elif mail.outcome == Outcome.REFUSED and not is_private:
-        result.why = addresses.without_tokens(mail.error)
+    if mail.outcome == Outcome.REFUSED:
+        result.why = _why_refused(mail, reading, result.orders)
     return result
 
 
+def _why_stuck(mail: IncomingMail) -> str:
+    if mail.outcome == Outcome.FAILED:
+        fault = f"The fault was a {_kind_of(mail.error)}. The server's log has more."
+        return mail.error if mail.error == leases.POISON_REASON else fault
+    if mail.outcome == Outcome.HELD:
+        return f"They are asked because {mail.error.replace('yours', 'theirs')}."
+    return ""
+
+
+def _why_refused(mail: IncomingMail, reading: Reading, orders: list[str]) -> str:
+    """The reason may quote the line that was refused, so it is as private as that line."""
+    line = reading.refused
+    if line and line.startswith("auto "):
+        return "The fault is in a standing order, which is private."
+    is_shown = line is not None and (not line or any(line in order for order in orders))
+    if any(map(reading.has, _PRIVATE)) and not is_shown:
+        return "The reason may quote something private. Our answer gave it to the player."
+    return addresses.without_tokens(mail.error)
+
+
 def orders_for(mail: IncomingMail, game: Game) -> list[str]:
-    """Returns the orders that the mail would contain if it had been sent to this game."""
+    """Returns the orders that the mail would contain if the player to move had sent it here."""
     try:
         reading = Letter.of(mail).read(game.rules.grammar, [each.name for each in game.holders()])
     except Refusal:
         return []
+    if game.to_move is not None and not (_may_be_plans(reading) or _runs_on(reading)):
+        found = verdict.understand(game.match(), game.to_move, reading.text)
+        if found.readings:
+            return verdict.orders_in(found.readings[0])
     return _orders(reading, game)
 
 
@@ -128,14 +153,26 @@ def trouble(mail: OutgoingMail) -> str:
 
 def _orders(reading: Reading, game: Game) -> list[str]:
     """A mistyped order is shown as written, unless it could be the end of something private."""
-    if any(map(reading.has, _PLANS)):
+    if _may_be_plans(reading):
         return []
-    has_note = reading.has("note")
+    runs_on = _runs_on(reading)
     return [
         addresses.without_tokens(line)[:300]
         for order, line in zip(reading.orders, reading.submission, strict=True)
-        if order not in reading.unclear and (not has_note or game.rules.grammar.understands(order))
+        if order not in reading.unclear and (not runs_on or game.rules.grammar.understands(order))
     ]
+
+
+def _may_be_plans(reading: Reading) -> bool:
+    """Whether the orders may be meant for later, or never."""
+    standing = [each.argument for each in reading.commands if each.verb in STANDING]
+    return reading.has("try") or any(map(_UNFINISHED.search, standing))
+
+
+def _runs_on(reading: Reading) -> bool:
+    """Whether a note or a standing order may go on in the lines below it."""
+    standing = [each.argument for each in reading.commands if each.verb in STANDING]
+    return reading.has("note") or any(len(each) > _LONG for each in standing)
 
 
 def _kind_of(error: str) -> str:

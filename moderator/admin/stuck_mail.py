@@ -15,16 +15,25 @@ from moderator.play import referee
 Outcome, Status = IncomingMail.Outcome, OutgoingMail.Status
 
 RULE = "Mail"
+NOT_HELD = "That mail is no longer held. Below is what came of it."
 
 
 def is_impartial(mail: IncomingMail, moderator: Player) -> bool:
     return mail.game_id is None or not approval.has_a_stake(moderator, mail.game_id)
 
 
+def check_held(mail: IncomingMail, moderator: Player) -> None:
+    """Refuses unless the mail is held, and this moderator may decide on it."""
+    if mail.outcome != Outcome.HELD:
+        raise Refusal(RULE, NOT_HELD)
+    if not is_impartial(mail, moderator):
+        problem = "You play in that game, so leave this mail to its player or to another moderator."
+        raise Refusal(RULE, problem)
+
+
 @transaction.atomic
 def release(mail: IncomingMail, moderator: Player) -> str:
-    if not is_impartial(mail, moderator):
-        raise Refusal(RULE, "You play in that game. Enter its orders instead, for others to check.")
+    check_held(mail, moderator)
     if held.release(mail) is None:
         raise Refusal(RULE, "That mail is no longer held, or its player has left the seat.")
     _tell_holder(mail, f"{moderator} has released", "It was treated as your own.")
@@ -33,10 +42,17 @@ def release(mail: IncomingMail, moderator: Player) -> str:
 
 @transaction.atomic
 def discard(mail: IncomingMail, moderator: Player) -> str:
-    if held.discard(mail):
-        _tell_holder(mail, f"{moderator} has discarded", "If it was yours, send it again.")
-    IncomingMail.objects.filter(pk=mail.pk).update(is_dismissed=True)
-    return "It is discarded, and off the list."
+    """Only held mail is given up for good. Other stuck mail can still be read again."""
+    row = IncomingMail.objects.filter(pk=mail.pk)
+    if mail.outcome != Outcome.HELD and mail.outcome in mail.STUCK:
+        row.update(is_dismissed=True)
+        return "It is off the list."
+    check_held(mail, moderator)
+    if not held.discard(mail):
+        raise Refusal(RULE, NOT_HELD)
+    row.update(is_dismissed=True)
+    _tell_holder(mail, f"{moderator} has discarded", "If it was yours, send it again.")
+    return "It is discarded."
 
 
 def retry(mail: IncomingMail, moderator: Player) -> str:

@@ -175,10 +175,8 @@ def _dispatch(mail: IncomingMail, letter: Letter, *, fails_check: bool) -> Outco
         return lost.refuse(mail, letter)
     if ours is None or ours.holder is None:
         outcome = to_club.act(mail, letter, fails_check=fails_check)
-    elif not (ours.holder.player and ours.holder.player.owns(letter.sender)):
-        return held.hold(mail, letter, held.UNKNOWN_ADDRESS)
-    elif fails_check:
-        return held.hold(mail, letter, held.BAD_SIGNATURE)
+    elif doubt := held.doubt(ours, letter, fails_check=fails_check):
+        return held.hold(mail, letter, doubt)
     else:
         outcome = in_game.act(mail, letter)
     if ours and outcome != Outcome.UNKNOWN_SENDER:

@@ -13,8 +13,21 @@ Outcome = IncomingMail.Outcome
 
 UNKNOWN_ADDRESS = "the club does not know that address as yours"
 BAD_SIGNATURE = "it failed a signature check, so it may be forged or altered"
+LOST_ADDRESS = "it answers a mail that went to an address that is no longer yours"
 
 MAX_SHOWN = 2_000
+
+
+def doubt(ours: OutgoingMail, letter: Letter, *, fails_check: bool) -> str:
+    """Returns why a reply to this game mail must be held, or "" if it need not be."""
+    player = ours.holder.player if ours.holder else None
+    if not (player and player.owns(letter.sender)):
+        return UNKNOWN_ADDRESS
+    if fails_check:
+        return BAD_SIGNATURE
+    # Whoever reads a lost address has the token, and can put any address on a mail.
+    lost = player.aliases.filter(text=ours.address, is_lost=True)
+    return LOST_ADDRESS if ours.address != letter.sender and lost.exists() else ""
 
 
 def hold(mail: IncomingMail, letter: Letter, why: str) -> Outcome:

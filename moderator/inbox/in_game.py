@@ -52,6 +52,7 @@ def act(mail: IncomingMail, letter: Letter) -> Outcome:
     if result.refusal:
         answer = replace(answer, shows_position=answer.shows_position or _is_stale(actor))
         mail.error = f"{result.refusal.rule}: {result.refusal.problem}"
+        mail.reading = mail.reading and mail.reading | {"refused": result.refusal.line}
     mail.answer = notices.reply(ours.holder, answer, result.mail, has_played=bool(result.entries))
     if result.entries:
         mail.first_entry = result.entries[0].number

@@ -11,12 +11,13 @@ from django.core.exceptions import ValidationError
 from django.core.validators import validate_email
 from django.db import transaction
 from django.urls import reverse
+from django.utils import timezone
 
 from games.models import Player
 from games.rules import record
 from games.rules.grammar import tidy
 from games.rules.registry import TITLES
-from moderator.models import OutgoingMail, Question
+from moderator.models import Alias, OutgoingMail, Question
 from moderator.reader.commands import IN_A_GAME
 from moderator.transport import addresses
 
@@ -25,12 +26,12 @@ FORMER = "Former member"  # A game calls an erased member this, with their seat'
 
 
 class SignInTokens(PasswordResetTokenGenerator):
-    """Signing in changes `last_login`, so a link works once."""
+    """A link works once, as signing in changes `last_login`. It also ends with their address."""
 
     key_salt = "moderator.members.SignInTokens"
 
     def _make_hash_value(self, user: AbstractBaseUser, timestamp: int) -> str:
-        return f"{user.pk} {user.last_login} {timestamp}"
+        return f"{user.pk} {user.get_username()} {user.password} {user.last_login} {timestamp}"
 
 
 def with_address(address: str) -> Player | None:
@@ -45,11 +46,25 @@ def addresses_of(player: Player) -> list[str]:
 
 
 def addresses_ever_of(player: Player) -> list[str]:
-    """Includes past addresses that got their game mail, unless another member has them now."""
-    used = OutgoingMail.objects.filter(holder__player=player).exclude(address="")
-    taken = EmailAddress.objects.filter(verified=True).exclude(user=player).values("email")
-    former = used.exclude(address__in=taken).values_list("address", flat=True).distinct()
+    """Includes those that they have given up, unless another member has them now."""
+    # An address that was given up before there were aliases is known only from their game mail.
+    mailed = OutgoingMail.objects.filter(holder__player=player).exclude(address="")
+    former = {
+        *mailed.values_list("address", flat=True).distinct(),
+        *_aliases(player, Alias.Kind.ADDRESS),
+    }
+    taken = EmailAddress.objects.filter(verified=True, email__in=former).exclude(user=player)
+    former -= set(taken.values_list("email", flat=True))
     return sorted({player.email, *addresses_of(player), *former})
+
+
+def names_ever_of(player: Player) -> set[str]:
+    at_tables = player.tenures.values_list("name", flat=True)
+    return {player.name, *at_tables, *_aliases(player, Alias.Kind.NAME)}
+
+
+def _aliases(player: Player, kind: Alias.Kind) -> list[str]:
+    return list(player.aliases.filter(kind=kind).values_list("text", flat=True))
 
 
 def name_problem(name: str) -> str | None:
@@ -96,6 +111,13 @@ def trusted(name: str, address: str) -> Player:
     return player
 
 
+def set_name(player: Player, name: str) -> None:
+    if name != player.name and player.email != addresses.PLACEHOLDER:
+        player.aliases.get_or_create(kind=Alias.Kind.NAME, text=player.name)
+    player.name = name
+    player.save(update_fields=["name"])
+
+
 @transaction.atomic
 def set_address(player: Player, address: str) -> None:
     """Send a member's mail here from now on, and accept their orders from here."""
@@ -113,10 +135,14 @@ def add_address(player: Player, address: str) -> None:
 
 
 def remove_address(player: Player, address: str) -> None:
-    """Also moves its invitations to the main address, so they do not look like a stranger's."""
-    if EmailAddress.objects.filter(user=player, email=address).delete()[0]:
-        invited = Question.objects.filter(kind=Question.Kind.INVITATION, address=address)
-        invited.update(address=player.email)
+    """Whoever reads that address can no longer answer for the member."""
+    if not EmailAddress.objects.filter(user=player, email=address).delete()[0]:
+        return
+    if address != addresses.PLACEHOLDER:
+        player.aliases.get_or_create(kind=Alias.Kind.ADDRESS, text=address)
+    asked = Question.objects.filter(address=address)
+    asked.filter(kind=Question.Kind.INVITATION).update(address=player.email)
+    asked.filter(kind=Question.Kind.HELD, settled_at=None).update(settled_at=timezone.now())
 
 
 @transaction.atomic
@@ -135,7 +161,8 @@ def introduce(placeholder: Player, name: str, address: str) -> Player:
     moderator = with_address(address) or placeholder
     if moderator != placeholder and placeholder.email == addresses.PLACEHOLDER:
         placeholder.delete()
-    moderator.name, moderator.is_moderator = name, True
+    set_name(moderator, name)
+    moderator.is_moderator = True
     set_address(moderator, address)
     if moderator.email != addresses.PLACEHOLDER:
         remove_address(moderator, addresses.PLACEHOLDER)

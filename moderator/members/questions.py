@@ -26,18 +26,19 @@ def about_address(player: Player, address: str, *, as_main: bool) -> None:
     memos.send(address, memo, OutgoingMail.Kind.CONFIRM, question)
 
 
-def withdraw_address(player: Player, address: str) -> None:
-    """Closes the address's open questions, so that a yes from a mistyped address does nothing."""
+def withdraw_address(player: Player, address: str | None = None) -> None:
+    """Closes the open questions about this address, or about any, so that a yes does nothing."""
     kinds = (Question.Kind.NEW_ADDRESS, Question.Kind.MAIN_ADDRESS)
-    for question in Question.objects.open().filter(kind__in=kinds, player=player, address=address):
-        question.settle()
+    for question in Question.objects.open().filter(kind__in=kinds, player=player):
+        if address in (None, question.address):
+            question.settle()
 
 
 def to_moderators(player: Player, text: str, game: Game | None = None) -> str:
     """Returns what to tell the player. Raises `Refusal`."""
-    question = _ask(Question.Kind.HELP, player, player.email, text)
+    question = _ask(Question.Kind.HELP, player, player.email, text, game)
     memo = Memo(
-        f"A question from {player}" + (f" about {game}" if game else ""),
+        f"A question from {player}{question.about}",
         [
             f'From {player.email} comes this: "{text}"',
             "What you reply is passed on to them.",
@@ -53,10 +54,13 @@ def pass_on_answer(question: Question, moderator: Player, lines: list[str]) -> N
     assert question.player
     question.settle()
     paragraphs = [f'You asked "{question.text}"', f'The answer is: "{" ".join(lines)}"']
-    memos.send(question.player.email, Memo(f"An answer from {moderator}", paragraphs))
+    memo = Memo(f"An answer from {moderator}{question.about}", paragraphs)
+    memos.send(question.player.email, memo)
 
 
-def _ask(kind: Question.Kind, player: Player, address: str, text: str = "") -> Question:
+def _ask(
+    kind: Question.Kind, player: Player, address: str, text: str = "", game: Game | None = None
+) -> Question:
     if Question.objects.open().filter(kind=kind, player=player).count() >= MAX_OPEN:
         raise Refusal("Limits", f"You have {MAX_OPEN} of these unanswered. Wait for an answer.")
-    return Question.objects.create(kind=kind, player=player, address=address, text=text)
+    return Question.objects.create(kind=kind, player=player, address=address, text=text, game=game)

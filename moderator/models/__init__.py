@@ -1,3 +1,4 @@
+from moderator.models.alias import Alias
 from moderator.models.api_token import ApiToken
 from moderator.models.chat import Note, Talk
 from moderator.models.clock import Clock, ClubClock, Leave, ShelvedClock
@@ -17,6 +18,7 @@ from moderator.models.standing_order import StandingOrder
 
 __all__ = [
     "AddressFlag",
+    "Alias",
     "ApiToken",
     "Clock",
     "ClubClock",

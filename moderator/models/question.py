@@ -3,7 +3,7 @@ from datetime import timedelta
 from django.db import models
 from django.utils import timezone
 
-from games.models import Player
+from games.models import Game, Player
 from moderator.models.proposal import Proposal
 
 LIFE = timedelta(days=14)
@@ -30,6 +30,7 @@ class Question(models.Model):
     player = models.ForeignKey(Player, models.CASCADE, null=True, help_text="Whom it is about.")
     mail = models.ForeignKey("IncomingMail", models.CASCADE, null=True, related_name="questions")
     proposal = models.ForeignKey(Proposal, models.CASCADE, null=True, related_name="invitations")
+    game = models.ForeignKey(Game, models.PROTECT, null=True, related_name="+")
     text = models.TextField(blank=True)
     asked_at = models.DateTimeField(default=timezone.now)
     settled_at = models.DateTimeField(null=True)
@@ -38,6 +39,11 @@ class Question(models.Model):
 
     def __str__(self) -> str:
         return f"question {self.pk}"
+
+    @property
+    def about(self) -> str:
+        """Words to follow "a question", which name the game that it was asked from."""
+        return f" about {self.game}" if self.game else ""
 
     def settle(self) -> bool:
         """Closes the question. Returns True if it was open, to only one of two racing answers."""

@@ -31,6 +31,7 @@ class Reading:
         default_factory=list, compare=False
     )  # Orders and requests within a question or a sentence.
     cut: list[Cut] = field(default_factory=list, compare=False)
+    refused: str | None = None  # The line that was at fault, or "" if the mail was as a whole.
 
     @property
     def text(self) -> str:

@@ -192,6 +192,36 @@ def test_an_address_and_a_name_that_she_gave_up_go_too(db):
     assert tables_with("Quintessa", "new@example.org") == set()
 
 
+def test_an_address_that_had_no_game_mail_and_a_name_used_only_in_a_reason_go_too(club):
+    mo, game = club.appoint("Mo"), club.start(BUS.replace("Ann", "Quintessa"))
+    player = member("Quintessa")
+    members.add_address(player, OTHER)
+    club.receive(letter(OTHER, "help"))
+    club.reply("Quintessa", "status", From=OTHER)
+    club.reply("Ben", f"say Quintessa is at {OTHER}")
+    approval.propose(mo, game.pk, Handover(1, None), "Quintessa asked", seen=1)
+    members.remove_address(player, OTHER)
+    preferences.rename(player, "Xerxes")
+    preferences.rename(player, "Tess")
+
+    erase(player)
+
+    assert tables_with("Quintessa", "Xerxes", OTHER) == set()
+    assert game.reasons.get().text == "a former member asked"
+
+
+def test_an_address_that_she_gave_up_stays_with_the_member_who_has_it_now(club):
+    hers = member("Quintessa")
+    members.add_address(hers, OTHER)
+    members.remove_address(hers, OTHER)
+    members.add_address(member("Ben"), OTHER)
+    club.receive(letter(OTHER, "help"))
+
+    erase(hers)
+
+    assert IncomingMail.objects.get().sender == OTHER
+
+
 def test_namesakes_keep_their_names_and_their_standing_orders(db):
     game = start(BUS.replace("Cy", "Ann Lee").replace("Ann,", "Will,"))
     Tenure.objects.filter(name="Will").update(name="Ann")

@@ -4,9 +4,11 @@ import pytest
 from playwright.sync_api import expect
 
 from games import audit
+from games.models import Player
 from moderator import members
-from moderator.models import PendingCorrection
+from moderator.models import ClubClock, IncomingMail, OutgoingMail, PendingCorrection, Question
 from tests.support.browser import faults
+from tests.support.desk import BUILT, Desk
 from tests.support.post import address, kind, prose_of, reply_to
 from tests.support.records import CARDS
 
@@ -156,3 +158,40 @@ def test_a_moderator_who_plays_moves_cash_with_agreement(club, mo):
     mo.press("Approve it")
     expect(mo.page.get_by_text("with Ned's approval")).to_be_visible()
     mo.play_goes_on()
+
+
+def test_no_lasting_deed_is_done_on_one_tap(site, phone, monkeypatch):
+    def tap(button):
+        phone.get_by_role("button", name=button, exact=True).click()
+
+    def stored():
+        tables = (Player, IncomingMail, OutgoingMail, Question, ClubClock)
+        return [list(model.objects.order_by("pk").values()) for model in tables]
+
+    monkeypatch.setattr("moderator.jobs.queueing.enqueue", lambda *_: None)  # No mail need go.
+    desk = Desk()
+    desk.start(BUILT)
+    desk.reply("Cy", "moderator Is it my turn?")
+    first, second = (desk.reply("Ben", f"build pub {n}", sender="b@work.example") for n in (21, 22))
+    cy, asked = desk.member("Cy").pk, Question.objects.get(kind="help").pk
+
+    for path, button, consequence, confirmation in [
+        (f"mail/{first.pk}/", "Discard", 'asks for "build pub 21"', "Discard it"),
+        (f"mail/{second.pk}/", "Release", "done at once", "Release it"),
+        (f"questions/{asked}/", "It needs none", "Cy gets no mail", "Leave it unanswered"),
+        ("games/", "Pause all clocks", "Players can still move", "Pause them"),
+        (f"members/{cy}/", "Save the address", "a fresh mail", "Send it there"),
+        (f"members/{cy}/", "Make a moderator", "erase any member", "Make them a moderator"),
+        (f"members/{cy}/", "Stop being a moderator", "lose the panel", "Stop them"),
+        (f"members/{cy}/", "Suspend", f"cannot move in {desk.game}", "Suspend them"),
+    ]:
+        site.visit(phone, f"/panel/{path}", desk.moderator)
+        before = stored()
+        tap(button)
+        expect(phone.get_by_text(consequence)).to_be_visible()
+        assert (stored(), faults(phone)) == (before, [])
+        tap(confirmation)
+        expect(phone.locator(".notice.success[role=status]")).to_be_visible()
+        assert stored() != before
+
+    assert (desk.handled(first).outcome, desk.orders[-1]) == ("discarded", "build pub 22")

@@ -177,6 +177,82 @@ def test_nobody_releases_or_reassigns_in_their_own_game_unchecked(desk, held):
     assert (desk.handled(held).outcome, desk.orders[-1]) == ("reassigned", "build pub 22")
 
 
+def filled_in(desk, mail, game=None):
+    path = f"/panel/games/{(game or desk.game).pk}/enter-orders/"
+    return desk.browser().get(path, {"mail": mail.pk}).context["form"].initial["orders"]
+
+
+@pytest.mark.parametrize(
+    "text", ["build pub 99\nauto next build pub 27", "auto next build pub 27\nbuild pub 99"]
+)
+def test_a_standing_order_hides_neither_the_orders_beside_it_nor_their_refusal(desk, text):
+    desk.start(BUILT)
+
+    mail = desk.reply("Ben", text)
+
+    page = page_of(desk, mail)
+    assert "The order <code>build pub 99</code>" in page
+    assert "There is no crossing 99" in page
+    assert "pub 27" not in page
+    assert filled_in(desk, mail) == "build pub 99"
+
+
+def test_a_refused_standing_order_is_not_quoted_and_the_move_beside_it_can_be_entered(desk):
+    desk.start(BUILT)
+
+    mail = desk.reply("Ben", "build pub 22\nauto next build zeppelin 27")
+
+    assert "The fault is in a standing order" in page_of(desk, mail)
+    assert "zeppelin" not in page_of(desk, mail)
+    assert filled_in(desk, mail) == "build pub 22"
+
+
+def test_orders_in_a_players_own_words_are_filled_in_and_an_empty_form_says_why(desk):
+    game = desk.start(BUILT)
+    words, chat = desk.write("Ben", "I'll put a pub on 22"), desk.write("Ben", "Lovely weather")
+
+    assert filled_in(desk, words) == "build pub 22"
+    page = desk.browser().get(f"/panel/games/{game.pk}/enter-orders/", {"mail": chat.pk})
+    assert "no order that you can be shown" in page.text
+
+
+def test_a_moderator_who_plays_cannot_read_an_opponents_unplayed_move(desk):
+    other, game = desk.start(BUILT.replace("Ann", "Dee")), desk.start(BUILT)
+    mails = [
+        desk.reply("Cy", "build pub 27"),
+        desk.reply("Cy", "build pub 27", sender="cy@work.example"),
+        desk.write("Cy", "build pub 27"),
+        desk.reply("Ben", "build pub 27\nbuild pub 99"),
+        desk.reply("Ben", "build pub 27\nbuild pub 99", sender="ben@work.example"),
+    ]
+    own = desk.reply("Ann", "build pub 28")
+    assert all("pub 27" in filled_in(desk, mail) for mail in mails)
+
+    desk.leave_it_to("Ann")
+
+    for mail in mails:
+        page = page_of(desk, mail)
+        assert "You play against its sender" in page
+        assert [leak for leak in ("pub 27", "crossing 99", "Enter them") if leak in page] == []
+        assert filled_in(desk, mail, game) == filled_in(desk, mail, other) == ""
+    assert "build pub 28" in page_of(desk, own)
+
+
+def test_a_moderator_who_plays_cannot_discard_an_opponents_held_move(desk, held):
+    desk.leave_it_to("Ann")
+
+    assert 'value="discard"' not in page_of(desk, held)
+    assert "You play in that game" in do(desk, held, "discard")
+    assert (held.outcome, held.is_dismissed) == ("held", False)
+
+
+def test_a_mail_that_was_played_meanwhile_is_not_said_to_be_discarded(desk, held):
+    desk.reply("Ben", "yes", to=held.answer)
+
+    assert "no longer held" in do(desk, held, "discard")
+    assert held.outcome == "played"
+
+
 def test_a_turn_mail_and_a_memo_are_sent_again(desk):
     desk.start(BUILT)
     memos.send(address("Cy"), memos.Memo("News"))

@@ -1,11 +1,14 @@
 from html import unescape
 
 import pytest
+from django.test import Client
 
 from games import audit
 from games.models import Player
 from moderator import members
+from moderator.accounts import addresses, tokens
 from moderator.admin import site as panel
+from moderator.models import OutgoingMail
 from moderator.outbox import bouncing
 from tests.support.desk import BUILT
 from tests.support.post import address
@@ -62,6 +65,57 @@ def test_a_change_of_address_is_made_in_the_open(desk):
     assert "Mo has changed the address of Ben" in desk.remarks_to("Ann")
     assert panel.needs() == {}
     assert desk.reply("Ben", "build pub 22", sender="ben@new.example").outcome == "played"
+
+
+def test_a_change_of_address_shuts_out_whoever_reads_the_old_one(desk):
+    desk.start(BUILT)
+    ben, old_mail = desk.member("Ben"), desk.latest("Ben")
+    OutgoingMail.objects.filter(pk=old_mail.pk).update(status="sent", address=ben.email)
+    session, key = desk.browser(ben), tokens.issue(ben, "Laptop")
+    link = members.sign_in_link(desk.member("Ben"))
+    held = desk.reply("Ben", "build pub 22", sender="thief@example.org")
+    addresses.add(ben, "thief@example.org", as_main=True)
+    asked = OutgoingMail.objects.latest("pk")
+    assert Client().get(link).status_code == session.get("/account/").status_code == 200
+
+    do(desk, "Ben", "address", address="ben@new.example")
+
+    assert Client().post(link).status_code == 403
+    assert session.get("/account/").status_code == 302
+    assert tokens.use(key) is None
+    desk.reply("Ben", "yes", to=held.answer)
+    desk.reply("Ben", "yes", to=asked, sender="thief@example.org")
+    forged = desk.reply("Ben", "build pub 22", to=old_mail, sender="ben@new.example")
+    assert (len(desk.orders), members.addresses_of(ben)) == (3, ["ben@new.example"])
+    desk.reply("Ben", "yes", to=forged.answer, sender="ben@new.example")
+    assert desk.orders[-1] == "build pub 22"
+
+
+def test_saving_the_same_address_or_ones_own_signs_nobody_out_here(desk):
+    bens, mos = desk.browser(desk.member("Ben")), desk.browser()
+
+    do(desk, "Ben", "address", address=address("Ben"))
+    mos.post(f"/panel/members/{desk.moderator.pk}/", {"do": "address", "address": "m@new.example"})
+
+    assert bens.get("/account/").status_code == mos.get("/panel/").status_code == 200
+
+
+def test_a_moderator_mends_a_name_and_the_member_is_told(desk):
+    game = desk.start(BUILT)
+    assert "would read as an order" in do(desk, "Ben", "name", name="Pass")
+    assert f"Someone in {game} has that name" in do(desk, "Ben", "name", name="cy")
+
+    do(desk, "Ben", "name", name=" Ben  Ørsted ")
+
+    assert members.with_address(address("Ben")).name == game.holders()[1].name == "Ben Ørsted"
+    assert "Mo has changed your name from Ben to Ben Ørsted" in desk.memo_to("Ben")
+
+
+def test_a_preview_gives_the_refusal_that_the_deed_would(desk):
+    page = do(desk, "Ben", "", preview="address", address=address("Mo"))
+
+    assert "is Mo's address already" in page
+    assert "Change nothing" not in page
 
 
 def test_an_opponents_membership_is_left_to_an_impartial_moderator(desk):

@@ -1,14 +1,16 @@
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
 
 import pytest
 from django.db import connection
 from django.test import Client
 from django.test.utils import CaptureQueriesContext
+from django.utils import timezone
 
 from games.models import Player
 from moderator import tasks
 from moderator.admin import site as panel
 from moderator.admin.correction_forms import FORMS
+from moderator.members import questions
 from moderator.models import ClubClock, OutgoingMail, Question
 from tests.support.browser import faults
 from tests.support.desk import BUILT, Desk
@@ -62,7 +64,7 @@ def test_the_front_page_links_each_need_to_its_remedy(desk):
     assert [need.text for found in needs.values() for need in found] == [
         f'Ann would like to correct {desk.game}: "A lost bus"',
         f"{desk.game} waits for Ben.",
-        'Cy asks: "Can we have a week off at Easter?"',
+        f'Cy asks about {desk.game}: "Can we have a week off at Easter?"',
         f"A reply for Ben in {desk.game} came from ben@work.example.",
         "Mail is not reaching Cy at cy@example.org.",
         "A mail from ben@example.org was not acted on.",
@@ -99,12 +101,35 @@ def test_a_question_is_answered_from_the_panel(desk):
     desk.start(BUILT)
     desk.reply("Cy", "moderator Is <b>this</b> right?")
     path = f"/panel/questions/{Question.objects.get().pk}/"
-    assert "Is &lt;b&gt;this" in desk.browser().get(path).text
+    page = desk.browser().get(path).text
+    assert "Is &lt;b&gt;this" in page
+    assert f'about <a href="/panel/games/{desk.game.pk}/">{desk.game}</a>' in page
 
     desk.browser().post(path, {"answer": "", "text": "It is."})
 
     assert 'The answer is: "It is."' in desk.memo_to("Cy")
+    assert f"An answer from Mo about {desk.game}" in desk.memo_to("Cy")
     assert panel.needs() == {}
+
+
+def test_a_question_to_the_club_lists_the_games_that_it_may_be_about(desk):
+    game = desk.start(BUILT)
+    questions.to_moderators(desk.member("Cy"), "Is it my turn?")
+
+    page = desk.browser().get(f"/panel/questions/{Question.objects.get().pk}/").text
+
+    assert f'They play in <a href="/panel/games/{game.pk}/">' in page
+
+
+def test_a_quiet_game_with_a_bot_is_overdue_if_it_keeps_a_person_waiting(desk, time_machine):
+    shared = desk.start(BUILT, bots=["Ann"], practice=True)
+    desk.start(BUILT, bots=["Ann", "Cy"], practice=True)
+    OutgoingMail.objects.update(status="sent")
+    assert panel.needs() == {}
+
+    time_machine.move_to(timezone.now() + timedelta(days=15))
+
+    assert [need.text for need in panel.needs()["Overdue games"]] == [f"{shared} waits for Ben."]
 
 
 def test_the_clubs_clocks_are_paused_and_restarted(desk):

@@ -29,7 +29,7 @@ def game(club):
         ("Ann", "try build pub 3", "These orders would not be played."),
         ("Ann", "timezone Lundon", "such as Europe/London"),
         ("Ann", "timezone UTC+2", "Your time zone is Etc/GMT-2"),
-        ("Ann", "name ben", "Someone in one of your games has that name."),
+        ("Ann", "name ben", ") has that name. Add an initial."),
         ("Ann", "name Pass", "That would read as an order"),
         ("Ann", f"say {'x' * 1001}", "Write at most 1,000 characters"),
         ("Ann", "moderator Hello?", "no moderator has given an address yet"),
