@@ -1,9 +1,11 @@
 """The ledger as players are shown it: the story, the latest moves, and the seal on the deal."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
 from itertools import groupby
+from textwrap import shorten
+from typing import Self
 
 from django.db.models import Q, Subquery
 from django.utils.functional import cached_property
@@ -22,6 +24,7 @@ _REMARKS = {
     Source.MODERATOR.value: "by a moderator",
 }
 _CORRECTED = "as it stands after a correction"
+MOST_QUOTED = 8  # Of the orders that one entry takes back.
 
 
 @dataclass(frozen=True)
@@ -41,11 +44,29 @@ class Told(Line):
     named: str = ""
 
 
+@dataclass(frozen=True)
+class Rewrite:
+    """The orders and adjustments that a strike or a replacement takes out, and puts back."""
+
+    taken: Sequence[LedgerEntry] = ()
+    restored: Sequence[LedgerEntry] = ()
+
+    @classmethod
+    def of(cls, entry: LedgerEntry, entries: Iterable[LedgerEntry]) -> Self:
+        """`entries` is the game's ledger, which is read only for such an entry."""
+        if entry.kind != Kind.STRIKE and "replaces" not in entry.payload:
+            return cls()
+        earlier = [each for each in entries if each.number < entry.number]
+        before, after = ledger.steps_in_force(earlier), ledger.steps_in_force([*earlier, entry])
+        kept = {entry.number, *({e.number for e in before} & {e.number for e in after})}
+        return cls(*([e for e in steps if e.number not in kept] for steps in (before, after)))
+
+
 class Story:
     """Tells a game's entries with the names and reasons that are kept beside them."""
 
     def __init__(self, game: Game) -> None:
-        self._game = game
+        self._game, self._entries = game, game.entries.all()
         tenures = Tenure.objects.filter(seat__game=game).select_related("seat")
         self.tenures = sorted(tenures, key=lambda each: (each.seat.number, each.from_entry))
         self.names = [each.shown_name for each in self.tenures if each.until_entry is None]
@@ -63,7 +84,7 @@ class Story:
                 said = (line for e in self.events(some) for line in e.lines if line != e.why)
                 lines += [Told(line, named=line) for line in said]
                 continue
-            names = _names_at(some[0].number, self.tenures)
+            names = self.names_at(some[0].number)
             reports = [
                 Report(e.seat or 0, e.payload["report"], _REMARKS.get(e.source, "")) for e in some
             ]
@@ -77,15 +98,29 @@ class Story:
         is_corrected = str(entry.number) in self._game.corrected_reports
         return entry.kind == Kind.ORDER and entry.source != Source.MODERATOR and not is_corrected
 
-    def _event(self, entry: LedgerEntry, why: str) -> Event:
-        names = _names_at(entry.number, self.tenures)
-        corrected = self._game.corrected_reports.get(str(entry.number))
+    def names_at(self, number: int) -> list[str]:
+        """Returns who held each seat at this entry."""
+        held = {t.seat.number: t.shown_name for t in self.tenures if t.from_entry <= number}
+        return list(held.values())
+
+    def lines(self, entry: LedgerEntry) -> list[str]:
+        """Tells an entry with no remark on who made it. It need not have been saved."""
+        rewrite = Rewrite.of(entry, self._entries)
+        # A corrected order is named for whoever gave it, though the seat may have changed hands.
+        touched = [*rewrite.taken, *rewrite.restored] if entry.source == Source.MODERATOR else []
+        names = self.names_at(max(each.number for each in touched or [entry]))
+        report = self._game.corrected_reports.get(str(entry.number))
         spoken = self._game.rules.guide.spoken
-        lines = [*map(spoken, told(entry, len(names), corrected))]
+        return [
+            with_names(spoken(line), names) for line in told(entry, len(names), report, rewrite)
+        ]
+
+    def _event(self, entry: LedgerEntry, why: str) -> Event:
+        lines, corrected = self.lines(entry), self._game.corrected_reports.get(str(entry.number))
         remarks = [] if entry.kind == Kind.START else [_REMARKS.get(entry.source)]
         if remark := "; ".join(filter(None, [*remarks, corrected and _CORRECTED])):
             lines[0] = f"{lines[0].removesuffix('.')} ({remark})."
-        lines = [with_names(line, names) for line in lines] + ([why] if why else [])
+        lines += [why] if why else []
         order = entry.payload.get("order", "")
         return Event(entry.number, entry.at, entry.source, order, lines, why)
 
@@ -99,19 +134,19 @@ def events(game: Game, entries: Sequence[LedgerEntry]) -> list[Event]:
     return Story(game).events(entries)
 
 
-def _names_at(number: int, history: Sequence[Tenure]) -> list[str]:
-    held = {each.seat.number: each.shown_name for each in history if each.from_entry <= number}
-    return list(held.values())
-
-
-def told(entry: LedgerEntry, seats: int, report: Sequence[str] | None = None) -> list[str]:
+def told(
+    entry: LedgerEntry,
+    seats: int,
+    report: Sequence[str] | None = None,
+    rewrite: Rewrite | None = None,
+) -> list[str]:
     """Describes an entry, naming seats with `who`. `report` overrides the stored report."""
-    payload = entry.payload
+    payload, rewrite = entry.payload, rewrite or Rewrite.of(entry, entry.game.entries.all())
     match entry.kind:
         case Kind.START:
             return [f"The game began, with {listed(map(who, range(seats)))} seated in that order."]
         case Kind.STRIKE:
-            return _strike(entry)
+            return _strike(entry, rewrite)
         case Kind.END:
             return [_end(ledger.ending_of(entry))]
         case Kind.HANDOVER:
@@ -119,25 +154,34 @@ def told(entry: LedgerEntry, seats: int, report: Sequence[str] | None = None) ->
         case Kind.SHUFFLE:
             return ["The cards still to come were shuffled afresh, and sealed under a new hash."]
     report = report or payload["report"]
-    if "replaces" in payload:
-        instead = f'The order of entry {payload["replaces"]} became "{payload["order"]}".'
-        return [instead, *report]
-    return list(report)
+    instead = [
+        f'{_quoted([old])} in entry {old.number} became "{payload["order"]}".'
+        for old in rewrite.taken
+    ]
+    return [*instead, *report]
 
 
-def _strike(entry: LedgerEntry) -> list[str]:
+def _strike(entry: LedgerEntry, rewrite: Rewrite) -> list[str]:
     payload, asker = entry.payload, "" if entry.seat is None else f" for {who(entry.seat)}"
     lines = [f"The game went back to entry {payload['back_to']}."] if "back_to" in payload else []
-    for caption, orders in (
-        (f"Taken back{asker}", payload["orders"]),
-        ("In force again", payload.get("restored", [])),
-    ):
-        shown = [f'"{order[:40]}"' for order in orders[:5]]
-        if len(orders) > 5:
-            shown.append(f"{len(orders) - 5} more")
-        if shown:
-            lines.append(f"{caption}: {listed(shown)}.")
+    if rewrite.taken:
+        lines.append(f"Taken back{asker}: {_quoted(rewrite.taken, entry.seat)}.")
+    if rewrite.restored:
+        lines.append(f"In force again: {_quoted(rewrite.restored)}.")
     return lines or ["The decision to end the game was taken back."]
+
+
+def _quoted(steps: Sequence[LedgerEntry], named: int | None = None) -> str:
+    """Says whose each order is, unless the one before it is theirs, or their seat is `named`."""
+    shown = []
+    for step in steps[:MOST_QUOTED]:
+        text = f'"{shorten(ledger.recorded(step).text, 80, placeholder="...")}"'
+        if step.seat is None:
+            shown.append(f"the adjustment {text}")
+        else:
+            shown.append(text if step.seat == named else f"{who(step.seat)}'s {text}")
+        named = step.seat
+    return listed([*shown, f"{len(steps) - len(shown)} more"] if steps[MOST_QUOTED:] else shown)
 
 
 def _end(ending: Ending) -> str:

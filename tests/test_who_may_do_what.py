@@ -161,6 +161,7 @@ TABLE = """
     /panel/games/<game_id>/                             moderator  -
     /panel/games/<game_id>/<kind>/                      moderator  moderator
     /panel/corrections/<pending_id>/                    moderator  moderator
+    /panel/reasons/<reason_id>/redact/                  moderator  moderator
     /panel/seats/<holder_id>/resend/                    -          moderator
     /panel/mail/                                        moderator  -
     /panel/mail/<mail_id>/                              moderator  moderator
@@ -247,6 +248,7 @@ def world(time_machine, monkeypatch):
         "<pending_id>": PendingCorrection.objects.get().pk,
         "<mail_id>": IncomingMail.objects.get().pk,
         "<question_id>": Question.objects.get(kind="help").pk,
+        "<reason_id>": game.reasons.create(entry=1, text="Why").pk,
         "<note_id>": 1,
         "<number>": 1,
         "<slug>": "bus",

@@ -1,9 +1,12 @@
+import re
+
 from django.db import models
 
 from games.models.game import Game
 from games.models.player import Player
 
 MAX_REASON = 300
+REDACTED = "[redacted]"
 
 
 class Reason(models.Model):
@@ -31,3 +34,10 @@ class Reason(models.Model):
         }.get(self.checked_by, "")
         why = f' The reason given: "{self.text}"' if self.text else ""
         return f"That was done by {self.moderator or 'a former moderator'}{check}.{why}"
+
+    def without(self, words: str) -> str:
+        """Returns the text with these words marked as taken out, or all of it if there are none."""
+        if not words:
+            return REDACTED
+        found = rf"(?i){re.escape(REDACTED)}|(?<!\w){re.escape(words)}(?!\w)"
+        return re.sub(found, REDACTED, self.text)

@@ -3,6 +3,6 @@
 from moderator.admin.panel import Need, site
 
 # isort: split
-from moderator.admin import correcting, front, games, leagues, mail, members  # noqa: F401
+from moderator.admin import correcting, front, games, leagues, mail, members, reasons  # noqa: F401
 
 __all__ = ["Need", "site"]

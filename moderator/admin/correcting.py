@@ -4,6 +4,7 @@ import re
 
 from django import forms
 from django.contrib import messages
+from django.db import transaction
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 
@@ -15,11 +16,12 @@ from moderator.admin.correction_forms import CorrectionForm, form_for
 from moderator.admin.panel import site, telling_refusals
 from moderator.corrections import approval
 from moderator.models import IncomingMail, PendingCorrection
+from moderator.play import referee
 from moderator.web.access import member
 
 
 class Confirmation(forms.Form):
-    seen = forms.IntegerField()
+    seen = forms.IntegerField(min_value=0, max_value=10**9)
     reshuffle = forms.BooleanField(required=False)
 
 
@@ -58,11 +60,17 @@ def _orders_in(request: HttpRequest, mail: IncomingMail, game: Game) -> list[str
     return orders
 
 
+@transaction.atomic
 def _confirm(request: HttpRequest, form: CorrectionForm) -> HttpResponse | None:
     """Proposes the correction. Returns None if it needs a first or a fresh preview."""
     confirmation = Confirmation(request.POST)
     if "confirm" not in request.POST or not confirmation.is_valid():
         return None
+    form.game = referee.lock(form.game.pk)  # The second of two taps waits here for the first.
+    change, why = form.change(), form.cleaned_data["reason"]
+    if approval.is_made(form.game, change, confirmation.cleaned_data["seen"]):
+        messages.success(request, "That correction is made already. It was not made twice.")
+        return redirect("admin:game", form.game.pk)
     # After a restore, an entry number can be reused, so compare the hash too.
     is_same_chain = request.POST.get("hash", form.game.head_hash) == form.game.head_hash
     if confirmation.cleaned_data["seen"] != form.game.head_number or not is_same_chain:
@@ -71,7 +79,6 @@ def _confirm(request: HttpRequest, form: CorrectionForm) -> HttpResponse | None:
         moved_on = "The game has moved on since your preview, so nothing was done. Look again."
         messages.error(request, f"{moved_on} The latest is: {latest}")
         return None
-    change, why = form.change(), form.cleaned_data["reason"]
     awaited = approval.propose(
         member(request), form.game.pk, change, why, **confirmation.cleaned_data
     )
@@ -99,7 +106,7 @@ def _preview(request: HttpRequest, form: CorrectionForm) -> HttpResponse:
 def pending(request: HttpRequest, pending_id: int) -> HttpResponse:
     waiting = PendingCorrection.objects.select_related("game").filter(pk=pending_id).first()
     if waiting is None:
-        messages.error(request, "That correction has been settled, or the game has moved on.")
+        messages.info(request, "That correction no longer waits. If it was made, the log has it.")
         return redirect("admin:index")
     game, moderator = waiting.game, member(request)
     if request.method == "POST":

@@ -9,7 +9,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 
 from games import audit, ledger, log
-from games.models import Game, Kind, LedgerEntry, Tenure
+from games.models import Game, Kind, LedgerEntry, Reason, Tenure
 from games.models.game import IS_OVER, listed_games
 from moderator.admin import previews
 from moderator.admin.panel import PAGE, READING, site
@@ -31,6 +31,7 @@ class Row:
     event: log.Event
     counts: bool  # Whether it is an order or an adjustment that is in force.
     is_struck: bool
+    reason: Reason | None
 
     @property
     def before_correction(self) -> int | None:
@@ -101,7 +102,14 @@ def _rows(shown: Game, entries: list[LedgerEntry], wanted: list[LedgerEntry]) ->
     steps = {entry.number for entry in ledger.steps_in_force(entries)}
     others = set(Kind) - {Kind.ORDER, Kind.ADJUSTMENT}
     alive = steps | {entry.number for entry in ledger.in_force(entries, *others)}
+    reasons = {reason.entry: reason for reason in shown.reasons.all()}
     return [
-        Row(entry, event, entry.number in steps, entry.number not in alive)
+        Row(
+            entry,
+            event,
+            entry.number in steps,
+            entry.number not in alive,
+            reasons.get(entry.number),
+        )
         for entry, event in zip(wanted, log.events(shown, wanted), strict=True)
     ]

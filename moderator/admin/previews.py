@@ -98,3 +98,11 @@ def pausing_the_club() -> Preview:
         "Each player whose clock stops is told by mail. Players can still move.",
     ]
     return Preview("Pause all clocks?", said, "Pause them", {"paused": "yes"}, link("games"))
+
+
+def redacting(words: str, left: str) -> Preview:
+    said = [
+        f'It will read "{left}"',
+        "The words cannot be put back. Mails that have gone still have them, and nobody is told.",
+    ]
+    return Preview("Redact this reason?", said, "Redact it", {"words": words, "confirm": ""})

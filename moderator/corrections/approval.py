@@ -8,7 +8,7 @@ from dataclasses import dataclass
 import msgspec
 from django.db import transaction
 
-from games.ledger import BrokenLedger
+from games import ledger
 from games.models import Game, Player, Reason, Tenure
 from games.models.reason import MAX_REASON
 from games.rules.grammar import tidy
@@ -56,15 +56,25 @@ class Checkers:
 
 def preview(game: Game, change: Change) -> Draft:
     try:
-        draft = Draft(game)
+        draft = Draft(game, _key(change, game.head_number))
         change.plan(draft)
         for holder in referee.deserted(draft.holders, draft.after):
             draft.summary.append(f"The bot takes the seat of {holder}.")
         planned.send(Draft, draft=draft, change=change)
-    except (BrokenLedger, msgspec.DecodeError) as fault:
+    except (ledger.BrokenLedger, msgspec.DecodeError) as fault:
         remedy = 'Ask whoever runs the server to run "verify_ledger --rebuild".'
         raise Refusal(RULE, f"This game is damaged ({fault}). {remedy}") from None
     return draft
+
+
+def is_made(game: Game, change: Change, seen: int) -> bool:
+    """Whether this very correction came next after the entry that its preview showed."""
+    key = ledger.key_digest(_key(change, seen))
+    return game.entries.filter(cause=seen + 1, key=key).exists()
+
+
+def _key(change: Change, seen: int) -> str:
+    return f"correction after {seen}: {msgspec.json.encode(change).decode()}"
 
 
 def has_a_stake(moderator: Player, game_id: int) -> bool:
@@ -182,7 +192,10 @@ def request(pending: PendingCorrection, draft: Draft | None = None) -> list[str]
 
 def _ask(pending: PendingCorrection, draft: Draft, needed: Checkers) -> None:
     game, moderator = pending.game, pending.moderator
-    if PendingCorrection.objects.filter(game=game).exists():
+    if waiting := PendingCorrection.objects.filter(game=game).first():
+        wishes = {(each.moderator, change_in(each), each.reason) for each in (waiting, pending)}
+        if len(wishes) == 1:
+            return  # The button was pressed twice.
         raise Refusal(RULE, "Another correction of this game is waiting. Settle that one first.")
     asked = request(pending, draft)
     agreements.ask(pending, needed.players, *asked)

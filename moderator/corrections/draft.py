@@ -43,10 +43,10 @@ class Later:
 class Draft:
     """Forced moves, standing orders and bots never run here, as their moves would show secrets."""
 
-    def __init__(self, game: Game) -> None:
+    def __init__(self, game: Game, key: str = "") -> None:
         self.game, self.holders = game, game.holders()
         self.entries = list(game.entries.filter(number__lte=game.head_number))
-        self.batch = ledger.Batch(game)
+        self.batch = ledger.Batch(game, key)
         self.before = game.match(self.holders)
         self.after = self.before.copy()
         self.entered: Submission | None = None
@@ -99,7 +99,7 @@ class Draft:
         self.summary += [with_names(sentence, self.before.names) for sentence in sentences]
 
     def say_last_entry(self) -> None:
-        self.say(*log.told(self.batch.entries[-1], len(self.holders)))
+        self.summary += log.Story(self.game).lines(self.batch.entries[-1])
 
     def strike(self, chosen: Sequence[LedgerEntry]) -> None:
         """Strikes these entries and any that they replaced, which would otherwise count again."""

@@ -3,13 +3,13 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from games import ledger
+from games import ledger, log
 from games.models import Kind, LedgerEntry, Source
 from games.rules.contract import Move
 from games.rules.match import Match
 from games.rules.record import BadRecord, RecordedOrder
 from games.rules.refusal import Refusal
-from games.rules.wording import who, with_names
+from games.rules.wording import with_names
 from moderator.corrections.draft import RULE, Change, Draft, Later
 
 
@@ -47,7 +47,8 @@ class Replace(Change, frozen=True):
         then, move = draft.after.copy(), self._play(draft, old)
         if _shows_new_card(draft):
             draft.short_of_secret = then
-        draft.say(f'{who(move.seat)}\'s "{old.payload["order"]}" became "{move.order}".')
+        giver = log.Story(draft.game).names_at(old.number)[move.seat]
+        draft.summary.append(f'{giver}\'s "{old.payload["order"]}" became "{move.order}".')
         draft.say(*(["That draws a hidden card."] if draft.short_of_secret else move.report))
         if fallen := _replay_later(draft, later):
             draft.strike(fallen)  # Strike first, so that the ledger replays at every entry.

@@ -1,4 +1,5 @@
 from datetime import UTC, datetime, timedelta
+from functools import partial
 
 import pytest
 from django.db import connection
@@ -6,13 +7,16 @@ from django.test import Client
 from django.test.utils import CaptureQueriesContext
 from django.utils import timezone
 
+from games import audit
 from games.models import Player
 from moderator import tasks
 from moderator.admin import site as panel
 from moderator.admin.correction_forms import FORMS
+from moderator.corrections.history import Strike
 from moderator.members import questions
 from moderator.models import ClubClock, OutgoingMail, Question
 from tests.support.browser import faults
+from tests.support.club import at_once
 from tests.support.desk import BUILT, Desk
 from tests.support.tampering import drop_triggers
 from tests.support.troubles import make_trouble
@@ -158,6 +162,52 @@ def test_junk_in_any_form_is_refused_with_nothing_changed(desk, junk):
     for path in ("mail/", "mail/sent/", "members/", "games/", f"games/{game.pk}/"):
         assert client.get(f"/panel/{path}", fields).status_code == 200
     assert game.entries.count() == 4
+
+
+@pytest.mark.parametrize("moderator", ["Mo", "Ann"])
+def test_a_repeated_confirmation_acts_once_and_does_not_contradict_itself(desk, moderator):
+    game = desk.start(BUILT)
+    desk.leave_it_to(moderator)
+    client, path = desk.browser(), f"/panel/games/{game.pk}/strike/"
+    fields = {"entry": 4, "reason": "A slip", "confirm": "", "seen": 4, "hash": game.head_hash}
+    client.post(path, fields)
+    before = (game.entries.count(), OutgoingMail.objects.count())
+
+    page = client.post(path, fields, follow=True)
+
+    assert (game.entries.count(), OutgoingMail.objects.count()) == before
+    assert [each.level_tag for each in page.context["messages"]] == ["success"] * 2
+    assert "notice error" not in page.text
+    assert "made already" not in client.post(path, fields | {"entry": 3}, follow=True).text
+
+
+def test_two_taps_at_once_make_one_correction(club):
+    game, clients = club.start(BUILT), [Client(), Client()]
+    for client in clients:
+        client.force_login(club.appoint("Mo"))
+    fields = {"entry": 4, "reason": "A slip", "confirm": "", "seen": 4}
+
+    pages = at_once(*(partial(c.post, f"/panel/games/{game.pk}/strike/", fields) for c in clients))
+
+    assert ([page.status_code for page in pages], game.reasons.count()) == ([302, 302], 1)
+
+
+def test_a_reason_is_redacted_after_a_preview_and_can_never_gain_words(desk):
+    game, client = desk.start(BUILT), desk.browser()
+    desk.correct(Strike(4), why="Benny is ill, so Benny's wife will play")
+    path = f"/panel/reasons/{game.reasons.get().pk}/redact/"
+    assert path in client.get(f"/panel/games/{game.pk}/").text
+    assert "no such words" in client.post(path, {"words": "Ben", "confirm": ""}).text
+
+    assert "[redacted] is ill" in client.post(path, {"words": "benny"}).text
+    assert "Benny is ill" in desk.story[-1]
+    for words in ("benny", "ill"):
+        client.post(path, {"words": words, "confirm": ""})
+
+    assert desk.story[-1].endswith('"[redacted] is [redacted], so [redacted]\'s wife will play"')
+    client.post(path, {"confirm": ""})
+    assert desk.story[-1] == 'That was done by Mo. The reason given: "[redacted]"'
+    audit.verify(game.pk)
 
 
 def test_a_damaged_game_is_named_with_its_entry(transactional_db):

@@ -11,8 +11,9 @@ from moderator.corrections import approval
 from moderator.corrections.draft import Shuffle
 from moderator.corrections.history import Reopen, Replace, RollBack, Strike
 from moderator.corrections.present import Adjudicate, Adjust, Cancel, EnterOrders
-from moderator.corrections.seats_and_clocks import SetClock
+from moderator.corrections.seats_and_clocks import Handover, SetClock
 from moderator.models import StandingOrder
+from moderator.outbox.composing import compose
 from moderator.outbox.content import Content
 from tests.support.desk import BUILT
 from tests.support.games import random_game
@@ -36,7 +37,7 @@ def test_a_rollback_is_told_with_who_and_why_and_can_be_undone(desk):
     assert desk.orders == ["build pub 15"]
     assert desk.story[-3:] == [
         "The game went back to entry 2 (by a moderator).",
-        'Taken back: "build home 16" and "build office 21".',
+        'Taken back: Ann\'s "build home 16" and Ben\'s "build office 21".',
         'That was done by Mo. The reason given: "Ann\'s cat; pass"',
     ]
     assert not {"Mo", "cat"} & set(json.dumps(list(game.entries.values()), default=str).split())
@@ -44,7 +45,28 @@ def test_a_rollback_is_told_with_who_and_why_and_can_be_undone(desk):
     desk.play("Ann", "build pub 22")
     desk.correct(RollBack(4))
     assert desk.orders == ["build pub 15", "build home 16", "build office 21"]
-    assert desk.story[-2] == 'In force again: "build home 16" and "build office 21".'
+    assert desk.story[-2] == 'In force again: Ann\'s "build home 16" and Ben\'s "build office 21".'
+
+
+@pytest.mark.parametrize(
+    ("change", "told"),
+    [
+        (Replace(4, "build pub 22"), 'Ben\'s "build office 21" in entry 4 became "build pub 22"'),
+        (Strike(4), 'Taken back: Ben\'s "build office 21"'),
+        (
+            RollBack(1),
+            'Taken back: Ann\'s "build pub 15", "build home 16" and Ben\'s "build office',
+        ),
+    ],
+)
+def test_a_corrections_mail_names_the_old_order_and_whoever_gave_it(desk, change, told):
+    desk.start(BUILT)
+    desk.correct(Handover(1, desk.member("Dee").pk))
+    assert "Ben's" in " ".join(desk.preview(change).summary)
+
+    desk.correct(change)
+
+    assert told in " ".join(compose(desk.latest("Cy")).body.split())
 
 
 def test_everyone_is_mailed_the_reason_even_if_they_want_little_mail(desk):
