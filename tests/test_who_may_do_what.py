@@ -161,7 +161,7 @@ TABLE = """
     /panel/games/<game_id>/                             moderator  -
     /panel/games/<game_id>/<kind>/                      moderator  moderator
     /panel/corrections/<pending_id>/                    moderator  moderator
-    /panel/reasons/<reason_id>/redact/                  moderator  moderator
+    /panel/games/reasons/<reason_id>/redact/            moderator  moderator
     /panel/seats/<holder_id>/resend/                    -          moderator
     /panel/mail/                                        moderator  -
     /panel/mail/<mail_id>/                              moderator  moderator

@@ -45,13 +45,14 @@ def index(request: HttpRequest) -> HttpResponse:
 @site.watch("The club's mail is in trouble", rank=0)
 def _mail_trouble() -> Iterator[Need]:
     if outage := Outage.current():
-        text = f'Mail is not going out. The reason is "{outage.said}".'
+        waiting = count(OutgoingMail.objects.waiting().count(), "mail")
+        text = f"Mail is not going out. Nothing is lost, with {waiting} kept for later."
         yield Need(text, "See what to do", link("flow"), outage.since)
     if refused := UnfetchedMail.objects.reported().count():
-        text = f"The provider will not hand over {count(refused, 'mail')} from the club's mailbox."
+        text = f"Some mail cannot be read: the provider holds back {count(refused, 'mail')}."
         yield Need(text, "See what to do", link("flow"))
     if health.is_disk_nearly_full():
-        yield Need("The server's disk is nearly full.", "See what to do", link("flow"))
+        yield Need("The disk is nearly full.", "See what to do", link("flow"))
 
 
 @site.watch("Corrections that wait for agreement", rank=10)

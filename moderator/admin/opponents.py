@@ -6,7 +6,7 @@ from moderator import members
 from moderator.admin import readings
 from moderator.models import IncomingMail
 
-HIDDEN = "You play against its sender, so you are not shown what it said."
+HIDDEN = "You play against its sender, so that is not shown here."
 
 
 def sent(mail: IncomingMail, moderator: Player, game: Game | None = None) -> bool:

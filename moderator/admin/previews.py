@@ -74,9 +74,9 @@ def changing_address(player: Player, address: str) -> Preview:
     said = [f"Whoever reads {address} gets a fresh mail of each running game, and can play it."]
     if address != player.email:
         said += [
-            f"{player.email} stops working, and is told so. Their opponents are told too.",
-            "They are signed out everywhere, and their sign-in links and API tokens stop working. "
-            "A reply to an older mail is held until they confirm it.",
+            f"{player.email} can no longer play. That address and {player}'s opponents are told.",
+            f"{player} is signed out everywhere, and their sign-in links and API tokens stop "
+            "working. A reply to an older mail is held until they confirm it.",
         ]
     if others := [
         each for each in members.addresses_of(player) if each not in (player.email, address)

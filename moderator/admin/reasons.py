@@ -21,7 +21,7 @@ class RedactionForm(forms.Form):
     )
 
 
-@site.page("reasons/<int:reason_id>/redact/", "redact")
+@site.page("games/reasons/<int:reason_id>/redact/", "redact")
 def redact(request: HttpRequest, reason_id: int) -> HttpResponse:
     reason = get_object_or_404(Reason, pk=reason_id)
     form = RedactionForm(request.POST if request.method == "POST" else None, label_suffix="")

@@ -56,7 +56,9 @@ def discard(mail: IncomingMail, moderator: Player) -> str:
 
 
 def retry(mail: IncomingMail, moderator: Player) -> str:
-    """A retry repeats every check, so a moderator may use it in their own game too."""
+    """A retry repeats every check, so only held mail needs an impartial moderator."""
+    if mail.outcome == Outcome.HELD:  # The retry closes the question that its player was asked.
+        check_held(mail, moderator)
     if not handling.retry(mail):
         raise Refusal(RULE, "That mail has been dealt with, or is no longer kept.")
     return "It is being read again. Reload this page in a moment."

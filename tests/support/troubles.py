@@ -36,7 +36,7 @@ def make_trouble(desk):
             f"games/{game.pk}/adjust-passenger/",
             f"games/{game.pk}/hand-over/",
             f"corrections/{PendingCorrection.objects.get(game=game).pk}/",
-            f"reasons/{game.reasons.get().pk}/redact/",
+            f"games/reasons/{game.reasons.get().pk}/redact/",
             "mail/",
             f"mail/{held.pk}/",
             f"mail/{IncomingMail.objects.latest('pk').pk}/",

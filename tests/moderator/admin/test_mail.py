@@ -243,7 +243,9 @@ def test_a_moderator_who_plays_cannot_discard_an_opponents_held_move(desk, held)
 
     assert 'value="discard"' not in page_of(desk, held)
     assert "You play in that game" in do(desk, held, "discard")
-    assert (held.outcome, held.is_dismissed) == ("held", False)
+    assert "You play in that game" in do(desk, held, "retry")
+    desk.reply("Ben", "yes", to=held.answer)
+    assert desk.orders[-1] == "build pub 22"
 
 
 def test_a_mail_that_was_played_meanwhile_is_not_said_to_be_discarded(desk, held):

@@ -195,7 +195,7 @@ def test_two_taps_at_once_make_one_correction(club):
 def test_a_reason_is_redacted_after_a_preview_and_can_never_gain_words(desk):
     game, client = desk.start(BUILT), desk.browser()
     desk.correct(Strike(4), why="Benny is ill, so Benny's wife will play")
-    path = f"/panel/reasons/{game.reasons.get().pk}/redact/"
+    path = f"/panel/games/reasons/{game.reasons.get().pk}/redact/"
     assert path in client.get(f"/panel/games/{game.pk}/").text
     assert "no such words" in client.post(path, {"words": "Ben", "confirm": ""}).text
 
