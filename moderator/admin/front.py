@@ -7,6 +7,7 @@ from allauth.account.models import EmailAddress
 from django.db.models import Exists, F, OuterRef, Q, Subquery
 from django.http import HttpRequest, HttpResponse
 from django.utils import timezone
+from django.utils.text import Truncator
 
 from games.models import Game, Player, Tenure
 from games.models.ledger_entry import last_entry_at
@@ -45,11 +46,12 @@ def index(request: HttpRequest) -> HttpResponse:
 @site.watch("The club's mail is in trouble", rank=0)
 def _mail_trouble() -> Iterator[Need]:
     if outage := Outage.current():
-        waiting = count(OutgoingMail.objects.waiting().count(), "mail")
-        text = f"Mail is not going out. Nothing is lost, with {waiting} kept for later."
+        said = Truncator(outage.said).chars(60)
+        text = f'Mail is not going out. The reason is "{said}". Nothing is lost.'
         yield Need(text, "See what to do", link("flow"), outage.since)
     if refused := UnfetchedMail.objects.reported().count():
-        text = f"Some mail cannot be read: the provider holds back {count(refused, 'mail')}."
+        mails = count(refused, "mail")
+        text = f"Some mail cannot be read. The provider will not hand over {mails}."
         yield Need(text, "See what to do", link("flow"))
     if health.is_disk_nearly_full():
         yield Need("The disk is nearly full.", "See what to do", link("flow"))

@@ -83,7 +83,7 @@ def outcome_only(mail: IncomingMail, *remarks: str) -> Shown:
 
 def shown(mail: IncomingMail) -> Shown:
     result = outcome_only(mail)
-    reading = msgspec.convert(mail.reading, Reading) if mail.reading else Reading()
+    reading = _stored(mail)
     is_private = any(map(reading.has, _PRIVATE))
     if mail.game:
         result.orders = _orders(reading, mail.game)
@@ -97,6 +97,17 @@ def shown(mail: IncomingMail) -> Shown:
     if mail.outcome == Outcome.REFUSED:
         result.why = _why_refused(mail, reading, result.orders)
     return result
+
+
+def _stored(mail: IncomingMail) -> Reading:
+    """Mail is held before a player's own words are understood, so that is done here."""
+    reading = msgspec.convert(mail.reading, Reading) if mail.reading else Reading()
+    game, holder = mail.game, mail.in_reply_to.holder if mail.in_reply_to else None
+    is_to_move = game and holder and holder.seat.number == game.to_move
+    if game and is_to_move and mail.outcome == Outcome.HELD and not reading.orders:
+        orders = orders_for(mail, game)
+        return Reading(orders, reading.commands) if orders else reading
+    return reading
 
 
 def _why_stuck(mail: IncomingMail) -> str:

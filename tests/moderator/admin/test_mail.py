@@ -210,8 +210,10 @@ def test_a_refused_standing_order_is_not_quoted_and_the_move_beside_it_can_be_en
 def test_orders_in_a_players_own_words_are_filled_in_and_an_empty_form_says_why(desk):
     game = desk.start(BUILT)
     words, chat = desk.write("Ben", "I'll put a pub on 22"), desk.write("Ben", "Lovely weather")
+    held = desk.reply("Ben", "I'll put a pub on 22", sender="ben@work.example")
 
     assert filled_in(desk, words) == "build pub 22"
+    assert "The order <code>build pub 22</code>" in page_of(desk, held)
     page = desk.browser().get(f"/panel/games/{game.pk}/enter-orders/", {"mail": chat.pk})
     assert "no order that you can be shown" in page.text
 

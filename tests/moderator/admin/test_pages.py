@@ -14,7 +14,7 @@ from moderator.admin import site as panel
 from moderator.admin.correction_forms import FORMS
 from moderator.corrections.history import Strike
 from moderator.members import questions
-from moderator.models import ClubClock, OutgoingMail, Question
+from moderator.models import ClubClock, MailboxCursor, Outage, OutgoingMail, Question, UnfetchedMail
 from tests.support.browser import faults
 from tests.support.club import at_once
 from tests.support.desk import BUILT, Desk
@@ -225,6 +225,9 @@ def test_a_damaged_game_is_named_with_its_entry(transactional_db):
 def test_every_page_is_fit_for_a_phone_by_day_and_by_night(site, phone, monkeypatch):
     monkeypatch.setattr("moderator.jobs.queueing.enqueue", lambda *_: None)  # No mail need go.
     desk = Desk()
+    Outage.objects.create(said=f"535 Not accepted. See https://help.example/{'a' * 80}")
+    inbox = MailboxCursor.objects.create(folder="INBOX", since=timezone.localdate())
+    inbox.unfetched.create(uid=7, tries=UnfetchedMail.PATIENCE, said="FETCH failed")
 
     for number, path in enumerate(make_trouble(desk)):
         phone.emulate_media(color_scheme="dark" if number % 2 else "light")
