@@ -65,6 +65,9 @@ TABLE = """
     /games/<game_id>/draft/                             anyone     player
     /games/<game_id>/orders/                            anyone     player
     /games/<game_id>/talk/                              anyone     player
+    /games/<game_id>/talk/all/                          player     -
+    /games/<game_id>/notices/                           player     -
+    /games/<game_id>/confirm/                           player     -
     /games/<game_id>/notes/                             anyone     player
     /games/<game_id>/standing-orders/                   anyone     player
     /games/<game_id>/requests/                          anyone     player

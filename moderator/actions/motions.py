@@ -1,11 +1,13 @@
 """Taking orders back, ending a game early, resigning, and answering a request for agreement."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from games import ledger
 from games.models import Game, LedgerEntry, Source, Tenure
+from games.rules.record import Ending
 from games.rules.refusal import Refusal
-from games.rules.wording import listed
+from games.rules.wording import count, listed
 from moderator.actions import Actor, Result, game_action, moved_on
 from moderator.corrections import approval
 from moderator.models import Clock, Motion, PendingCorrection
@@ -28,10 +30,7 @@ def undo(game: Game, actor: Actor) -> Result | str:
     if any(map(ledger.is_rewrite, later)) or causes.count() > 1:
         problem = "Much has happened since that mail. Reply to this one if you mean it."
         raise Refusal("Undo", problem)
-    acted = {e.seat for e in entries if e.source != Source.FORCED and e.seat != seat}
-    # A bot cannot be asked, and a card that one player has seen affects everyone.
-    concerns_all = any(e.payload["revealed"] or e.source == Source.BOT for e in entries)
-    asked = [each for each in _others(game, holder) if concerns_all or each.seat.number in acted]
+    asked = _affected(game, holder, entries)
     if not asked:
         return Result.of(referee.take_back(game, holder, entries, actor.source), holder)
     since = f", and the {len(entries) - 1} after it" if len(entries) > 1 else ""
@@ -77,10 +76,8 @@ def ask_to_resign(game: Game, actor: Actor) -> str:
     """For mail, where one stray word must not cost a seat."""
     _check_current(game, actor)
     actor.holder.motions.get_or_create(game=game, kind=Kind.RESIGN)
-    return (
-        'To give up your seat for good, reply "confirm resign". The bot will then finish the game '
-        "in your place. Until you do, nothing changes."
-    )
+    how = 'To give up your seat for good, reply "confirm resign". Until you do, nothing changes.'
+    return " ".join([how, *_after_resigning(game)])
 
 
 def confirm_resign(actor: Actor) -> Result:
@@ -103,6 +100,49 @@ def resign(game: Game, actor: Actor) -> Result:
     return Result.of(change, actor.holder)
 
 
+@game_action
+def foresee(game: Game, actor: Actor, verb: str) -> Result:
+    """Says what "undo", "end game" or "resign" would lead to, and does nothing."""
+    _check_current(game, actor)
+    if verb == "resign":
+        return Result(_after_resigning(game))
+    if verb == "undo":
+        entries = _since_last_submission(game, actor.holder)
+        follows, asked = _after_undoing(game, entries), _affected(game, actor.holder, entries)
+    else:
+        follows, asked = _after_ending(game), _others(game, actor.holder)
+    if not asked:
+        return Result([*follows, "Nobody else need agree, so it happens at once."])
+    return Result([*follows, f"That needs the agreement of {listed(asked)}, asked for by mail."])
+
+
+def _after_resigning(game: Game) -> list[str]:
+    follows = [
+        "The bot takes your seat at once and finishes the game, and the other players are told.",
+        "You cannot take the seat back. Your standing orders end, and you can no longer read the "
+        "table talk or your notes on the game's page.",
+    ]
+    if hasattr(game, "fixture"):
+        follows.append("In its league, this game scores nothing for you, and you are placed last.")
+    return follows
+
+
+def _after_undoing(game: Game, entries: Sequence[LedgerEntry]) -> list[str]:
+    first = entries[0]
+    own = [e for e in entries if e.cause == first.cause and e.source == first.source]
+    orders = listed(f'"{game.rules.guide.spoken(each.payload["order"])}"' for each in own)
+    later = len(entries) - len(own)
+    since = f", and {count(later, 'order')} played since" if later else ""
+    return [f"This takes back {orders}{since}.", "Every player's standing orders stop."]
+
+
+def _after_ending(game: Game) -> list[str]:
+    final = replace(game.match(), ended=Ending())
+    scores = listed(f"{name} {standing.score}" for name, standing in final.ranking())
+    counts = ", and counts in its league" if hasattr(game, "fixture") else ""
+    return [f"The game ends for good{counts}, with the scores as they stand: {scores}."]
+
+
 def put_to(holder: Tenure, request: agreements.Request | None) -> list[str]:
     """The request in words, if it waits for this player's answer."""
     if request is None or holder.seat.number not in request.waiting_for:
@@ -120,6 +160,14 @@ def _check_current(game: Game, actor: Actor) -> None:
 
 def _others(game: Game, holder: Tenure) -> list[Tenure]:
     return [other for other in game.holders() if other != holder and other.player]
+
+
+def _affected(game: Game, holder: Tenure, entries: Sequence[LedgerEntry]) -> list[Tenure]:
+    """Who must agree before these entries are taken back."""
+    acted = {e.seat for e in entries if e.source != Source.FORCED}
+    # A bot cannot be asked, and a card that one player has seen affects everyone.
+    concerns_all = any(e.payload["revealed"] or e.source == Source.BOT for e in entries)
+    return [each for each in _others(game, holder) if concerns_all or each.seat.number in acted]
 
 
 def _since_last_submission(game: Game, holder: Tenure) -> list[LedgerEntry]:
@@ -156,4 +204,4 @@ BY_MAIL = {
     "resign": ask_to_resign,
     "confirm resign": confirm_resign,
 }
-ON_THE_WEB = BY_MAIL | {"resign": resign}  # Its button says what resigning means.
+ON_THE_WEB = BY_MAIL | {"resign": resign}  # A page has shown what `foresee` says.

@@ -6,7 +6,8 @@ from datetime import datetime
 
 from django.utils import timezone
 
-from games.models import Game
+from games import ledger
+from games.models import Game, LedgerEntry
 from games.rules.grammar import order_lines
 from games.rules.match import Match
 from games.rules.phrasing import answers, verdict
@@ -187,4 +188,17 @@ def submit_if_sure(game: Game, actor: Actor, text: str, key: str) -> Result:
             verdict.understand(game.match(), actor.holder.seat.number, text)
         )
     standing = verdict.standing_orders_in(lines)
-    return orders.submit(actor, verdict.orders_in(lines), standing=standing, key=key)
+    result = orders.submit(actor, verdict.orders_in(lines), standing=standing, key=key)
+    if result.is_repeat and not _still_stands(game, result.entries[0]):
+        raise moved_on(
+            "These orders were sent before, and have since been taken back or corrected. "
+            "Look at the game as it is now, and send them again if you want them."
+        )
+    return result
+
+
+def _still_stands(game: Game, first: LedgerEntry) -> bool:
+    """Whether nothing of the submission that began with this entry is struck or replaced."""
+    since = list(game.entries.filter(number__gte=first.number))
+    own = {e for e in since if e.cause == first.cause and e.source == first.source}
+    return own <= set(ledger.orders_in_force(since))

@@ -64,9 +64,25 @@ for (const type of ["pointerover", "focusin"]) {
   });
 }
 
-// A click that leads to new spots turns to their board. Otherwise the chosen one stays.
-export function restoreBoard(wasClick) {
-  if (wasClick && one(".spot")) chosenBoard = null;
+// The frame may show only a part of the board, and the spots must not be outside it.
+function revealSpots() {
+  const board = one(".board.shown");
+  const spots = all(`.board.shown ${one(".spot") ? ".spot" : ".chosen"}`).map((spot) => spot.getBoundingClientRect());
+  if (!spots.length) return;
+  const frame = board.getBoundingClientRect();
+  for (const [start, end, scroll] of [["left", "right", "scrollLeft"], ["top", "bottom", "scrollTop"]]) {
+    const from = Math.min(...spots.map((spot) => spot[start]));
+    const to = Math.max(...spots.map((spot) => spot[end]));
+    const seen = spots.filter((spot) => spot[start] >= frame[start] && spot[end] <= frame[end]);
+    const wouldFit = to - from <= frame[end] - frame[start];
+    if (seen.length < (wouldFit ? spots.length : 1)) board[scroll] += (from + to - frame[start] - frame[end]) / 2;
+  }
+}
+
+// New spots turn to their board. Otherwise the chosen one stays.
+export function restoreBoard(hasNewSpots) {
+  if (hasNewSpots && one(".spot")) chosenBoard = null;
   if (chosenBoard && one(`#board-${chosenBoard}`)) showBoard(chosenBoard);
   else applyView();
+  if (hasNewSpots) revealSpots();
 }

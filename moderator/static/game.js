@@ -2,12 +2,21 @@
 
 import { all, one, restoreBoard } from "./board.js";
 
-// After a refusal, the address bar has the form's address and not the game's.
 const { path } = one("#game").dataset;
 
-// What is typed outlives swaps, reloads and signing in again. Orders belong to one position.
-const keyOf = (box) => `${path} ${box.id} ${box.id === "orders" ? box.form.seen.value : ""}`;
+// The address names an earlier position or the game, and never the form that was refused.
+function showAddress() {
+  const at = one(".past")?.dataset.at;
+  const address = at ? `${path}?at=${at}` : path;
+  if (address !== location.pathname + location.search) history.replaceState(null, "", address);
+}
+
+// What is typed outlives swaps, reloads and signing in again. It belongs to one member, and orders
+// to one position as well.
+const keyOf = (box) => [one("#game").dataset.member, path, box.id, box.id === "orders" && box.form.seen.value].join(" ");
 const keep = (box) => sessionStorage.setItem(keyOf(box), box.value);
+
+document.addEventListener("sent", () => sessionStorage.removeItem(keyOf(one("#orders"))));
 
 function restoreTyping() {
   for (const box of all(".typed, #orders")) {
@@ -25,6 +34,7 @@ let previewing;
 document.addEventListener("input", ({ target: box }) => {
   if (box.matches(".typed, #orders")) keep(box);
   if (box.id !== "orders") return;
+  dropOldNews();
   clearTimeout(previewing);
   previewing = setTimeout(() => htmx.trigger(box, "preview"), 350);
 });
@@ -36,10 +46,15 @@ document.addEventListener("click", (event) => {
   event.stopPropagation();
 }, true);
 
-function warn(id) {
-  if (!one(id).hidden) return;
-  one(id).hidden = false;
-  one(id).scrollIntoView({ block: "center" });
+function warnOfMove() {
+  if (!one("#moved").hidden) return;
+  one("#moved").hidden = false;
+  one("#moved").scrollIntoView({ block: "center" });
+}
+
+// "Your orders were played" must not stand above a later turn, or orders that have not been sent.
+function dropOldNews() {
+  for (const notice of all("main > .notice.success")) notice.remove();
 }
 
 function refresh() {
@@ -47,7 +62,7 @@ function refresh() {
 }
 
 // No order may be sent for a position that its writer has not seen.
-document.addEventListener("moved", () => (one("#orders")?.value.trim() ? warn("#moved") : refresh()));
+document.addEventListener("moved", () => (one("#orders")?.value.trim() ? warnOfMove() : refresh()));
 document.addEventListener("asked", refresh);
 
 const isClick = (source) => source.matches("button[formaction]");
@@ -55,8 +70,8 @@ const boxOf = (source) => (isClick(source) ? one("#orders") : source.matches("fo
 
 document.addEventListener("htmx:beforeRequest", (event) => {
   const source = event.target;
-  if (source.id === "pulse" && (document.hidden || one(".past"))) event.preventDefault();
-  if (isClick(source)) clearTimeout(previewing);
+  if (source.id === "pulse" && (document.hidden || one(".past, #send.htmx-request"))) event.preventDefault();
+  if (isClick(source) || source.id === "send") clearTimeout(previewing);
   // The answer replaces this box, and with it whatever was typed meanwhile.
   if (boxOf(source)) boxOf(source).readOnly = true;
 });
@@ -68,29 +83,40 @@ document.addEventListener("htmx:afterRequest", ({ detail: { xhr, requestConfig }
   if (source.id === "pulse" || xhr.status !== 200 || xhr.getResponseHeader("HX-Redirect")) return;
   one("#failed").hidden = true;
 
+  if (isClick(source) || ["game", "orders", "send"].includes(source.id)) dropOldNews();
   if (isClick(source)) keep(one("#orders"));
   else if (box) sessionStorage.removeItem(keyOf(box));
   restoreTyping();
-  restoreBoard(isClick(source));
+  restoreBoard(isClick(source) || source.id === "game");
   if (isClick(source)) moveFocusOn();
-  // The slider swaps only the position, and the present has more than that.
-  if (source.id === "at" && !one(".past")) refresh();
+  // A step through the history swaps only the position, and the present has more than that.
+  if (["earlier", "at", "later"].includes(source.id) && !one(".past")) refresh();
+  showAddress();
 
   const news = source.id === "game" ? one("#status") : (one(".past") ?? one(".told"));
   one("#announcer").textContent = news?.textContent ?? "";
 });
 
 for (const type of ["htmx:sendError", "htmx:responseError"]) {
-  document.addEventListener(type, ({ target }) => target.id === "pulse" || warn("#failed"));
+  document.addEventListener(type, ({ target }) => {
+    if (target.id !== "pulse") one("#failed").hidden = false;
+  });
 }
 
 function moveFocusOn() {
   const next = one("#amount") ?? (one("#menu button") ? one("#menu") : one("#send"));
   next.focus({ preventScroll: true });
   next.select?.();
-  if (!one(".spot")) next.scrollIntoView({ block: "nearest", behavior: "smooth" });
+  const boards = one("#boards");
+  if (next.id === "menu" && getComputedStyle(boards).position === "sticky") {
+    // The board goes to the top of the screen, and the choices come straight below it.
+    scrollBy({ top: next.getBoundingClientRect().top - boards.offsetHeight, behavior: "smooth" });
+  } else if (next.id !== "menu" || !one(".spot")) {
+    next.scrollIntoView({ block: "nearest", behavior: "smooth" });
+  }
 }
 
-restoreBoard(false);
+restoreBoard(true);
+showAddress();
 // htmx reads its settings at this event too, and was first.
 document.addEventListener("DOMContentLoaded", restoreTyping);

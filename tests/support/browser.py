@@ -15,6 +15,10 @@ from playwright.sync_api import expect, sync_playwright
 PHONE = {"width": 360, "height": 740}
 DESKTOP = {"width": 1280, "height": 860}
 
+# Playwright's own scripts trip the sandbox of the frame that shows a mail. The rest is logged
+# when a test goes offline.
+EXPECTED = ("about:srcdoc", "ERR_INTERNET_DISCONNECTED", "htmx:sendError", "htmx:afterRequest")
+
 
 @contextmanager
 def page(viewport):
@@ -30,8 +34,7 @@ def page(viewport):
         opened.on("pageerror", errors.append)
         yield opened
         browser.close()
-    # Playwright's own scripts trip the sandbox of the frame that shows a mail.
-    assert [error for error in errors if "about:srcdoc" not in str(error)] == []
+    assert [error for error in errors if not any(each in str(error) for each in EXPECTED)] == []
 
 
 @contextmanager

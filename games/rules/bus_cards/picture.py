@@ -292,8 +292,9 @@ def _player(position: Position, seat: int, name: str, initial: str, top: float) 
 
 
 def _progress(position: Position, player: Player) -> str:
-    delivered = f"{len(player.delivered)} of {DELIVERIES_TO_END} delivered"
-    facts = [f"speed {position.speed(player)}", delivered]
+    # The fifth delivery begins the last round, in which there can be more.
+    target = f" of {DELIVERIES_TO_END}" if len(player.delivered) < DELIVERIES_TO_END else ""
+    facts = [f"speed {position.speed(player)}", f"{len(player.delivered)}{target} delivered"]
     if player.swapped:
         facts.append("swap used")
     return " \u00b7 ".join(facts)

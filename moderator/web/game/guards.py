@@ -1,4 +1,4 @@
-"""The decorator for views that only a seat's holder may use."""
+"""The decorators for views that only a seat's holder may use."""
 
 from collections.abc import Callable
 from contextlib import suppress
@@ -6,11 +6,14 @@ from datetime import UTC, datetime
 from functools import wraps
 
 from django.contrib import messages
+from django.contrib.auth.decorators import login_required
 from django.contrib.auth.views import redirect_to_login
 from django.core.exceptions import PermissionDenied
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 from django.urls import reverse
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_safe
 from django_htmx.http import HttpResponseClientRedirect
 
 from games.models import Game, Source, Tenure
@@ -27,17 +30,34 @@ def holders_only(view: Callable[[HttpRequest, GamePage, Actor], HttpResponse]) -
         if not request.user.is_authenticated:
             return _sign_in_again(request, game_id)
         page = GamePage(get_object_or_404(Game, pk=game_id), member(request))
-        if page.holder is None:
-            raise PermissionDenied("You have no seat in this game.")
-        return view(request, page, _actor(request, page.game, page.holder))
+        return view(request, page, _actor(request, page.game, _seated(page.holder)))
 
-    return guarded
+    return never_cache(guarded)
+
+
+def holders_page(view: Callable[[HttpRequest, Game, Tenure], HttpResponse]) -> View:
+    @wraps(view)
+    def guarded(request: HttpRequest, game_id: int) -> HttpResponse:
+        game = get_object_or_404(Game, pk=game_id)
+        return view(request, game, _seated(game.seat_of(request.user.pk, game.holders())))
+
+    return never_cache(require_safe(login_required(guarded)))
+
+
+def go_to(request: HttpRequest, url: str) -> HttpResponse:
+    """Loads a whole page, where htmx would swap in a part of what a redirect leads to."""
+    return HttpResponseClientRedirect(url) if request.headers.get("HX-Request") else redirect(url)
+
+
+def _seated(holder: Tenure | None) -> Tenure:
+    if holder is None:
+        raise PermissionDenied("You have no seat in this game.")
+    return holder
 
 
 def _sign_in_again(request: HttpRequest, game_id: int) -> HttpResponse:
     messages.error(request, "Nothing was done, as you are signed out. Sign in, and send it again.")
-    onward = redirect_to_login(reverse("game", args=[game_id]))
-    return HttpResponseClientRedirect(onward.url) if request.headers.get("HX-Request") else onward
+    return go_to(request, redirect_to_login(reverse("game", args=[game_id])).url)
 
 
 def _actor(request: HttpRequest, game: Game, holder: Tenure) -> Actor:

@@ -4,7 +4,7 @@ from django.db.models import Max
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
 from django.utils.http import content_disposition_header
-from django.views.decorators.cache import cache_control
+from django.views.decorators.cache import cache_control, never_cache
 from django_htmx.http import trigger_client_event
 
 from games import ledger, log
@@ -15,7 +15,7 @@ from moderator.web.game.page import GamePage, open_requests
 
 
 @watchers_page
-@cache_control(private=True, no_cache=True)
+@never_cache  # Or the back button would show a player's notes after they have signed out.
 def game(request: HttpRequest, game_id: int) -> HttpResponse:
     at = request.GET.get("at", "")[:9]
     shown = get_object_or_404(Game, pk=game_id)

@@ -22,6 +22,7 @@ from moderator.play import agreements
 from moderator.web import charts
 from moderator.web.game import scores
 from moderator.web.game.draft import Draft, tried
+from moderator.web.game.facts import Facts, facts_of
 
 RECENT_EVENTS = 30
 RECENT_TALK = 50
@@ -89,6 +90,14 @@ class GamePage:
         return self._shown.view(self._latest)
 
     @cached_property
+    def facts(self) -> Facts | None:
+        """The figures follow the draft, but stay those of the company whose turn it is."""
+        if not (self.holder and self.draft):
+            return None
+        topics = [self.now.view().stage, *self.draft.labels]
+        return facts_of(self.draft.match, self.holder.seat.number, topics)
+
+    @cached_property
     def boards(self) -> list[Board]:
         root, menu = (self.draft.root, self.draft.menu) if self.draft else (None, None)
         substitutes = {picture.name: picture for picture in root.pictures} if root else {}
@@ -105,6 +114,12 @@ class GamePage:
             drawn = substitutes.get(picture.name, picture).svg.removesuffix("</svg>")
             boards.append(Board(picture.name, f"{drawn}{marks}</svg>", bool(marks)))
         return boards
+
+    @property
+    def has_rings(self) -> bool:
+        """Whether the next click can be made on a board."""
+        menu = self.draft.menu if self.draft else None
+        return menu is not None and any(click.spot for click in menu.clicks)
 
     @property
     def first_board(self) -> Board | None:

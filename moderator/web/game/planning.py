@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
+from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods
 
 from games.models import Game
@@ -24,6 +25,7 @@ class Button:
 
 @require_http_methods(["GET", "HEAD", "POST"])
 @watchers_only
+@never_cache
 def plan(request: HttpRequest, game_id: int) -> HttpResponse:
     """A trial is posted, as a player's plans must stay out of logs and the browser's history."""
     page = GamePage(get_object_or_404(Game, pk=game_id), visitor(request))

@@ -2,13 +2,13 @@
 
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import redirect
+from django.urls import reverse
 from django_htmx.http import trigger_client_event
 
 from games.rules.grammar import order_lines
 from games.rules.refusal import Refusal
-from moderator.actions import Actor, moved_on, replies
-from moderator.web.game.guards import afresh, holders_only
+from moderator.actions import Actor, Result, moved_on, replies
+from moderator.web.game.guards import afresh, go_to, holders_only
 from moderator.web.game.page import GamePage
 
 
@@ -40,16 +40,25 @@ def draft(request: HttpRequest, page: GamePage, actor: Actor) -> HttpResponse:
 def submit(request: HttpRequest, page: GamePage, actor: Actor) -> HttpResponse:
     text = request.POST.get("orders", "")
     lines = order_lines(text)
-    refusal: Refusal | None
     if "amount" in request.POST:
-        refusal = Refusal("Half an order", 'An amount was still open. Press "Add" or "Back" first.')
+        problem = 'An amount was still open. Press "Add" or "Back" first.'
+        result = Result(refusal=Refusal("Half an order", problem))
     else:  # With this key, a double click plays once and is not refused.
-        key = f"web {request.POST.get('seen')} {lines}"
-        refusal = replies.submit_if_sure(actor, text, key).refusal
-    if refusal:
-        page = afresh(page)
+        result = replies.submit_if_sure(actor, text, f"web {request.POST.get('seen')} {lines}")
+    page = afresh(page)
+    if result.refusal:
         page.write(text, request.POST.getlist("path"))
-        page.refusal = refusal
+        page.refusal = result.refusal
         return page.render(request)
-    messages.success(request, "Your orders were played.")
-    return redirect("game", page.game.pk)
+    if result.entries:  # Standing orders alone play nothing, and are among the notices.
+        messages.success(request, _played(result, is_to_move=page.mover == actor.holder))
+    return trigger_client_event(go_to(request, reverse("game", args=[page.game.pk])), "sent")
+
+
+def _played(result: Result, *, is_to_move: bool) -> str:
+    sentences = ["Your orders were played."]
+    if result.is_repeat:
+        sentences.append("They had been sent before, and count only once.")
+    if is_to_move:
+        sentences.append("It is your move again.")
+    return " ".join(sentences)

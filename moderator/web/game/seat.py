@@ -1,22 +1,45 @@
 """What a player does beside moving: talk, notes, standing orders, questions and requests."""
 
+from typing import Any
+
 from django.contrib import messages
+from django.core.paginator import Paginator
+from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import redirect
+from django.shortcuts import redirect, render
 from django.urls import reverse
 
+from games.models import Game, Source, Tenure
 from games.rules.refusal import Refusal
 from moderator.actions import Actor, Result, chat, motions, orders, table
 from moderator.web.access import member, show
-from moderator.web.game.guards import afresh, holders_only
+from moderator.web.confirming import Confirmation
+from moderator.web.game.guards import afresh, holders_only, holders_page
 from moderator.web.game.page import GamePage
 
+TO_A_PAGE = 200
+
+_CONFIRMED = {
+    "undo": ("Take back your last orders in {}?", "Take them back"),
+    "end game": ("End {} early?", "End the game"),
+    "resign": ("Resign from {}?", "Resign for good"),
+}
 _OF_THE_TABLE = {"nudge": table.nudge, "rematch": table.rematch}
 
 
 @holders_only
 def talk(request: HttpRequest, page: GamePage, actor: Actor) -> HttpResponse:
     return _show(request, page, "talk", chat.say(actor, request.POST.get("text", "")))
+
+
+@holders_page
+def all_talk(request: HttpRequest, game: Game, _: Tenure) -> HttpResponse:
+    return _in_pages(request, game, "Table talk", game.talk.select_related("speaker__seat"))
+
+
+@holders_page
+def all_notices(request: HttpRequest, game: Game, holder: Tenure) -> HttpResponse:
+    return _in_pages(request, game, "Your notices", holder.notices.all())
 
 
 @holders_only
@@ -49,6 +72,27 @@ def requests(request: HttpRequest, page: GamePage, actor: Actor) -> HttpResponse
     if not result.told:  # Otherwise it is among the notices at the top of the page.
         show(request, result)
     return redirect("game", page.game.pk)
+
+
+@holders_page
+def confirm(request: HttpRequest, game: Game, holder: Tenure) -> HttpResponse:
+    verb, back = request.GET.get("verb", ""), reverse("game", args=[game.pk])
+    if verb not in _CONFIRMED:
+        return redirect(back)
+    question, button = _CONFIRMED[verb]
+    follows = motions.foresee(Actor(holder, Source.WEB, game.position_number), verb)
+    if follows.refusal:
+        show(request, follows)
+        return redirect(back)
+    fields = {"verb": verb, "seen": game.public_position_number}
+    post_to = reverse("requests", args=[game.pk])
+    ask = Confirmation(question.format(game), follows.told, button, post_to, fields, back)
+    return ask.render(request)
+
+
+def _in_pages(request: HttpRequest, game: Game, heading: str, rows: QuerySet[Any]) -> HttpResponse:
+    page = Paginator(rows.order_by("-pk"), TO_A_PAGE).get_page(request.GET.get("page"))
+    return render(request, "web/game/said.html", {"game": game, "heading": heading, "page": page})
 
 
 def _show(request: HttpRequest, page: GamePage, part: str, result: Result) -> HttpResponse:

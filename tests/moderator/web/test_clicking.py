@@ -8,29 +8,12 @@ from games.rules.chesapeake.position import Round
 from moderator.actions import chat, motions
 from tests.support import acting
 from tests.support.browser import faults
+from tests.support.clicking import press, send, settled
 from tests.support.pages import member, start
 from tests.support.railways import HEADER, OPERATING, SECOND_SET
 from tests.support.records import BUS, CARDS
 
 pytestmark = pytest.mark.usefixtures("no_workers")
-
-
-def settled(page, action):
-    """Do something that htmx answers, and wait until the answer is in the page."""
-    page.evaluate("document.querySelector('#menu').dataset.old = 'yes'")
-    action()
-    expect(page.locator("#menu[data-old]")).to_have_count(0)
-    expect(page.locator(".htmx-settling, .htmx-request:not(#pulse)")).to_have_count(0)
-
-
-def press(page, name):
-    settled(page, page.locator("#menu").get_by_role("button", name=name).first.click)
-
-
-def send(page):
-    with page.expect_navigation():
-        page.get_by_role("button", name="Send orders").click()
-    expect(page.get_by_text("Your orders were played.")).to_be_visible()
 
 
 def runs_of_clicks(menu):
@@ -225,7 +208,7 @@ def test_a_draft_outlives_the_history_a_request_a_reload_and_signing_in_again(si
 
     is_kept()
     desktop.get_by_role("link", name="One step back").click()
-    expect(preview).to_have_count(0)
+    expect(preview).to_be_hidden()
     desktop.get_by_role("slider").fill("3")
     is_kept()
     motions.end_game(acting.actor(game.holders()[0]))

@@ -12,11 +12,13 @@ def test_from_the_printed_link_to_playing_by_the_built_in_mailbox(service, phone
     phone.goto(service.sign_in_link)
     phone.get_by_label("Your name").fill("Sam")
     phone.get_by_role("button", name="Sign in").click()
-    phone.get_by_role("button", name="Practise BUS, the card game").click()
+    phone.get_by_role("button", name="Practise BUS, the card game by mail").click()
     expect(mail.locator("h1")).to_have_text("Your turn, Sam.")
-    assert mail.locator("img").evaluate("image => image.decode().then(() => image.naturalWidth)")
+    picture = mail.locator("img").first
+    assert picture.evaluate("image => image.decode().then(() => image.naturalWidth)")
     assert fits(phone)
     assert fits(phone.frames[1])
+    expect(phone.get_by_role("link", name="Open this game's board")).to_be_visible()
 
     mail.get_by_role("link", name="Send start").first.click()
     expect(phone.get_by_label("Your orders")).to_contain_text("start")
@@ -34,3 +36,7 @@ def test_from_the_printed_link_to_playing_by_the_built_in_mailbox(service, phone
     mail.get_by_role("link", name="The board and the whole log").click()
     expect(phone.locator(".log")).to_contain_text("Sam drew")
     assert fits(phone)
+
+    phone.goto(phone.url.split("/games/")[0] + "/games/new/")
+    phone.get_by_role("button", name="Practise on the board: Bus", exact=True).click()
+    expect(phone.get_by_role("heading", name="Your move")).to_be_visible()

@@ -1,14 +1,14 @@
 import pytest
 
 from games import ledger
-from games.models import Source
+from games.models import Game, Source
 from games.rules import record
 from moderator.corrections.present import Cancel
 from moderator.management import demo
 from moderator.models import OutgoingMail
 from tests.support.desk import Desk
 from tests.support.pages import post, signed_in, start, tree, words
-from tests.support.railways import HEADER, PHASE_3
+from tests.support.railways import AUCTION, HEADER, PHASE_3
 from tests.support.records import BUS, CARDS
 
 pytestmark = pytest.mark.django_db
@@ -192,6 +192,99 @@ def test_resigning_hands_the_seat_to_the_bot():
 
     assert game.holders()[1].is_bot
     assert post(ben, game, "talk", text="hello").status_code == 403
+
+
+@pytest.mark.parametrize(
+    ("verb", "bots", "follows"),
+    [
+        ("resign", [], "The bot takes your seat at once"),
+        ("undo", [], 'takes back "build pub 15" and "build home 16". Every player'),
+        ("undo", ["Ben"], "and 2 orders played since"),
+        ("undo", ["Ben"], "needs the agreement of Cy"),
+        ("end game", [], "needs the agreement of Ben and Cy"),
+        ("end game", ["Ben", "Cy"], "Nobody else need agree, so it happens at once"),
+    ],
+)
+def test_what_cannot_be_taken_back_is_first_explained_on_a_page(verb, bots, follows):
+    game, ann = start(BUS, bots), signed_in("Ann")
+    page = tree(post(ann, game, "orders", orders=TWO))
+    entries = game.entries.count()
+    assert not page.css(f'button[value="{verb}"]')
+
+    asked = ann.get(page.css_first(f'a[href$="verb={verb.replace(" ", "+")}"]').attrs["href"])
+    assert follows in words(asked)
+    assert (game.entries.count(), game.motions.count()) == (entries, 0)
+    form = tree(asked).css_first("main form")
+    ann.post(form.attrs["action"], {e.attrs["name"]: e.attrs["value"] for e in form.css("input")})
+
+    assert game.entries.count() + game.motions.count() > entries
+
+
+def test_resigning_a_league_game_says_what_it_costs(org):
+    org.begin("Ann Ben Cy")
+    game = Game.objects.first()
+
+    page = signed_in("Ann").get(f"/games/{game.pk}/confirm/?verb=resign")
+
+    assert "this game scores nothing for you, and you are placed last" in words(page)
+
+
+def test_an_undo_with_nothing_to_take_back_is_not_offered_for_confirmation():
+    page = signed_in("Ann").get(f"/games/{start(BUS).pk}/confirm/?verb=undo", follow=True)
+
+    assert "no orders that could be taken back" in words(page, ".notice.error")
+
+
+def test_orders_that_were_undone_are_not_said_to_be_played_when_a_second_tab_sends_them():
+    game, ann = start(BUS), signed_in("Ann")
+    post(ann, game, "orders", orders=TWO, seen=1)
+    post(ann, game, "requests", verb="undo")
+
+    page = post(ann, game, "orders", orders=TWO, seen=1)
+
+    assert "have since been taken back" in words(page, ".notice.error")
+    assert "were played" not in words(page)
+    assert (orders(game), words(page, "#orders")) == ([], "build pub 15 build home 16")
+    assert "Your orders were played." in words(post(ann, game, "orders", orders=TWO))
+
+
+def test_all_of_the_talk_and_the_notices_can_be_read():
+    game, ben = start(BUS), signed_in("Ben")
+    ann = game.holders()[0]
+    for number in range(230):
+        ann.talk.create(game=game, text=f"Line {number}.")
+        game.holders()[1].notices.create(text=f"Line {number}.")
+    ann.notices.create(text="Not for Ben")
+    page = tree(ben.get(f"/games/{game.pk}/"))
+
+    for link in ("#talk a", "#earlier-notices a"):
+        path = page.css_first(link).attrs["href"]
+        shown = [
+            li.text() for n in (1, 2) for li in tree(ben.get(path, {"page": n})).css(".said li")
+        ]
+        assert [each.split("Line ")[1] for each in shown] == [f"{n}." for n in range(229, -1, -1)]
+
+
+def test_the_move_has_the_figures_of_the_company_and_they_follow_the_draft():
+    game, ann = start(PHASE_3), signed_in("Ann")
+
+    before, after = ann.get(f"/games/{game.pk}/"), post(ann, game, "draft", orders="run; withhold")
+
+    assert "B&O price $95 par $95 cash $610 trains 2+2+3" in words(before, "#move")
+    assert "Ann cash $315 certificates 6 of 20" in words(before, "#move")
+    assert "B&O is held by Ann 50% (president), Ben 10%" in words(before, "#move")
+    assert "cash $670 trains" in words(after, "#move")
+
+
+def test_the_move_has_the_players_own_shares_and_nobody_elses():
+    played = HEADER + AUCTION + "Ann: par B&O 95\nBen: par LV 80\nCy: pass"
+    game, ann = start(played.replace("Ben", "Annie")), signed_in("Ann")
+
+    page, chosen = ann.get(f"/games/{game.pk}/"), post(ann, game, "draft", choose="LV")
+
+    assert "B&O is held by Ann 20%" in words(page, ".facts")
+    assert "LV" not in words(page, ".facts")
+    assert "LV price $80" in words(chosen, ".figures")
 
 
 def test_an_offer_can_be_withdrawn_out_of_turn():
