@@ -22,6 +22,8 @@ def test_from_the_printed_link_to_playing_by_the_built_in_mailbox(service, phone
 
     mail.get_by_role("link", name="Send start").first.click()
     expect(phone.get_by_label("Your orders")).to_contain_text("start")
+    whole_turn = phone.get_by_label("Your orders").input_value()
+    phone.get_by_label("Your orders").fill(whole_turn.split(",")[0])
     phone.get_by_role("button", name="Send reply").click()
     expect(mail.get_by_text("Sam started at the stop")).to_be_visible()
 
