@@ -1,20 +1,24 @@
 """The divisions and the schedule that a season would have if it began now."""
 
 import hashlib
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import islice
+from math import inf
 
 from django.db.models import F, Max, QuerySet
 
 from games.models import Player
 from games.rules.refusal import Refusal
-from games.rules.wording import count
+from games.rules.wording import count, listed
 from moderator.leagues import ladder
 from moderator.leagues.models import Entry, Member, Season
-from moderator.leagues.rules import Format
+from moderator.leagues.rules import Format, Rules
 from moderator.leagues.scheduling import Leg, Table, schedule
 from moderator.leagues.scheduling.fairness import Fairness, measure
+
+MAX_NAMED = 10
 
 
 @dataclass(frozen=True)
@@ -48,6 +52,11 @@ def entrants(season: Season) -> QuerySet[Member]:
     return signed_up.select_related("player").order_by(*order)
 
 
+def seeding(member: Member) -> tuple[float, float, float]:
+    """Sorts as `entrants` does, for members who may not have been saved."""
+    return member.division or inf, inf if member.rung is None else member.rung, member.pk or inf
+
+
 def is_short(season: Season) -> bool:
     return entrants(season).count() < _fewest(season)
 
@@ -61,6 +70,65 @@ def make(season: Season) -> Draw:
         raise Refusal("Too few entrants", problem)
 
     table = max(each.size for each, _ in programme)
+    divided = _divided(season, members)
+    notes = []
+    if len(divided) < rules.divisions:
+        notes.append(
+            f"{count(len(members), 'entrant')} cannot fill tables in {rules.divisions} divisions, "
+            f"so this season has {len(divided)}."
+        )
+    if len(members) < table:
+        notes.append(f"With {len(members)} entrants, no table has more than {len(members)} seats.")
+    notes += departures(season, members)
+
+    groups = []
+    for number, division in enumerate(divided, start=1):
+        players, size = [member.player for member in division], len(division)
+        legs = tuple(Leg(min(each.size, size), games) for each, games in programme)
+        tables = schedule(size, legs, f"{season.seed}/{number}")
+        fairness = measure(size, tables)
+        explained = fairness.explained([each.name for each in players], rules.games)
+        groups.append(Group(number, players, tables, fairness, explained))
+    return Draw([each for each, _ in programme], groups, notes)
+
+
+def departures(season: Season, members: Sequence[Member]) -> list[str]:
+    """Says where the draw would put entrants in other divisions than the roster gives them."""
+    given = Counter(member.division for member in members if member.division)
+    if too_many := too_many_divisions(season.rules, given):
+        return too_many
+    divided = _divided(season, members)
+    moves = [
+        f"{member.player} plays in division {number}, not {member.division}"
+        for number, division in enumerate(divided, start=1)
+        for member in division
+        if member.division not in (None, number)
+    ]
+    if not moves:
+        return []
+    if len(moves) > MAX_NAMED:
+        moves[MAX_NAMED:] = [f"and {count(len(moves) - MAX_NAMED, 'other')} too"]
+    sizes = listed(given[number] for number in range(1, max(given) + 1))
+    return [
+        f"The roster's divisions have {sizes} players, and are drawn as "
+        f"{listed(map(len, divided))}. So {'; '.join(moves)}."
+    ]
+
+
+def too_many_divisions(rules: Rules, given: Iterable[int]) -> list[str]:
+    if (most := max(given, default=0)) <= rules.divisions:
+        return []
+    drawn = "together" if rules.divisions == 1 else f"in {rules.divisions}"
+    return [
+        f"The roster has {most} divisions, but the league's rules have "
+        f"{count(rules.divisions, 'division')}, so its players are drawn {drawn}."
+    ]
+
+
+def _divided(season: Season, members: Sequence[Member]) -> list[list[Member]]:
+    """Parts the entrants, who are in the order of `entrants`, into divisions."""
+    rules = season.rules
+    table = max(each.size for each, _ in rules.programme(season.number))
     earned = [member.division for member in members]
     if season.number == 1 and earned.count(None) * 2 > len(earned):
         # Most have no division, so the few who were given one must not all be put at the top.
@@ -68,24 +136,8 @@ def make(season: Season) -> Draw:
         members = [members[at] for at in sorted(range(len(given)), key=given.__getitem__)]
         earned = [*sorted(given)]
     sizes = ladder.division_sizes(earned, _divisions_before(season, earned), rules.divisions, table)
-    notes = []
-    if len(sizes) < rules.divisions:
-        notes.append(
-            f"{count(len(members), 'entrant')} cannot fill tables in {rules.divisions} divisions, "
-            f"so this season has {len(sizes)}."
-        )
-    if len(members) < table:
-        notes.append(f"With {len(members)} entrants, no table has more than {len(members)} seats.")
-
-    line, groups = iter(members), []
-    for number, size in enumerate(sizes, start=1):
-        players = [member.player for member in islice(line, size)]
-        legs = tuple(Leg(min(each.size, size), games) for each, games in programme)
-        tables = schedule(size, legs, f"{season.seed}/{number}")
-        fairness = measure(size, tables)
-        explained = fairness.explained([each.name for each in players], rules.games)
-        groups.append(Group(number, players, tables, fairness, explained))
-    return Draw([each for each, _ in programme], groups, notes)
+    line = iter(members)
+    return [list(islice(line, size)) for size in sizes]
 
 
 def _fewest(season: Season) -> int:

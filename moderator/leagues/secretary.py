@@ -60,26 +60,29 @@ def set_retired(league: League, is_retired: bool) -> None:
 
 def vet(league: League, rows: Sequence[Row]) -> list[Row]:
     """Returns the rows as they would be enrolled, with any problems and remarks filled in."""
-    addresses = [row.address for row in rows]
-    verified = EmailAddress.objects.filter(email__in=addresses, verified=True)
-    known = {each.email: each.user for each in verified.select_related("user")}
+    addresses, known = [row.address for row in rows], known_to_the_club(rows)
+    names = {name.casefold() for name in Player.objects.values_list("name", flat=True)}
     statuses = dict(league.members.values_list("player", "status"))
     veterans = set(league.seasons.values_list("entries__player", flat=True))
     flags = AddressFlag.objects.filter(address__in=addresses)
     flagged = set(flags.values_list("address", "kind"))
-    room, seen, vetted = membership.room(league), dict[int, int](), []
+    room, seen, vetted = membership.room(league), dict[int, Row](), []
     for row in rows:
         player = known.get(row.address)
         status = statuses.get(player.pk) if player else None
         problem = row.problem or members.address_problem(row.address) or _why_barred(player, status)
         if not problem and (row.address, AddressFlag.Kind.NO_INVITATIONS) in flagged:
             problem = "They have asked for no invitations. They can sign up for themselves."
-        if not problem and player and seen.setdefault(player.pk, row.number) != row.number:
-            problem = f"It is another address of {player}, who is in row {seen[player.pk]}."
+        if not problem and player and seen.setdefault(player.pk, row) is not row:
+            problem = f"It is another address of {player}, who is in {seen[player.pk].place}."
         if not problem and status is None and (room := room - 1) < 0:
             problem = f"The league is full, with {MAX_PEOPLE} members."
         name = player.name if player else members.name_from(row.name, row.address)
-        remarks = [row.remark, _status_remark(player, status)]
+        remarks = [row.remark, _status_remark(player, status), _name_remark(row, name, player)]
+        if not (problem or player):
+            if name.casefold() in names:
+                remarks.append("Someone else has that name, with another address.")
+            names.add(name.casefold())
         if (row.address, AddressFlag.Kind.BOUNCING) in flagged:
             remarks.append("Mail to this address has been bouncing.")
         taken = replace(row, name=name)
@@ -89,6 +92,45 @@ def vet(league: League, rows: Sequence[Row]) -> list[Row]:
         taken = replace(taken, remark=" ".join(filter(None, remarks)))
         vetted.append(replace(row, problem=problem) if problem else taken)
     return vetted
+
+
+def known_to_the_club(rows: Sequence[Row]) -> dict[str, Player]:
+    """The rows' people who are members already, by address."""
+    verified = EmailAddress.objects.filter(email__in=[row.address for row in rows], verified=True)
+    return {each.email: each.user for each in verified.select_related("user")}
+
+
+def departures(league: League, rows: Sequence[Row]) -> list[str]:
+    """Says how the next draw would depart from these vetted rows' divisions, were all to play."""
+    season = league.seasons.filter(began_at=None).first()
+    given = [row.division for row in rows if row.division]
+    if season is None or not given:  # A season in play has yet to decide most places.
+        return draw.too_many_divisions(league.rules, given)
+    known = known_to_the_club(rows)
+    on_roster = {each.player_id: each for each in league.members.select_related("player")}
+    entrants: dict[object, Member] = {each.player_id: each for each in draw.entrants(season)}
+    for row in rows:
+        player = known.get(row.address) or Player(name=row.name)
+        member = on_roster.get(player.pk) or Member(player=player)
+        _seed(member, row)
+        if member.status != Status.SITTING_OUT:
+            entrants[player.pk or row.address] = member
+    return draw.departures(season, sorted(entrants.values(), key=draw.seeding))
+
+
+def _seed(member: Member, row: Row) -> None:
+    if row.division is not None or row.rung is not None:
+        member.division, member.rung = row.division, row.rung
+
+
+def _name_remark(row: Row, name: str, player: Player | None) -> str:
+    if name.casefold() == row.name.casefold():
+        return ""
+    if player:
+        return f'This roster says "{row.name}", but they keep their name.' if row.name else ""
+    if not row.name:
+        return "No name was given, so it comes from the address."
+    return f'This roster says "{row.name[:80]}". {members.name_problem(row.name) or ""}'.strip()
 
 
 def _why_barred(player: Player | None, status: str | None) -> str:
@@ -117,8 +159,7 @@ def enrol(league: League, rows: Sequence[Row], by: Player, *, ask_first: bool = 
         player = members.trusted(row.name, row.address)
         member, is_added = league.members.get_or_create(player=player)
         is_idle = member.status in (Status.UNDECIDED, Status.INVITED)
-        if row.division is not None or row.rung is not None:
-            member.division, member.rung = row.division, row.rung
+        _seed(member, row)
         if is_added or (is_idle and not ask_first):
             member.status = Status.INVITED if ask_first else Status.PLAYING
             letters.welcome(member, by, is_new=is_new)

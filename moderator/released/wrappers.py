@@ -1,6 +1,6 @@
-"""Released functions that `actions` has replaced. They raise `Refusal`, as they always did."""
+"""Released functions that have been replaced. They raise `Refusal`, as they always did."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from datetime import datetime
 
@@ -11,6 +11,7 @@ from games import ledger
 from games.models import Game, LedgerEntry, Source, Tenure
 from games.rules.refusal import Refusal
 from moderator.actions import Actor, chat, motions, orders
+from moderator.leagues.roster import blocks, divisions, headings, sheets
 from moderator.models import IncomingMail, Motion, PendingCorrection
 from moderator.outbox import notices
 from moderator.outbox.notices import Answer
@@ -142,3 +143,30 @@ def note(holder: Tenure, text: str) -> None:
 def kept(mail: IncomingMail) -> Iterator[None]:
     yield
     mail.save_outcome(IncomingMail.Outcome(mail.outcome))
+
+
+def roster_cells(source: str | bytes, alphabet: str) -> sheets.Cells:
+    """The sheet with the most addresses, with its empty rows and cells."""
+    loaded = [sheet.lines for sheet in sheets.load(source, alphabet)]
+    lines = max(loaded, key=lambda each: sum(bool(line.addresses) for line in each), default=[])
+    rows = {n.number: [n.cells.get(at, "") for at in range(max(n.cells) + 1)] for n in lines}
+    return [rows.get(number, []) for number in range(1, max(rows, default=0) + 1)]
+
+
+def find_headings(rows: Sequence[Sequence[str]]) -> tuple[int, headings.Columns]:
+    numbered = enumerate(({at: c for at, c in enumerate(row) if c} for row in rows), start=1)
+    lines = [sheets.Line(number, cells) for number, cells in numbered if cells]
+    for block in blocks.find([sheets.Sheet("", lines)]):
+        if block.headings:
+            return next(
+                n.number for n in lines if block.headings.items() <= n.cells.items()
+            ), block.columns
+    return 0, {}
+
+
+def seeding(cell: Mapping[headings.Column, str]) -> tuple[int | None, float | None, list[str]]:
+    written, (rung, remarks) = cell.get(headings.Column.DIVISION, ""), headings.rung(cell)
+    division = divisions.number(written)
+    if division is None and any(map(str.isalnum, written)):
+        remarks.insert(0, f'The division "{written[:20]}" is left out. Write a plain number.')
+    return division, rung, remarks

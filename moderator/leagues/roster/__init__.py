@@ -1,147 +1,109 @@
-"""Reading a list of people, as it is pasted or as a spreadsheet saves it. No database."""
+"""Reading a list of people, as it is pasted or as a spreadsheet saves it. No database.
+
+`sheets` loads the cells, `layouts` and `blocks` find the lists in them, and `headings` and
+`divisions` guess what each column and label means. A secretary can overrule any of those guesses.
+Whatever is guessed, each address ends up in a row or is listed as unused.
+"""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from games.rules.refusal import Refusal
-from moderator.leagues.roster import headings, sheets
+from moderator.leagues.roster import blocks, cells, divisions, people, sheets
+from moderator.leagues.roster.blocks import MAX_PEOPLE, Block
 from moderator.leagues.roster.headings import Column, Columns
+from moderator.leagues.roster.people import Person, Row
+from moderator.leagues.roster.sheets import Sheet
 
-MAX_PEOPLE = 500
+__all__ = ["MAX_PEOPLE", "Column", "Columns", "Reading", "Row", "Unused", "read", "reading"]
 
-_ADDRESS = re.compile(r"""(?:mailto:)?([^\s<>()\[\],;:"|]*@[^\s<>()\[\],;:"|]*)""", re.IGNORECASE)
 _WELL_FORMED = re.compile(r"[a-z0-9][a-z0-9._%+'&=-]*@(?:[a-z0-9-]+\.)+[a-z][a-z0-9-]+")
-_NUMBERING = re.compile(r"^(?:[0-9]{1,3}[.)]|[-*\u2022]) ")
-_SUFFIX = re.compile(
-    r"(?:, ?(?:[js]n?r|i{2,3}|iv|ph\.?d|m\.?d|esq|[mo]be)\.?){1,3}$", re.IGNORECASE
-)
-_ONE_ADDRESS = "Only the first address is used."
-_PUNCTUATION = " <>()[],;:|\"'-\u201c\u201d"
 
 
 @dataclass(frozen=True)
-class Row:
-    number: int  # The line or row number, from 1.
-    name: str = ""
-    address: str = ""
-    # These two come from earlier standings.
-    division: int | None = None
-    rung: float | None = None  # A rank, or else negated points, so that lower is better.
-    problem: str = ""  # Why it cannot be used.
-    remark: str = ""
+class Unused:
+    place: str
+    text: str
 
-    @property
-    def seeding(self) -> str:
-        parts = [f"division {self.division}"] if self.division else []
-        if self.rung is not None:
-            parts.append(f"rank {self.rung:g}" if self.rung > 0 else f"{abs(self.rung):g} points")
-        return ", ".join(parts)
+
+@dataclass(frozen=True)
+class Reading:
+    rows: list[Row]
+    labels: dict[str, int]  # What each stands for: a division, `NONE` or `LEFT_OUT`.
+    unused: list[Unused]
 
 
 def read(source: str | bytes, alphabet: str = sheets.USUAL) -> list[Row]:
     """A row for each person, and for each line that might have been one. Raises `Refusal`."""
-    cells = sheets.cells(source, alphabet)
-    start, columns = headings.find(cells)
-    rows: list[Row] = []
-    for number, row in enumerate(cells, start=1):
-        if number < start and "@" in "".join(row):
-            rows.append(Row(number, _joined(row), problem="It stands above the headings."))
-        elif number > start and any(row) and not (columns and row == cells[start - 1]):
-            rows += (
-                _by_headings(number, row, columns) if columns else _without_headings(number, row)
-            )
-        if len(rows) > MAX_PEOPLE:
-            raise Refusal(sheets.RULE, f"A roster may have {MAX_PEOPLE} people.")
-    if not any(row.address for row in rows):
+    loaded = sheets.load(source, alphabet)
+    return reading(loaded, blocks.find(loaded)).rows
+
+
+def reading(
+    loaded: Sequence[Sheet], found: Sequence[Block], chosen: Mapping[str, int] | None = None
+) -> Reading:
+    """Reads the blocks as they stand. `chosen` overrules what labels mean. Raises `Refusal`."""
+    if not found:
         raise Refusal(
             sheets.RULE,
             "There is no mail address in that. Give each person a line, with a name and an "
             "address, like: Ann Smith, ann@example.org",
         )
-    return list(_checked(rows))
+    persons = [(block, person) for block in found for person in people.of(block)]
+    used = [person for block, person in persons if block.is_used]
+    if len({person.row.address or person for person in used}) > MAX_PEOPLE:
+        raise Refusal(sheets.RULE, f"A roster may have {MAX_PEOPLE} people.")
+    labels = _guessed(used)
+    if len(found) > 1:  # Each list that has no label can be given a division as a whole.
+        bare = (block for block, person in persons if block.is_used and not person.label)
+        labels |= {block.place: divisions.NONE for block in bare}
+    labels = {label: (chosen or {}).get(label, meant) for label, meant in labels.items()}
+    meanings = {label.casefold(): meant for label, meant in labels.items()}
+    rows = _checked([_placed(block, person, meanings) for block, person in persons])
+    return Reading(rows, labels, list(_unused(loaded, found, rows)))
 
 
-def _by_headings(number: int, row: Sequence[str], columns: Columns) -> list[Row]:
-    cell = {column: row[at] if at < len(row) else "" for column, at in columns.items()}
-    written = cell.get(Column.ADDRESS, "")
-    written = next((each for each in (written, *row) if "@" in each), written)
-    address, *others = _addresses(written) or [written]
-    whole, given, family = (cell.get(c, "") for c in (Column.NAME, Column.GIVEN, Column.FAMILY))
-    # Beside a column of first names, "Name" may be the surname, and the other way round.
-    is_whole = {*given.split(), *family.split()} <= {*whole.split()}
-    name = _name(whole if is_whole else f"{given or whole} {family or whole}")
-    if _has_stray_space(written) and name:
-        address = written
-    name = name or (_name(written) if address else _joined(row))
-    division, rung, remarks = headings.seeding(cell)
-    if others:
-        remarks.append(_ONE_ADDRESS)
-    if written != cell.get(Column.ADDRESS, written):
-        remarks.append("The address is from another column. Check that it is theirs.")
-    return [Row(number, name, address, division, rung, remark=" ".join(remarks))]
+def _guessed(persons: Sequence[Person]) -> dict[str, int]:
+    spellings: dict[str, str] = {}
+    groups: dict[str, list[str]] = {}
+    for person in (each for each in persons if each.label and "@" in each.row.address):
+        label = spellings.setdefault(person.label.casefold(), person.label)
+        groups.setdefault(label, []).append(person.row.address)
+    labels = divisions.guess(groups)
+    is_everyone = all(labels.get(p.label) == divisions.LEFT_OUT for p in persons if p.row.address)
+    return dict.fromkeys(labels, divisions.NONE) if is_everyone else labels
 
 
-def _without_headings(number: int, row: Sequence[str]) -> list[Row]:
-    """With no headings, a name is the words before an address, or else those after it."""
-    people: list[Row] = []
-    words: list[str] = []
-    for cell in (piece for each in row for piece in re.split(r"(?<=>)[,; ]+", each)):
-        if words and _has_stray_space(cell):
-            people.append(Row(number, _name(" ".join(words[:2])), cell))
-            words = []
-        elif addresses := _addresses(cell):
-            # A mail app's "Smith, Ann <...>" has been split at its comma.
-            name = ", ".join([*words[-1:], own]) if (own := _name(cell)) else " ".join(words[:2])
-            people.append(Row(number, _name(name), addresses[0]))
-            people += [Row(number, "", each) for each in addresses[1:]]
-            words = []
-        elif any(map(str.isalpha, cell)):
-            words.append(cell)
-    if not people:
-        return [Row(number, _joined(row))]
-    first, *others = people
-    first = replace(first, name=first.name or _name(" ".join(words[:2])))
-    if first.name and others and not any(each.name for each in others) and "<" not in "".join(row):
-        return [replace(first, remark=_ONE_ADDRESS)]
-    return [first, *others]
+def _placed(block: Block, person: Person, meanings: Mapping[str, int]) -> Row:
+    row, label = person.row, person.label
+    meant = meanings.get((label or block.place).casefold(), divisions.NONE)
+    if not block.is_used:
+        return replace(row, problem=block.doubt or "You have left its list out.")
+    if meant == divisions.LEFT_OUT:
+        return replace(row, problem=f'Those under "{label or block.place}" are left out.')
+    if meant == divisions.NONE and person.is_own_label and any(map(str.isalnum, label)):
+        return row.remarking(f'The division "{label}" is left out.')
+    return replace(row, division=meant or None)
 
 
-def _has_stray_space(cell: str) -> bool:
-    """Whether an address has a stray space, like "ann smith@example.org", so its end is wrong."""
-    before, at, _ = cell.casefold().partition("@")
-    if not (at and re.fullmatch(r"\w[\w.'\s-]*", before)):
-        return False
-    *words, last = before.split()
-    is_name = "-" in words or any(len(word) > 1 and word in last for word in words)  # Ann ann@...
-    return bool(words) and not is_name
+def _checked(rows: list[Row]) -> list[Row]:
+    seen: dict[str, int] = {}
+    for at, row in enumerate(rows):
+        if row.problem:
+            continue
+        first = seen.setdefault(row.address, at)
+        earlier = rows[first] if first < at else None
+        rows[at] = replace(row, problem=_problem(row, earlier))
+        if earlier and _is_same(row, earlier):  # A list of everyone may come before the divisions.
+            rows[first] = replace(earlier, name=earlier.name or row.name)
+            if row.division and not earlier.division:
+                rows[first] = replace(rows[first], division=row.division, rung=row.rung)
+    return rows
 
 
-def _addresses(cell: str) -> list[str]:
-    found = (each.strip(".'").lower() for each in _ADDRESS.findall(cell))
-    return list(dict.fromkeys(found))
-
-
-def _name(cell: str) -> str:
-    name = _NUMBERING.sub("", _ADDRESS.sub("", cell).strip()).strip(_PUNCTUATION)
-    if name.count("(") > name.count(")"):
-        name += ")"
-    plain = _SUFFIX.sub("", name)
-    family, _, given = plain.partition(",")
-    name = " ".join(f"{given} {family} {name.removeprefix(plain)}".replace(",", " ").split())
-    is_initials = name.isupper() and len(name) < 3
-    return name.title() if (name.isupper() or name.islower()) and not is_initials else name
-
-
-def _joined(row: Sequence[str]) -> str:
-    return ", ".join(filter(None, row))[:80]
-
-
-def _checked(rows: Sequence[Row]) -> Iterator[Row]:
-    seen: dict[str, Row] = {}
-    for row in rows:
-        yield replace(row, problem=row.problem or _problem(row, seen.get(row.address)))
-        seen.setdefault(row.address, row)
+def _is_same(row: Row, earlier: Row) -> bool:
+    return not (row.name and earlier.name) or row.name.casefold() == earlier.name.casefold()
 
 
 def _problem(row: Row, earlier: Row | None) -> str:
@@ -149,6 +111,29 @@ def _problem(row: Row, earlier: Row | None) -> str:
         return "It has no mail address."
     if not _WELL_FORMED.fullmatch(row.address):
         return "That is not a whole mail address. Write it like ann@example.org, with no accents."
-    if earlier and row.name and earlier.name and row.name != earlier.name:
-        return f"{earlier.name} has that address, in row {earlier.number}. Each needs their own."
-    return f"It repeats row {earlier.number}." if earlier else ""
+    if earlier is None:
+        return ""
+    if not _is_same(row, earlier):
+        return f"{earlier.name} has that address, in {earlier.place}. Each needs their own."
+    if row.division and earlier.division not in (None, row.division):
+        return f"It repeats {earlier.place}, whose division {earlier.division} is the one used."
+    return f"It repeats {earlier.place}."
+
+
+def _unused(loaded: Sequence[Sheet], found: Sequence[Block], rows: list[Row]) -> Iterator[Unused]:
+    """Addresses are sought afresh in every cell, so that no guess can lose one."""
+    shown = {address for row in rows for address in cells.addresses(row.address)}
+    for sheet in loaded:
+        name = sheet.name if len(loaded) > 1 else ""
+        if not any(line.addresses for line in sheet.lines):
+            yield Unused(f'sheet "{name}"', "It has no mail address in it.")
+        for line in sheet.lines:
+            for address in (each for found in line.addresses.values() for each in found):
+                if address not in shown:
+                    shown.add(address)
+                    yield Unused(Row(line.number, sheet=name).place, address)
+    for block in found:
+        for line in block.skipped:
+            yield Unused(
+                Row(line.number, sheet=block.sheet).place, cells.quoted(line.cells.values())
+            )

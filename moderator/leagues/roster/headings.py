@@ -1,14 +1,21 @@
-"""Finding a roster's headings, and reading its columns of earlier standings."""
+"""Which column of a roster holds what: by its heading, or else by its cells."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections import Counter
+from collections.abc import Callable, Mapping, Sequence
 from enum import Enum
+from functools import lru_cache
 
-from moderator.leagues.rules import MAX_DIVISIONS
+from moderator.leagues.roster import cells, divisions
+from moderator.leagues.roster.sheets import MAX_CELL, Line
 
-DEPTH = 30  # How many rows may stand above the headings.
-
-_MAIL = r".{0,20}(e?mail|courriel|correo).{0,20}"
+_MAIL = r"(?!no|without|needs).{0,40}(e?mail|courriel|correo).{0,40}"
+_ANOTHERS = (
+    r"parent|guardian|emergency|partner|spouse|friend|captain|old|former|previous|mailing|backup"
+    r"|alternat|other|second(?!div)|work|confirm|paypal|refer"
+)
+_NO_NAME = r"user|nick|screen|team|club|town|city|school|game|file|league|division|group|note"
+_OWN = rf"(?!.*({_ANOTHERS}|{_NO_NAME}))"
 
 
 class Column(Enum):
@@ -16,79 +23,190 @@ class Column(Enum):
 
     ADDRESS = (
         r"(your|own|players?|members?|new|current|main|primary)?e?mail(address)?",
-        r"(?!.*(parent|guardian|emergency|old|former|previous|mailing))" + _MAIL,
+        rf"(?!.*({_ANOTHERS})){_MAIL}",
         _MAIL,
     )
-    GIVEN = (r"first(name)?|givenname|forename|vorname|prénom|voornaam|nombre",)
-    FAMILY = (r"lastname|surname|familyname|nachname|achternaam|apellidos?", r"last")
-    NAME = (r"(full|your|player|member|display)?s?name|nom|naam|nome", r"players?|members?|spieler")
-    DIVISION = (r"div(ision)?", r"tier|liga")
+    GIVEN = (
+        r"first(name)?|givenname|forename|vorname|prénom|voornaam|nombre|imię",
+        rf"{_OWN}.*(first|given|fore|christian)names?",
+    )
+    FAMILY = (
+        r"lastname|surname|familyname|nachname|achternaam|apellidos?|cognome|nazwisko",
+        rf"last|secondname|{_OWN}(?!.*(first|name.*name)).*(last|sur|family)name",
+    )
+    NAME = (
+        r"(your)?(full|real|player|member|display)?s?name|nom|naam|nome",
+        r"players?|members?|spieler|entrants?|participants?",
+        rf"{_OWN}(?!.*(first|given|fore|christian|middle|last|sur|family)name).*name.*",
+    )
+    DIVISION = (
+        r"div(ision)?",
+        r"(?!.*(last|previous|old))(.*division.*|div.{0,8})",
+        r"(which)?(tier|liga|league|group|pool|section|level|flight)|gruppe|divisie|división",
+        r".*division.*",
+    )
     RANK = (
         r"(final|last)?(rank(ing)?|place|pos(ition)?|standing)|platz|rang",
-        r"(final|last)?seed",
+        r"(final|last)?seed(ing)?",
     )
     POINTS = (r"total(points|pts)", r"points|pts|punkte", r"(total)?score|total", r"rating")
 
 
 Columns = dict[Column, int]
 
-
-def find(rows: Sequence[Sequence[str]]) -> tuple[int, Columns]:
-    """Returns the heading row's number (from 1, or 0 if there is none) and each column's index."""
-    # A title can look like headings, so the best of the rows above the first person is taken.
-    candidates: list[tuple[int, int, int, Columns]] = []
-    for number, row in enumerate(rows[:DEPTH], start=1):
-        if "@" in "".join(row):
-            if candidates:
-                break
-            continue
-        columns, doubt = _columns(row)
-        is_alone = sum(map(bool, row)) == 1  # A lone cell is a title, such as "Mailing list".
-        is_named = {Column.NAME, Column.GIVEN, Column.FAMILY} & set(columns)
-        has_mail = any(re.fullmatch(r"e?.?mail( address)?", cell.casefold()) for cell in row)
-        if not is_alone and (is_named or has_mail):
-            columns = columns if is_named else _with_name(columns, row)
-            candidates.append((len(columns), -doubt, number, columns))
-    return max(candidates)[2:] if candidates else (0, {})
+NAMES = (Column.NAME, Column.GIVEN, Column.FAMILY)
 
 
-def _columns(row: Sequence[str]) -> tuple[Columns, int]:
+@lru_cache(maxsize=5000)
+def meanings(cell: str) -> dict[Column, int]:
+    """What a cell would mean as a heading, with the doubt about each meaning, from 0."""
+    if "@" in cell or len(cell) > MAX_CELL:
+        return {}
+    word = re.sub(r"[\W_]", "", cell.casefold().replace("#", "number"))
+    doubts = {
+        column: [doubt for doubt, pattern in enumerate(column.value) if re.fullmatch(pattern, word)]
+        for column in Column
+    }
+    if doubts[Column.ADDRESS]:  # Such as "Email (with your name)" or "Division 1 email".
+        return {Column.ADDRESS: doubts[Column.ADDRESS][0]}
+    if divisions.number(cell):  # "Division 1" stands over its people.
+        del doubts[Column.DIVISION]
+    return {column: found[0] for column, found in doubts.items() if found}
+
+
+def is_anothers(heading: str) -> bool:
+    """Whether it heads a second address, such as a parent's."""
+    return meanings(heading).get(Column.ADDRESS) == len(Column.ADDRESS.value) - 1
+
+
+def best(lines: Sequence[Line], below: Line, *, is_first: bool) -> Line | None:
+    """Which of these lines, which have no address, heads the people from `below` on."""
+    found = []
+    for line in (each for each in lines if len(each.cells) > 1):
+        columns, doubt = _by_heading(line.cells)
+        is_named = any(each in columns for each in NAMES)
+        is_sure = any(meanings(each).get(Column.ADDRESS) == 0 for each in line.cells.values())
+        # Further down, it could be a person with no address and a cell that says "member".
+        if is_sure or (is_named and (is_first or Column.ADDRESS in columns)):
+            found.append((len(columns), -doubt, line.number, line))
+    if found:  # A title can look like headings, so the best is taken.
+        return max(found, key=lambda each: each[:3])[-1]
+    return lines[-1] if is_first and lines and _is_foreign(lines[-1], below) else None
+
+
+def _is_foreign(line: Line, below: Line) -> bool:
+    """Whether it has a word over the address, as headings do in any language."""
+    over = line.cells.get(min(below.addresses), "")
+    is_word = cells.could_be_name(over) and not re.search(r"\w\.\w|^no\b", over.casefold())
+    return is_word and len(line.cells) > 1 and not divisions.is_known(over)
+
+
+def guess(headings: Mapping[int, str], people: Sequence[Line]) -> Columns:
+    """Returns no columns for lines that do not make a table, such as a mail's To line."""
+    held: dict[int, list[str]] = {}
+    for line in people:
+        for at, cell in line.cells.items():
+            held.setdefault(at, []).append(cell)
+    counts = Counter(at for line in people for at in line.addresses)
+    fullest = min(counts, key=lambda at: (-counts[at], at))
+    if not headings and (len(held) < 2 or not _is_table(people, fullest)):
+        return {}
+
+    def fits(column: Column, at: int) -> bool:
+        if column == Column.ADDRESS:
+            return at in counts or at not in held
+        return column not in NAMES or at in counts or _share_of_names(held.get(at, [])) >= 0.5
+
+    columns = {Column.ADDRESS: fullest} | _by_heading(headings, fits)[0]
+    spare = {at: held[at] for at in sorted(held) if at not in columns.values()}
+    if Column.DIVISION not in columns:
+        found = (at for at in spare if _holds_divisions(spare[at], is_headed=at in headings))
+        if (at := next(found, -1)) >= 0:
+            columns[Column.DIVISION] = at
+            del spare[at]
+    is_bare = any(map(cells.is_bare_address, held[fullest]))
+    if is_bare and not any(each in columns for each in NAMES):
+        likely = {at: spare[at] for at in spare if _may_head_names(headings.get(at, ""))}
+        columns |= _names(likely, people)
+    return columns
+
+
+def _by_heading(
+    headings: Mapping[int, str], fits: Callable[[Column, int], bool] = lambda *_: True
+) -> tuple[Columns, int]:
     """Returns each column's likeliest index, and the total doubt about their headings."""
-    words = [re.sub(r"[\W_]", "", cell.casefold().replace("#", "number")) for cell in row]
+    claims = [
+        (doubt, at, column)
+        for at, heading in headings.items()
+        for column, doubt in meanings(heading).items()
+        if fits(column, at)
+    ]
     columns, doubts = Columns(), 0
-    for column in Column:
-        for doubt, pattern in enumerate(column.value):
-            if found := [at for at, word in enumerate(words) if re.fullmatch(pattern, word)]:
-                columns[column], doubts = found[0], doubts + doubt
-                break
+    for doubt, at, column in sorted(claims, key=lambda claim: claim[:2]):
+        if column not in columns and at not in columns.values():
+            columns[column], doubts = at, doubts + doubt
+    if all(each in columns for each in NAMES):  # The third may be such as "Name on BGG".
+        del columns[Column.NAME]
     return columns, doubts
 
 
-def _with_name(columns: Columns, row: Sequence[str]) -> Columns:
-    """With no known heading for names, the first unrecognised column is taken to hold them."""
-    unknown = [at for at, cell in enumerate(row) if cell.isalpha() and at not in columns.values()]
-    return columns | {Column.NAME: unknown[0]} if unknown else columns
+def _may_head_names(heading: str) -> bool:
+    return bool(re.match(_OWN, heading.casefold())) or divisions.is_division(heading)
 
 
-def seeding(cell: Mapping[Column, str]) -> tuple[int | None, float | None, list[str]]:
-    """Returns a row's division, its rung, and a remark on each value that could not be read."""
-    division = _division(cell.get(Column.DIVISION, ""))
-    rank, points = (_number(cell.get(column, "")) for column in (Column.RANK, Column.POINTS))
-    found = {Column.DIVISION: division, Column.RANK: rank, Column.POINTS: points}
+def _is_table(people: Sequence[Line], at: int) -> bool:
+    is_plain = [cells.is_bare_address(line.cells.get(at, "")) for line in people]
+    is_one_each = all(len(line.addresses) <= 2 for line in people)
+    return len(people) > 1 and is_one_each and sum(is_plain) >= 0.75 * len(people)
+
+
+def _share_of_names(column: Sequence[str]) -> float:
+    return sum(map(cells.could_be_name, column)) / max(len(column), 1)
+
+
+def _holds_divisions(column: Sequence[str], *, is_headed: bool) -> bool:
+    if not all(map(divisions.is_known, column)):
+        return False
+    if any(len(cell) > 3 for cell in column):
+        return True
+    # Bare figures or letters could be anything, unless they part the people into a few groups.
+    sizes = Counter(map(divisions.number, column))
+    is_grouped = len(sizes) > 1 and set(sizes) == set(range(1, len(sizes) + 1))
+    return not is_headed and is_grouped and min(sizes.values()) > 1
+
+
+def _names(spare: Mapping[int, Sequence[str]], people: Sequence[Line]) -> Columns:
+    """Names differ from each other, mostly have two words, and often show in the address."""
+
+    def variety(at: int) -> float:
+        return len(set(filter(cells.could_be_name, spare.get(at, [])))) / len(people)
+
+    def fullness(at: int) -> float:
+        return sum(" " in cell for cell in spare[at]) / len(people)
+
+    def echo(at: int) -> float:
+        return sum(line.echoes(line.cells.get(at, "")) for line in people) / len(people)
+
+    likely = [at for at in spare if variety(at) >= 0.5]
+    if not likely:
+        return {}
+    at = max(likely, key=lambda at: 2 * variety(at) + fullness(at) + echo(at))
+    for other in (at + 1, at - 1):
+        if other in likely and variety(other) > 0.6 and max(fullness(at), fullness(other)) < 0.5:
+            return {Column.GIVEN: min(at, other), Column.FAMILY: max(at, other)}
+    return {Column.NAME: at}
+
+
+def rung(cell: Mapping[Column, str]) -> tuple[float | None, list[str]]:
+    """Returns a row's rank or negated points, and a remark on each that could not be read."""
+    found = {column: _number(cell.get(column, "")) for column in (Column.RANK, Column.POINTS)}
     remarks = [
         f'The {column.name.lower()} "{cell[column][:20]}" is left out. Write a plain number.'
         for column, value in found.items()
         if value is None and any(map(str.isalnum, cell.get(column, "")))
     ]
-    if Column.RANK in cell or points is None:
-        return division, rank, remarks
-    return division, -points, remarks
-
-
-def _division(text: str) -> int | None:
-    text = re.sub(r"^div(ision|\.)? ?", "", text.casefold())
-    number = ord(text) - ord("a") + 1 if re.fullmatch("[a-h]", text) else _number(text)
-    return int(number) if number and number in range(1, MAX_DIVISIONS + 1) else None
+    rank, points = found.values()
+    return (rank if Column.RANK in cell or points is None else -points), remarks
 
 
 def _number(text: str) -> float | None:

@@ -1,23 +1,34 @@
-"""From pasted text, a CSV file or an Excel workbook to rows of cells."""
+"""From pasted text, a CSV file or an Excel workbook to sheets of cells."""
 
 import csv
 import re
 import warnings
-from collections.abc import Iterable
+from bisect import bisect_left
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
 from io import BytesIO, StringIO
 from itertools import islice
 from zipfile import ZipFile
 
-import openpyxl
+from openpyxl.reader.excel import ExcelReader
+from openpyxl.worksheet.cell_range import CellRange
 
 from games.rules.decoding import text_of
 from games.rules.grammar import tidy
 from games.rules.refusal import Refusal
+from moderator.leagues.roster.cells import addresses
 
 RULE = "The roster"
 MAX_BYTES, MAX_UNPACKED = 1_000_000, 5_000_000
-MAX_ROWS, MAX_COLUMNS, MAX_CELL, MAX_SHEETS = 5000, 60, 300, 10
+MAX_ROWS, MAX_SHEETS = 5000, 40
+MAX_TEXT = 2_000_000  # Cells and their characters together, as a workbook can repeat either.
+MAX_COLUMNS, MAX_CELL = 200, 300  # Past these it is running text, rather than a table or a heading.
 
+LAST_ROW = 1_048_576  # Excel's.
+
+_MERGED = re.compile(rb"""<(?:\w+:)?mergeCell\s+ref=["']([A-Z]+[0-9]+:[A-Z]+[0-9]+)""")
+_TOO_LARGE = "That workbook is too large. Copy the roster to a new one."
 _SAVE_AS = (
     "In your spreadsheet, save it as CSV or as an Excel workbook (.xlsx), or paste its cells."
 )
@@ -38,8 +49,35 @@ USUAL = "cp1252"
 Cells = list[list[str]]
 
 
-def cells(source: str | bytes, alphabet: str) -> Cells:
-    """Raises `Refusal`."""
+@dataclass(frozen=True)
+class Line:
+    number: int  # From 1.
+    cells: dict[int, str]  # By column, from 0. Empty cells are left out.
+    title: str = ""  # The label that it stands under.
+
+    @cached_property
+    def addresses(self) -> dict[int, list[str]]:
+        return {at: found for at, cell in self.cells.items() if (found := addresses(cell))}
+
+    @property
+    def first(self) -> str:
+        return next(iter(self.cells.values()))
+
+    def echoes(self, name: str) -> bool:
+        """Whether a word of the name shows in one of its addresses."""
+        mailboxes = " ".join(found[0].partition("@")[0] for found in self.addresses.values())
+        return any(len(word) > 1 and word in mailboxes for word in name.casefold().split())
+
+
+@dataclass(frozen=True)
+class Sheet:
+    name: str
+    lines: list[Line]  # Empty rows are left out.
+    is_hidden: bool = False
+
+
+def load(source: str | bytes, alphabet: str = USUAL) -> list[Sheet]:
+    """Every sheet that has anything in it, whole. Raises `Refusal`."""
     if len(source) > MAX_BYTES:
         raise Refusal(RULE, "A roster may be 1 MB. Copy its names and addresses to a new sheet.")
     if isinstance(source, str):
@@ -51,7 +89,7 @@ def cells(source: str | bytes, alphabet: str) -> Cells:
     return _from_text(text_of(source, "utf-8", alphabet))
 
 
-def _from_text(text: str) -> Cells:
+def _from_text(text: str) -> list[Sheet]:
     lines = StringIO(text.replace("\0", "").lstrip("\ufeff"), newline=None).readlines()
     _check_length(len(lines))
     unquoted = [re.sub(r'"[^"]*"', "", line) for line in lines if "@" in line]
@@ -68,38 +106,76 @@ def _from_text(text: str) -> Cells:
             ]
     except csv.Error:
         raise Refusal(RULE, f"That is not a list of people. {_SAVE_AS}") from None
-    return [_tidied(row) for row in rows]
+    return [Sheet("", _Reader().lines(rows))]
 
 
-def _from_workbook(data: bytes) -> Cells:
-    """The sheet with the most addresses. openpyxl parses with defusedxml, which is installed."""
+def _from_workbook(data: bytes) -> list[Sheet]:
+    """openpyxl parses with defusedxml, which is installed."""
     try:
         with ZipFile(BytesIO(data)) as archive:  # It never gives more than a part declares.
             if sum(part.file_size for part in archive.infolist()) > MAX_UNPACKED:
-                raise Refusal(RULE, "That workbook is too large. Copy the roster to a new one.")
+                raise Refusal(RULE, _TOO_LARGE)
         with warnings.catch_warnings(action="ignore"):  # They are about styles and extensions.
-            book = openpyxl.load_workbook(BytesIO(data), read_only=True, data_only=True)
-            sheets = []
-            for sheet in book.worksheets[:MAX_SHEETS]:
-                sheet.reset_dimensions()  # Some apps misstate them.
-                rows = sheet.iter_rows(max_col=MAX_COLUMNS, values_only=True)
-                sheets.append([_tidied(row) for row in islice(rows, MAX_ROWS + 1)])
-        fullest = max(sheets, key=lambda rows: sum("@" in "".join(row) for row in rows))
+            return [sheet for sheet in _worksheets(data) if sheet.lines]
     except Refusal:
         raise
     except Exception:  # openpyxl has no one error for a file that it cannot make sense of.
         raise Refusal(RULE, f"That is not an Excel workbook, or is damaged. {_SAVE_AS}") from None
-    _check_length(max((n for n, row in enumerate(fullest, start=1) if row), default=0))
-    return fullest
+
+
+def _worksheets(data: bytes) -> Iterator[Sheet]:
+    excel, reader = ExcelReader(BytesIO(data), read_only=True, data_only=True), _Reader()
+    excel.read()
+    parts = {sheet.name: link.target for sheet, link in excel.parser.find_sheets()}
+    if len(excel.wb.worksheets) > MAX_SHEETS:
+        raise Refusal(
+            RULE, f"A workbook may have {MAX_SHEETS} sheets. Copy the roster to a new one."
+        )
+    for sheet in excel.wb.worksheets:
+        sheet.reset_dimensions()  # Some apps misstate them.
+        lines = reader.lines(islice(sheet.iter_rows(values_only=True), LAST_ROW))
+        # Only openpyxl's other mode knows of merged cells, and it builds each one, without limit.
+        for merged in _MERGED.findall(excel.archive.read(parts[sheet.title])):
+            reader.fill_down(lines, CellRange(merged.decode()))
+        yield Sheet(tidy(sheet.title), lines, sheet.sheet_state != "visible")
+
+
+class _Reader:
+    """Keeps count of all that one file gives."""
+
+    def __init__(self) -> None:
+        self._size = 0
+
+    def lines(self, rows: Iterable[Sequence[object]]) -> list[Line]:
+        lines = []
+        for number, row in enumerate(rows, start=1):
+            texts = {at: str(cell) for at, cell in enumerate(row) if cell is not None}
+            self._count(len(row) + sum(map(len, texts.values())))
+            if cells := {at: tidied for at, text in texts.items() if (tidied := tidy(text))}:
+                _check_length(number)
+                lines.append(Line(number, cells))
+        return lines
+
+    def fill_down(self, lines: list[Line], merged: CellRange) -> None:
+        """A merged cell holds for each of its rows."""
+        top, end = (
+            bisect_left(lines, n, key=lambda line: line.number)
+            for n in (merged.min_row, merged.max_row + 1)
+        )
+        at = merged.min_col - 1
+        if top < end and lines[top].number == merged.min_row and (cell := lines[top].cells.get(at)):
+            for n in range(top + 1, end):
+                self._count(len(cell) + len(lines[n].cells))
+                lines[n] = Line(
+                    lines[n].number, dict(sorted((lines[n].cells | {at: cell}).items()))
+                )
+
+    def _count(self, size: int) -> None:
+        self._size += size
+        if self._size > MAX_TEXT:
+            raise Refusal(RULE, _TOO_LARGE)
 
 
 def _check_length(rows: int) -> None:
     if rows > MAX_ROWS:
         raise Refusal(RULE, f"A roster may have {MAX_ROWS:,} rows, empty ones included.")
-
-
-def _tidied(row: Iterable[object]) -> list[str]:
-    texts = ["" if cell is None else tidy(str(cell)[:MAX_CELL]) for cell in row]
-    while texts and not texts[-1]:
-        texts.pop()
-    return texts

@@ -9,22 +9,12 @@ from moderator.leagues.rules import Format, Rules, TieBreak
 from moderator.outbox import unsubscribing
 from tests.support.leagues import adjudicate, cancel, headlines
 from tests.support.pages import member, signed_in, tree, words
+from tests.support.rosters import filled
 
 
 @pytest.fixture
 def sec(org):
     return signed_in("Sec")
-
-
-def filled(response):
-    """What a browser would send of a page's form, untouched."""
-    page = tree(response).css_first("main")
-    inputs = page.css("input:not([type=radio], [type=checkbox], [type=file]), input[checked]")
-    sent = {each.attributes["name"]: each.attributes.get("value") or "" for each in inputs}
-    for each in page.css("select"):
-        chosen = each.css_first("[selected]") or each.css_first("option")
-        sent[each.attributes["name"]] = chosen.attributes["value"] or ""
-    return sent
 
 
 def test_a_name_is_enough_and_every_rule_can_be_changed(sec):

@@ -1,0 +1,174 @@
+"""Finding the blocks of a roster: runs of people who share one row of headings, or have none."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from itertools import groupby
+
+from games.rules.refusal import Refusal
+from moderator.leagues.roster import cells, divisions, headings, layouts
+from moderator.leagues.roster.headings import Columns
+from moderator.leagues.roster.sheets import RULE, Line, Sheet
+
+MAX_PEOPLE, MAX_BLOCKS = 500, 40
+MAX_ADDRESSES = 5000  # With second addresses, repeats and lists that are left out.
+MAX_NOTES = 2  # Beside a table, so few addresses with no headings are taken for notes.
+
+
+@dataclass
+class Block:
+    sheet: str  # Empty if there is only one.
+    headings: dict[int, str] = field(default_factory=dict)
+    lines: list[Line] = field(default_factory=list)  # With and without an address.
+    skipped: list[Line] = field(default_factory=list)  # Such as a title above the headings.
+    columns: Columns = field(default_factory=dict)  # With none, its lines are read as text.
+    is_used: bool = True
+    doubt: str = ""  # Why it is not used, unless the secretary says so.
+    place: str = ""
+
+    @property
+    def people(self) -> list[Line]:
+        return [line for line in self.lines if line.addresses]
+
+
+@dataclass(frozen=True)
+class _Run:
+    """Lines with an address, and those without that come before them."""
+
+    above: list[Line]
+    heading: Line | None
+    people: list[Line]
+    after: int  # The row in which the run before it ended.
+
+    def lone_line(self) -> Line | None:
+        """The line of one cell that is nearest above its people, which may be their title."""
+        rest = [line for line in self.above if line is not self.heading]
+        lone = [line for line in (rest if self.heading else rest[-1:]) if len(line.cells) == 1]
+        return next((line for line in lone[::-1] if divisions.could_be_one(line.first)), None)
+
+    def is_above_headings(self, line: Line) -> bool:
+        return self.heading is not None and line.number < self.heading.number
+
+
+def find(sheets: Sequence[Sheet]) -> list[Block]:
+    """Raises `Refusal`."""
+    blocks: list[Block] = []
+    lines = (line for sheet in sheets for line in sheet.lines)
+    if sum(len(found) for line in lines for found in line.addresses.values()) > MAX_ADDRESSES:
+        raise Refusal(RULE, f"A roster may have {MAX_PEOPLE} people.")
+    for sheet in (each for each in sheets if any(line.addresses for line in each.lines)):
+        strips = layouts.strips(sheet.lines)
+        for strip in strips:
+            for block in _stacked(sheet.name if len(sheets) > 1 else "", strip, len(strips) > 1):
+                if sheet.is_hidden:
+                    block.doubt = "Its sheet is hidden."
+                elif divisions.is_not_playing(sheet.name):
+                    block.doubt = f'Its sheet is called "{sheet.name}".'
+                blocks.append(_finished(block, is_beside_others=len(strips) > 1))
+                if len(blocks) > MAX_BLOCKS:
+                    raise Refusal(RULE, f"A roster may have {MAX_BLOCKS} lists. Give it in parts.")
+    has_table = any(block.headings for block in blocks)
+    for block in blocks:
+        if has_table and not block.headings and len(block.people) <= MAX_NOTES:
+            block.doubt = block.doubt or "It stands apart, with no headings."
+    for block in blocks:
+        block.is_used = not block.doubt or all(each.doubt for each in blocks)
+    return blocks
+
+
+def _finished(block: Block, *, is_beside_others: bool) -> Block:
+    block.columns = headings.guess(block.headings, block.people)
+    first, last = block.lines[0].number, block.lines[-1].number
+    parts = [block.sheet, f"rows {first} to {last}" if last > first else f"row {first}"]
+    if is_beside_others:
+        parts.append(f"from column {letter(min(min(line.cells) for line in block.lines))}")
+    place = ", ".join(filter(None, parts))
+    block.place = place if block.sheet else place[0].upper() + place[1:]
+    return block
+
+
+def letter(at: int) -> str:
+    """A column's name in a spreadsheet."""
+    return (letter(at // 26 - 1) if at >= 26 else "") + chr(ord("A") + at % 26)
+
+
+def _runs(lines: Sequence[Line]) -> Iterator[_Run]:
+    above: list[Line] = []
+    after = 0
+    for has_address, group in groupby(lines, key=lambda line: bool(line.addresses)):
+        if has_address:
+            people = list(group)
+            yield _Run(above, headings.best(above, people[0], is_first=not after), people, after)
+            above, after = [], people[-1].number
+        else:
+            above = list(group)
+    if above:
+        yield _Run(above, None, [], after)
+
+
+def _stacked(sheet: str, lines: Sequence[Line], is_beside_others: bool) -> list[Block]:
+    """A new block begins wherever the headings change."""
+    runs = list(_runs(lines))
+    titles = _titles(runs, is_beside_others)
+    blocks, title = [Block(sheet)], ""
+    for run in runs:
+        last = run.after
+        for line in run.above:
+            title = titles.get(line.number, title)
+            if line is run.heading:
+                if line.cells != blocks[-1].headings:
+                    blocks.append(Block(sheet, line.cells))
+            elif line.number in titles:
+                continue
+            elif run.is_above_headings(line) and not (last and line.number == last + 1):
+                blocks[-1].skipped.append(line)
+            else:
+                blocks[-1].lines.append(replace(line, title=title))
+                last = line.number
+        blocks[-1].lines += [replace(line, title=title) for line in run.people]
+    top, *headed = blocks
+    if not top.lines:
+        headed[0].skipped[:0] = top.skipped
+        return headed
+    if headed and len(top.people) <= MAX_NOTES:
+        top.doubt = "It stands above the headings."
+    return blocks
+
+
+def _titles(runs: Sequence[_Run], is_beside_others: bool) -> dict[int, str]:
+    """By row, the labels that stand over the people below them."""
+    known = {
+        line.number: label
+        for run in runs
+        for line in run.above
+        if (label := _known_label(line, is_heading=line is run.heading))
+    }
+    first, *later = runs
+    if known or (top := first.lone_line()) is None:
+        return known
+    # Any other word could be a person with no address, unless the groups are all headed alike.
+    alike = [
+        line
+        for run in later
+        if run.people and (line := run.lone_line())
+        if run.is_above_headings(line) == first.is_above_headings(top)
+        if run.heading or line.number > run.after + 1 or not _is_like_a_name(line.first)
+    ]
+    if alike or is_beside_others or first.is_above_headings(top):
+        return {line.number: line.first.rstrip(":") for line in (top, *alike)}
+    return {}
+
+
+def _is_like_a_name(cell: str) -> bool:
+    return " " in cell and cells.could_be_name(cell) and not cell.endswith(":")
+
+
+def _known_label(line: Line, *, is_heading: bool) -> str:
+    first, *rest = line.cells.values()
+    if is_heading:  # Such as "Division 1, Email".
+        labels = (each for each in line.cells.values() if len(each) > 6 or "div" in each.lower())
+        return next(filter(divisions.is_division, labels), "")
+    if rest and headings.Column.DIVISION in headings.meanings(first):  # "Division", and then "2".
+        first, rest = f"{first} {rest[0]}", rest[1:]
+    # Beside a name, it is the division or the rank of someone who has no address.
+    is_alone = not rest or (len(first) > 3 and not any(map(cells.could_be_name, rest)))
+    return first.rstrip(":") if is_alone and divisions.is_known(first) else ""

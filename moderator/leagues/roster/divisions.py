@@ -1,0 +1,123 @@
+"""What a label such as "Div B", "Premier" or "Waiting list" says about the people under it."""
+
+import re
+from collections.abc import Collection, Mapping
+from functools import lru_cache
+
+from moderator.leagues.rules import MAX_DIVISIONS
+
+NONE, LEFT_OUT = 0, -1  # What a label can stand for, besides a division's number.
+
+_SPELLINGS = (
+    "a b c d e f g h",
+    "i ii iii iv v vi vii viii ix x",
+    "one two three four five six seven eight nine ten",
+    "first second third fourth fifth sixth seventh eighth ninth tenth",
+)
+_NUMBERS = {word: n for each in _SPELLINGS for n, word in enumerate(each.split(), start=1)}
+_NUMBER = rf"([0-9]{{1,2}})(?:st|nd|rd|th|e|re|er)?|({'|'.join(_NUMBERS)})"
+_KIND = r"div|divisi[oó]ne?|divisie|league|liga|ligue|tier|group|gruppe|pool|section|level|flight"
+_NUMBERED = (
+    re.compile(rf"^(?:d ?(?=[0-9]))?(?:{_NUMBER})$"),
+    re.compile(rf"\b(?:{_KIND})(?: |(?=[0-9]))(?:no )?(?:{_NUMBER})\b"),
+    re.compile(rf"\b(?:{_NUMBER}) (?:{_KIND})\b"),
+)
+_FILLER = re.compile(rf"\b(?:{_KIND}|the|list|players?|members?|teams?|table|standings|[0-9]+)\b")
+
+# From the highest down. Numbered divisions, and then words that are not known, come in between.
+_HIGH = (
+    "super",
+    "diamond",
+    "platinum",
+    "prem|premier|premiership|elite|top",
+    "masters?",
+    "gold|experts?",
+    "championship|advanced|upper",
+    "silver|intermediate|middle",
+)
+_LOW = ("conference|lower", "bronze|improvers?", "beginners?|novices?|rookies?|bottom")
+_NOT_PLAYING = re.compile(
+    r"(former|old|ex|past|lapsed|left|leavers|resigned|retired|withdrawn|inactive|archived?"
+    r"|wait(ing)?|waitlist|reserves?|subs|substitutes?|notes|info|committee|officers|organi[sz]ers"
+    r"|not playing|sitting out|dropped out|dropouts|unsubscribed|(last|previous) (year|season))"
+)
+_SAYS_NOTHING = re.compile(
+    r"\b(sheet|tabelle|feuille?|hoja|blad|foglio|arkusz|table|page|members?(hip)?|players?|people"
+    r"|roster|list|responses|contacts?|all|everyone|names|e?mails?|addresses|entrants|entries|sign"
+    r"|signups?|season|data|export|copy|yes|no|none|n a|tb[acd]|new|any|either|sure|know)[0-9]*\b"
+    r"|^[\W0-9]*$|\b20[0-9]{2}\b"
+)
+
+
+def number(label: str) -> int | None:
+    """The number that a label spells out, as in "2", "Div B" or "Second division"."""
+    return found[0] if (found := _numbered(label)) else None
+
+
+def is_division(label: str) -> bool:
+    return _rank(label) is not None
+
+
+def is_known(label: str) -> bool:
+    """Whether it can only be the name of a division, or of those who are in none."""
+    return is_division(label) or is_not_playing(label)
+
+
+def is_not_playing(label: str) -> bool:
+    return bool(_NOT_PLAYING.fullmatch(_kernel(label)))
+
+
+def could_be_one(label: str) -> bool:
+    return is_known(label) or not _SAYS_NOTHING.search(_plain(label))
+
+
+def guess(groups: Mapping[str, Collection[str]]) -> dict[str, int]:
+    """Says what each label stands for. `groups` has its addresses, in the roster's order."""
+    meant = {label: LEFT_OUT if is_not_playing(label) else NONE for label in groups}
+    numbered = {label: found for label in groups if (found := _numbered(label))}
+    ranks = {label: rank for label in groups if (rank := _rank(label)) is not None}
+    styles = {is_letter for _, is_letter in numbered.values()}
+    if numbered and (len(ranks) == len(numbered) or len(styles) > 1):
+        return meant | {label: found[0] for label, found in numbered.items()}
+    unknown = [label for label in groups if could_be_one(label) and not is_known(label)]
+    addresses = [address for label in unknown for address in set(groups[label])]
+    # Lists that share people are not divisions. Nor are labels that each person has alone.
+    if not numbered and len(unknown) < len(addresses) == len(set(addresses)):
+        ranks |= {label: len(_HIGH) + MAX_DIVISIONS + at for at, label in enumerate(unknown)}
+    order = sorted(set(ranks.values()))
+    if not 1 < len(order) <= MAX_DIVISIONS:
+        return meant
+    return meant | {label: order.index(rank) + 1 for label, rank in ranks.items()}
+
+
+def _plain(label: str) -> str:
+    return " ".join(re.sub(r"[\W_]", " ", label[:100].casefold()).split())
+
+
+def _kernel(label: str) -> str:
+    """Returns "premier" for "The Premier League 2027 (7 players)"."""
+    return " ".join(_FILLER.sub("", _plain(label.partition("(")[0])).split())
+
+
+@lru_cache(maxsize=1000)
+def _numbered(label: str) -> tuple[int, bool] | None:
+    """Returns the number, and whether it was written as a letter."""
+    plain = _plain(label.removesuffix(".0"))
+    match = next(filter(None, (pattern.search(plain) for pattern in _NUMBERED)), None)
+    if match is None:
+        return None
+    found = int(match[1]) if match[1] else _NUMBERS[match[2]]
+    is_letter = match[2] in _SPELLINGS[0].split()
+    return (found, is_letter) if 1 <= found <= MAX_DIVISIONS else None
+
+
+def _rank(label: str) -> int | None:
+    if found := number(label):
+        return len(_HIGH) + found - 1
+    # A title may name the league too, as in "Winter League: Premier".
+    kernel = _kernel(re.split(r": | - ", label)[-1])
+    for first, words in ((0, _HIGH), (100_000, _LOW)):
+        for rank, pattern in enumerate(words, start=first):
+            if re.fullmatch(pattern, kernel):
+                return rank
+    return None

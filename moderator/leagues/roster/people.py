@@ -1,0 +1,178 @@
+"""Reading the people of one block: by its columns, or as running text."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from itertools import pairwise
+
+from moderator.leagues.roster import cells, divisions, headings
+from moderator.leagues.roster.blocks import Block
+from moderator.leagues.roster.headings import NAMES, Column, Columns
+from moderator.leagues.roster.sheets import Line
+
+_ONE_ADDRESS = "Only the first address is used."
+_NOTE = re.compile(
+    r"[^(]{0,80}\b(contact|questions?|queries|enquiries|please|send|secretary|organi[sz]er)\b|from:",
+    re.IGNORECASE,
+)
+
+
+@dataclass(frozen=True)
+class Row:
+    number: int  # The line or row number, from 1.
+    name: str = ""
+    address: str = ""
+    # These two come from earlier standings.
+    division: int | None = None
+    rung: float | None = None  # A rank, or else negated points, so that lower is better.
+    problem: str = ""  # Why it cannot be used.
+    remark: str = ""
+    sheet: str = ""  # Empty if there is only one.
+
+    @property
+    def place(self) -> str:
+        return f'row {self.number} of "{self.sheet}"' if self.sheet else f"row {self.number}"
+
+    @property
+    def seeding(self) -> str:
+        parts = [f"division {self.division}"] if self.division else []
+        if self.rung is not None:
+            parts.append(f"rank {self.rung:g}" if self.rung > 0 else f"{abs(self.rung):g} points")
+        return ", ".join(parts)
+
+    def remarking(self, *remarks: str) -> "Row":
+        return replace(self, remark=" ".join(filter(None, (self.remark, *remarks))))
+
+
+@dataclass(frozen=True)
+class Person:
+    row: Row
+    label: str  # The words that give their division, if any do.
+    is_own_label: bool  # It is in their row, rather than above it or on their sheet's tab.
+
+
+def of(block: Block) -> Iterator[Person]:
+    written = _division_cells(block)
+    titles = {line.title for line in block.lines}
+    for line, own in zip(block.lines, written, strict=True):
+        is_in_place = block.headings or block.columns.get(Column.ADDRESS) in line.addresses
+        if block.columns and is_in_place:
+            rows = [_by_columns(line, block.columns)]
+        else:
+            own, rows = _as_text(line)
+        above = [line.title, block.sheet] if len(titles) > 1 else [block.sheet, line.title]
+        label = _label(own, line.title, above)
+        for row in rows:
+            if len(rows) == 1 and row.address and _is_note(line):
+                row = replace(row, problem="It looks like a note, rather than a player.")
+            yield Person(replace(row, sheet=block.sheet), cells.quoted([label]), label == own)
+
+
+def _label(own: str, title: str, above: Sequence[str]) -> str:
+    if divisions.is_not_playing(title):
+        return title
+    known = filter(divisions.is_division, (title, *above))
+    likely = (
+        each for each in above if divisions.could_be_one(each) and not divisions.is_known(each)
+    )
+    return own or next(known, "") or next(likely, "")
+
+
+def _is_note(line: Line) -> bool:
+    """Such as "Questions to sec@example.org"."""
+    return len(line.cells) <= 2 and bool(_NOTE.match(cells.without_addresses(line.first)))
+
+
+def _division_cells(block: Block) -> list[str]:
+    """A division that is written once, beside the first of its people, holds for the rest."""
+    at = block.columns.get(Column.DIVISION, -1)
+    written = [line.cells.get(at, "") for line in block.lines]
+    given = list(filter(None, written))
+    is_once = written[0] and 1 < len(given) == len(set(given))
+    if is_once and not any(cell and below for cell, below in pairwise([*written, "end"])):
+        for n in range(1, len(written)):
+            written[n] = written[n] or written[n - 1]
+    return written
+
+
+def _by_columns(line: Line, columns: Columns) -> Row:
+    cell = {column: line.cells.get(at, "") for column, at in columns.items()}
+    written = cell.get(Column.ADDRESS, "")
+    written = next((each for each in (written, *line.cells.values()) if "@" in each), written)
+    address, *others = cells.addresses(written) or [written]
+    whole, given, family = (cell.get(column, "") for column in NAMES)
+    # Beside a column of first names, "Name" may be the surname, and the other way round.
+    is_whole = {*given.split(), *family.split()} <= {*whole.replace(",", " ").split()}
+    name = cells.name(whole if is_whole else f"{given or whole} {family or whole}")
+    if cells.has_stray_space(written) and name and written != whole:
+        address = written
+    name = name or (cells.name(written) if address else cells.quoted(line.cells.values()))
+    rung, remarks = headings.rung(cell)
+    if others:
+        remarks.append(_ONE_ADDRESS)
+    if written != cell.get(Column.ADDRESS, written):
+        remarks.append("The address is from another column. Check that it is theirs.")
+    return Row(line.number, name, address, rung=rung).remarking(*remarks)
+
+
+def _as_text(line: Line) -> tuple[str, list[Row]]:
+    """Returns the division that the line names, if it does, and its people."""
+    if not line.addresses:
+        return "", [Row(line.number, cells.quoted(line.cells.values()))]
+    first, *rest = line.cells.values()
+    lead, colon, after = first.partition(": ")
+    label = lead if colon and "@" not in lead and len(lead) > 1 and divisions.is_known(lead) else ""
+    if label or (colon and lead.casefold() in ("to", "cc", "bcc")):
+        first = after
+    pieces = [piece for cell in (first, *rest) for piece in _pieces(cell)]
+    named = [p for p in pieces if "@" not in p and len(p) > 3 and divisions.number(p)]
+    if len(named) == 1 and not label:
+        label = pieces.pop(pieces.index(named[0]))
+    is_name_last = cells.is_bare_address(pieces[0]) and "@" not in pieces[-1]
+    if is_name_last and len(line.addresses) > 1 and "@" not in pieces[1]:
+        return label, _people(line.number, pieces[::-1])[::-1]
+    return label, _people(line.number, pieces)
+
+
+def _pieces(cell: str) -> list[str]:
+    """Cuts a cell that has several addresses into pieces that each have at most one."""
+    if cell.count("@") < 2:
+        return [cell]
+    pieces = []
+    for part in filter(None, map(str.strip, re.split(r"[,;]", cell))):
+        found = [word for word in cells.WORD.finditer(part) if "@" in word[0]]
+        is_name_last = found and not found[0].start() and cells.name(part[found[-1].end() :])
+        cuts = [w.start() for w in found[1:]] if is_name_last else [w.end() for w in found[:-1]]
+        pieces += [part[start:end] for start, end in pairwise([0, *cuts, len(part)])]
+    return [piece.lstrip(">) ").removeprefix("and ") for piece in pieces]
+
+
+def _people(number: int, pieces: Sequence[str]) -> list[Row]:
+    """A name is the words before an address, or else those after it."""
+    people: list[Row] = []
+    words: list[str] = []
+    for piece in pieces:
+        if "@" not in piece:
+            words += [piece] if any(map(str.isalpha, piece)) else []
+            continue
+        address, own = cells.addresses(piece)[0], cells.name(piece)
+        if words and cells.has_stray_space(piece):
+            address, own = piece, ""
+        elif words and " " in own and " " in words[-1]:
+            people.append(Row(number, cells.name(words.pop())))
+            words = []
+        # A mail app's "Smith, Ann <...>" has been split at its comma.
+        name = ", ".join([*words[-1:], own]) if own else _name_in(words)
+        people.append(Row(number, cells.name(name), address))
+        words = []
+    first, *others = people
+    first = replace(first, name=first.name or cells.name(_name_in(words)))
+    is_listed = any("<" in piece for piece in pieces) or len(others) > 2
+    if first.name and others and not any(each.name for each in others) and not is_listed:
+        return [first.remarking(_ONE_ADDRESS)]
+    return [first, *others]
+
+
+def _name_in(words: Sequence[str]) -> str:
+    names = [each for each in words if cells.could_be_name(each)] or words
+    return " ".join(names[:2])

@@ -1,0 +1,217 @@
+"""Fourteen people in two divisions, laid out as secretaries lay them out."""
+
+from itertools import zip_longest
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from games.rules.refusal import Refusal
+from moderator.leagues import roster
+from moderator.leagues.roster import blocks, divisions, sheets
+from tests.support.rosters import PEOPLE, workbook
+
+TOP, LOW = [list(each) for each in PEOPLE[:6]], [list(each) for each in PEOPLE[6:]]
+ALL = [[*each, 1] for each in TOP] + [[*each, 2] for each in LOW]
+HEAD = ["Name", "Email"]
+
+
+def text(rows, mark=","):
+    return "\n".join(mark.join(str(cell or "") for cell in row) for row in rows)
+
+
+def beside(left, right, gap=1):
+    width = max(map(len, left)) + gap
+    return [[*a, *[None] * (width - len(a)), *b] for a, b in zip_longest(left, right, fillvalue=[])]
+
+
+def mailed(people):
+    return [f"{name} <{address}>" for name, address in people]
+
+
+def parted(people):
+    return [[*name.split(" ", 1), *rest] for name, *rest in people]
+
+
+def labelled(top, low, heading="Division"):
+    return [[*HEAD, heading], *([n, a, top if d == 1 else low] for n, a, d in ALL)]
+
+
+def once(top, low):
+    firsts = {0: top, 6: low}
+    return [["Division", *HEAD], *([firsts.get(at), *each] for at, each in enumerate(PEOPLE))]
+
+
+DIVIDED = {
+    "a form with a Paid column first": text(
+        [["Paid", "Your full name", "Email Address", "Which division are you in?"]]
+        + [["Yes", n, a, f"Division {d}"] for n, a, d in ALL]
+    ),
+    "a form that asks in its own words": text(
+        [["Timestamp", "Paid?", "What should we call you?", "Where do we write?", "Division"]]
+        + [["1/2/2027 10:00", "Yes", *each] for each in ALL]
+    ),
+    "a form that has the address twice": text(
+        [["Email Address", "First name", "Last name", "Email", "Div"]]
+        + [[a, g, f, a, d] for g, f, a, d in parted(ALL)]
+    ),
+    "headings in Polish": text(
+        [["Imię i nazwisko", "Adres", "Dywizja"], *([n, a, f"Liga {d}"] for n, a, d in ALL)], ";"
+    ),
+    "no headings": text(ALL, "\t"),
+    "a Member column of yes": text([["Member", "Who", "Email", "Tier"], *(["Y", *e] for e in ALL)]),
+    "words": text(labelled("Premier", "Championship")),
+    "words, the lower first": text(
+        [labelled("Gold", "Silver")[0], *labelled("Gold", "Silver")[:0:-1]]
+    ),
+    "Premier above Division 1": text(labelled("Premier", "Division 1")),
+    "the club's own words": text(labelled("Owls", "Larks", "League")),
+    "ordinals": text(labelled("First", "Second")),
+    "Roman numerals": text(labelled("I", "II")),
+    "merged cells": workbook(["A2:A7", "A8:A15"], Sheet1=once("Top", "Bottom")),
+    "merged cells saved as CSV": text(once(1, 2)),
+    "heading rows": text([HEAD, ["Division 1"], *TOP, ["Division 2"], *LOW]),
+    "heading rows of the club's own words": text([HEAD, ["Owls"], *TOP, ["Larks"], *LOW]),
+    "heading rows and no headings": text([["Div A:"], *TOP, [], ["Div B:"], *LOW]),
+    "stacked tables": text(
+        [["Winter League 2027"], [], ["Premier"], HEAD, *TOP, [], ["Second Division"], HEAD, *LOW]
+    ),
+    "stacked tables whose columns differ": text(
+        [["Division 1"], HEAD, *TOP, ["Division 2"], HEAD[::-1], *(each[::-1] for each in LOW)]
+    ),
+    "the division as the names' heading": text(
+        [["Division 1", "Email"], *TOP, ["Division 2", "Email"], *LOW]
+    ),
+    "side by side": workbook(S=beside([["Division 1"], HEAD, *TOP], [["Division 2"], HEAD, *LOW])),
+    "side by side with no gap": text(beside([["Owls"], HEAD, *TOP], [["Larks"], HEAD, *LOW], 0)),
+    "side by side with no headings": text(beside([["Div 1"], *TOP], [["Div 2"], *LOW]), "\t"),
+    "side by side, addresses first": text(
+        beside(*([[t], HEAD[::-1], *(e[::-1] for e in p)] for t, p in (("A", TOP), ("B", LOW))), 0)
+    ),
+    "side by side under one row": text(
+        beside([["Div 1 name", "Div 1 email"], *TOP], [["Div 2 name", "Div 2 email"], *LOW], 0)
+    ),
+    "side by side, one lower down": workbook(
+        S=beside([["Division 1"], HEAD, *TOP], [[], [], [], ["Division 2"], HEAD, *LOW])
+    ),
+    "a column for each division": workbook(
+        S=[["Premier", "Championship"], *zip_longest(mailed(TOP), mailed(LOW))]
+    ),
+    "tabs": workbook(**{"Div 2": [HEAD, *LOW], "Div 1": [HEAD, *TOP], "Fees": [[12]]}),
+    "tabs of the club's own words": workbook(Owls=[["Winter League"], HEAD, *TOP], Larks=LOW),
+    "tabs with titles": workbook(Sheet1=[["Gold"], HEAD, *TOP], Sheet2=[["Bronze"], HEAD, *LOW]),
+    "a tab of everyone, and then tabs": workbook(
+        All=[HEAD, *PEOPLE], A=[HEAD, *TOP], B=[HEAD, *LOW]
+    ),
+    "tabs of those who do not play": workbook(
+        hidden=["2025"],
+        **{
+            "2025": [HEAD, ["Al Gone", "al@x.org"]],
+            "League": labelled(1, 2),
+            "Waiting list": [HEAD, ["Bo Soon", "bo@x.org"]],
+            "Sheet3": [["Treasurer", "cash@x.org"]],
+        },
+    ),
+    "reserves and a note below": text(
+        [*labelled(1, 2), [], ["Reserves"], ["Bo Soon", "bo@x.org"], ["Questions to sec@x.org"]]
+    ),
+    "a parent's name and address": text(
+        [[*HEAD, "Division", "Parent name", "Parent email"]]
+        + [[*each, "Pat Doe", f"p{at}@x.org"] for at, each in enumerate(ALL)]
+    ),
+    "a line for each division": (
+        f"Division 1: {', '.join(mailed(TOP))}\nDivision 2: {', '.join(mailed(LOW))}"
+    ),
+    "a column for each person": workbook(S=zip(*labelled(1, 2), strict=True)),
+    "names above addresses": "\n".join(
+        ["Division 1", *map("\n".join, TOP), "", "Division 2", *map("\n".join, LOW)]
+    ),
+}
+UNDIVIDED = {
+    "one long line": " ".join(mailed(PEOPLE)),
+    "one long line with no marks": " ".join(" ".join(each) for each in PEOPLE),
+    "a To line in one cell": workbook(S=[["To: " + "; ".join(mailed(PEOPLE))]]),
+    "a To line that was wrapped": ",\n".join(", ".join(mailed(each)) for each in (TOP, LOW)),
+    "addresses before names": ", ".join(f"{address}, {name}" for name, address in PEOPLE),
+    "a title": text([["Tuesday Knights"], HEAD, *PEOPLE]),
+    "a second address": text([[*HEAD, "Email 2"], *([n, a, f"x{a}"] for n, a in PEOPLE)]),
+    "a form's pages": workbook(Sheet1=[HEAD, *TOP], Sheet2=[HEAD, *LOW]),
+}
+
+
+def usable(source):
+    return sorted((r.name, r.address, r.division) for r in roster.read(source) if not r.problem)
+
+
+@pytest.mark.parametrize("layout", DIVIDED)
+def test_everyone_is_read_by_name_and_in_their_division(layout):
+    assert usable(DIVIDED[layout]) == sorted(map(tuple, ALL))
+
+
+@pytest.mark.parametrize("layout", UNDIVIDED)
+def test_no_division_is_made_up(layout):
+    assert usable(UNDIVIDED[layout]) == sorted((*each, None) for each in PEOPLE)
+
+
+@pytest.mark.parametrize("name", ["forms1.csv", "merged.xlsx", "side.xlsx", "tabs.xlsx"])
+def test_the_sample_rosters_need_no_correction(shared, name):
+    rows = roster.read((shared / "faults/rosters" / name).read_bytes())
+
+    assert [(row.name, row.division, row.problem) for row in rows] == [
+        (name, 1 if at < 7 else 2, "") for at, (name, _) in enumerate(PEOPLE)
+    ]
+
+
+def test_someone_below_the_merged_cells_has_no_division():
+    source = workbook(["A2:A7", "A8:A14"], Sheet1=once(1, 2))
+
+    assert [row.division for row in roster.read(source)] == [*[1] * 6, *[2] * 7, None]
+
+
+def test_a_person_with_no_address_is_not_taken_for_a_heading():
+    source = text(
+        [["Tuesday Knights"], [*HEAD, "Status"], *TOP, ["Al", "", "member"], ["Bo"], *LOW]
+    )
+
+    rows = roster.read(source)
+
+    assert [row.name for row in rows if row.problem] == ["Al", "Bo"]
+    assert {row.division for row in rows} == {None}
+
+
+_CELLS = st.sampled_from(
+    [
+        *("", "", "", "@", "@", "@", "Ann Lee <@>", "@; @", "see @ or @.", "x" * 310 + " @"),
+        *("Name", "Email", "Parent email", "Division", "Division 2", "Reserves", "Owls", "1", "2"),
+        *("Ann Lee", "Bo", "Yes", "Questions to @", "Division 1: @", "<>", ")", "To: ", "a, b"),
+    ]
+)
+_SHEETS = st.lists(st.lists(st.lists(_CELLS, max_size=6), max_size=8), min_size=1, max_size=3)
+
+
+@given(_SHEETS, st.sampled_from([",", "\t", ";", "workbook"]), st.randoms(use_true_random=False))
+def test_every_address_is_a_row_or_is_listed_as_unused(tabs, kind, random):
+    written = []
+
+    def with_addresses(cell):
+        first, *rest = cell.split("@")
+        written.extend(fresh := [f"p{len(written) + n}x@example.org" for n in range(len(rest))])
+        return first + "".join(map("".join, zip(fresh, rest, strict=True)))
+
+    tabs = [[[with_addresses(cell) for cell in row] for row in tab] for tab in tabs]
+    named = dict(zip(("Division 1", "Former members", "Sheet3"), tabs, strict=False))
+    source = workbook(**named) if kind == "workbook" else "\n".join(text(t, kind) for t in tabs)
+    loaded = sheets.load(source)
+    if not written:
+        with pytest.raises(Refusal, match="no mail address"):
+            roster.read(source)
+        return
+    found = blocks.find(loaded)
+
+    for _ in ("as guessed", "as a secretary might choose"):
+        reading = roster.reading(loaded, found, {"Owls": divisions.LEFT_OUT})
+        shown = " ".join([*(r.address for r in reading.rows), *(u.text for u in reading.unused)])
+        assert [address for address in written if address not in shown] == []
+        for block in found:
+            block.is_used = random.random() < 0.8
+            block.columns = {c: random.randrange(6) for c in roster.Column if random.random() < 0.4}
