@@ -109,8 +109,9 @@ def departures(season: Season, members: Sequence[Member]) -> list[str]:
     if len(moves) > MAX_NAMED:
         moves[MAX_NAMED:] = [f"and {count(len(moves) - MAX_NAMED, 'other')} too"]
     sizes = listed(given[number] for number in range(1, max(given) + 1))
+    rest = f" (with {spare} in none)" if (spare := len(members) - given.total()) else ""
     return [
-        f"The roster's divisions have {sizes} players, and are drawn as "
+        f"The roster's divisions have {sizes} players{rest}, and are drawn as "
         f"{listed(map(len, divided))}. So {'; '.join(moves)}."
     ]
 

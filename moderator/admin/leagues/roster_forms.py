@@ -130,8 +130,12 @@ class MappingForm(forms.Form):
     def _select(
         self, name: str, label: str, choices: Mapping[int, str], shown: int | None
     ) -> forms.BoundField:
-        options = list(choices.items())
-        self.fields[name] = forms.ChoiceField(label=label, choices=options, initial=int(shown or 0))
+        self.fields[name] = forms.ChoiceField(
+            label=label,
+            choices=list(choices.items()),
+            initial=int(shown or 0),
+            widget=forms.Select({"id": f"choice-{len(self.fields)}"}),  # A name may have spaces.
+        )
         return self[name]
 
 

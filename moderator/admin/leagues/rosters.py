@@ -69,7 +69,8 @@ def enrol(request: HttpRequest, league_id: int) -> HttpResponse:
                 else "The list has changed, so check it"
             )
             messages.error(request, f"Nobody was added yet. {why}.")
-        return _page(request, league, RosterForm(label_suffix=""), shown)
+        form = RosterForm(initial={"text": sent.get("pasted")}, label_suffix="")
+        return _page(request, league, form, shown)
     ask_first = sent.get("how") == "ask"
     added = secretary.enrol(league, names.rows(), member(request), ask_first=ask_first)
     told = f"{count(added, 'player')} {'invited' if ask_first else 'entered'}"

@@ -1,17 +1,20 @@
 """Finding the blocks of a roster: runs of people who share one row of headings, or have none."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import groupby
 
 from games.rules.refusal import Refusal
 from moderator.leagues.roster import cells, divisions, headings, layouts
-from moderator.leagues.roster.headings import Columns
+from moderator.leagues.roster.headings import Column, Columns
 from moderator.leagues.roster.sheets import RULE, Line, Sheet
 
 MAX_PEOPLE, MAX_BLOCKS = 500, 40
 MAX_ADDRESSES = 5000  # With second addresses, repeats and lists that are left out.
 MAX_NOTES = 2  # Beside a table, so few addresses with no headings are taken for notes.
+
+_NO_TICK = re.compile(r"|no?|false|0|-", re.IGNORECASE)
 
 
 @dataclass
@@ -53,7 +56,7 @@ def find(sheets: Sequence[Sheet]) -> list[Block]:
     """Raises `Refusal`."""
     blocks: list[Block] = []
     lines = (line for sheet in sheets for line in sheet.lines)
-    if sum(len(found) for line in lines for found in line.addresses.values()) > MAX_ADDRESSES:
+    if sum(cell.count("@") for line in lines for cell in line.cells.values()) > MAX_ADDRESSES:
         raise Refusal(RULE, f"A roster may have {MAX_PEOPLE} people.")
     for sheet in (each for each in sheets if any(line.addresses for line in each.lines)):
         strips = layouts.strips(sheet.lines)
@@ -76,6 +79,7 @@ def find(sheets: Sequence[Sheet]) -> list[Block]:
 
 
 def _finished(block: Block, *, is_beside_others: bool) -> Block:
+    _join_ticks(block)
     block.columns = headings.guess(block.headings, block.people)
     first, last = block.lines[0].number, block.lines[-1].number
     parts = [block.sheet, f"rows {first} to {last}" if last > first else f"row {first}"]
@@ -84,6 +88,23 @@ def _finished(block: Block, *, is_beside_others: bool) -> Block:
     place = ", ".join(filter(None, parts))
     block.place = place if block.sheet else place[0].upper() + place[1:]
     return block
+
+
+def _join_ticks(block: Block) -> None:
+    """A column of ticks for each division becomes one column that names the division."""
+    ticked = {at: h for at, h in block.headings.items() if _names_a_division(h)}
+    marks = (line.cells.get(at, "") for line in block.lines for at in ticked)
+    if len(ticked) < 2 or any(len(mark) > len("false") or "@" in mark for mark in marks):
+        return
+
+    def joined(row: dict[int, str], cell: str) -> dict[int, str]:
+        kept = {at: each for at, each in row.items() if at not in ticked}
+        return kept | {min(ticked): cell} if cell else kept or row
+
+    for n, line in enumerate(block.lines):
+        chosen = (ticked[at] for at in ticked if not _NO_TICK.fullmatch(line.cells.get(at, "")))
+        block.lines[n] = replace(line, cells=joined(line.cells, " or ".join(chosen)))
+    block.headings = joined(block.headings, "Division, by the ticks")
 
 
 def letter(at: int) -> str:
@@ -126,8 +147,8 @@ def _stacked(sheet: str, lines: Sequence[Line], is_beside_others: bool) -> list[
                 last = line.number
         blocks[-1].lines += [replace(line, title=title) for line in run.people]
     top, *headed = blocks
-    if not top.lines:
-        headed[0].skipped[:0] = top.skipped
+    if not top.people:
+        headed[0].skipped[:0] = [*top.lines, *top.skipped]
         return headed
     if headed and len(top.people) <= MAX_NOTES:
         top.doubt = "It stands above the headings."
@@ -140,35 +161,45 @@ def _titles(runs: Sequence[_Run], is_beside_others: bool) -> dict[int, str]:
         line.number: label
         for run in runs
         for line in run.above
-        if (label := _known_label(line, is_heading=line is run.heading))
+        if (label := _known_label(line, run))
     }
     first, *later = runs
-    if known or (top := first.lone_line()) is None:
+    if (top := first.lone_line()) is None:
         return known
     # Any other word could be a person with no address, unless the groups are all headed alike.
     alike = [
         line
         for run in later
-        if run.people and (line := run.lone_line())
-        if run.is_above_headings(line) == first.is_above_headings(top)
-        if run.heading or line.number > run.after + 1 or not _is_like_a_name(line.first)
+        if run.people and not any(each.number in known for each in run.above)
+        if (line := run.lone_line()) and run.is_above_headings(line) == first.is_above_headings(top)
+        if run.heading or line.number > run.after + 1 or not (known or _is_like_a_name(line.first))
     ]
-    if alike or is_beside_others or first.is_above_headings(top):
-        return {line.number: line.first.rstrip(":") for line in (top, *alike)}
-    return {}
+    is_titled = alike or is_beside_others or first.is_above_headings(top)
+    if is_titled and not any(each.number in known for each in first.above):
+        alike.append(top)
+    return known | {line.number: line.first.rstrip(":") for line in alike}
 
 
 def _is_like_a_name(cell: str) -> bool:
     return " " in cell and cells.could_be_name(cell) and not cell.endswith(":")
 
 
-def _known_label(line: Line, *, is_heading: bool) -> str:
+def _known_label(line: Line, run: _Run) -> str:
     first, *rest = line.cells.values()
-    if is_heading:  # Such as "Division 1, Email".
-        labels = (each for each in line.cells.values() if len(each) > 6 or "div" in each.lower())
-        return next(filter(divisions.is_division, labels), "")
-    if rest and headings.Column.DIVISION in headings.meanings(first):  # "Division", and then "2".
-        first, rest = f"{first} {rest[0]}", rest[1:]
-    # Beside a name, it is the division or the rank of someone who has no address.
-    is_alone = not rest or (len(first) > 3 and not any(map(cells.could_be_name, rest)))
-    return first.rstrip(":") if is_alone and divisions.is_known(first) else ""
+    if not rest:
+        return first.rstrip(":") if divisions.is_known(first) else ""
+    if len(rest) == 1 and line is not run.heading and Column.DIVISION in headings.meanings(first):
+        first, rest = f"{first} {rest[0]}", []  # "Division", and then "2".
+    if not (labels := list(filter(_names_a_division, (first, *rest)))):
+        return ""
+    others = (each for each in (first, *rest) if each not in labels and each[0].isalpha())
+    # Beside a name, it is the division of someone who has no address.
+    has_name = any(cells.could_be_name(each) and not headings.meanings(each) for each in others)
+    is_title = line is run.heading or run.is_above_headings(line) or not has_name
+    is_one = len({divisions.number(each) or each for each in labels}) == 1
+    return labels[0] if is_title and is_one else ""
+
+
+def _names_a_division(cell: str) -> bool:
+    """Among other cells, "2" may be a rank, and "First" may head the first names."""
+    return len(cell) > 3 and cell.casefold() != "first" and divisions.is_division(cell)

@@ -16,7 +16,9 @@ _SPELLINGS = (
 )
 _NUMBERS = {word: n for each in _SPELLINGS for n, word in enumerate(each.split(), start=1)}
 _NUMBER = rf"([0-9]{{1,2}})(?:st|nd|rd|th|e|re|er)?|({'|'.join(_NUMBERS)})"
-_KIND = r"div|divisi[oó]ne?|divisie|league|liga|ligue|tier|group|gruppe|pool|section|level|flight"
+_KIND = (
+    r"div|divisi[oó]ne?|divisie|league|liga|ligue|tier|group|gruppe|pool|poule|section|level|flight"
+)
 _NUMBERED = (
     re.compile(rf"^(?:d ?(?=[0-9]))?(?:{_NUMBER})$"),
     re.compile(rf"\b(?:{_KIND})(?: |(?=[0-9]))(?:no )?(?:{_NUMBER})\b"),
@@ -29,13 +31,13 @@ _HIGH = (
     "super",
     "diamond",
     "platinum",
-    "prem|premier|premiership|elite|top",
+    "prem|premier|premiership|elite|top|major",
     "masters?",
     "gold|experts?",
     "championship|advanced|upper",
     "silver|intermediate|middle",
 )
-_LOW = ("conference|lower", "bronze|improvers?", "beginners?|novices?|rookies?|bottom")
+_LOW = ("conference|lower|minor", "bronze|improvers?", "beginners?|novices?|rookies?|bottom")
 _NOT_PLAYING = re.compile(
     r"(former|old|ex|past|lapsed|left|leavers|resigned|retired|withdrawn|inactive|archived?"
     r"|wait(ing)?|waitlist|reserves?|subs|substitutes?|notes|info|committee|officers|organi[sz]ers"
@@ -104,13 +106,14 @@ def _numbered(label: str) -> tuple[int, bool] | None:
     """Returns the number, and whether it was written as a letter."""
     plain = _plain(label.removesuffix(".0"))
     match = next(filter(None, (pattern.search(plain) for pattern in _NUMBERED)), None)
-    if match is None:
+    if match is None or _NUMBERED[1].search(plain, match.end()):  # Two are no answer.
         return None
     found = int(match[1]) if match[1] else _NUMBERS[match[2]]
     is_letter = match[2] in _SPELLINGS[0].split()
     return (found, is_letter) if 1 <= found <= MAX_DIVISIONS else None
 
 
+@lru_cache(maxsize=1000)
 def _rank(label: str) -> int | None:
     if found := number(label):
         return len(_HIGH) + found - 1

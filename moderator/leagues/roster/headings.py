@@ -7,9 +7,12 @@ from enum import Enum
 from functools import lru_cache
 
 from moderator.leagues.roster import cells, divisions
-from moderator.leagues.roster.sheets import MAX_CELL, Line
+from moderator.leagues.roster.sheets import MAX_CELL, MAX_COLUMNS, Line
 
-_MAIL = r"(?!no|without|needs).{0,40}(e?mail|courriel|correo).{0,40}"
+DEPTH = 30  # How many rows may stand between the headings and the first address.
+
+_MAIL_WORD = "mail|courriel|correo"
+_MAIL = rf"(?!no|without|needs).{{0,40}}({_MAIL_WORD}).{{0,40}}"
 _ANOTHERS = (
     r"parent|guardian|emergency|partner|spouse|friend|captain|old|former|previous|mailing|backup"
     r"|alternat|other|second(?!div)|work|confirm|paypal|refer"
@@ -42,7 +45,7 @@ class Column(Enum):
     DIVISION = (
         r"div(ision)?",
         r"(?!.*(last|previous|old))(.*division.*|div.{0,8})",
-        r"(which)?(tier|liga|league|group|pool|section|level|flight)|gruppe|divisie|división",
+        r"(which)?(tier|liga|league|group|pool|section|level|flight)|grp|gruppe|poule|divisie|división",
         r".*division.*",
     )
     RANK = (
@@ -74,6 +77,11 @@ def meanings(cell: str) -> dict[Column, int]:
     return {column: found[0] for column, found in doubts.items() if found}
 
 
+def mentions_mail(cell: str) -> bool:
+    """A quick test that every heading of addresses passes."""
+    return "@" not in cell and bool(re.search(_MAIL_WORD, cell.casefold()))
+
+
 def is_anothers(heading: str) -> bool:
     """Whether it heads a second address, such as a parent's."""
     return meanings(heading).get(Column.ADDRESS) == len(Column.ADDRESS.value) - 1
@@ -82,7 +90,7 @@ def is_anothers(heading: str) -> bool:
 def best(lines: Sequence[Line], below: Line, *, is_first: bool) -> Line | None:
     """Which of these lines, which have no address, heads the people from `below` on."""
     found = []
-    for line in (each for each in lines if len(each.cells) > 1):
+    for line in (each for each in lines[-DEPTH:] if 1 < len(each.cells) <= MAX_COLUMNS):
         columns, doubt = _by_heading(line.cells)
         is_named = any(each in columns for each in NAMES)
         is_sure = any(meanings(each).get(Column.ADDRESS) == 0 for each in line.cells.values())

@@ -26,10 +26,10 @@ def _between(lines: Sequence[Line], left: int, right: int) -> list[Line]:
 
 def _upright(lines: list[Line]) -> list[Line]:
     """Turns a sheet that has its headings down the side, and a column for each person."""
-    side = [headings.meanings(line.first) for line in lines]
     across = [line for line in lines if line.addresses]
-    if len(across) != 1 or Column.ADDRESS not in side[lines.index(across[0])]:
+    if len(across) != 1 or Column.ADDRESS not in headings.meanings(across[0].first):
         return lines
+    side = [headings.meanings(line.first) for line in lines]
     table = [line for line, meant in zip(lines, side, strict=True) if meant]
     if not any(name in meant for meant in side for name in NAMES):
         return lines
@@ -78,7 +78,8 @@ class _Survey:
         self.titles: dict[int, str] = {}
         self.names = Counter[int]()
         for line in lines:
-            self._note_headings(line)
+            if any(map(headings.mentions_mail, line.cells.values())):
+                self._note_headings(line)
             for at, cell in line.cells.items():
                 self._note(line, at, cell)
 
@@ -113,26 +114,28 @@ class _Survey:
         rows = ones.keys() & others.keys()
         if not rows or any(ones[row] == others[row] for row in rows):
             return False
-        kinds = [
-            {k for at in span for k in self.name_headings.get(at, ())} for span in (left, right)
-        ]
-        if all(kinds):
-            return (
-                all(Column.NAME in each or len(each) > 1 for each in kinds) or kinds[0] == kinds[1]
-            )
         first, second = (self.mail_headings.get(at, "").casefold() for at in (one, other))
-        if any(kinds) or (
-            first != second and not (divisions.number(first) and divisions.number(second))
-        ):
-            return False
-        return self._stands_alone(left, one) and self._stands_alone(right, other)
+        if first and first == second and right.start - 1 not in self.used:
+            return True
+        kinds = [self._name_headings_in(left), self._name_headings_in(right)]
+        if all(kinds):  # First names on one side and surnames on the other are one list.
+            return kinds[0] == kinds[1] or all(
+                Column.NAME in each or len(each) > 1 for each in kinds
+            )
+        is_alike = first == second or all(map(divisions.number, (first, second)))
+        return is_alike and self._stands_alone(left, one) and self._stands_alone(right, other)
+
+    def _name_headings_in(self, span: range) -> set[Column]:
+        return {kind for at, kinds in self.name_headings.items() if at in span for kind in kinds}
 
     def _stands_alone(self, span: range, at: int) -> bool:
-        has_names = any(2 * self.names[each] >= len(self.addresses[at]) for each in span)
-        is_titled = at in self.titles and (
-            at not in self.mail_headings or divisions.number(self.titles[at])
-        )
-        return has_names or bool(is_titled and self.used & set(span) == {at})
+        """Whether it has names of its own, or is a lone column under a title of its own."""
+        columns = [each for each in self.used if each in span]
+        if any(2 * self.names[each] >= len(self.addresses[at]) for each in columns):
+            return True
+        title = self.titles.get(at, "")
+        is_titled = divisions.is_division(title) or (title and at not in self.mail_headings)
+        return bool(is_titled) and columns == [at]
 
 
 def _cuts(lines: Sequence[Line]) -> Iterator[int]:

@@ -8,9 +8,11 @@ from itertools import pairwise
 from moderator.leagues.roster import cells, divisions, headings
 from moderator.leagues.roster.blocks import Block
 from moderator.leagues.roster.headings import NAMES, Column, Columns
-from moderator.leagues.roster.sheets import Line
+from moderator.leagues.roster.sheets import MAX_CELL, Line
 
 _ONE_ADDRESS = "Only the first address is used."
+_DITTO = ('"', "''", "\u201d", "\u3003", "ditto")
+_AFTERTHOUGHT = re.compile(r"(.*@[^\s(\[]+)[\s(\[-]+([^@]{4,30}?)[)\]]?")  # Such as "(Div 1)".
 _NOTE = re.compile(
     r"[^(]{0,80}\b(contact|questions?|queries|enquiries|please|send|secretary|organi[sz]er)\b|from:",
     re.IGNORECASE,
@@ -92,6 +94,9 @@ def _division_cells(block: Block) -> list[str]:
     if is_once and not any(cell and below for cell, below in pairwise([*written, "end"])):
         for n in range(1, len(written)):
             written[n] = written[n] or written[n - 1]
+    for n in range(1, len(written)):
+        if written[n].casefold() in _DITTO:
+            written[n] = written[n - 1]
     return written
 
 
@@ -125,7 +130,10 @@ def _as_text(line: Line) -> tuple[str, list[Row]]:
     if label or (colon and lead.casefold() in ("to", "cc", "bcc")):
         first = after
     pieces = [piece for cell in (first, *rest) for piece in _pieces(cell)]
-    named = [p for p in pieces if "@" not in p and len(p) > 3 and divisions.number(p)]
+    ending = _AFTERTHOUGHT.fullmatch(pieces[-1]) if len(pieces[-1]) <= MAX_CELL else None
+    if ending and divisions.is_division(ending[2]):
+        pieces[-1:] = ending.groups()
+    named = [p for p in pieces if "@" not in p and len(p) > 3 and divisions.is_division(p)]
     if len(named) == 1 and not label:
         label = pieces.pop(pieces.index(named[0]))
     is_name_last = cells.is_bare_address(pieces[0]) and "@" not in pieces[-1]

@@ -94,8 +94,14 @@ def _from_text(text: str) -> list[Sheet]:
     _check_length(len(lines))
     unquoted = [re.sub(r'"[^"]*"', "", line) for line in lines if "@" in line]
     # Names and notes hold commas far more often than they hold any of the others.
-    common = (mark for mark in "\t;|" if 2 * sum(mark in line for line in unquoted) > len(unquoted))
+    common = (
+        mark
+        for mark in ("\t", ";", "|", ",", "  ")
+        if 2 * sum(mark in line for line in unquoted) > len(unquoted)
+    )
     delimiter = next(common, ",")
+    if delimiter == "  ":  # The columns are lined up with spaces.
+        delimiter, lines = "\t", [re.sub(" {2,}", "\t", line.lstrip(" ")) for line in lines]
     try:
         try:
             rows = list(csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=True))

@@ -123,6 +123,27 @@ DIVIDED = {
         f"Division 1: {', '.join(mailed(TOP))}\nDivision 2: {', '.join(mailed(LOW))}"
     ),
     "a column for each person": workbook(S=zip(*labelled(1, 2), strict=True)),
+    "a column of ticks for each division": text(
+        [
+            [*HEAD, "Division 1", "Division 2"],
+            *([n, a, d == 1 and "x", d == 2 and "x"] for n, a, d in ALL),
+        ]
+    ),
+    "ditto marks": workbook(S=[[cell or '"' for cell in row] for row in once(1, 2)]),
+    "lined up with spaces": "\n".join(f"{n:24}{a:24}{d}" for n, a, d in [[*HEAD, "Div"], *ALL]),
+    "the division in brackets": "\n".join(f"{n} <{a}> (Div {d})" for n, a, d in ALL),
+    "titles with more beside them": text(
+        [["Division 1", "Mondays"], HEAD, *TOP, [], ["Division 2", "8 players"], *LOW]
+    ),
+    "a known word and then the club's own": text([["Premier"], *TOP, [], ["Challengers"], *LOW]),
+    "First and Last under a title": text(
+        beside(
+            *([[t], ["First", "Last", "Mail"], *parted(p)] for t, p in (("I", TOP), ("II", LOW)))
+        )
+    ),
+    "side by side, with one heading unknown": text(
+        beside([["Division 1"], ["Имя", "Email"], *TOP], [["Division 2"], HEAD, *LOW], 0)
+    ),
     "names above addresses": "\n".join(
         ["Division 1", *map("\n".join, TOP), "", "Division 2", *map("\n".join, LOW)]
     ),
@@ -177,6 +198,12 @@ def test_a_person_with_no_address_is_not_taken_for_a_heading():
 
     assert [row.name for row in rows if row.problem] == ["Al", "Bo"]
     assert {row.division for row in rows} == {None}
+
+
+def test_headings_that_head_nobody_are_no_list():
+    [row] = roster.read("Ann,Bo\nRank,Bo\n\nDivision 2,Name,Email\n,Cy,cy@x.org")
+
+    assert (row.name, row.division) == ("Cy", 2)
 
 
 _CELLS = st.sampled_from(

@@ -54,6 +54,7 @@ def test_a_mended_name_outlasts_another_look_and_a_bad_one_adds_nobody(org, sec)
     page = send(org, sec, send(org, sec, page, look=""), **{"name-b@x.org": "pass"})
 
     assert "would read as an order" in words(page)
+    assert words(page, "textarea") == "Anne Smth, a@x.org Ben, b@x.org"
     assert entered(org) == {}
     send(org, sec, page, **{"name-b@x.org": "Ben Ng"})
     assert list(entered(org)) == ["Ann Smith", "Ben Ng"]
