@@ -24,7 +24,7 @@ from moderator.reader import clock_terms
 MOST_SEATS = max(max(title.seat_counts) for title in TITLES.values())
 
 
-class GuestsSerializer(PlainSerializer):
+class PeopleSerializer(PlainSerializer):
     guests = serializers.ListField(
         child=serializers.EmailField(max_length=254),
         max_length=MOST_SEATS,
@@ -46,7 +46,7 @@ class SeatWishSerializer(PlainSerializer):
     )
 
 
-class InviteSerializer(GuestsSerializer, SeatWishSerializer):
+class GuestsSerializer(PeopleSerializer, SeatWishSerializer):
     pass
 
 
@@ -69,7 +69,7 @@ class PlaceSerializer(PlainSerializer):
     played_by = serializers.CharField(help_text="Its player's name in the uploaded record.")
 
 
-class PlanSerializer(GuestsSerializer):
+class PlanSerializer(PeopleSerializer):
     title = TitleField()
     seats = number(
         most=MOST_SEATS, required=False, help_text="Any that are left over are open to all."
@@ -177,9 +177,9 @@ class Decline(_Tables):
 
 
 class Invite(_Tables):
-    @extend_schema(summary="As the host, fill seats with guests or bots", request=InviteSerializer)
+    @extend_schema(summary="As the host, fill seats with guests or bots", request=GuestsSerializer)
     def post(self, request: Request, id: int) -> Response:
-        table, sent = self.get_object(), checked(InviteSerializer, request.data)
+        table, sent = self.get_object(), checked(GuestsSerializer, request.data)
         lobby.invite(caller(request), table.pk, source=Source.API, **sent).or_raise()
         return self._shown(id)
 
