@@ -64,7 +64,7 @@ def find(sheets: Sequence[Sheet]) -> list[Block]:
             for block in _stacked(sheet.name if len(sheets) > 1 else "", strip, len(strips) > 1):
                 if sheet.is_hidden:
                     block.doubt = "Its sheet is hidden."
-                elif divisions.is_not_playing(sheet.name):
+                elif divisions.is_put_aside(sheet.name):
                     block.doubt = f'Its sheet is called "{sheet.name}".'
                 blocks.append(_finished(block, is_beside_others=len(strips) > 1))
                 if len(blocks) > MAX_BLOCKS:

@@ -10,7 +10,8 @@ _NUMBERING = re.compile(r"^(?:[0-9]{1,3}[.)]?|[-*\u2022]) ")
 _SUFFIX = re.compile(
     r"(?:, ?(?:[js]n?r|i{2,3}|iv|ph\.?d|m\.?d|esq|[mo]be)\.?){1,3}$", re.IGNORECASE
 )
-_PUNCTUATION = " <>()[],;:|\"'-\u201c\u201d"
+_CAPTION = re.compile(r"\b(?:mailto|name|e-?mail):", re.IGNORECASE)
+_PUNCTUATION = " /=<>()[],;:|\"'-\u201c\u201d"
 _ANSWERS = {"yes", "no", "y", "n", "x", "true", "false", "paid", "unpaid", "ok", "none", "tbc"}
 
 
@@ -21,13 +22,15 @@ def addresses(cell: str) -> list[str]:
 
 
 def without_addresses(cell: str) -> str:
-    return WORD.sub(lambda word: "" if "@" in word[0] else word[0], re.sub("(?i)mailto:", "", cell))
+    return WORD.sub(lambda word: "" if "@" in word[0] else word[0], _CAPTION.sub("", cell))
 
 
 def name(cell: str) -> str:
     """What is left without the addresses, with a given name before a surname."""
     rest = without_addresses(cell)
-    written = _NUMBERING.sub("", re.sub(r"<>|\(\)|\[\]", "", rest).strip()).strip(_PUNCTUATION)
+    written = _NUMBERING.sub("", re.sub(r"(?:<>|\(\)|\[\])\.?", "", rest).strip()).strip(
+        _PUNCTUATION
+    )
     if written.count("(") > written.count(")"):
         written += ")"
     plain = _SUFFIX.sub("", written)

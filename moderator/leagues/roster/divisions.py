@@ -17,7 +17,8 @@ _SPELLINGS = (
 _NUMBERS = {word: n for each in _SPELLINGS for n, word in enumerate(each.split(), start=1)}
 _NUMBER = rf"([0-9]{{1,2}})(?:st|nd|rd|th|e|re|er)?|({'|'.join(_NUMBERS)})"
 _KIND = (
-    r"div|divisi[oó]ne?|divisie|league|liga|ligue|tier|group|gruppe|pool|poule|section|level|flight"
+    r"div|divisi[oó]ne?|divisie|league|liga|ligue|tier|group|gruppe"
+    r"|serie|pool|poule|section|level|flight"
 )
 _NUMBERED = (
     re.compile(rf"^(?:d ?(?=[0-9]))?(?:{_NUMBER})$"),
@@ -69,6 +70,11 @@ def is_not_playing(label: str) -> bool:
     return bool(_NOT_PLAYING.fullmatch(_kernel(label)))
 
 
+def is_put_aside(tab: str) -> bool:
+    """Whether a sheet's name says that it is not the roster, as "Members (old)" does."""
+    return is_not_playing(tab) or bool(re.search(r"\b(old|backup|archived?|draft)$", _plain(tab)))
+
+
 def could_be_one(label: str) -> bool:
     return is_known(label) or not _SAYS_NOTHING.search(_plain(label))
 
@@ -93,7 +99,8 @@ def guess(groups: Mapping[str, Collection[str]]) -> dict[str, int]:
 
 
 def _plain(label: str) -> str:
-    return " ".join(re.sub(r"[\W_]", " ", label[:100].casefold()).split())
+    words = re.sub(r"(?<=[a-z])(?=[A-Z]\b)", " ", label[:100])  # "DivA"
+    return " ".join(re.sub(r"[\W_]", " ", words.casefold()).split())
 
 
 def _kernel(label: str) -> str:
@@ -118,7 +125,7 @@ def _rank(label: str) -> int | None:
     if found := number(label):
         return len(_HIGH) + found - 1
     # A title may name the league too, as in "Winter League: Premier".
-    kernel = _kernel(re.split(r": | - ", label)[-1])
+    kernel = _kernel(re.split(r": | - ", label.partition("(")[0])[-1])
     for first, words in ((0, _HIGH), (100_000, _LOW)):
         for rank, pattern in enumerate(words, start=first):
             if re.fullmatch(pattern, kernel):

@@ -35,7 +35,7 @@ class Column(Enum):
     )
     FAMILY = (
         r"lastname|surname|familyname|nachname|achternaam|apellidos?|cognome|nazwisko",
-        rf"last|secondname|{_OWN}(?!.*(first|name.*name)).*(last|sur|family)name",
+        rf"last|secondname|{_OWN}(?!.*(first|nameand)).*(last|sur|family)name",
     )
     NAME = (
         r"(your)?(full|real|player|member|display)?s?name|nom|naam|nome",
@@ -45,7 +45,7 @@ class Column(Enum):
     DIVISION = (
         r"div(ision)?",
         r"(?!.*(last|previous|old))(.*division.*|div.{0,8})",
-        r"(which)?(tier|liga|league|group|pool|section|level|flight)|grp|gruppe|poule|divisie|división",
+        r"(which)?(tier|liga|league|group|pool|section|level|flight)|grp|gruppe|poule|divisie|división|klasse|serie|дивизион",
         r".*division.*",
     )
     RANK = (

@@ -59,7 +59,7 @@ def _paired(lines: list[Line]) -> list[Line]:
         return lines
     taken = set(pairs.values())
     return [
-        replace(line, cells={min(line.cells): f"{names[pairs[line.number]]} <{line.first}>"})
+        replace(line, cells={min(line.cells): f"{names[pairs[line.number]]}: {line.first}"})
         if line.number in pairs
         else line
         for line in lines

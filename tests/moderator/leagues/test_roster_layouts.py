@@ -144,6 +144,13 @@ DIVIDED = {
     "side by side, with one heading unknown": text(
         beside([["Division 1"], ["Имя", "Email"], *TOP], [["Division 2"], HEAD, *LOW], 0)
     ),
+    "headings that begin with Name": text(
+        [["Name - First Name", "Name - Last Name", "E-mail", "Division (pick one)"], *parted(ALL)]
+    ),
+    "an old copy": workbook(
+        DivB=[HEAD, *LOW], DivA=[HEAD, *TOP], **{"DivA (old)": [HEAD, ["Al Gone", "al@x.org"]]}
+    ),
+    "titles with a remark": text([HEAD, ["PREMIER (promoted: none)"], *TOP, ["DIV ONE"], *LOW]),
     "names above addresses": "\n".join(
         ["Division 1", *map("\n".join, TOP), "", "Division 2", *map("\n".join, LOW)]
     ),
@@ -154,6 +161,9 @@ UNDIVIDED = {
     "a To line in one cell": workbook(S=[["To: " + "; ".join(mailed(PEOPLE))]]),
     "a To line that was wrapped": ",\n".join(", ".join(mailed(each)) for each in (TOP, LOW)),
     "addresses before names": ", ".join(f"{address}, {name}" for name, address in PEOPLE),
+    "captions": "\n\n".join(f"Name: {name}\nEmail: {address}" for name, address in PEOPLE),
+    "slashes": "\n".join(map(" / ".join, PEOPLE)),
+    "a sentence": ", ".join(f"{name} ({address})" for name, address in PEOPLE) + ".",
     "a title": text([["Tuesday Knights"], HEAD, *PEOPLE]),
     "a second address": text([[*HEAD, "Email 2"], *([n, a, f"x{a}"] for n, a in PEOPLE)]),
     "a form's pages": workbook(Sheet1=[HEAD, *TOP], Sheet2=[HEAD, *LOW]),
