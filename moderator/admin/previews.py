@@ -5,6 +5,7 @@ from games.rules.wording import count, listed
 from moderator import members
 from moderator.admin import membership, readings
 from moderator.admin.panel import Preview, link
+from moderator.leagues import consequences
 from moderator.models import Clock, IncomingMail, Question
 
 
@@ -48,6 +49,7 @@ def suspending(player: Player) -> Preview:
     said.append(
         "They leave any table whose game has not begun, and those they host are called off."
     )
+    said += consequences.of_suspending(player)
     return Preview(f"Suspend {player}?", said, "Suspend them", {"do": "suspend"})
 
 

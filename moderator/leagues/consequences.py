@@ -47,6 +47,11 @@ def of_leaving(league: League, player: Player) -> list[str]:
     return said
 
 
+def of_suspending(player: Player) -> list[str]:
+    entries = player.league_entries.filter(season__closed_at=None, has_dropped_out=False)
+    return [said for entry in entries if games_to_come(entry) for said in of_dropping_out(entry)]
+
+
 def games_to_come(entry: Entry) -> int:
     return fixtures.waiting(entry.season).filter(berths__entry=entry).count()
 

@@ -12,7 +12,7 @@ from django.shortcuts import get_object_or_404, redirect
 from games.models import Player
 from games.rules.refusal import Refusal
 from games.rules.wording import count
-from moderator.admin.panel import site, telling_refusals
+from moderator.admin.panel import Preview, link, site, telling_refusals
 from moderator.leagues import consequences, draw, fixtures, letters, secretary
 from moderator.leagues.models import Entry, Fixture, League, Member, Season
 from moderator.web.access import member
@@ -25,17 +25,16 @@ class Plan:
     button: str
     carry_out: Callable[[], object]
     told: str  # Once it is done.
-    is_grave: bool = False
 
 
 class Deed(forms.Form):
     """The button pressed on the league's page. Its name is the action, and its value the target."""
 
-    retire = forms.NullBooleanField(widget=forms.HiddenInput)
-    drop = forms.IntegerField(required=False, widget=forms.HiddenInput)
-    reinstate = forms.IntegerField(required=False, widget=forms.HiddenInput)
-    replay = forms.IntegerField(required=False, widget=forms.HiddenInput)
-    void = forms.IntegerField(required=False, widget=forms.HiddenInput)
+    retire = forms.NullBooleanField()
+    drop = forms.IntegerField(required=False)
+    reinstate = forms.IntegerField(required=False)
+    replay = forms.IntegerField(required=False)
+    void = forms.IntegerField(required=False)
 
 
 @site.page("leagues/<int:league_id>/act/", "league-act")
@@ -44,8 +43,10 @@ def act(request: HttpRequest, league_id: int) -> HttpResponse:
     with telling_refusals(request):
         if request.method != "POST":
             plan = _plan(league, request.GET, by)
-            context = {"league": league, "plan": plan, "form": Deed(request.GET)}
-            return site.render(request, "admin/leagues/deed.html", context)
+            fields = {name: request.GET.get(name, "") for name in Deed.base_fields}
+            back = link("league", league.pk)
+            shown = Preview(plan.question, plan.consequences, plan.button, fields, back)
+            return site.preview(request, shown)
         with transaction.atomic():
             league.lock()
             plan = _plan(league, request.POST, by)
@@ -87,7 +88,6 @@ def _retire(league: League) -> Plan:
         "Retire it",
         lambda: secretary.set_retired(league, True),
         f"{league} will have no further season.",
-        is_grave=True,
     )
 
 
@@ -119,7 +119,6 @@ def _take_out(entry: Entry, by: Player) -> Plan:
         "Take out",
         lambda: fixtures.drop(entry, f"{by} has taken you out of the season"),
         f"{entry} is out. To replace them in a game that has begun, go to its page.",
-        is_grave=True,
     )
 
 

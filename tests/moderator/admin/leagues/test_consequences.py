@@ -50,6 +50,14 @@ def test_replacing_a_player_says_that_they_drop_out(org, sec, fields):
     assert (entry("Ann").has_dropped_out, org.status("Ann")) == (True, "out")
 
 
+def test_suspending_a_player_says_that_they_drop_out(org, sec):
+    org.begin("Ann Ben Cy", at_once=1)
+
+    page = sec.post(f"/panel/members/{member('Ann').pk}/", {"preview": "suspend"})
+
+    assert f"Ann drops out of {SEASON}" in words(page)
+
+
 def test_cover_for_one_game_costs_that_game_alone(org, sec):
     org.begin("Ann Ben Cy", at_once=1)
     org.beat()
