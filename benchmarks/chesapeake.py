@@ -11,8 +11,8 @@ from functools import partial
 from pathlib import Path
 
 from games.rules import loading
-from games.rules.chesapeake.position import Step
-from games.rules.chesapeake.ranking import Ranking
+from games.rules.eighteen.position import Stage
+from games.rules.eighteen.ranking import Ranking
 from games.rules.match import Match, read_setup
 from games.rules.record import Record
 from moderator.outbox import pictures
@@ -54,7 +54,7 @@ def search(match: Match) -> object:
 
 
 def rank(match: Match) -> object:
-    is_laying = match.position.turn and match.position.turn.step is Step.TRACK
+    is_laying = match.position.turn and match.position.turn.stage is Stage.TRACK
     return Ranking(match.position).lays if is_laying else None
 
 

@@ -29,7 +29,7 @@ def fingerprint() -> str:
     digest = hashlib.sha256()
     for package in _PACKAGES:
         for path in sorted((settings.BASE_DIR / package).rglob("*")):
-            if path.suffix in (".py", ".json"):
+            if path.suffix in (".py", ".json", ".toml"):
                 digest.update(path.read_bytes())
     return digest.hexdigest()
 

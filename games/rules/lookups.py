@@ -28,14 +28,16 @@ def offered(match: Match) -> list[str]:
 
 def _options(match: Match, seat: int | None) -> Sheet:
     prompt = None if seat is None else match.prompt(seat)
+    any_time = [] if seat is None else match.out_of_turn(seat)
     if prompt is None:
         examples = dict.fromkeys(f'"{form.example}"' for form in match.title.grammar.forms)
         told = f"It is not your turn. In this game, orders look like {listed(examples, 'or')}."
-        return Sheet("Your options", [told])
+        return Sheet("Your options", [told], choices=any_time)
     options = {choice.order: choice for choice in match.title.guide.options(match)}
     for choice in prompt.choices:  # These have an example of each order that takes an amount.
         if len(match.title.grammar.parse(choice.order)) == 1:
             options[choice.order] = Choice(choice.order, choice.meaning)
+    options = {choice.order: choice for choice in any_time} | options
     shown = list(options.values())[:MAX_OPTIONS]
     taps, rest = shown[:MAX_TAPS], shown[MAX_TAPS:]
     alike = grouped(rest, lambda choice: choice.order.split()[0]).values()

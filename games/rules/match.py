@@ -12,7 +12,7 @@ from games.rules.contract import ACCEPT, DONE, WITHDRAW, AnyTitle, Move, Setup, 
 from games.rules.record import BadRecord, Ending, Record, RecordedOrder
 from games.rules.refusal import BadSetting, Refusal
 from games.rules.registry import TITLES, at_version
-from games.rules.view import Prompt, View
+from games.rules.view import Choice, Prompt, View
 from games.rules.wording import listed, who, with_names
 
 MAX_ORDERS = 50
@@ -90,6 +90,10 @@ class Match:
     def legal(self) -> list[str]:
         return [] if self.to_move is None else [str(o) for o in self.title.legal(self.position)]
 
+    def out_of_turn(self, seat: int) -> Sequence[Choice]:
+        """What this seat may order whoever is to move."""
+        return () if self.to_move is None else self.title.out_of_turn(self.copy().position, seat)
+
     def view(self, latest: Sequence[Move] = ()) -> View:
         """Uses a copy, as `prompt` does: pictures are drawn later, and the position may change."""
         return self.title.view(self.copy().position, self.names, latest)
@@ -110,7 +114,7 @@ class Match:
         """
         draft, line, rest = _Draft(self.copy(), seat), "", list[str]()
         try:
-            if self.title.offered_by(self.position) != seat:
+            if self.title.offered_by(self.position) != seat and not self._needs_no_turn(lines):
                 self._check_turn(seat)
             for number, line in enumerate(_within_limits(lines), start=1):
                 orders = self.title.grammar.parse(line)
@@ -122,6 +126,11 @@ class Match:
             raise replace(self._explained(refusal, line), instead=instead) from None
         self.position = draft.outcome
         return draft.submission
+
+    def _needs_no_turn(self, lines: Sequence[str]) -> bool:
+        if self.to_move is None or not (lines and self.title.grammar.understands(lines[0])):
+            return False
+        return self.title.given_by(self.position, self.title.grammar.parse(lines[0])[0]) is not None
 
     def _mended(
         self, seat: int, draft: "_Draft", refusal: Refusal, rest: Sequence[str]
@@ -180,7 +189,13 @@ class Match:
     def _check_turn(self, seat: int, order: object = None, after: Sequence[str] = ()) -> None:
         mover = self.to_move
         offerer = None if mover is None else self.title.offered_by(self.position)
-        if offerer is not None and str(order) == WITHDRAW:
+        giver = (
+            None if mover is None or order is None else self.title.given_by(self.position, order)
+        )
+        if giver is not None:
+            if seat != giver:
+                raise Refusal("Powers", f"Only {who(giver)} can give that order.")
+        elif offerer is not None and str(order) == WITHDRAW:
             if seat != offerer:
                 raise Refusal("Offers", f"Only {who(offerer)} can withdraw this offer.")
         elif mover != seat:
@@ -204,6 +219,7 @@ class _Draft:
         self.outcome = trial.position
         self._trial, self._seat = trial, seat
         self._turn = trial.title.turn(trial.position)
+        self._began_in_turn = trial.to_move == seat
         self.good: list[str] = []
 
     def add(self, order: object, *, is_last: bool) -> None:
@@ -218,9 +234,10 @@ class _Draft:
         if self._is_new_turn:
             title.check_run_on(trial.position, order)
         turn, advice = title.turn(trial.position), title.advice(trial.position, order)
+        needs_no_turn = title.given_by(trial.position, order) is not None
         move = title.apply(trial.position, order)
         assert move.seat == seat
-        self._turn = turn
+        self._turn = self._turn if needs_no_turn else turn
         self.good.append(str(order))
         if trial.position is self.outcome:
             self.submission.moves.append(move)
@@ -244,7 +261,7 @@ class _Draft:
     def _is_done_needless(self) -> bool:
         """People end with "done" whether or not the game needs it."""
         mover = self._trial.to_move
-        if not self._is_new_turn and mover not in (None, self._seat):
+        if self._began_in_turn and not self._is_new_turn and mover not in (None, self._seat):
             self.submission.remarks.append(
                 f'Your "{DONE}" was not played, as someone must act before your turn can end.'
             )

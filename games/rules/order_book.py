@@ -75,7 +75,14 @@ class OrderBook:
     def play(self) -> Submission | None:
         """Play the first standing order that has a move for the seat whose turn it is."""
         mine = [each for each in self.placed if each.seat == self.match.to_move]
-        for placed in sorted(mine, key=lambda each: each.order.is_last_resort):
+        return self._play_first(sorted(mine, key=lambda each: each.order.is_last_resort))
+
+    def play_out_of_turn(self) -> Submission | None:
+        """Play the first standing order, of any seat, that needs no turn and is due."""
+        return self._play_first([each for each in self.placed if each.order.is_out_of_turn])
+
+    def _play_first(self, candidates: Sequence[Placed]) -> Submission | None:
+        for placed in candidates:
             submission, stopped = self._attempt(placed)
             if stopped:
                 self.stop(placed, stopped.why)

@@ -8,8 +8,11 @@ from games.rules.bus.version_1 import BusVersion1
 from games.rules.bus_cards import BusCards
 from games.rules.chesapeake import Chesapeake
 from games.rules.contract import AnyTitle
+from games.rules.off_the_rails import OffTheRails
+from games.rules.robber_barons import RobberBarons
+from games.rules.shikoku import Shikoku
 
-_ALL: list[AnyTitle] = [Bus(), BusCards(), Chesapeake()]
+_ALL: list[AnyTitle] = [Bus(), BusCards(), Chesapeake(), OffTheRails(), Shikoku(), RobberBarons()]
 
 TITLES = {title.slug: title for title in _ALL}
 

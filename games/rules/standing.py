@@ -39,6 +39,7 @@ class StandingOrder(ABC):
 
     fallbacks: tuple[tuple[str, ...], ...] = ()
     is_for_next_turn = False
+    is_out_of_turn = False  # If True, this is tried whoever is to move, and before their orders.
     is_last_resort = False  # If True, this is tried after the others, whenever it was set.
 
     @property
@@ -123,9 +124,8 @@ class WithFallback(StandingOrder):
         return ", else ".join([str(self.first), *map(", then ".join, self.fallbacks)])
 
     def __post_init__(self) -> None:
-        vars(self).update(
-            is_for_next_turn=self.first.is_for_next_turn, is_last_resort=self.first.is_last_resort
-        )
+        for trait in ("is_for_next_turn", "is_out_of_turn", "is_last_resort"):
+            vars(self)[trait] = getattr(self.first, trait)
 
     @property
     def subject(self) -> str:

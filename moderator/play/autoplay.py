@@ -59,6 +59,8 @@ class Autoplay:
         holder = self.holders[seat]
         if holder.kept_orders and (submission := self._after_offer(seat)):
             return submission, Source.STANDING_ORDER
+        if submission := self.book.play_out_of_turn():
+            return submission, Source.STANDING_ORDER
         if holder.is_bot:
             # Safe moves alone might never bring a game to its end.
             has_company = not all(each.is_bot for each in self.holders)

@@ -12,7 +12,7 @@ from pkgutil import resolve_name
 from types import ModuleType
 from typing import Any
 
-_WRAPPERS = "moderator.released.wrappers"
+_WRAPPERS, _CHESAPEAKE = "moderator.released.wrappers", "moderator.released.chesapeake"
 
 # "module" or "module:name", old and new.
 MOVED = {
@@ -23,6 +23,22 @@ MOVED = {
     "config.keeping.replays:check": "config.keeping.replays:rebuild",
     "config.keeping.tables": "config.keeping.rows",
     "games.management.commands.verify_ledger": "moderator.management.commands.verify_ledger",
+    "games.rules.chesapeake:Order": "games.rules.eighteen.orders:Order",
+    "games.rules.chesapeake:Position": f"{_CHESAPEAKE}:Position",
+    "games.rules.chesapeake.components": _CHESAPEAKE,
+    "games.rules.chesapeake.grammar": _CHESAPEAKE,
+    "games.rules.chesapeake.position:Position": f"{_CHESAPEAKE}:Position",
+    "games.rules.chesapeake.position:Step": "games.rules.eighteen.position:Stage",
+    "games.rules.chesapeake.site_log": "games.rules.eighteen.site.log",
+    **{
+        f"games.rules.chesapeake.{module}": f"games.rules.eighteen.{folder}{module}"
+        for folder, modules in {
+            "": "adjustments bot moves orders position privates rounds shares trace trains",
+            "steps.": "auction buying_trains emergency running stations stock_round track",
+            "show.": "clicking holdings_picture pictures prompts views",
+        }.items()
+        for module in modules.split()
+    },
     "moderator.addresses": "moderator.transport.addresses",
     "moderator.admin.leagues.overview:Deed": "moderator.admin.leagues.deeds:Deed",
     "moderator.admin.leagues.overview:act": "moderator.admin.leagues.deeds:act",
@@ -140,3 +156,5 @@ class _Importer(SourceFileLoader):
 
 def install() -> None:
     sys.meta_path.insert(0, _Importer)
+    for name in (_MODULES - MOVED.keys()) & sys.modules.keys():
+        vars(sys.modules[name])["__getattr__"] = partial(_read, name)

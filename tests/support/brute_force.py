@@ -55,7 +55,11 @@ def every_route(network, company, colour):
                 visit(walk, to, index)
         for piece in face.track:
             if entry in piece:
-                cross(walk._replace(hexes=(*walk.hexes, to.name)), to, sum(piece) - entry)
+                cross(
+                    walk._replace(hexes=(*walk.hexes, f"({to.name})" if face.stops else to.name)),
+                    to,
+                    sum(piece) - entry,
+                )
 
     for at in network.atlas.hexes.values():
         for index in range(len(network.face(at).stops)):

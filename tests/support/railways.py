@@ -1,8 +1,12 @@
 """Positions of 18Chesapeake that several tests start from."""
 
-from games.rules.chesapeake.position import CompanyTurn, Round
+from games.rules.eighteen.position import CompanyTurn, Round
+from games.rules.eighteen.title import RailwayTitle
 from games.rules.rails.network import Station
+from games.rules.registry import TITLES
 from tests.support.records import Table
+
+RAILWAYS = {slug: title for slug, title in TITLES.items() if isinstance(title, RailwayTitle)}
 
 HEADER = "title: 18chesapeake\nplayers: Ann, Ben, Cy\nvanderbilt: C&A\n\n"
 

@@ -1,89 +1,86 @@
-"""18Chesapeake, by Scott Petersen. The rules as enforced are in rules.md.
-
-Each chapter of the rules has its file: `auction`, `stock_round` and `shares`, `operating_round`
-with `track`, `stations`, `running`, `buying_trains` and `emergency`, then `trains`, `privates` and
-`rounds`. `guide` gathers what mails show and players plan with. The map, routes and market
-that any 18xx title would need are in `games.rules.rails`.
-"""
+"""18Chesapeake, by Scott Petersen. The rules as enforced are in rules.md."""
 
 from collections.abc import Sequence
+from dataclasses import replace
+from random import Random
+from typing import Any
 
-from games.rules.chesapeake import (
-    bot,
-    clicking,
-    glosses,
-    moves,
-    prompts,
-    rounds,
-    site_export,
-    standing_orders,
-    trace,
-    views,
-)
-from games.rules.chesapeake.adjustments import ADJUSTMENTS
-from games.rules.chesapeake.grammar import GRAMMAR
-from games.rules.chesapeake.guide import ChesapeakeGuide
-from games.rules.chesapeake.orders import Order
-from games.rules.chesapeake.position import Position
-from games.rules.contract import Option, Title
-from games.rules.standing import StandingOrder
+from games.rules.chesapeake import steps
+from games.rules.contract import Option
+from games.rules.eighteen.design import Design
+from games.rules.eighteen.position import NO_RANKING
+from games.rules.eighteen.powers import FreePresidency, FreeShare
+from games.rules.eighteen.site.log import Action, draws
+from games.rules.eighteen.steps.auction import Bidding
+from games.rules.eighteen.steps.ending_turn import EndingTurn
+from games.rules.eighteen.steps.stations import TileAndStation
+from games.rules.eighteen.steps.stock_round import Buying, Passing
+from games.rules.eighteen.steps.usual import design_in
+from games.rules.eighteen.title import RANKING_OFF, RailwayTitle
+from games.rules.record import Settings
+from games.rules.refusal import BadSetting
+from games.rules.wording import listed
+
+VANDERBILT, SELLING = "vanderbilt", "selling"
 
 
-class Chesapeake(Title[Position, Order]):
+def design_with(*packages: str) -> Design:
+    """What this title shares with those that are played on its map."""
+    powers = (
+        steps.PairOfTiles("P2", ("H2", "I3")),
+        steps.PairOfTiles("P3", ("F4", "G5")),
+        TileAndStation("P4", ("D2",)),
+        FreeShare("P5", "B&O"),
+    )
+    design = replace(design_in(__name__, *packages), powers=powers)
+    return design.with_step(Bidding, steps.LeadingBids(unit=5))
+
+
+class Chesapeake(RailwayTitle):
     slug = "18chesapeake"
-    name = "18Chesapeake"
+    name = site_title = "18Chesapeake"
     pitch = "Start railways, trade their shares and race for better trains. A classic first 18xx."
     credit = "This game is by Scott Petersen, published by All-Aboard Games."
-    seat_counts = range(2, 7)
-    rules_version = 1
-    setting_names = ("vanderbilt", "selling", rounds.NO_RANKING)
-    options = (
-        Option("selling", rounds.AFTER_OPERATING, "No sales until a company has operated"),
-        Option(rounds.NO_RANKING, "yes", "No ranking of tiles and stations"),
+    setting_names: tuple[str, ...] = (VANDERBILT, SELLING, NO_RANKING)
+    options: tuple[Option, ...] = (
+        Option(SELLING, "after-operating", "No sales until a company has operated"),
+        RANKING_OFF,
     )
-    score_name = "Net worth"
-    standing_order_examples = standing_orders.EXAMPLES
-    never_suggested = ("bankrupt", "accept")
-    adjustments = ADJUSTMENTS
-    guide = ChesapeakeGuide()
-    position_type = Position
-    grammar = GRAMMAR
 
-    deal = staticmethod(rounds.deal)
-    set_up = staticmethod(rounds.set_up)
-    legal = staticmethod(moves.legal)
-    apply = staticmethod(moves.apply)
-    forced = staticmethod(moves.forced)
-    bot = staticmethod(bot.choose)
-    result = staticmethod(rounds.result)
-    view = staticmethod(views.view)
-    prompt = staticmethod(prompts.prompt)
-    clicks = staticmethod(clicking.menu)
-    names = staticmethod(glosses.names)
-    standing_glosses = staticmethod(glosses.standing_glosses)
-    glosses = staticmethod(glosses.glosses)
-    state = staticmethod(trace.state)
-    hints = staticmethod(trace.hints)
-    check_run_on = staticmethod(moves.check_run_on)
-    as_run_on = staticmethod(moves.as_run_on)
-    offered_by = staticmethod(moves.offered_by)
-    advice = staticmethod(moves.advice)
-    is_interlude = staticmethod(standing_orders.is_interlude)
-    suggest_standing_order = staticmethod(standing_orders.suggestion)
-    safe_move = staticmethod(standing_orders.safe_move)
-    read_export = staticmethod(site_export.read)
+    def whole_design(self) -> Design:
+        design = design_with().with_step(Passing, steps.EndingWithAPurchase())
+        return design.with_step(EndingTurn, EndingTurn(), steps.Exporting(("2", "3", "4")))
 
-    def to_move(self, position: Position) -> int | None:
-        return position.to_move
+    def design(self, seats: int, settings: Settings) -> Design:
+        design, drawn = self.box, settings[VANDERBILT]
+        design = replace(design, powers=(*design.powers, FreePresidency("P6", drawn)))
+        if SELLING in settings:
+            design = replace(design, sale_limits=(steps.only_after_operating,))
+        if seats > 2:
+            return design
+        charters = {
+            name: charter if name == drawn else replace(charter, presidents_share=30)
+            for name, charter in design.charters.items()
+        }
+        buying = steps.BuyingWithTwo(design.step(Buying).brown_from)
+        return replace(design, charters=charters).with_step(Buying, buying)
 
-    def turn(self, position: Position) -> object:
-        return position.turns
+    def deal(self, settings: Settings, chance: Random | None) -> Settings:
+        names = list(self.box.charters)
+        if VANDERBILT not in settings:
+            if chance is None:
+                problem = 'The header needs a "vanderbilt:" line, with P6\'s company.'
+                raise BadSetting(VANDERBILT, problem)
+            return {**settings, VANDERBILT: chance.choice(names)}
+        written = settings[VANDERBILT].upper().replace(" ", "")
+        for name in names:
+            if written in (name, name.replace("&", "")):
+                return {**settings, VANDERBILT: name}
+        raise BadSetting(VANDERBILT, f'"vanderbilt:" takes {listed(names, "or")}.')
 
-    def stage(self, position: Position) -> object:
-        return position.round.value, position.stock_rounds
-
-    def facts(self, position: Position, names: Sequence[str]) -> dict[str, object]:
-        return super().facts(position, names) | trace.facts(position)
-
-    def read_standing_order(self, text: str) -> StandingOrder:
-        return standing_orders.read(self, text)
+    def site_settings(self, game: dict[str, Any], actions: Sequence[Action]) -> Settings:
+        """The first company to get a par, or else the one that the site draws from the seed."""
+        names = list(self.box.charters)
+        pars = (each["corporation"] for each in actions if each["type"] == "par")
+        first = next((name for name in pars if name in names), None)
+        return {VANDERBILT: first or names[next(draws(game)) % len(names)]}

@@ -41,10 +41,18 @@ class State:
 
     def after(self, order: object) -> "State | None":
         """None if the order is illegal."""
-        if order not in self._after and not self.is_closed and len(self._tried) < MOST_TRIALS:
+        if order not in self._after and self._may_give(order) and len(self._tried) < MOST_TRIALS:
             self._tried.append(order)
             self._after[order] = self._play(order)
         return self._after.get(order)
+
+    def _may_give(self, order: object) -> bool:
+        giver = self.match.title.given_by(self.match.position, order) if self._is_readable else None
+        return not self.is_closed if giver is None else giver == self.seat
+
+    @property
+    def _is_readable(self) -> bool:
+        return self.match.to_move is not None and not (self.move and self.move.revealed)
 
     def _play(self, order: object) -> "State | None":
         title, match = self.match.title, self.match.copy()
@@ -70,7 +78,11 @@ class State:
     def glosses(self) -> list[Gloss]:
         title, position = self.match.title, self.match.position
         standing = title.standing_glosses(position, self.seat, self.said)
-        return [*standing, *([] if self.is_closed else title.glosses(position, self.said))]
+        found = [*standing, *([] if self.is_closed else title.glosses(position, self.said))]
+        any_time = (
+            title.out_of_turn_glosses(position, self.seat, self.said) if self._is_readable else ()
+        )
+        return found + [gloss for gloss in any_time if all(gloss.order != g.order for g in found)]
 
     @cached_property
     def possible(self) -> list[Gloss]:

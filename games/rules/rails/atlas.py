@@ -3,13 +3,20 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from itertools import count
+from itertools import count, pairwise
 from typing import Any
 
-from games.rules.rails.tiles import SIDES, Face, Stop, StopKind, opposite, piece
-
-# Columns and rows to the neighbour on each side.
-_STEPS = ((0, 2), (-1, 1), (-1, -1), (0, -2), (1, -1), (1, 1))
+from games.rules.rails.tiles import (
+    COLOURS,
+    FLAT,
+    POINTY,
+    Compass,
+    Face,
+    Stop,
+    StopKind,
+    opposite,
+    piece,
+)
 
 
 @dataclass(eq=False)
@@ -26,10 +33,17 @@ class Hex:
     side_to: dict[str, int] = field(default_factory=dict)  # By the neighbour's name.
     border_bits: list[int] = field(default_factory=lambda: [0] * 6)
     stop_bits: list[int] = field(default_factory=list)
+    walls: frozenset[int] = frozenset()  # Closed sides that are marked on the map.
+    is_port: bool = False
+
+    @cached_property
+    def passing(self) -> str:
+        """How a route names it when it does not stop. Brackets tell the way round a city."""
+        return f"({self.name})" if self.printed.stops and self.printed.track else self.name
 
     @property
     def grid(self) -> tuple[int, int]:
-        """Its column, from 0, and its row, from 1."""
+        """Its letter, from 0, and its number, from 1."""
         return ord(self.name[0]) - ord("A"), int(self.name[1:])
 
     def __str__(self) -> str:
@@ -42,6 +56,7 @@ class Tile:
     count: int | None  # None for an unlimited supply.
     upgrades: Sequence[str]
     faces: Sequence[Face]  # By rotation.
+    only_with: str = ""  # The private that alone can lay it.
 
     @cached_property
     def canonical(self) -> list[Face]:
@@ -51,14 +66,22 @@ class Tile:
 
 class Atlas:
     def __init__(self, data: dict[str, Any]) -> None:
-        self.hexes = {name: _hex(name, facts) for name, facts in data["hexes"].items()}
-        self.tiles = {name: _tile(name, facts) for name, facts in data["tiles"].items()}
+        self.compass = compass = POINTY if data.get("hex_shape") == "pointy-topped" else FLAT
+        self.hexes = {name: _hex(name, facts, compass) for name, facts in data["hexes"].items()}
+        self.tiles = {name: _tile(name, facts, compass) for name, facts in data["tiles"].items()}
+        self.on_routes = self.hexes | {at.passing: at for at in self.hexes.values()}
+        stops = (stop for facts in data["hexes"].values() for stop in facts.get("stops", ()))
+        # The columns of the red areas' revenues, as they are printed.
+        self.rates: list[str] = next(
+            (list(stop["revenue"]) for stop in stops if isinstance(stop["revenue"], dict)), []
+        )
         bits = (1 << index for index in count())
         by_grid = {each.grid: each for each in self.hexes.values()}
         for (column, row), here in by_grid.items():
-            for side, (columns, rows) in enumerate(_STEPS):
+            for side, (columns, rows) in enumerate(compass.steps):
                 if there := by_grid.get((column + columns, row + rows)):
-                    here.neighbours[side], here.side_to[there.name] = there, side
+                    here.neighbours[side] = there
+                    here.side_to |= {there.name: side, there.passing: side}
                     here.border_bits[side] = there.border_bits[opposite(side)] or next(bits)
         self.borders = next(bits) - 1  # This mask has the bit of every border.
         areas: dict[str, int] = {}
@@ -70,28 +93,36 @@ class Atlas:
         self.bit_count = next(bits).bit_length()
 
 
-def _sides(names: Sequence[str]) -> tuple[int, ...]:
-    return tuple(SIDES.index(name) for name in names)
+def _sides(names: Sequence[str], compass: Compass) -> tuple[int, ...]:
+    return tuple(map(compass.sides.index, names))
 
 
-def _stop(facts: dict[str, Any]) -> Stop:
-    kind, sides = StopKind(facts["kind"]), _sides(facts["sides"])
-    return Stop(kind, facts["revenue"], sides, facts.get("slots", 0), facts.get("area", ""))
+def _stop(facts: dict[str, Any], compass: Compass) -> Stop:
+    kind, sides = StopKind(facts["kind"]), _sides(facts["sides"], compass)
+    if isinstance(revenue := facts["revenue"], dict):
+        for before, colour in pairwise(COLOURS[1:]):  # A revenue holds until the next is printed.
+            revenue = {colour: revenue[before]} | revenue
+    return Stop(kind, revenue, sides, facts.get("slots", 0), facts.get("area", ""))
 
 
-def _face(facts: dict[str, Any], tile: str = "") -> Face:
-    stops = tuple(map(_stop, facts.get("stops", ())))
-    track = frozenset(piece(*_sides(pair)) for pair in facts.get("track", ()))
-    return Face(facts["colour"], stops, track, facts.get("label", ""), tile)
+def _face(facts: dict[str, Any], compass: Compass, tile: str = "") -> Face:
+    stops = tuple(_stop(stop, compass) for stop in facts.get("stops", ()))
+    track = frozenset(piece(*_sides(pair, compass)) for pair in facts.get("track", ()))
+    label, cost = facts.get("label", ""), facts.get("cost", 0)
+    return Face(facts["colour"], stops, track, label, tile, cost=cost, compass=compass)
 
 
-def _hex(name: str, facts: dict[str, Any]) -> Hex:
-    printed = _face(facts)
+def _hex(name: str, facts: dict[str, Any], compass: Compass) -> Hex:
+    printed = _face(facts, compass)
     place = facts.get("name") or next((stop.area for stop in printed.stops), "")
-    closed = frozenset(_sides(facts.get("closed_sides", ())))
-    return Hex(name, place, printed, facts.get("terrain", ""), facts.get("cost", 0), closed)
+    closed, walls = (
+        frozenset(_sides(facts.get(key, ()), compass))
+        for key in ("closed_sides", "impassable_sides")
+    )
+    terrain, is_port = facts.get("terrain", ""), facts.get("port", False)
+    return Hex(name, place, printed, terrain, printed.cost, closed, walls=walls, is_port=is_port)
 
 
-def _tile(name: str, facts: dict[str, Any]) -> Tile:
-    faces = [_face(facts, name).rotated(steps) for steps in range(6)]
-    return Tile(name, facts["count"], facts["upgrades"], faces)
+def _tile(name: str, facts: dict[str, Any], compass: Compass) -> Tile:
+    faces = [_face(facts, compass, name).rotated(steps) for steps in range(6)]
+    return Tile(name, facts["count"], facts["upgrades"], faces, facts.get("only_with", ""))

@@ -10,9 +10,11 @@ border the search divides: one train keeps off that border, or it uses it and al
 
 from bisect import bisect_left
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from functools import cache
-from itertools import combinations
+from itertools import combinations, repeat
+from typing import NamedTuple
 
 from games.rules.rails.routes import Node, Route, Surveyor, bit
 
@@ -21,38 +23,54 @@ Step = tuple[Node, int, int]  # Where a leg ends, the bits that it takes, and wh
 _IDLE = 0
 
 
-def best_routes(surveyor: Surveyor, lengths: Sequence[int]) -> list[Route | None]:
+class Reach(NamedTuple):
+    """What the search needs to know of a train."""
+
+    stops: int
+    rate: str  # This sets what red areas pay it.
+
+
+def best_routes(
+    surveyor: Surveyor, lengths: Sequence[int], rates: Sequence[str] = ()
+) -> list[Route | None]:
     """A route for each train, given the most stops that it may visit. None leaves it idle."""
-    if not lengths:
-        return []
-    catalogue = Catalogue(surveyor, max(lengths))
-    choices = {length: catalogue.sorted(length) for length in set(lengths)}
-    search = _Search(surveyor.network.atlas.borders, catalogue.shift, len(lengths))
-    search.divide([choices[length] for length in lengths])
-    return [catalogue.unpacked(packed) if packed else None for packed in search.best]
+    fleet = list(map(Reach, lengths, rates or repeat(surveyor.colour)))
+    catalogues, atlas = _catalogues(surveyor, fleet), surveyor.network.atlas
+    choices = {train: catalogues[train.rate].sorted(train.stops) for train in set(fleet)}
+    search = _Search(atlas.borders, atlas.bit_count, len(fleet))
+    search.divide([choices[train] for train in fleet])
+    return [
+        catalogues[train.rate].unpacked(packed) if packed else None
+        for train, packed in zip(fleet, search.best, strict=True)
+    ]
 
 
 def best_revenues(
-    surveyor: Surveyor, fleets: Sequence[Sequence[int]], at_least: Sequence[int]
+    surveyor: Surveyor, fleets: Sequence[Sequence[Reach]], at_least: Sequence[int]
 ) -> list[int]:
     """What each of these sets of trains would earn at best. Routes are listed once for them all.
 
     `at_least` has a revenue that each is known to reach, which spares most of the search.
     """
-    lengths = {length for fleet in fleets for length in fleet}
-    catalogue = Catalogue(surveyor, max(lengths, default=0))
-    routes = {length: catalogue.listed(length) for length in lengths}
-    tops = {length: max(routes[length]) >> catalogue.shift for length in lengths}
+    trains, atlas = {train for fleet in fleets for train in fleet}, surveyor.network.atlas
+    catalogues, shift = _catalogues(surveyor, trains), atlas.bit_count
+    routes = {train: catalogues[train.rate].listed(train.stops) for train in trains}
+    tops = {train: max(routes[train]) >> shift for train in trains}
     revenues = []
     for fleet, least in zip(fleets, at_least, strict=True):
         # As in `divide`, but before sorting, which would otherwise take the most time.
-        slack = sum(tops[length] for length in fleet) - least
-        floors = {length: (tops[length] - slack + 1) << catalogue.shift for length in fleet}
-        useful = {n: sorted([r for r in routes[n] if r >= floor]) for n, floor in floors.items()}
-        search = _Search(surveyor.network.atlas.borders, catalogue.shift, len(fleet), least)
-        search.divide([useful[length] for length in fleet])
+        slack = sum(tops[train] for train in fleet) - least
+        floors = {train: (tops[train] - slack + 1) << shift for train in fleet}
+        useful = {t: sorted([r for r in routes[t] if r >= floor]) for t, floor in floors.items()}
+        search = _Search(atlas.borders, shift, len(fleet), least)
+        search.divide([useful[train] for train in fleet])
         revenues.append(search.total)
     return revenues
+
+
+def _catalogues(surveyor: Surveyor, trains: Iterable[Reach]) -> "dict[str, Catalogue]":
+    longest = {train.rate: train.stops for train in sorted(trains)}
+    return {rate: Catalogue(replace(surveyor, colour=rate), n) for rate, n in longest.items()}
 
 
 class Catalogue:

@@ -3,18 +3,46 @@
 import textwrap
 from collections.abc import Sequence
 from functools import cache
+from typing import NamedTuple
 
 from games.rules.drawing import WHITE, Point, placed, tag, text
 from games.rules.rails import tile_picture
 from games.rules.rails.atlas import Hex
-from games.rules.rails.tile_picture import APOTHEM, GROUNDS, RADIUS, SLOT, polar
-from games.rules.rails.tiles import Face, StopKind
+from games.rules.rails.tile_picture import APOTHEM, GROUNDS, RADIUS, SLOT, polar, towards
+from games.rules.rails.tiles import FLAT, POINTY, Face, StopKind
+
+
+class _Places(NamedTuple):
+    """Where writing may go, the favourite first."""
+
+    name: Point
+    values: Sequence[Point]
+    notes: Sequence[Point]
+    margins: Sequence[Point]
+    rows: Sequence[Point]
+    costs: Sequence[Point]
+
 
 _TOP, _SIDE = APOTHEM - 12, RADIUS - 17
-# The places to try, the favourite first. The top left corner is for the hex's own name.
-_CORNERS: list[Point] = [(23, -_TOP), (-_SIDE, 0), (_SIDE, 0), (22, _TOP), (-22, _TOP)]
-_MARGINS: list[Point] = [(_SIDE, 0), (-_SIDE, 0), (22, _TOP), (-22, _TOP)]
-_ROWS: list[Point] = [(0, 29), (0, 36), (0, _TOP), (0, 18), (0, -26), (0, 0), (0, -12)]
+_LOWER = [(22, _TOP), (-22, _TOP)]
+_PLACES = {
+    FLAT: _Places(
+        (-32, -_TOP),
+        [(23, -_TOP), (-_SIDE, 0), (_SIDE, 0), *_LOWER, (0, -_TOP)],
+        [(-_SIDE, 0), (_SIDE, 0), *_LOWER],
+        [(_SIDE, 0), (-_SIDE, 0), *_LOWER],
+        [(0, 29), (0, 36), (0, _TOP), (0, 18), (0, -26), (0, 0), (0, -12)],
+        [(0, 6), (40, 0), (-40, 0), (19, 36), (-19, -18)],
+    ),
+    POINTY: _Places(
+        (-13, -44),
+        [(36, -21), (-36, -21), (0, 46), (36, 21), (-36, 21)],
+        [(-38, -20), (38, -20), (0, 47), (38, 20), (-38, 20)],
+        [(39, -20), (-39, -20), (0, 48), (39, 21), (-39, 21)],
+        [(0, 27), (0, 33), (0, 18), (0, -25), (0, 0), (0, -12)],
+        [(0, 6), (37, -8), (-37, -8), (0, 40)],
+    ),
+}
 
 _TERRAIN = {
     "mountain": tag("path", d="M-10 6 -3 -7 1 0 4 -4 10 6Z", fill="#8a6a4a"),
@@ -26,6 +54,16 @@ _TERRAIN = {
         stroke_width=2,
     ),
 }
+_TERRAIN["water and mountain"] = "".join(
+    placed((x, 0), _TERRAIN[kind]) for x, kind in ((-12, "water"), (12, "mountain"))
+)
+_ANCHOR = tag(
+    "path",
+    d="M0 -8V8M-4 -4H4M-8 2Q-6 8 0 8T8 2",
+    fill="none",
+    stroke="#1f4fa0",
+    stroke_width=2.5,
+)
 
 
 class _Room:
@@ -34,7 +72,7 @@ class _Room:
     def __init__(self, face: Face) -> None:
         # Where track meets a side matters most, since that is what shows a connection.
         self._points = [(point, 1.0) for point in tile_picture.track_points(face)]
-        self._points += [(polar(60 * side, APOTHEM - 5), 6) for side in face.exits]
+        self._points += [(towards(face.compass, side, APOTHEM - 5), 6) for side in face.exits]
         stops = zip(face.stops, tile_picture.stop_points(face), strict=True)
         for stop, centre in stops:
             if stop.kind is StopKind.TOWN:
@@ -66,35 +104,38 @@ class _Room:
 
 
 @cache
-def lettering(at: Hex, face: Face, colour: str, note: str) -> str:
+def lettering(at: Hex, face: Face, colour: str, note: str, currency: str = "$") -> str:
     """Draws the writing on a hex. `colour` is the phase's, which sets what red areas pay."""
     room, halo = _Room(face), GROUNDS[face.colour] if face.exits else ""
-    size = 18 if len(at.name) < 3 else 16
-    parts = [text((-32, -_TOP), at.name, size, fill="#39434d", bold=True, halo=halo)]
-    room.reserve((-20, -_TOP), 26, 14)
+    size, places = 18 if len(at.name) < 3 else 16, _PLACES[face.compass]
+    parts = [text(places.name, at.name, size, fill="#39434d", bold=True, halo=halo)]
+    room.reserve((places.name[0] + 12, places.name[1]), 26, 14)
     pays = max((stop.pays(colour) for stop in face.stops), default=0)
     if pays and face.stops[0].kind is StopKind.OFFBOARD:
         parts.append(tile_picture.value(room.claim([(0, -10)], 44, 26), pays, 24))
         pays = 0
     if lines := textwrap.wrap(at.place, 15):
-        rows = [(x, y) for x, y in _ROWS if len(lines) == 1 or y < _TOP]
+        rows = [(x, y) for x, y in places.rows if len(lines) == 1 or y < _TOP]
         rows = [(0, 15), *rows] if face.colour == "red" and len(lines) == 1 else rows
         x, y = room.claim(rows, 6.6 * max(map(len, lines)), 14 * len(lines) - 2)
         for index, line in enumerate(lines):
             spot = (x, y + 14 * index - 7 * (len(lines) - 1))
             parts.append(text(spot, line, 15, anchor="middle", halo=halo and WHITE))
     if pays:
-        parts.append(tile_picture.value(room.claim([*_CORNERS, (0, -_TOP)], 26, 18), pays))
-    if at.cost and not face.tile:
-        x, y = room.claim([(0, 6), (40, 0), (-40, 0), (19, 36), (-19, -18)], 26, 30)
-        parts.append(placed((x, y - 9), _TERRAIN[at.terrain]))
-        parts.append(text((x, y + 8), f"${at.cost}", 16, anchor="middle"))
+        parts.append(tile_picture.value(room.claim(places.values, 26, 18), pays))
+    if face.cost:
+        x, y = room.claim(places.costs, 26, 30)
+        parts.append(placed((x, y - 9), _TERRAIN.get(at.terrain, "")))
+        price = f"{currency}{face.cost}"
+        parts.append(text((x, y + 8), price, 16, anchor="middle", halo=face.tile and halo))
+    if at.is_port and not face.tile:
+        parts.append(placed(room.claim(places.values, 18, 18), _ANCHOR))
     if note:
-        spot = room.claim(_CORNERS[1:], 20, 16)
+        spot = room.claim(places.notes, 20, 16)
         parts.append(text(spot, note, 19, fill="#9c2f24", anchor="middle", bold=True))
     for words, bold in ((face.label, True), (face.tile, False)):
         width = 8 * len(words)
         # The label and the tile number are left out if the hex is crowded.
-        if words and (free := [c for c in _MARGINS if not room.price(c, width, 10)]):
+        if words and (free := [c for c in places.margins if not room.price(c, width, 10)]):
             parts.append(text(room.claim(free, width, 10), words, 14, anchor="middle", bold=bold))
     return "".join(parts)

@@ -23,13 +23,16 @@ def draw(
     width = (WIDTH - 24) / columns
     size = min(23, width * 0.42)
     parts, top = [text((14, 26), "Stock market", 26, bold=True)], 50.0
+    zones = _zones(market)
     for row, prices in enumerate(market.rows):
         deepest = max((len(stack) for cell, stack in stacks.items() if cell[0] == row), default=0)
         height = 36 + _MARKER * deepest
         for column, price in enumerate(prices[:columns]):
+            if not price:
+                continue
             cell, x = (row, column), 12 + (column + 0.5) * width
             is_par = cell in market.par_cells.values()
-            fill = "#fbe56b" if cell in market.yellow else "#d5e8fa" if is_par else WHITE
+            fill = next((fill for cells, fill, _ in zones if cell in cells), WHITE)
             centre = (x, top + height / 2)
             parts.append(box(centre, width, height, 0, fill=fill, stroke=RULE, stroke_width=2))
             parts.append(text((x, top + 17), price, size, anchor="middle", bold=is_par))
@@ -41,9 +44,20 @@ def draw(
                     text(at, mark.name, size * 0.9, fill=mark.lettering, anchor="middle", bold=True)
                 )
         top += height
-    keys = (("#d5e8fa", "par values"), ("#fbe56b", "outside the certificate limit"))
-    for index, (fill, meaning) in enumerate(keys):
-        y = top - 52 + 32 * index
+    for index, (_, fill, meaning) in enumerate(zones):
+        y = top + 12 - 32 * (len(zones) - index)
         parts.append(box((490, y), 24, 22, 3, fill=fill, stroke=RULE, stroke_width=2))
         parts.append(text((510, y), meaning, 22, fill=MUTED))
     return drawing.document(top + 14, description, drawing.strip(0, top + 14, *parts))
+
+
+def _zones(market: Market) -> list[tuple[Collection[Cell], str, str]]:
+    """The cells, colour and meaning of each zone that this market has."""
+    zones = [
+        (market.par_cells.values(), "#d5e8fa", "par values"),
+        (market.yellow, "#fbe56b", "outside the certificate limit"),
+        (market.orange, "#f7b267", "and may be held above 60%"),
+        (market.brown, "#c9a27e", "and several bought at once"),
+        (market.closing, "#e9867a", f"{max(map(max, market.rows))} ends the game"),
+    ]
+    return [zone for zone in zones if zone[0]]

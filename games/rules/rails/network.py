@@ -88,16 +88,17 @@ class Network:
         if there is None:
             return []
         face, entry = self.face(there), opposite(side)
-        stop = face.stop_at[entry]
-        if stop is None:
-            return [(there, way, there.border_bits[way]) for way in face.ways[entry]]
+        found: list[tuple[Hex, int | None, int]]
+        found = [(there, way, there.border_bits[way]) for way in face.ways[entry]]
+        if (stop := face.stop_at[entry]) is None:
+            return found
         visit = there.stop_bits[stop]
         if there.name in self.stations and company in self.occupants(there, face, stop):
-            return [(there, None, visit)]
-        if not self.may_pass(there, face, stop, company):
-            return []
-        ways = [way for way in face.stops[stop].sides if way != entry]
-        return [(there, way, visit | there.border_bits[way]) for way in ways]
+            found.append((there, None, visit))
+        elif self.may_pass(there, face, stop, company):
+            ways = [way for way in face.stops[stop].sides if way != entry]
+            found += [(there, way, visit | there.border_bits[way]) for way in ways]
+        return found
 
 
 @cache
@@ -115,6 +116,6 @@ def follows(atlas: Atlas, old: Face, new: Face) -> bool:
     """Whether `new` is the right kind of tile to replace `old`, ignoring rotation."""
     if old.tile:
         return new.tile in atlas.tiles[old.tile].upgrades
-    next_colour = {"white": "yellow", "yellow": "green"}.get(old.colour)
+    next_colour = {"white": "yellow", "yellow": "green", "green": "brown"}.get(old.colour)
     same_stops = [stop.kind for stop in old.stops] == [stop.kind for stop in new.stops]
     return new.colour == next_colour and same_stops and new.label == old.label

@@ -44,13 +44,13 @@ class Surveyor:
         has_station = False
         entry: int | None = None
         for index, name in enumerate(names):
-            at = network.atlas.hexes[name]
+            at = network.atlas.on_routes[name]
             face = network.face(at)
             exit_ = at.side_to.get(names[index + 1]) if index < last else None
             if index < last and exit_ is None:
                 raise Refusal("Routes follow track", f"{name} is not next to {names[index + 1]}.")
             stop = face.stop_at[exit_ or 0] if entry is None else face.stop_at[entry]
-            if stop is None:
+            if stop is None or name != at.name:
                 if entry is None or exit_ not in face.ways[entry]:
                     raise _no_track(names, index)
             else:
@@ -87,11 +87,10 @@ class Surveyor:
         if there is None or used & border:
             return
         face, entry = self.network.face(there), opposite(side)
-        hexes, used = (*hexes, there.name), used | border
         if (stop := face.stop_at[entry]) is not None:
-            yield Leg((there, stop), hexes, used)
+            yield Leg((there, stop), (*hexes, there.name), used | border)
         for way in face.ways[entry]:
-            yield from self.legs_out(there, way, hexes, used)
+            yield from self.legs_out(there, way, (*hexes, there.passing), used | border)
 
     def has_route(self) -> bool:
         return any(
@@ -107,7 +106,7 @@ class Surveyor:
         Places with no stop may be named too, to say which way to go.
         """
         for name in places[0]:
-            at = self.network.atlas.hexes[name]
+            at = self.network.atlas.on_routes[name]
             for stop in range(len(self.network.face(at).stops)):
                 yield from self._through((at, stop), places[1:], (name,), bit((at, stop)))
 

@@ -7,7 +7,7 @@ from functools import cache
 from itertools import product
 
 from games.rules.drawing import INK, WHITE, Point, box, disc, stroke, tag, text
-from games.rules.rails.tiles import Face, StopKind
+from games.rules.rails.tiles import Compass, Face, StopKind
 
 RADIUS = 62.0  # To a corner.
 APOTHEM = RADIUS * math.sqrt(3) / 2  # To a side.
@@ -43,20 +43,24 @@ def polar(degrees: float, distance: float) -> Point:
     return -math.sin(angle) * distance, math.cos(angle) * distance
 
 
-def outline(scale: float = 1, **style: object) -> str:
-    corners = (polar(30 + 60 * index, RADIUS * scale) for index in range(6))
+def towards(compass: Compass, side: float, distance: float = APOTHEM) -> Point:
+    return polar(60 * side + compass.tilt, distance)
+
+
+def outline(scale: float = 1, *, tilt: int = 0, **style: object) -> str:
+    corners = (polar(tilt + 30 + 60 * index, RADIUS * scale) for index in range(6))
     return tag("polygon", points=" ".join(f"{x:.1f},{y:.1f}" for x, y in corners), **style)
 
 
-def _controls(one: int, other: int) -> list[Point]:
+def _controls(face: Face, one: int, other: int) -> list[Point]:
     handle = APOTHEM * (1 - _HANDLES[min((one - other) % 6, (other - one) % 6)])
     reaches = ((one, APOTHEM), (one, handle), (other, handle), (other, APOTHEM))
-    return [polar(60 * side, reach) for side, reach in reaches]
+    return [towards(face.compass, side, reach) for side, reach in reaches]
 
 
-def _along(one: int, other: int, t: float) -> Point:
+def _along(face: Face, one: int, other: int, t: float) -> Point:
     weights = ((1 - t) ** 3, 3 * t * (1 - t) ** 2, 3 * t**2 * (1 - t), t**3)
-    terms = [(w * x, w * y) for w, (x, y) in zip(weights, _controls(one, other), strict=True)]
+    terms = [(w * x, w * y) for w, (x, y) in zip(weights, _controls(face, one, other), strict=True)]
     return sum(x for x, _ in terms), sum(y for _, y in terms)
 
 
@@ -66,11 +70,11 @@ def stop_points(face: Face) -> list[Point]:
     if len(face.stops) == 2 and not face.exits:
         return [(-15, 4), (15, -4)]
     if len(face.stops) == 2 and len(face.exits) == 2:
-        return [polar(60 * stop.sides[0], APOTHEM * 0.53) for stop in face.stops]
+        return [towards(face.compass, stop.sides[0], APOTHEM * 0.53) for stop in face.stops]
     if len(face.stops) == 2:
         (a, b), (c, d) = (stop.sides for stop in face.stops)
         steps = [n / 20 for n in range(4, 17)]
-        ours, theirs = ({t: _along(*ends, t) for t in steps} for ends in ((a, b), (c, d)))
+        ours, theirs = ({t: _along(face, *ends, t) for t in steps} for ends in ((a, b), (c, d)))
 
         def merit(pair: tuple[float, float]) -> float:
             one, other = ours[pair[0]], theirs[pair[1]]
@@ -82,7 +86,7 @@ def stop_points(face: Face) -> list[Point]:
         first, second = max(product(steps, steps), key=merit)
         return [ours[first], theirs[second]]
     return [
-        _along(stop.sides[0], stop.sides[1], 0.5)
+        _along(face, stop.sides[0], stop.sides[1], 0.5)
         if stop.kind is StopKind.TOWN and len(stop.sides) == 2
         else (0, 0)
         for stop in face.stops
@@ -108,21 +112,32 @@ def track_points(face: Face) -> list[Point]:
             curves.append((stop.sides[0], stop.sides[1]))
             continue
         steps = range(4 if stop.kind is StopKind.OFFBOARD else 10)
-        for ex, ey in (polar(60 * side, APOTHEM) for side in stop.sides):
+        for ex, ey in (towards(face.compass, side) for side in stop.sides):
             points += [(ex + (x - ex) * n / 10, ey + (y - ey) * n / 10) for n in steps]
-    return points + [_along(a, b, n / 16) for a, b in curves for n in range(17)]
+    return points + [_along(face, a, b, n / 16) for a, b in curves for n in range(17)]
 
 
-def _curve(one: int, other: int) -> str:
-    start, *rest = (f"{x:.1f} {y:.1f}" for x, y in _controls(one, other))
+def _curve(face: Face, one: int, other: int) -> str:
+    start, *rest = (f"{x:.1f} {y:.1f}" for x, y in _controls(face, one, other))
     return f"M{start}C{' '.join(rest)}"
+
+
+def plain_path(face: Face, sides: Sequence[int]) -> str:
+    """SVG path data for track with no stop. If the hex has a city, this swings round it."""
+    if not face.stops:
+        return _curve(face, *sides)
+    one, other = (towards(face.compass, side) for side in sides)
+    handles = [towards(face.compass, sides[0] + turn, RADIUS * 0.92) for turn in (0.85, 2.15)]
+    return "M{:.1f} {:.1f}C{:.1f} {:.1f} {:.1f} {:.1f} {:.1f} {:.1f}".format(
+        *one, *handles[0], *handles[1], *other
+    )
 
 
 def _spoke(face: Face, side: int) -> str:
     index = face.stop_at[side] or 0
     offboard = face.stops[index].kind is StopKind.OFFBOARD
-    end = polar(60 * side, APOTHEM * 0.62) if offboard else stop_points(face)[index]
-    return "M{:.1f} {:.1f}L{:.1f} {:.1f}".format(*polar(60 * side, APOTHEM), *end)
+    end = towards(face.compass, side, APOTHEM * 0.62) if offboard else stop_points(face)[index]
+    return "M{:.1f} {:.1f}L{:.1f} {:.1f}".format(*towards(face.compass, side), *end)
 
 
 def _lies_on_a_curve(face: Face, index: int) -> bool:
@@ -134,18 +149,18 @@ def path_through(face: Face, sides: Sequence[int]) -> str:
     """SVG path data for a route that passes between two sides, or ends after one."""
     index = face.stop_at[sides[0]]
     if len(sides) == 2 and (index is None or _lies_on_a_curve(face, index)):
-        return _curve(*sides)
+        return _curve(face, *sides)
     if index is None or not _lies_on_a_curve(face, index):
         return "".join(_spoke(face, side) for side in sides)
     (far,) = set(face.stops[index].sides) - {sides[0]}
-    points = [_along(sides[0], far, n / 20) for n in range(21)]
+    points = [_along(face, sides[0], far, n / 20) for n in range(21)]
     last = min(range(21), key=lambda n: math.dist(points[n], stop_points(face)[index]))
     return "M" + "L".join(f"{x:.1f} {y:.1f}" for x, y in points[: last + 1])
 
 
 @cache
 def track(face: Face) -> str:
-    paths = [_curve(*each) for each in sorted(face.track)]
+    paths = [plain_path(face, each) for each in sorted(face.track)]
     paths += [path_through(face, stop.sides) for stop in face.stops if len(stop.sides) == 2]
     paths += [_spoke(face, side) for s in face.stops if len(s.sides) != 2 for side in s.sides]
     if not paths:
@@ -177,12 +192,15 @@ def stops(face: Face, badges: Sequence[Sequence[Badge]] = ()) -> str:
 
 def bare(face: Face) -> str:
     """Draws a tile with no stations or lettering."""
-    ground = outline(fill=GROUNDS[face.colour], stroke="#8f9582", stroke_width=2)
+    ground = outline(
+        tilt=face.compass.tilt, fill=GROUNDS[face.colour], stroke="#8f9582", stroke_width=2
+    )
     return ground + track(face) + stops(face)
 
 
 def badge(at: Point, mark: Badge, radius: float = SLOT) -> str:
-    size = radius * (0.8 if "W" in mark.name else 0.92)
+    is_wide = "W" in mark.name or "M" in mark.name
+    size = radius * (0.68 if len(mark.name) > 3 else 0.8 if is_wide else 0.92)
     if not mark.placed:
         return text(at, mark.name, size, fill="#4d5661", anchor="middle")
     circle = disc(at, radius, fill=mark.colour, stroke=INK, stroke_width=1.5)

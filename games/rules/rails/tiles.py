@@ -1,4 +1,4 @@
-"""Track on a flat-topped hex: its sides, its stops, and which are joined."""
+"""Track on a hex: its sides, its stops, and which are joined."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
@@ -6,8 +6,32 @@ from enum import StrEnum
 from functools import cached_property
 from itertools import permutations
 
-# Clockwise, so that one step of rotation adds one.
+
+@dataclass(frozen=True)
+class Compass:
+    """How a map's hexes lie."""
+
+    sides: tuple[str, ...]  # Clockwise, so that one step of rotation adds one.
+    steps: tuple[tuple[int, int], ...]  # Letters and numbers to the neighbour on each side.
+    tilt: int  # Degrees clockwise from south to the first side.
+    letter: str  # What the letter in a hex's name stands for.
+
+    def name(self, sides: Iterable[int]) -> str:
+        """Names sides clockwise from north, as in "N-SE"."""
+        return "-".join(self.sides[side] for side in sorted(sides, key=opposite))
+
+    def sides_in(self, name: str) -> frozenset[int]:
+        return frozenset(map(self.sides.index, name.split("-")))
+
+
 SIDES = ("S", "SW", "NW", "N", "NE", "SE")
+FLAT = Compass(SIDES, ((0, 2), (-1, 1), (-1, -1), (0, -2), (1, -1), (1, 1)), 0, "Column")
+POINTY = Compass(
+    ("SW", "W", "NW", "NE", "E", "SE"),
+    ((1, -1), (0, -2), (-1, -1), (-1, 1), (0, 2), (1, 1)),
+    30,
+    "Row",
+)
 COLOURS = ("white", "yellow", "green", "brown", "gray")
 
 Piece = tuple[int, int]  # Plain track between two sides, the lower first.
@@ -21,9 +45,8 @@ def piece(one: int, other: int) -> Piece:
     return (one, other) if one < other else (other, one)
 
 
-def side_names(sides: Iterable[int]) -> str:
-    """Names sides clockwise from north, as in "N-SE"."""
-    return "-".join(SIDES[side] for side in sorted(sides, key=opposite))
+def side_names(sides: Iterable[int], compass: Compass = FLAT) -> str:
+    return compass.name(sides)
 
 
 class StopKind(StrEnum):
@@ -54,6 +77,8 @@ class Face:
     label: str = ""
     tile: str = ""
     rotation: int = 0
+    cost: int = 0  # Of the tile that covers or replaces it.
+    compass: Compass = FLAT
 
     def rotated(self, steps: int) -> "Face":
         def turned(sides: Iterable[int]) -> tuple[int, ...]:
@@ -67,6 +92,10 @@ class Face:
     def joins(self) -> frozenset[frozenset[int]]:
         """The sides of each piece and stop. Rotations with the same joins are the same track."""
         return frozenset(map(frozenset, [*self.track, *(stop.sides for stop in self.stops)]))
+
+    @cached_property
+    def named_joins(self) -> tuple[str, ...]:
+        return tuple(sorted(map(self.compass.name, self.joins)))
 
     @cached_property
     def exits(self) -> frozenset[int]:

@@ -5,7 +5,6 @@ import pytest
 
 from games.rules import record
 from games.rules.bus.position import PASSENGERS, Action
-from games.rules.chesapeake.components import BANK
 from games.rules.record import BadRecord
 from games.rules.refusal import Refusal
 from games.rules.registry import TITLES
@@ -60,7 +59,7 @@ def test_play_always_goes_on_after_an_adjustment(title, seed):
         assert in_town + match.position.supply == PASSENGERS
     if title.slug == "18chesapeake":
         purses = [*match.position.players, *match.position.companies.values()]
-        assert match.position.bank + sum(each.cash for each in purses) == BANK
+        assert match.position.bank + sum(each.cash for each in purses) == match.position.design.bank
         assert min(each.cash for each in purses) >= 0
 
 

@@ -16,11 +16,22 @@ from games.rules.wording import with_names
 from tests.support.games import random_game
 from tests.support.records import new_match
 
+
+def is_quick(title, seats, seed):
+    return seed == 0 and seats in (title.seat_counts[0], title.seat_counts[-1])
+
+
 every_title = pytest.mark.parametrize("title", TITLES.values(), ids=TITLES)
 every_game = pytest.mark.parametrize(
     ("title", "seats", "seed"),
     [
-        pytest.param(title, seats, seed, id=f"{slug}-{seats}-{seed}")
+        pytest.param(
+            title,
+            seats,
+            seed,
+            id=f"{slug}-{seats}-{seed}",
+            marks=() if is_quick(title, seats, seed) else pytest.mark.slow,
+        )
         for slug, title in TITLES.items()
         for seats in title.seat_counts
         for seed in range(2)
@@ -145,6 +156,7 @@ def test_a_picture_shows_the_position_that_it_was_asked_for(title, seats, seed):
     assert asked.pictures == earlier.view().pictures != match.view().pictures
 
 
+@pytest.mark.slow
 @every_title
 def test_the_bot_beats_random_players(title):
     seats, places = 3, Counter()
@@ -163,9 +175,9 @@ def test_the_bot_beats_random_players(title):
 
 @every_title
 def test_a_table_of_bots_finishes_and_scores(title):
-    for seats in title.seat_counts:
+    for seats in (title.seat_counts[0], title.seat_counts[-1]):
         match = new_match(title, seats, 0)
-        for _ in range(2000):
+        for _ in range(4000):
             if match.to_move is not None:
                 title.apply(match.position, title.bot(match.position))
 

@@ -72,7 +72,7 @@ def test_every_turn_ahead_can_be_tried(title, seats):
     assert tried > 10
 
 
-@pytest.mark.parametrize("record", [BUS, CARDS, OPERATING], ids=TITLES)
+@pytest.mark.parametrize("record", [BUS, CARDS, OPERATING], ids=["bus", "cards", "rails"])
 def test_the_first_choices_are_few_different_and_whole(record):
     match = Table(record).match
     outcomes = set()

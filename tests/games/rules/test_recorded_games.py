@@ -7,8 +7,6 @@ from io import StringIO
 import pytest
 from django.core.management import call_command
 
-from games.rules.registry import TITLES
-
 
 def assert_agrees(wanted, got, where):
     if isinstance(wanted, dict):
@@ -20,7 +18,7 @@ def assert_agrees(wanted, got, where):
         assert got == wanted, where
 
 
-@pytest.mark.parametrize("slug", TITLES)
+@pytest.mark.parametrize("slug", ["bus", "bus-cards", "18chesapeake"])
 def test_every_recorded_game_replays_to_its_trace(shared, slug):
     records = sorted((shared / "games" / slug).glob("*.txt"))
     assert records

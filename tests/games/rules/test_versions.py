@@ -1,4 +1,5 @@
 import json
+from dataclasses import replace
 from importlib.resources import files
 
 import pytest
@@ -7,7 +8,6 @@ from games.rules import record, registry
 from games.rules.bus import Bus
 from games.rules.bus_cards import BusCards
 from games.rules.chesapeake import Chesapeake
-from games.rules.chesapeake.position import Position
 from games.rules.grammar import Grammar
 from games.rules.rails.atlas import Atlas
 from games.rules.record import BadRecord
@@ -88,14 +88,9 @@ def test_a_map_erratum_can_be_versioned(ship):
     misprinted = json.loads(files("games.rules.chesapeake").joinpath("map.json").read_bytes())
     misprinted["hexes"]["G7"] |= {"terrain": "water", "cost": 70}
 
-    class MisprintedPosition(Position):
-        atlas = Atlas(misprinted)
-
     class Misprinted(Chesapeake):
-        position_type = MisprintedPosition
-
-        def set_up(self, setup):
-            return MisprintedPosition(**vars(super().set_up(setup)))
+        def whole_design(self):
+            return replace(super().whole_design(), atlas=Atlas(misprinted))
 
     ship(Misprinted())
     laid = OPERATING + "Ann: lay G7 9 NE-SW\n"

@@ -4,7 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from games.models import Source
-from games.rules.chesapeake.position import Round
+from games.rules.eighteen.position import Round
 from moderator.actions import chat, motions
 from tests.support import acting
 from tests.support.browser import faults

@@ -1,6 +1,8 @@
 import pytest
 
-from games.rules.chesapeake.grammar import GRAMMAR
+from games.rules.registry import TITLES
+
+GRAMMAR = TITLES["18chesapeake"].grammar
 
 
 @pytest.mark.parametrize(

@@ -6,10 +6,10 @@ from random import Random
 import pytest
 
 from games.rules import loading
-from games.rules.chesapeake import running, trains
-from games.rules.chesapeake.components import TRAINS
-from games.rules.chesapeake.position import Step
-from games.rules.chesapeake.ranking import Ranking
+from games.rules.eighteen import trains
+from games.rules.eighteen.position import Stage
+from games.rules.eighteen.ranking import Ranking
+from games.rules.eighteen.steps import running
 from games.rules.match import Match, read_setup
 from games.rules.registry import TITLES
 from tests.support.games import random_game
@@ -21,8 +21,8 @@ TITLE = TITLES["18chesapeake"]
 
 def is_building(match):
     position = match.position
-    is_free = position.turn and not (position.turn.offer or position.over_limit)
-    return is_free and position.turn.step is Step.TRACK
+    is_free = position.turn and not (position.offer or position.over_limit)
+    return is_free and position.turn.stage is Stage.TRACK
 
 
 def earnings(match, next_train):
@@ -33,7 +33,7 @@ def earnings(match, next_train):
     if next_train:
         company.trains.append(next_train)
         trains.take_from_bank(position, next_train)
-        longest = sorted(company.trains, key=lambda kind: TRAINS[kind].stops)
+        longest = sorted(company.trains, key=lambda kind: position.design.trains[kind].stops)
         company.trains = longest[-position.phase_rules.limit :]
     return now, running.revenue(running.best(position, company))
 
@@ -109,7 +109,7 @@ def test_a_table_can_do_without():
 def test_a_tap_says_if_it_costs_the_president_money_a_company_or_a_train(seed):
     for match, _ in random_game(TITLE, 4, seed)[:-1:3]:
         was, seat = match.position, match.to_move
-        for choice in match.prompt(seat).choices if was.turn and not was.turn.offer else ():
+        for choice in match.prompt(seat).choices if was.turn and not was.offer else ():
             after = match.copy()
             orders = choice.order.removesuffix(", done")
             if orders == "done" or orders.startswith(("bankrupt", "discard")):

@@ -5,7 +5,7 @@ from copy import deepcopy
 import pytest
 
 from games.rules import loading
-from games.rules.chesapeake.site_log import actions_that_stand
+from games.rules.eighteen.site.log import actions_that_stand
 from games.rules.record import BadRecord
 from tests.support.records import Table
 
@@ -63,9 +63,9 @@ def test_a_game_in_progress_waits_for_whoever_the_site_was_waiting_for(shared, n
             assert Table(str(record)).position.turn.company == log[cut]["entity"]
 
 
-def test_another_title_is_refused_by_name(shared):
-    with pytest.raises(BadRecord, match='"18Chesapeake: Off the Rails"'):
-        load(real(shared, "other-title"))
+def test_another_title_is_refused_by_name():
+    with pytest.raises(BadRecord, match='"1846"'):
+        load(export(title="1846"))
 
 
 def test_undo_redo_chat_and_programmed_moves():

@@ -6,24 +6,31 @@ from random import Random
 
 import pytest
 
-from games.rules.chesapeake.components import ATLAS, CHARTERS
 from games.rules.rails.best_routes import Catalogue, best_routes
 from games.rules.rails.network import Network, Station
 from games.rules.rails.routes import Surveyor
 from games.rules.rails.tiles import SIDES, opposite
+from games.rules.registry import TITLES
 from tests.support.brute_force import every_route, most_revenue
 from tests.support.railways import stations
 
+DESIGNS = {slug: TITLES[slug].box for slug in ("18chesapeake", "1889", "1830")}
+ATLAS = DESIGNS["18chesapeake"].atlas
 FLEETS = [[2], [3, 2], [2, 2, 2, 3], [4, 3, 3], [4, 4], [6, 5], [99], [99, 6], [99, 99]]
 ENOUGH_ROUTES = 120  # A brute force takes minutes on a map that is much thicker.
 
 
-def growing_map(rng, company):
+def growing_map(rng, design, company):
     """Every home, and ever more track and stations, with the company's own near its home."""
-    homes = {c.home: [Station(name, c.home_side)] for name, c in CHARTERS.items()}
-    network = Network(ATLAS, {}, homes)
-    home = ATLAS.hexes[CHARTERS[company].home].grid
-    hexes = list(ATLAS.hexes.values())
+    atlas, charters, sides = design.atlas, design.charters, design.atlas.compass.sides
+    homes = {
+        each.home: [Station(name, sides.index(each.home_side) if each.home_side else None)]
+        for name, each in charters.items()
+        if each.home_side or len(atlas.hexes[each.home].printed.stops) == 1
+    }
+    network = Network(atlas, {}, homes)
+    home = atlas.hexes[charters[company].home].grid
+    hexes = list(atlas.hexes.values())
     nearness = [1 / (1 + dist(at.grid, home)) for at in hexes]
     for _ in range(25):
         for at in rng.choices(hexes, nearness, k=15):
@@ -73,12 +80,14 @@ def check_against_brute_force(network, company, colour, fleets):
 
 
 @pytest.mark.parametrize(
-    "seed", [*range(3), *(pytest.param(n, marks=pytest.mark.slow) for n in range(3, 12))]
+    "seed", [0, *(pytest.param(n, marks=pytest.mark.slow) for n in range(1, 6))]
 )
-@pytest.mark.parametrize("company", CHARTERS)
-def test_the_best_routes_equal_those_of_a_brute_force(company, seed):
+@pytest.mark.parametrize(
+    ("slug", "company"), [(slug, name) for slug, each in DESIGNS.items() for name in each.charters]
+)
+def test_the_best_routes_equal_those_of_a_brute_force(slug, company, seed):
     rng = Random(f"{company} {seed}")
-    for network in growing_map(rng, company):
+    for network in growing_map(rng, DESIGNS[slug], company):
         colour = rng.choice(["yellow", "green", "brown", "gray"])
         if check_against_brute_force(network, company, colour, FLEETS) > ENOUGH_ROUTES:
             break

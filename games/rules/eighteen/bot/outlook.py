@@ -1,0 +1,81 @@
+"""The bot's guesses about what is to come."""
+
+from games.rules.eighteen import trains
+from games.rules.eighteen.position import Company, Position
+
+LONGEST_VIEW = 6  # Operating rounds.
+
+
+def rounds_left(position: Position) -> float:
+    """How many operating rounds the bank will last, at the present rate."""
+    a_round = sum(earnings(position, c) for c in position.companies.values() if c.floated)
+    return max(position.bank / max(a_round, 1), position.phase_rules.rounds)
+
+
+def earnings(position: Position, company: Company) -> float:
+    """What its next runs may bring."""
+    stops = [min(position.design.trains[kind].stops, 9) for kind in company.trains]
+    by_stop = 22 + 4 * list(position.design.phases).index(position.phase)
+    guess = by_stop * (sum(stops) or min(position.design.trains[coming(position)].stops, 7))
+    return 0.8 * company.revenue + 0.2 * guess if company.revenue and stops else 0.7 * guess
+
+
+def coming(position: Position) -> str:
+    return trains.in_the_bank(position)[0]
+
+
+def trains_until_rust(position: Position, kind: str) -> int | None:
+    """How many must leave the bank before this kind rusts. None if it never does."""
+    phases = position.design.phases
+    killer = next((name for name, phase in phases.items() if phase.rusts == kind), None)
+    if killer is None:
+        return None
+    if killer in position.depot:
+        return position.depot.index(killer) + 1
+    # It is dear, and so is bought late.
+    return len(position.depot) + 1
+
+
+def is_doomed(position: Position, company: Company, within: int = 3) -> bool:
+    """Whether it has no train, or will have none once this many more are bought."""
+    lives = [trains_until_rust(position, kind) for kind in company.trains]
+    return all(life is not None and life <= within for life in lives)
+
+
+def next_price(position: Position, company: Company) -> int:
+    """What the train that it needs next will cost."""
+    if not company.trains:
+        return trains.cheapest(position)
+    lives = [trains_until_rust(position, kind) or 0 for kind in company.trains]
+    kind = [*position.depot, *trains.in_the_bank(position)[-1:]][
+        min(max(lives), len(position.depot))
+    ]
+    return position.design.trains[kind].price
+
+
+def liability(position: Position, company: Company) -> int:
+    """What its president may soon have to put in."""
+    if not (company.floated and is_doomed(position, company)):
+        return 0
+    return max(next_price(position, company) - company.cash, 0)
+
+
+def share_gain(position: Position, company: Company) -> float:
+    """What a share may gain while it is held: its dividends, and the rise of its price."""
+    market, rounds = position.design.market, min(rounds_left(position), LONGEST_VIEW)
+    paying = (
+        rounds - (not company.trains) - 0.7 * bool(company.trains and liability(position, company))
+    )
+    if (
+        company.trains
+        and company.operated
+        and company.revenue == 0
+        and not position.surveyor(company).has_route()
+    ):
+        paying /= 3
+    cell = company.cell
+    for _ in range(round(rounds - paying)):
+        cell = market.left(cell)
+    for _ in range(round(paying)):
+        cell = market.right(cell)
+    return paying * earnings(position, company) / 10 + market.price(cell) - company.price

@@ -1,0 +1,1 @@
+"""What players see: views, prompts, menus, charts and pictures."""

@@ -1,0 +1,122 @@
+"""What the player to move is asked to do in the auction and a stock round, or in an interlude."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from games.rules.eighteen import moves, shares
+from games.rules.eighteen.orders import Bid, BuyPrivate, BuyShare, Lay, Order, Par, Sell, Word
+from games.rules.eighteen.position import Position, Round
+from games.rules.eighteen.show import company_prompt, pictures
+from games.rules.eighteen.steps import auction, buying_privates, stock_round, track
+from games.rules.eighteen.steps.stock_round import Buying, Passing, Selling
+from games.rules.view import Choice, Prompt
+from games.rules.wording import count, listed
+
+
+def prompt(position: Position) -> Prompt:
+    if waiting := moves.interlude(position):
+        lays = [order for order in waiting.legal(position) if isinstance(order, Lay)]
+        others = waiting.choices(position)[len(lays) :]
+        return Prompt(waiting.task(position), [*(_tile(position, lay) for lay in lays), *others])
+    if position.round is Round.AUCTION:
+        return _auction(position)
+    return (
+        _stock_round(position) if position.round is Round.STOCK else company_prompt.prompt(position)
+    )
+
+
+def out_of_turn(position: Position, seat: int) -> list[Choice]:
+    return [
+        replace(_tile(position, order), meaning=meaning)
+        if isinstance(order, Lay)
+        else Choice(str(order), meaning)
+        for order, meaning in moves.out_of_turn(position, seat).items()
+    ]
+
+
+def _tile(position: Position, order: Lay) -> Choice:
+    at, face = position.atlas.hexes[order.hex], track.face_of(position, order)
+    spoken = track.by_sides(position, at, face, order.private)
+    return Choice(str(spoken), picture=pictures.in_place(position, at, face))
+
+
+def _auction(position: Position) -> Prompt:
+    choices, privates, money = [], position.design.privates, position.money
+    for order in moves.legal(position):
+        if isinstance(order, BuyPrivate):
+            name, price = privates[order.private].name, auction.price(position, order.private)
+            choices.append(Choice(str(order), f"to take {name} for {money(price)}"))
+    for code, amounts in auction.biddable(position).items():
+        choices.append(Choice(str(Bid(code, amounts[0])), f"or more, for {privates[code].name}"))
+    if lot := auction.contested(position):
+        task = f"You are to raise your bid on {lot}, or drop out."
+        choices.append(Choice("pass", "to drop out of this bidding"))
+    else:
+        task = "You may buy the cheapest private, or bid on another."
+        choices.append(Choice("pass", "to wait"))
+    task += f" You have {money(auction.free_cash(position, position.seat))} free."
+    return Prompt(task, choices, notes=position.design.step(auction.Bidding).notes(position))
+
+
+def _stock_round(position: Position) -> Prompt:
+    legal, design, money = moves.legal(position), position.design, position.money
+    # Of each company, the most shares that can be sold and the highest par come last.
+    sales = {order.company: order.shares or 0 for order in legal if isinstance(order, Sell)}
+    pars = {order.company: order for order in legal if isinstance(order, Par)}
+    choices = [
+        c for order in legal if isinstance(order, BuyShare) for c in _buying(position, order)
+    ]
+    for name, order in pars.items():
+        affordable = listed((money(p) for p in design.market.par_cells if p <= order.price), "or")
+        cost = stock_round.par_cost(position.companies[name], 1)
+        heading = f"You can start a company at a par of {affordable}, paying for {cost} shares:"
+        choices.append(Choice(_whole_turn(position, order), heading=heading))
+    for name, most in sales.items():
+        heading = "You can sell one share, or up to the most shown:"
+        for number in sorted({1, most}):
+            terms = shares.terms_of_sale(position, name, number)
+            choices.append(Choice(_whole_turn(position, Sell(name, number)), terms, heading))
+    if not isinstance(legal[-1], Word):
+        return Prompt(design.step(Selling).task(position), choices, complete=False)
+    choices.append(Choice(str(legal[-1]), "to end your turn", "Or:" if choices else ""))
+    notes = design.step(Passing).notes(position) if sales and not position.bought else []
+    if privates := buying_privates.for_sale(position):
+        code, prices = next(iter(privates.items()))
+        example = BuyPrivate(code, min(design.privates[code].price, prices[-1]))
+        notes.append(
+            f'Your purchase may be an offer for {listed(privates, "or")}, like "{example}".'
+        )
+    cash = money(position.players[position.seat].cash)
+    task = (
+        f"You have bought, and may go on, with {cash}."
+        if position.bought
+        else f"It is your turn to trade, with {cash}."
+    )
+    return Prompt(task, choices, not (sales or pars or privates), notes)
+
+
+def _buying(position: Position, order: BuyShare) -> Iterator[Choice]:
+    heading = "You can buy one share:"
+    yield Choice(_whole_turn(position, order), purchase(position, order), heading)
+    after, number = position.copy(), 0
+    while after.turns == position.turns and order in moves.legal(after):
+        moves.apply(after, order)
+        number += 1
+    if number > 1:
+        cost = number * stock_round.cost(position.companies[order.company], order.source)
+        meaning = f"for {position.money(cost)}, as its price is brown"
+        short = f"{count(number, 'share')} of it"
+        yield Choice(_whole_turn(position, *[order] * number), meaning, heading, short=short)
+
+
+def _whole_turn(position: Position, *orders: Order) -> str:
+    after = position.copy()
+    for order in orders:
+        moves.apply(after, order)
+    goes_on = after.turns == position.turns and not after.design.step(Selling).is_owed(after)
+    return ", ".join(map(str, [*orders, *([Word.DONE] if goes_on else [])]))
+
+
+def purchase(position: Position, order: BuyShare) -> str:
+    company = position.companies[order.company]
+    return position.design.step(Buying).terms(position, company, order.source)

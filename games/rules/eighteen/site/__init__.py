@@ -1,0 +1,1 @@
+"""Games from 18xx.games."""

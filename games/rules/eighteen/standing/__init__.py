@@ -1,0 +1,1 @@
+"""Standing orders. `reading` has the ways to write them all."""

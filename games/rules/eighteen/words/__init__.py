@@ -1,0 +1,1 @@
+"""What players write: the notation, and their own words."""

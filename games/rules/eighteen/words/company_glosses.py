@@ -1,0 +1,281 @@
+"""How the orders of a company's turn can be put into words."""
+
+from collections.abc import Iterator, Set
+from dataclasses import replace
+
+from games.rules.eighteen import moves
+from games.rules.eighteen.orders import (
+    BuyPrivate,
+    BuyTrain,
+    BuyTrainFrom,
+    Discard,
+    Exchange,
+    Home,
+    Lay,
+    Order,
+    RunTrains,
+    Sell,
+    Token,
+    Word,
+)
+from games.rules.eighteen.position import SHARE, Position
+from games.rules.eighteen.powers import ForAShare
+from games.rules.eighteen.steps import (
+    buying_privates,
+    buying_trains,
+    dividends,
+    offers,
+    running,
+    stations,
+    track,
+)
+from games.rules.phrasing.gloss import Gloss, amounts
+from games.rules.rails.atlas import Hex
+
+_SHAPES = {1: "sharp", 2: "gentle", 3: "straight", 4: "gentle", 5: "sharp"}
+
+
+def glosses(position: Position, said: Set[str]) -> Iterator[Gloss]:
+    found = [gloss(position, order, said) for order in moves.legal(position)]
+    if moves.interlude(position):
+        yield from found
+        return
+    if moves.takes_an_amount(position):
+        found += _offers(position, said)
+    for each in found:
+        yield replace(each, facts=f"{each.facts} {position.operating[1].name}")
+
+
+def sale(position: Position, order: Sell) -> Gloss:
+    company, shares = position.companies[order.company], order.shares or 1
+    left = company.holdings[position.mover] - shares * SHARE
+    is_most = Sell(order.company, shares + 1) not in moves.legal(position)
+    number = f"x{shares}|{shares * SHARE}%|left:{left}%"
+    number += ("" if left else "|all") + ("|max" if is_most else "")
+    facts = [*number.split("|"), "share", f"${company.price}", f"${shares * company.price}"]
+    return Gloss(
+        order,
+        f"sell {company.name} {number if left or shares > 1 else ''}",
+        f"sell|trade {company.name}, {company.name} {number}",
+        " ".join(facts if left else [*facts, "last"]),
+        "revenue pool",
+        adds_up=True,
+        prior=0.1 + (0.01 * shares if left else 0),
+    )
+
+
+def gloss(position: Position, order: Order, said: Set[str]) -> Gloss:
+    match order:
+        case Lay():
+            return _lay(position, order)
+        case Token():
+            return _token(position, order)
+        case RunTrains():
+            return _run(position, said)
+        case Word.PAY | Word.WITHHOLD:
+            return _dividend(position, order)
+        case BuyTrain():
+            return _train(position, order)
+        case Sell():
+            return sale(position, order)
+        case Discard(company, kind):
+            return Gloss(order, f"discard {_kind(kind)}", _kind(kind), f"{company} train x1 pool")
+        case Home(place, side):
+            sides = "|".join(f"side:{each}" for each in _sides_of(position, place, side))
+            return Gloss(order, f"home|token {sides}", sides, f"{place} city x1 token", "lay")
+        case Exchange():
+            return _exchange(position, order)
+        case Word.DECLINE if not position.offer:
+            return Gloss(order, "decline", "no|pass|skip|no:lay", "nothing done")
+        case Word.ACCEPT | Word.DECLINE:
+            return _answer(position, order)
+        case Word.BANKRUPT:
+            return Gloss(order, likely="bankrupt", facts="done")
+    denials = "no:train no:buy no:private no:more no:x1 no:skip no:nothing"
+    return Gloss(order, "done", "pass|nothing|no:train|no:buy", denials)
+
+
+def _kind(train: str) -> str:
+    return f"train:{train}|{train}"
+
+
+def _place(position: Position, at: Hex) -> str:
+    is_home = position.turn and position.design.charters[position.turn.company].home == at.name
+    return f"{at.name}|home" if is_home else at.name
+
+
+def _lay(position: Position, order: Lay) -> Gloss:
+    at, tile = position.atlas.hexes[order.hex], position.atlas.tiles[order.tile]
+    face, old = track.face_of(position, order), position.network.face(at)
+    names = face.compass.sides
+    place, name = _place(position, at), f"tile:{tile.name}|{tile.name}"
+    beside = [at.neighbours[side].name for side in face.exits if side in at.neighbours]
+    shapes = {_SHAPES[max(s) - min(s)] for s in face.joins - old.joins if len(s) == 2}
+    cost = track.cost(position, at, order.private)
+    facts = [
+        *(face.colour, "x1", f"${cost}", *shapes, *beside),
+        *(stop.kind for stop in face.stops),
+        *(f"{'side' if side in face.exits else 'blank'}:{names[side]}" for side in range(6)),
+        *(f"r:{turns}" for turns, same in enumerate(tile.canonical) if same is face),
+    ]
+    if order.private:
+        facts += [order.private, "private", "special"]
+    # "No new track" is told from "the old track" by the sides that the player names.
+    kept = [f"side:{names[side]}" for side in old.exits]
+    look = "|".join([face.colour, *shapes, *(["city"] if face.stops else [])])
+    return Gloss(
+        track.by_sides(position, at, face, order.private),
+        f"{place} {name}, lay {place}, {place} {look}",
+        f"lay {name}, tile:{tile.name}, {place}",
+        " ".join([*facts, *kept]),
+        f"{'pay' if cost else ''} run {old.tile} tile:{old.tile} {old.colour}",
+        f"to:{at.name} from:{at.name}",
+        route=(at.name, " ".join(beside)),
+        # A private's power goes unused unless it is named, or there is no other way.
+        prior=0.02 if order.private else 0,
+    )
+
+
+def _token(position: Position, order: Token) -> Gloss:
+    at, company = position.atlas.hexes[order.hex], position.operating[1]
+    facts = [f"side:{side}" for side in _sides_of(position, at.name, order.side)]
+    facts += [order.private, "private", "special"] if order.private else []
+    facts += [
+        "city",
+        "x1",
+        "#2",
+        "#3",
+        "last",
+        "another",
+        f"${stations.next_cost(position, company)}",
+    ]
+    return Gloss(order, f"token {at.name}", "token", " ".join(facts), "pay buy")
+
+
+def _sides_of(position: Position, place: str, side: str) -> list[str]:
+    """Every side of the city that this one leads to."""
+    face = position.network.face(position.atlas.hexes[place])
+    cities = [face.compass.name(stop.sides).split("-") for stop in face.stops]
+    return next((sides for sides in cities if side in sides), [])
+
+
+def _exchange(position: Position, order: Exchange) -> Gloss:
+    power, private = position.design.power_of[order.private], order.private
+    assert isinstance(power, ForAShare)
+    source = order.source or power.sources[0]
+    facts = f"{power.company} {source} share x1 10% private special"
+    likely = f"{private} {power.company}|special, trade {power.company}"
+    return Gloss(
+        order, f"trade {private}", likely, facts, "buy", prior=0.01 * (source != power.sources[0])
+    )
+
+
+def _run(position: Position, said: Set[str]) -> Gloss:
+    company = position.operating[1]
+    # Finding the routes takes a while, so it is done only to check what the player says of them.
+    has_details = any(sense[0] == "$" or sense[1:].isdecimal() for sense in said)
+    runs = running.best(position, company) if has_details else []
+    figures = [running.revenue(runs), *(route.revenue for _, route in runs)]
+    facts = [*(f"${figure}" for figure in figures), f"x{len(company.trains)}", "x1"]
+    facts += [sense for kind in company.trains for sense in _kind(kind).split("|")]
+    places = [position.atlas.on_routes[name] for _, route in runs for name in route.hexes]
+    names = {at.place for at in places}
+    return Gloss(
+        RunTrains(),
+        "run",
+        facts=" ".join([*facts, "train route all each max revenue"]),
+        hints=" ".join(
+            a.name
+            for a in position.atlas.hexes.values()
+            if a in places or (a.place and a.place in names)
+        ),
+        unsaid=0.3,
+    )
+
+
+def _dividend(position: Position, order: Word) -> Gloss:
+    earned = position.operating[1].revenue or 0
+    facts = f"${earned} all revenue"
+    if order is Word.PAY:
+        facts += f" ${earned // 10} share each x1"
+        return Gloss(order, "pay", "shareholders|no:withhold", facts, unsaid=1.5)
+    return Gloss(order, "withhold", "treasury|no:pay", facts, "bank", unsaid=1.6)
+
+
+def _train(position: Position, order: BuyTrain) -> Gloss:
+    kind, price = _kind(order.train), buying_trains.price(position, order)
+    source = "pool" if order.from_pool else "bank ipo"
+    facts = f"{source} ${price} last each #1 #2 #3 cheapest"
+    if order.trade_in:
+        old = _kind(order.trade_in)
+        return Gloss(
+            order, f"trade {kind} {old}", f"trade {kind}, {kind} {old}", f"{facts} buy x1 train"
+        )
+    return Gloss(
+        order,
+        f"buy {kind}, buy train, train {order.train}, train:{order.train} x1",
+        f"train:{order.train}|train, buy ${price}, {order.train} x1|last|#1|#2|#3|another",
+        facts,
+        " ".join(f"${price * times}" for times in range(2, 5)),
+        counts=True,
+        adds_up=True,
+        prior=0.02 if order.from_pool else 0,
+    )
+
+
+def private_offers(position: Position, said: Set[str]) -> Iterator[Gloss]:
+    buyer = position.operating[1] if position.turn else position.players[position.seat]
+    for code, prices in buying_privates.for_sale(position).items():
+        private = position.design.privates[code]
+        # Only a private with the very name of another company is offered for by that name.
+        twin = position.design.charters.get(private.namesake)
+        is_twin = position.turn and twin and twin.name == private.name
+        name = (
+            f"{code}|{private.namesake}"
+            if is_twin and private.namesake != offers.buyer(position)
+            else code
+        )
+        facts = f"private offer sell pay seat:{position.owner_of(code)}"
+        for price, words in _prices(prices, said, private.price, buyer.cash):
+            yield Gloss(BuyPrivate(code, price), f"buy {name} {words}", f"{name} {words}", facts)
+
+
+def _offers(position: Position, said: Set[str]) -> Iterator[Gloss]:
+    company = position.operating[1]
+    yield from private_offers(position, said)
+    if running.must_run(position):
+        return
+    ahead = dividends.at_train_step(position)
+    for seller, train, prices in buying_trains.from_others(ahead):
+        kind = _kind(train)
+        for price, words in _prices(
+            prices, said, position.design.trains[train].price, company.cash
+        ):
+            owner = f"{seller.name}|seat:{seller.president}"
+            yield Gloss(
+                BuyTrainFrom(train, seller.name, price),
+                f"buy {kind}|train {seller.name} {words}",
+                f"{kind}|train {owner} {words}",
+                "offer x1 pay",
+                "sell treasury",
+            )
+
+
+def _prices(prices: range, said: Set[str], face: int, cash: int) -> Iterator[tuple[int, str]]:
+    """The prices that the player may have named, each with the senses that name it."""
+    named = {"min": prices[0], "max": prices[-1], "face": face, "all": cash}
+    named |= {"x2": 2 * face, "half": face // 2} | {f"${each}": each for each in amounts(said)}
+    for price in sorted({price for sense, price in named.items() if sense in said}):
+        if price in prices:
+            yield price, "|".join(sense for sense, each in named.items() if each == price)
+
+
+def _answer(position: Position, order: Word) -> Gloss:
+    offer, buyer = position.offer, position.turn.company if position.turn else ""
+    assert offer
+    goods = _kind(offer.goods).replace("|", " ")
+    facts = f"{goods} {offer.owner} {buyer} seat:{position.turn_holder} ${offer.price}"
+    facts += " train private offer x1 1"
+    if order is Word.ACCEPT:
+        return Gloss(order, "accept|yes", "sell|done|buy", facts)
+    return Gloss(order, "decline|no", "no:accept|no:yes|no:sell|pass", facts)

@@ -1,0 +1,122 @@
+"""How each legal order of an 18xx game can be put into words. `lexicon.toml` has the words."""
+
+from collections.abc import Iterator, Set
+
+from games.rules.eighteen import moves
+from games.rules.eighteen.design import Design
+from games.rules.eighteen.orders import Bid, BuyPrivate, BuyShare, Order, Par, Sell, Word
+from games.rules.eighteen.position import SHARE, Position, Round
+from games.rules.eighteen.steps import auction, stock_round
+from games.rules.eighteen.words import company_glosses
+from games.rules.phrasing.gloss import Gloss, amounts
+
+
+def names(design: Design) -> dict[str, str]:
+    names = {code: [code, each.name] for code, each in design.charters.items()}
+    names |= {code: [code, each.name, each.short_name] for code, each in design.privates.items()}
+    names |= {code: [at.place, *at.place.split(" & ")] for code, at in design.atlas.hexes.items()}
+    return {code: ", ".join(phrases) for code, phrases in names.items()}
+
+
+def glosses(position: Position, said: Set[str]) -> Iterator[Gloss]:
+    if position.turn or position.over_limit or position.offer:
+        yield from company_glosses.glosses(position, said)
+        return
+    for order in moves.legal(position):
+        yield _gloss(position, order)
+    if position.round is Round.AUCTION:
+        for private, allowed in auction.biddable(position).items():
+            yield from _bids(position, private, allowed, said)
+    elif moves.takes_an_amount(position):
+        yield from company_glosses.private_offers(position, said)
+
+
+def out_of_turn_glosses(position: Position, seat: int, said: Set[str]) -> Iterator[Gloss]:
+    for order in moves.out_of_turn(position, seat):
+        yield company_glosses.gloss(position, order, said)
+
+
+def standing_glosses(position: Position, seat: int, said: Set[str]) -> Iterator[Gloss]:
+    if said.isdisjoint(["auto", "floats"]):
+        return
+    yield Gloss("auto pass", "auto pass", hints="sell")
+    for company in position.on_the_market():
+        name, facts = company.name, "share ipo x1 each"
+        order = f"auto buy {name} ipo until it floats"
+        yield Gloss(order, f"buy {name} floats", f"auto buy {name}, buy floats", f"auto {facts}")
+        for shares in range(company.holdings[seat] // SHARE + 1, 7):
+            goal = f"auto buy {name} {shares * SHARE}%|to:{shares}"
+            yield Gloss(f"auto buy {name} ipo up to {shares * SHARE}%", goal, facts=f"{facts} bid")
+    for private in position.auction.unsold:
+        for limit in amounts(said):
+            patterns = f"auto bid {_private(position, private)} ${limit}"
+            yield Gloss(f"auto bid {private} up to {limit}", patterns, f"auto bid ${limit}", "max")
+
+
+def _gloss(position: Position, order: Order) -> Gloss:
+    match order:
+        case BuyPrivate(private):
+            name, price = _private(position, private), auction.price(position, private)
+            last = "last all" if len(position.auction.unsold) == 1 else "#1"
+            likely = f"{name}|cheapest|${price}, buy"
+            return Gloss(
+                order, f"buy {name}|cheapest", likely, f"private face x1 min pay {last}", prior=0.01
+            )
+        case Par():
+            return _par(position, order)
+        case BuyShare(name, source):
+            cost = stock_round.cost(position.companies[name], source)
+            other = stock_round.cost(
+                position.companies[name], "ipo" if source == "pool" else "pool"
+            )
+            facts = f"${cost} treasury 10% last more pay {'cheapest min' if cost <= other else ''}"
+            likely = f"{name} share|{source}|x1|another, {name}"
+            prior = 0.01 if cost > other else 0
+            return Gloss(order, f"buy {name}", likely, facts, "par", prior=prior)
+        case Sell():
+            return company_glosses.sale(position, order)
+    declined = "no:buy|no:bid|no:share"
+    facts = "no:sell no:par no:more no:x1 no:private no:same pass done nothing skip no"
+    if order is Word.DONE:
+        return Gloss(order, f"done|pass, {declined}", "nothing|skip", facts)
+    return Gloss(order, "pass", f"done|nothing|skip|no|{declined}", facts)
+
+
+def _private(position: Position, code: str) -> str:
+    return "|".join(filter(None, [code, position.design.privates[code].namesake]))
+
+
+def _par(position: Position, order: Par) -> Gloss:
+    name, pars = order.company, list(position.design.market.par_cells)
+    price = f"${order.price}" + {min(pars): "|min|cheapest", max(pars): "|max"}.get(order.price, "")
+    cost = stock_round.par_cost(position.companies[name], order.price)
+    facts = f"treasury buy president share x2 20% ${cost} ipo pay"
+    if position.owes_par:
+        return Gloss(
+            order, price, "", f"{facts} par {name} {position.players[position.seat].privates[-1]}"
+        )
+    return Gloss(
+        order, f"par|president {name} {price}", f"{name} {price}, par|president {name}", facts
+    )
+
+
+def _bids(position: Position, private: str, allowed: range, said: Set[str]) -> Iterator[Gloss]:
+    least, high, name = allowed[0], allowed[0] - auction.BID_STEP, _private(position, private)
+    is_settling = auction.contested(position) is not None
+    rivals = " ".join(f"seat:{seat}" for seat in position.auction.bids[private])
+    steps = {high + amount: amount for amount in amounts(said) if amount < least}
+    for amount in sorted({least, *amounts(said), *steps}):
+        if amount not in allowed:
+            continue
+        named = f"${amount}|min" if amount == least else f"${amount}"
+        on = "" if is_settling else name
+        likely = [f"bid {named}", f"bid|more {on} ${steps.get(amount)}"]
+        if amount == least:
+            likely.append(f"bid {on}")
+        yield Gloss(
+            Bid(private, amount),
+            f"{on} ${amount}, bid {on} {named}",
+            ", ".join(likely),
+            f"private x1 offer {name.replace('|', ' ')}",
+            f"{rivals} ${high} ${amount - high} more buy face pay",
+        )
