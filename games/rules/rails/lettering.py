@@ -15,7 +15,7 @@ from games.rules.rails.tiles import FLAT, POINTY, Face, StopKind
 class _Places(NamedTuple):
     """Where writing may go, the favourite first."""
 
-    name: Point
+    names: Sequence[Point]
     values: Sequence[Point]
     notes: Sequence[Point]
     margins: Sequence[Point]
@@ -27,20 +27,20 @@ _TOP, _SIDE = APOTHEM - 12, RADIUS - 17
 _LOWER = [(22, _TOP), (-22, _TOP)]
 _PLACES = {
     FLAT: _Places(
-        (-32, -_TOP),
+        [(-32, -_TOP)],
         [(23, -_TOP), (-_SIDE, 0), (_SIDE, 0), *_LOWER, (0, -_TOP)],
         [(-_SIDE, 0), (_SIDE, 0), *_LOWER],
         [(_SIDE, 0), (-_SIDE, 0), *_LOWER],
         [(0, 29), (0, 36), (0, _TOP), (0, 18), (0, -26), (0, 0), (0, -12)],
-        [(0, 6), (40, 0), (-40, 0), (19, 36), (-19, -18)],
+        [(0, 6), (40, 0), (-40, 0), (19, 36), (-19, -18), (0, 45)],
     ),
     POINTY: _Places(
-        (-13, -44),
+        [(-13, -44), (-13, 45)],
         [(36, -21), (-36, -21), (0, 46), (36, 21), (-36, 21)],
         [(-38, -20), (38, -20), (0, 47), (38, 20), (-38, 20)],
         [(39, -20), (-39, -20), (0, 48), (39, 21), (-39, 21)],
-        [(0, 27), (0, 33), (0, 18), (0, -25), (0, 0), (0, -12)],
-        [(0, 6), (37, -8), (-37, -8), (0, 40)],
+        [(0, 27), (0, 33), (0, 18), (0, -25), (0, 0), (0, -12), (0, 46)],
+        [(0, 6), (37, -8), (-37, -8), (36, 12), (-36, 12), (0, 39)],
     ),
 }
 
@@ -103,31 +103,52 @@ class _Room:
         return best
 
 
+def _place_name(room: _Room, at: Hex, face: Face, halo: str) -> list[str]:
+    """Two cities leave little room, so only the first is named, and only if that hides neither."""
+    is_double = sum(stop.kind is StopKind.CITY for stop in face.stops) == 2 and " & " in at.place
+    lines = textwrap.wrap(at.place.partition(" & ")[0] if is_double else at.place, 15)
+    rows = [(x, y) for x, y in _PLACES[face.compass].rows if len(lines) == 1 or y < _TOP]
+    rows = [(0, 15), *rows] if face.colour == "red" and len(lines) == 1 else rows
+    rows = [(0, -25), *rows] if is_double and face.cost else rows
+    width, height = 6.6 * max(map(len, lines), default=0), 14 * len(lines) - 2
+    if not lines or (is_double and min(room.price(row, width, height) for row in rows) >= 10):
+        return []
+    x, y = room.claim(rows, width, height)
+    return [
+        text(
+            (x, y + 14 * index - 7 * (len(lines) - 1)),
+            line,
+            15,
+            anchor="middle",
+            halo=halo and WHITE,
+        )
+        for index, line in enumerate(lines)
+    ]
+
+
 @cache
 def lettering(at: Hex, face: Face, colour: str, note: str, currency: str = "$") -> str:
     """Draws the writing on a hex. `colour` is the phase's, which sets what red areas pay."""
     room, halo = _Room(face), GROUNDS[face.colour] if face.exits else ""
     size, places = 18 if len(at.name) < 3 else 16, _PLACES[face.compass]
-    parts = [text(places.name, at.name, size, fill="#39434d", bold=True, halo=halo)]
-    room.reserve((places.name[0] + 12, places.name[1]), 26, 14)
+    # The name stays in its usual place unless a city is there.
+    x, y = min(places.names, key=lambda spot: room.price((spot[0] + 12, spot[1]), 26, 14) > 40)
+    parts = [text((x, y), at.name, size, fill="#39434d", bold=True, halo=halo)]
+    room.reserve((x + 12, y), 26, 14)
     pays = max((stop.pays(colour) for stop in face.stops), default=0)
     if pays and face.stops[0].kind is StopKind.OFFBOARD:
         parts.append(tile_picture.value(room.claim([(0, -10)], 44, 26), pays, 24))
         pays = 0
-    if lines := textwrap.wrap(at.place, 15):
-        rows = [(x, y) for x, y in places.rows if len(lines) == 1 or y < _TOP]
-        rows = [(0, 15), *rows] if face.colour == "red" and len(lines) == 1 else rows
-        x, y = room.claim(rows, 6.6 * max(map(len, lines)), 14 * len(lines) - 2)
-        for index, line in enumerate(lines):
-            spot = (x, y + 14 * index - 7 * (len(lines) - 1))
-            parts.append(text(spot, line, 15, anchor="middle", halo=halo and WHITE))
+    parts += _place_name(room, at, face, halo)
     if pays:
         parts.append(tile_picture.value(room.claim(places.values, 26, 18), pays))
     if face.cost:
-        x, y = room.claim(places.costs, 26, 30)
+        x, y = room.claim(places.costs, 26, 30 if at.terrain else 14)
         parts.append(placed((x, y - 9), _TERRAIN.get(at.terrain, "")))
         price = f"{currency}{face.cost}"
-        parts.append(text((x, y + 8), price, 16, anchor="middle", halo=face.tile and halo))
+        parts.append(
+            text((x, y + 8 * bool(at.terrain)), price, 16, anchor="middle", halo=face.tile and halo)
+        )
     if at.is_port and not face.tile:
         parts.append(placed(room.claim(places.values, 18, 18), _ANCHOR))
     if note:

@@ -7,7 +7,7 @@ from games.rules.drawing import HIGHLIGHT, INK, MUTED, RULE, WHITE, WIDTH, box, 
 from games.rules.rails.market import Cell, Market
 from games.rules.rails.tile_picture import Badge
 
-_FEWEST_COLUMNS = 10
+_FEWEST_COLUMNS, _MOST_COLUMNS = 10, 12
 _MARKER = 27
 
 
@@ -20,17 +20,19 @@ def draw(
     """Draws the market, leaving out columns far from any marker so the rest are legible."""
     widest = max(map(len, market.rows))
     columns = min(max([_FEWEST_COLUMNS, *(column + 3 for _, column in stacks)]), widest)
-    width = (WIDTH - 24) / columns
+    leftmost = min(column for _, column in [*stacks, *market.par_cells.values()])
+    first = max(min(leftmost - 2, columns - _MOST_COLUMNS), 0)
+    width = (WIDTH - 24) / (columns - first)
     size = min(23, width * 0.42)
     parts, top = [text((14, 26), "Stock market", 26, bold=True)], 50.0
     zones = _zones(market)
     for row, prices in enumerate(market.rows):
         deepest = max((len(stack) for cell, stack in stacks.items() if cell[0] == row), default=0)
         height = 36 + _MARKER * deepest
-        for column, price in enumerate(prices[:columns]):
+        for column, price in enumerate(prices[first:columns], first):
             if not price:
                 continue
-            cell, x = (row, column), 12 + (column + 0.5) * width
+            cell, x = (row, column), 12 + (column - first + 0.5) * width
             is_par = cell in market.par_cells.values()
             fill = next((fill for cells, fill, _ in zones if cell in cells), WHITE)
             centre = (x, top + height / 2)

@@ -24,7 +24,7 @@ GROUNDS = {
 # How far a curve's handles reach towards the centre, by how many sides it turns through.
 _HANDLES = {1: 0.444, 2: 0.619, 3: 0.66}
 # For each number of slots, this gives their distance out (in slot radii) and the first's angle.
-_SLOT_RINGS = {2: (1, 90), 3: (1.16, 180), 4: (1.42, 45)}
+_SLOT_RINGS: dict[int, tuple[float, float]] = {2: (1, 90), 3: (1.16, 180), 4: (1.42, 45)}
 
 
 @dataclass(frozen=True)
@@ -64,11 +64,23 @@ def _along(face: Face, one: int, other: int, t: float) -> Point:
     return sum(x for x, _ in terms), sum(y for _, y in terms)
 
 
+def _has_two_double_cities(face: Face) -> bool:
+    return len(face.stops) == 2 and face.stops[0].slots > 1
+
+
+def _parting(face: Face) -> float:
+    """The angle at which the first of two stops lies from the second."""
+    (x, y), (u, v) = (_along(face, stop.sides[0], stop.sides[1], 0.5) for stop in face.stops)
+    return math.degrees(math.atan2(u - x, y - v))
+
+
 @cache
 def stop_points(face: Face) -> list[Point]:
     """Returns each stop's centre: on its track, and well clear of any other stop."""
     if len(face.stops) == 2 and not face.exits:
-        return [(-15, 4), (15, -4)]
+        return [(-19, 2), (19, 2)] if face.stops[0].slots else [(-15, 4), (15, -4)]
+    if _has_two_double_cities(face):
+        return [polar(_parting(face) + turn, SLOT + 3) for turn in (0, 180)]
     if len(face.stops) == 2 and len(face.exits) == 2:
         return [towards(face.compass, stop.sides[0], APOTHEM * 0.53) for stop in face.stops]
     if len(face.stops) == 2:
@@ -99,6 +111,7 @@ def slot_points(face: Face) -> list[list[Point]]:
     points = []
     for stop, (x, y) in zip(face.stops, stop_points(face), strict=True):
         reach, first = _SLOT_RINGS.get(stop.slots, (0, 0))
+        first += _parting(face) if _has_two_double_cities(face) else 0
         offsets = (polar(first + 360 * n / stop.slots, reach * SLOT) for n in range(stop.slots))
         points.append([(x + dx, y + dy) for dx, dy in offsets])
     return points
@@ -142,7 +155,8 @@ def _spoke(face: Face, side: int) -> str:
 
 def _lies_on_a_curve(face: Face, index: int) -> bool:
     stop = face.stops[index]
-    return len(stop.sides) == 2 and (stop.kind is StopKind.TOWN or len(face.stops) == 2)
+    is_beside_another = len(face.stops) == 2 and stop.slots == 1
+    return len(stop.sides) == 2 and (stop.kind is StopKind.TOWN or is_beside_another)
 
 
 def path_through(face: Face, sides: Sequence[int]) -> str:

@@ -117,7 +117,8 @@ def _key(position: Position, run: str) -> str:
     parts = [text((x, y), "Red areas, by tile colour", 18, fill=MUTED)]
     reached = COLOURS[: COLOURS.index(position.phase_rules.colour) + 1]
     hexes = position.atlas.hexes.values()
-    red = {at.place: at.printed.stops[0] for at in hexes if at.printed.colour == "red"}
+    reds = ((at.place, at.printed.stops[0]) for at in hexes if at.printed.colour == "red")
+    red = {stop.area or place: stop for place, stop in reds}
     for column, rate in enumerate(rates):  # A rate that is no colour belongs to a train.
         if rate not in COLOURS:
             parts.append(text((x + 185 + 42 * column, y), rate, 16, fill=MUTED, anchor="middle"))
