@@ -185,7 +185,7 @@ def submit_if_sure(game: Game, actor: Actor, text: str, key: str) -> Result:
     lines: Sequence[str] = order_lines(text)
     if lines and actor.seen == game.position_number:
         lines = verdict.sure_reading(
-            verdict.understand(game.match(), actor.holder.seat.number, text)
+            verdict.understand_with_standing(game.match(), actor.holder.seat.number, text)
         )
     standing = verdict.standing_orders_in(lines)
     result = orders.submit(actor, verdict.orders_in(lines), standing=standing, key=key)

@@ -84,8 +84,12 @@ class LegalOrders(SeatView):
     @extend_schema(summary="The orders that you can give", responses=LegalOrdersSerializer)
     def get(self, request: Request, id: int) -> Response:
         game, holder = self.game, self.holder
-        legal = game.match().legal() if holder.seat.number == game.to_move else []
-        return Response(LegalOrdersSerializer(turn(game, holder) | {"orders": legal}).data)
+        match, seat = game.match(), holder.seat.number
+        legal = {
+            "orders": match.legal() if seat == game.to_move else [],
+            "out_of_turn": [choice.order for choice in match.out_of_turn(seat)],
+        }
+        return Response(LegalOrdersSerializer(turn(game, holder) | legal).data)
 
 
 class Preview(SeatView):

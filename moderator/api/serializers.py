@@ -98,6 +98,7 @@ class PositionSerializer(TurnSerializer):
 
 class LegalOrdersSerializer(TurnSerializer):
     orders = texts("Empty unless it is your turn. Orders with a free amount are left out.")
+    out_of_turn = texts("What you may order whoever is to move, such as an exchange.")
 
 
 class PreviewSerializer(PlainSerializer):

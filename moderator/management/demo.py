@@ -1,6 +1,7 @@
 """Fills the database with a realistic demo club. The bots make its members' moves."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from itertools import cycle
 from random import Random
 
@@ -8,7 +9,8 @@ from django.db import transaction
 
 from games.models import Game, Player, Source
 from games.rules.contract import AnyTitle
-from games.rules.record import Record
+from games.rules.match import Match, read_setup
+from games.rules.record import Record, RecordedOrder, Settings
 from games.rules.registry import TITLES
 from moderator import members
 from moderator.actions import Actor
@@ -28,11 +30,14 @@ NAMES = (
 )  # fmt: skip
 GAME_NAMES = (
     "Friday rematch", "Lunch break", "Winter classic", "Slow and steady", "The night shift",
-    "Second chances", "Old rivals", "Teaching table", "Sunday table",
+    "Second chances", "Old rivals", "Teaching table", "Sunday table", "Full steam", "Last stop",
+    "Branch line", "Coffee and coal", "The long haul", "Signal box", "First class", "Night train",
+    "New year special",
 )  # fmt: skip
 TALK = ("Good luck, everyone!", "I have no idea what I am doing.", "That was my spot.")
 CLOCKS = ("2 days", "bank 7 days + 12 hours", "3 days, then safe", "none")
 STAGES = (1, 0.55, 0.15)  # How much of a game has been played.
+LONG_GAME, LAST_TURNS = 150, 8
 
 
 @transaction.atomic
@@ -46,19 +51,19 @@ def fill() -> None:
     ]
     names, clocks = cycle(GAME_NAMES), cycle(CLOCKS)
     for title in TITLES.values():
-        length = 0
+        rehearsed, turns = _rehearsal(title, chance)
         for stage in STAGES:
-            players = _lineup(title, you, club, chance)
+            players, length = _lineup(title, you, club, chance), int(len(turns) * stage)
             header = Record(title.slug, [player.name for player in players])
+            if len(turns) > LONG_GAME:  # The referee would take minutes, so most is imported.
+                orders = [order for turn in turns[: length - LAST_TURNS] for order in turn]
+                header, length = replace(header, settings=rehearsed, orders=orders), LAST_TURNS
             clock = clock_terms.read(next(clocks))
             game = referee.start_game(
                 header, players, source=Source.WEB, name=next(names), clock=clock
             )
-            if stage == 1:
-                length = play(game)
-            else:
-                play(game, turns=int(length * stage))
-                _play_until(game, you, is_theirs=stage > 0.5)
+            play(game, turns=None if stage == 1 else length)
+            _play_until(game, you, is_theirs=stage > 0.5)
             for holder, remark in zip(game.holders(), TALK, strict=False):
                 if holder.player != you:
                     holder.talk.create(game=holder.seat.game, text=remark)
@@ -75,18 +80,37 @@ def play(game: Game, turns: int | None = None) -> int:
     holders, played = game.holders(), 0
     game.refresh_from_db()
     while (seat := game.to_move) is not None and played != turns:
-        match, title, orders = game.match(holders), game.rules, []
-        turn = title.turn(match.position)
-        while match.to_move == seat and title.turn(match.position) == turn:
-            orders.append(title.apply(match.position, title.bot(match.position)).order)
+        orders = _bots_turn(game.match(holders))
         submit(Actor(holders[seat], Source.MAIL, game.position_number), orders).or_raise()
         game.refresh_from_db()
         played += 1
     return played
 
 
+def _bots_turn(match: Match) -> list[str]:
+    title, seat, orders = match.title, match.to_move, []
+    turn = title.turn(match.position)
+    while match.to_move == seat and title.turn(match.position) == turn:
+        orders.append(title.apply(match.position, title.bot(match.position)).order)
+    return orders
+
+
+def _rehearsal(title: AnyTitle, chance: Random) -> tuple[Settings, list[list[RecordedOrder]]]:
+    """The settings and the turns of a game among bots, which is played in memory."""
+    header = Record(title.slug, NAMES[: _seats(title)])
+    title, setup = read_setup(header, chance)
+    match, turns = Match.begin(title, setup, header.players), []
+    while (seat := match.to_move) is not None:
+        turns.append([RecordedOrder(seat, order) for order in _bots_turn(match)])
+    return setup.settings, turns
+
+
+def _seats(title: AnyTitle) -> int:
+    return title.seat_counts[len(title.seat_counts) // 2]
+
+
 def _lineup(title: AnyTitle, you: Player, club: Sequence[Player], chance: Random) -> list[Player]:
-    seats = title.seat_counts[len(title.seat_counts) // 2]
+    seats = _seats(title)
     players = chance.sample(club, seats - 1)
     players.insert(chance.randrange(seats), you)
     return players

@@ -8,6 +8,7 @@ from django.utils.functional import cached_property
 from games import log
 from games.models import Kind
 from games.rules import lookups, trial
+from games.rules.menu import grouped
 from games.rules.order_book import OrderBook
 from games.rules.refusal import Refusal
 from games.rules.view import Choice, Picture, Prompt, Section, Sheet, in_words
@@ -174,9 +175,16 @@ class Content:
         return tap
 
     @cached_property
+    def out_of_turn(self) -> list[Tap]:
+        """The first of each kind of order that needs no turn. `options` has the rest."""
+        choices = self._match.out_of_turn(self._seat) if self.shows_position else ()
+        alike = grouped(choices, lambda choice: choice.order.split()[0]).values()
+        return self._taps_for([Choice(first.order, first.meaning) for first, *_ in alike])
+
+    @cached_property
     def lookups(self) -> list[Tap]:
         words = [*lookups.offered(self._match), *([] if self.shows_position else ["status"])]
-        unwanted = () if self.is_to_move else (lookups.OPTIONS,)
+        unwanted = () if self.is_to_move or self.out_of_turn else (lookups.OPTIONS,)
         return self._taps_for([Choice(word) for word in words if word not in unwanted])
 
     @cached_property

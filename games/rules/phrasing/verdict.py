@@ -49,6 +49,24 @@ def understand(match: Match, seat: int, text: str, *, skipped: Sequence[str] = (
     return found
 
 
+def understand_with_standing(match: Match, seat: int, text: str) -> Understanding:
+    """For a text box, in which standing orders in their notation may stand beside the orders."""
+    lines = order_lines(text)
+    kept = [f"auto {line[5:]}" for line in lines if _is_standing_order(match.title, line)]
+    rest = [line for line in lines if not _is_standing_order(match.title, line)]
+    if not kept:
+        return understand(match, seat, text)
+    found = understand(match, seat, "\n".join(rest)) if rest else Understanding(Verdict.PLAY, [[]])
+    return replace(found, readings=[[*each, *kept] for each in found.readings])
+
+
+def _is_standing_order(title: AnyTitle, line: str) -> bool:
+    try:
+        return line.casefold().startswith("auto ") and bool(standing.read(title, line[5:]))
+    except Refusal:
+        return False
+
+
 def looks_like_an_order(title: AnyTitle, line: str) -> bool:
     """Whether a line has an order's words, whatever the position."""
     found = clauses.of_line(line[:MAX_LINE], Gap.LINE, title.lexicon, {})

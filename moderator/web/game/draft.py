@@ -1,16 +1,18 @@
 """Orders that are being written: what they would do, and the clicks that could come next."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from games.rules import trial
 from games.rules.contract import Move
 from games.rules.grammar import order_lines
 from games.rules.match import Match
-from games.rules.menu import Click, Menu
+from games.rules.menu import Click, Menu, grouped
 from games.rules.phrasing import verdict
 from games.rules.phrasing.verdict import Verdict
 from games.rules.refusal import Refusal
+
+FEW_WAYS = 2
 
 
 @dataclass
@@ -40,7 +42,7 @@ def tried(match: Match, seat: int, text: str, path: Sequence[str], latest: Seque
     draft, title = Draft(text, match.copy(), latest), match.title
     has_more = match.to_move == seat
     if order_lines(text):
-        found = verdict.understand(match, seat, text)
+        found = verdict.understand_with_standing(match, seat, text)
         if found.verdict is Verdict.ASK:
             draft.unused = found.unused
             draft.readings = [
@@ -61,8 +63,24 @@ def tried(match: Match, seat: int, text: str, path: Sequence[str], latest: Seque
         prompt = draft.match.prompt(seat)
         draft.task = prompt.task if prompt else ""
         draft.root = title.clicks(draft.match.position, draft.moves)
-        _follow(draft, path)
+    if (has_more or not draft.told) and (powers := _powers(draft.match, seat)):
+        root = draft.root or Menu("", [])
+        draft.root = replace(root, clicks=[*root.clicks, *powers])
+    _follow(draft, path)
     return draft
+
+
+def _powers(match: Match, seat: int) -> list[Click]:
+    """The orders that need no turn. Those of a kind with many ways get a menu of their own."""
+    clicks = []
+    for verb, choices in grouped(match.out_of_turn(seat), lambda c: c.order.split()[0]).items():
+        ways = [
+            Click(c.order, c.order, note=c.meaning, image=c.picture.svg if c.picture else "")
+            for c in choices
+        ]
+        more = Click(f"{verb.title()} with your private", then=Menu("Which way?", ways))
+        clicks += ways if len(ways) <= FEW_WAYS else [more]
+    return [replace(click, heading="In anybody's turn") for click in clicks]
 
 
 def _told(match: Match, seat: int, lines: Sequence[str]) -> list[str]:

@@ -79,7 +79,9 @@ class GamePage:
 
     @cached_property
     def draft(self) -> Draft | None:
-        if self.holder is None or self.is_past or not (self.prompt or self.has_offered):
+        if self.holder is None or self.is_past:
+            return None
+        if not (self.prompt or self.has_offered or self.now.out_of_turn(self.holder.seat.number)):
             return None
         return tried(self.now, self.holder.seat.number, self.text, self._path, self._latest)
 

@@ -8,10 +8,10 @@ from games.models import Player
 from games.rules import lookups
 from games.rules.order_book import OrderBook
 from tests.support.post import kind, links, tapped, taps
-from tests.support.railways import HEADER
+from tests.support.railways import RAILWAYS
 from tests.support.records import BUS, CARDS
 
-MOST_REPLIES = 800
+MOST_REPLIES = 1500
 
 
 def is_orders(match, words):
@@ -26,14 +26,20 @@ def is_orders(match, words):
 
 
 def weight(words):
-    """Players mostly buy, build and pay, or a game of 18Chesapeake would never end."""
+    """Players mostly buy, build and pay, or an 18xx game would never end."""
     return 1 if words.startswith("sell") or "withhold" in words else 3 if words == "pass" else 30
 
 
 @pytest.mark.parametrize(
     "record",
-    [BUS, CARDS, pytest.param(HEADER, marks=pytest.mark.slow)],
-    ids=["bus", "bus-cards", "18chesapeake"],
+    [
+        pytest.param(BUS, id="bus"),
+        pytest.param(CARDS, id="bus-cards"),
+        *(
+            pytest.param(f"title: {slug}\nplayers: Ann, Ben, Cy\n", id=slug, marks=pytest.mark.slow)
+            for slug in RAILWAYS
+        ),
+    ],
 )
 def test_a_game_is_played_to_its_end_and_every_link_is_legal(club, settings, record):
     settings.TURNPOST_PICTURES = False
