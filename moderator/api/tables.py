@@ -18,6 +18,7 @@ from moderator.api.club import PlayerSerializer
 from moderator.api.limits import MailingThrottle, checked, number
 from moderator.api.serializers import PlainSerializer, TitleField
 from moderator.lobby import invitations, proposals, seating
+from moderator.lobby.namesakes import Names
 from moderator.models import Proposal, Question
 from moderator.reader import clock_terms
 
@@ -61,7 +62,7 @@ class InvitationSerializer(PlainSerializer):
     )
 
     def get_guest(self, invitation: Question) -> str:
-        return invitations.shown_to(self.context["reader"], invitation)
+        return invitations.shown_to(self.context["reader"], invitation, self.context["names"])
 
 
 class PlaceSerializer(PlainSerializer):
@@ -123,7 +124,7 @@ class _Tables(generics.GenericAPIView[Proposal]):
         return proposals.visible_to(caller(self.request))
 
     def get_serializer_context(self) -> dict[str, Any]:
-        return {**super().get_serializer_context(), "reader": self.request.user}
+        return {**super().get_serializer_context(), "reader": self.request.user, "names": Names()}
 
     def _shown(self, table: int, status: int = 200) -> Response:
         return Response(self.get_serializer(proposals.listed_tables().get(pk=table)).data, status)

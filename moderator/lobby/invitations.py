@@ -14,7 +14,7 @@ from games.rules.view import Choice
 from games.rules.wording import listed
 from moderator import members
 from moderator.lobby import RULE
-from moderator.lobby.namesakes import name_of
+from moderator.lobby.namesakes import Names, name_of
 from moderator.lobby.seating import Place
 from moderator.models import AddressFlag, OutgoingMail, Proposal, Question
 from moderator.models.question import LIFE
@@ -30,11 +30,10 @@ def known_as(address: str) -> str:
     return name_of(member) if member else address
 
 
-def shown_to(reader: Player, invitation: Question) -> str:
+def shown_to(reader: Player, invitation: Question, names: Names) -> str:
     """Names its guest. Only the host, who typed it, sees a newcomer's address."""
     is_host = invitation.proposal and invitation.proposal.host_id == reader.pk
-    guest = known_as(invitation.address)
-    return guest if is_host or guest != invitation.address else "A newcomer"
+    return names.of_guest(invitation) or (invitation.address if is_host else "A newcomer")
 
 
 def options_of(proposal: Proposal) -> list[str]:

@@ -1,17 +1,33 @@
 """Telling members of one name apart, without showing anyone's address."""
 
+from functools import cached_property
+
+from allauth.account.models import EmailAddress
 from django.db.models import Count
 from django.db.models.functions import Lower
 
 from games.models import Player
+from moderator.models import Question
 
 
 class Names:
-    """Makes one query, however many members it is asked about."""
+    """Makes at most two queries, however many members it is asked about."""
 
-    def __init__(self) -> None:
+    @cached_property
+    def _shared(self) -> set[str]:
         counted = Player.objects.values(lowered=Lower("name")).annotate(members=Count("pk"))
-        self._shared = {each["lowered"].lower() for each in counted.filter(members__gt=1)}
+        return {each["lowered"].lower() for each in counted.filter(members__gt=1)}
+
+    @cached_property
+    def _invited(self) -> dict[str, Player]:
+        asked = Question.objects.open().exclude(proposal=None).values("address")
+        known = EmailAddress.objects.filter(verified=True, email__in=asked).select_related("user")
+        return {each.email: each.user for each in known}
+
+    def of_guest(self, invitation: Question) -> str | None:
+        """None for a newcomer."""
+        member = self._invited.get(invitation.address)
+        return member and self.of(member)
 
     def is_shared(self, player: Player) -> bool:
         return player.name.lower() in self._shared

@@ -153,7 +153,7 @@ def _rows(reader: Player, names: Names, proposal: Proposal) -> list[Row]:
     ]
     rows += [Row("A bot", "seated", place) for place in bots]
     rows += [
-        Row(invitations.shown_to(reader, each), "invited", by_invitation.get(each), each)
+        Row(invitations.shown_to(reader, each, names), "invited", by_invitation.get(each), each)
         for each in proposal.invitations.all()
     ]
     rows += [Row("", "free", place) for place in places if place.is_free]

@@ -1,5 +1,8 @@
 """Positions of 18Chesapeake that several tests start from."""
 
+from itertools import cycle
+
+from games.rules.eighteen import rounds
 from games.rules.eighteen.position import CompanyTurn, Round
 from games.rules.eighteen.title import RailwayTitle
 from games.rules.rails.network import Station
@@ -80,3 +83,38 @@ def random_standing_order(rng, match, seat):
             f"next {rng.choice(match.legal())} unless {rng.choice(['anything', company])} changes",
         ]
     )
+
+
+def bought_in_turn(slug, privates, header=""):
+    """Ann, Ben and Cy each take the cheapest private in turn."""
+    buyers = zip(cycle(("Ann", "Ben", "Cy")), range(1, privates + 1))
+    lines = "".join(f"{name}: buy P{number}\n" for name, number in buyers)
+    return f"title: {slug}\nplayers: Ann, Ben, Cy\n{header}\n{lines}"
+
+
+# In each it is Ann's turn in the first stock round. She owns P1 and P4, Ben P2 and P5, Cy the rest.
+SHIKOKU = bought_in_turn("1889", 6)
+BARONS = bought_in_turn("1830", 6) + "Cy: par B&O 100\n"
+OFF_THE_RAILS = bought_in_turn("18chesapeake-otr", 6, "vanderbilt: C&A\n") + "Cy: par C&A 100\n"
+
+
+def started(table, name, holdings, *, cell=None, pool=0, cash=0, trains=()):
+    """Floats a company by decree. Whoever holds most is its president."""
+    position, company = table.position, table.position.companies[name]
+    company.par, company.floated, company.cash, company.trains = 100, True, cash, list(trains)
+    company.holdings, company.pool, company.ipo = list(holdings), pool, 100 - sum(holdings) - pool
+    company.president = holdings.index(max(holdings))
+    position.move_marker(company, cell or position.design.market.par_cells[100])
+    position.stock_rounds = 2
+    return table
+
+
+def to_operate(table, *names, phase="2"):
+    position = table.position
+    position.round, position.still_to_operate, position.phase = Round.OPERATING, list(names), phase
+    position.operating_rounds, position.rounds_in_set = 1, 2
+    position.depot = [kind for kind in position.depot if kind >= phase]
+    for step in position.design.operating_round:
+        step.at_round_start(position)
+    rounds.next_company(position)
+    return table

@@ -19,9 +19,8 @@ BROWN_IPO, EXTRA_6 = "brown-ipo", "extra-6"
 
 
 class RobberBarons(RailwayTitle):
-    slug = site_title = "1830"
-    name = "1830: Railways & Robber Barons"
-    pitch = "Build railways from Chicago to Boston, and loot them if you can. The 18xx classic."
+    slug = name = site_title = "1830"
+    pitch = "Railways & Robber Barons: build from Chicago to Boston, and loot what you build."
     credit = "This game is by Francis Tresham, published by Lookout Games."
     setting_names = (BROWN_IPO, EXTRA_6, NO_RANKING)
     options = (

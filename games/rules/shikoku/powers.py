@@ -129,9 +129,7 @@ class Tunnelling(Power):
 class Enduring(Power):
     later_income: int
 
-    @property
-    def gives(self) -> str:
-        return f"a player who keeps it {self.later_income} a round once the others close"
+    gives = "more to a player who keeps it once the others close"
 
     def stays_with_a_player(self) -> bool:
         return True

@@ -131,7 +131,7 @@ class LeagueForm(forms.Form):
         others = League.objects.exclude(pk=self._league.pk if self._league else 0)
         if not any(map(str.isalnum, name)):
             raise forms.ValidationError("Give it a name with a letter or a figure in it.")
-        if others.filter(name__iexact=name).exists():
+        if name.casefold() in map(str.casefold, others.values_list("name", flat=True)):
             raise forms.ValidationError("Another league has that name.")
         return name
 

@@ -183,7 +183,7 @@ def test_games_are_found_by_whose_they_are_and_how_they_stand():
 
 def test_no_query_count_grows_with_the_games_entries_tables_or_members():
     game, ann = start(CARDS), Caller("Ann")
-    ann.post("tables/", title="bus", guests=["guest@example.org"])
+    ann.post("tables/", title="bus", guests=["guest@example.org", "ben@example.org"])
     paths = ["games/", "tables/", "players/"]
     paths += [f"games/{game.pk}/{part}" for part in ("", "position/", "ledger/", "record/")]
     before = [queries(lambda p=path: ann.get(p)) for path in paths]

@@ -133,9 +133,6 @@ def test_an_export_from_18xx_games_can_be_carried_on_unless_it_was_played_out(sh
     for path in sorted((shared / "games/18chesapeake/exports").glob("*.json")):
         export = json.loads(path.read_text())
         page = upload(ann, path.read_bytes())
-        if export["title"] != "18Chesapeake":
-            assert "which Turnpost cannot play" in words(page, ".errorlist")
-            continue
         if export["game_end_reason"] == "manually_ended":
             assert "This game is marked as finished" in words(page)
         else:

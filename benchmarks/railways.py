@@ -1,6 +1,6 @@
-"""The time of 18Chesapeake's rules, route search, ranking and map, on a folder of game records.
+"""The CPU time of an 18xx game's rules, route search and ranking, and the time to paint its map.
 
-usage: .venv/bin/python -m benchmarks.chesapeake FOLDER
+usage: .venv/bin/python -m benchmarks.railways RECORD_OR_EXPORT...
 """
 
 import statistics
@@ -20,12 +20,16 @@ from moderator.outbox import pictures
 REPEATS = 7
 
 
-def milliseconds(work: Callable[[], object], repeats: int = REPEATS) -> float:
+def milliseconds(
+    work: Callable[[], object],
+    repeats: int = REPEATS,
+    clock: Callable[[], float] = time.process_time,
+) -> float:
     times = []
     for _ in range(repeats):
-        began = time.perf_counter()
+        began = clock()
         work()
-        times.append(time.perf_counter() - began)
+        times.append(clock() - began)
     return 1000 * statistics.median(times)
 
 
@@ -65,19 +69,19 @@ def draw_map(match: Match, serial: list[int]) -> bytes:
     return pictures.png(svg.replace("<title>", f"<title>{serial}"))
 
 
-def main(folder: Path) -> None:
-    times = f"{'replay ms':>11}{'routes ms':>11}{'ranking ms':>12}{'map ms':>8}"
-    print(f"{'record':<16}{'orders':>8}{times}")
-    for path in sorted(folder.glob("*.txt")):
+def main(paths: list[Path]) -> None:
+    times = f"{'ms/1000':>11}{'routes ms':>11}{'ranking ms':>12}{'map ms':>8}"
+    print(f"{'record':<30}{'orders':>8}{times}")
+    for path in paths:
         record = loading.load(path.read_bytes())
-        replayed = milliseconds(partial(replay, record))
-        drawn = milliseconds(partial(draw_map, replay(record), [0]), 3)
+        replayed = 1000 * milliseconds(partial(replay, record)) / len(record.orders)
+        drawn = milliseconds(partial(draw_map, replay(record), [0]), 3, time.perf_counter)
         searched, ranked = worst(record, search), worst(record, rank)
         print(
-            f"{path.stem:<16}{len(record.orders):>8}{replayed:>11.1f}{searched:>11.1f}"
+            f"{f'{record.title}/{path.stem}':<30}{len(record.orders):>8}{replayed:>11.1f}{searched:>11.1f}"
             f"{ranked:>12.0f}{drawn:>8.0f}"
         )
 
 
 if __name__ == "__main__":
-    main(Path(sys.argv[1]))
+    main(list(map(Path, sys.argv[1:])))
