@@ -4,4 +4,5 @@
 supposed or about someone else. A title describes each legal order as a `Gloss`, and `search` finds
 the sequences of orders that account for most words. `doubts` and `talk` list the reasons not to
 trust the best one, and `verdict` decides whether to play, ask, refuse or treat the reply as talk.
+`conditions` finds the "when" that makes a standing order of an order that needs no turn.
 """

@@ -31,6 +31,7 @@ class Doubts:
             or self._may_be_history()
             or self._may_be_an_idiom()
             or self._rests_on_loose_words()
+            or self._may_be_table_talk()
             or bool(self.unused)
         )
 
@@ -43,6 +44,8 @@ class Doubts:
                 words += filter(_matters, left_out)
         for clause in filter(self._used.__contains__, self._clauses):
             words += [word for word in clause.words if word.kind == Kind.UNKNOWN]
+        if any(step.needs_no_turn for step in self._path.steps):  # It may not be meant for now.
+            words += [w for clause in self._clauses for w in clause.words if _is_a_time(w)]
         suspects = Talk(self._clauses, self._path, self._used).suspects()
         chat = [str(clause) for clause in suspects if clause not in self._needless]
         return list(dict.fromkeys([*(word.text for word in words), *chat]))
@@ -68,11 +71,19 @@ class Doubts:
 
     def _rests_on_loose_words(self) -> bool:
         """Words such as "next" or "ok" are an order only if nothing else was written."""
-        others = [clause for clause in self._clauses if clause not in self._used]
-        if all(clause.has("#social") or _is_name(clause) for clause in others):
-            return False
         steps = [step.words for step in self._path.steps if step.words]
-        return any(all(word.kind == Kind.LOOSE for word in words) for words in steps)
+        return self._has_chat and any(all(w.kind == Kind.LOOSE for w in words) for words in steps)
+
+    def _may_be_table_talk(self) -> bool:
+        """A player who was not asked for an order may only be saying what they plan to do."""
+        unasked = [s for s in self._path.steps if s.needs_no_turn and s.state.is_closed]
+        return any(self._has_chat or not any(map(_is_a_command, s.clauses)) for s in unasked)
+
+    @property
+    def _has_chat(self) -> bool:
+        """Whether there is more beside the orders than greetings and names."""
+        others = [clause for clause in self._clauses if clause not in self._used]
+        return not all(clause.has("#social") or _is_name(clause) for clause in others)
 
 
 def _matters(word: Word) -> bool:
@@ -100,6 +111,19 @@ def _is_hedged(clause: Clause) -> bool:
         if is_noun or is_state or is_chat:
             return True
     return bool(clause.unknown) or clause.has(*_HEDGES)
+
+
+def _is_a_time(word: Word) -> bool:
+    return word.kind == Kind.IDLE and word.means("#period")
+
+
+def _is_a_command(clause: Clause) -> bool:
+    """Whether it has a "please" or a "now", or begins with a bare verb."""
+    if clause.is_exact or clause.has("#please", "#now"):
+        return True
+    first = next((w for w in clause.spoken if not w.means("#and", "#then")), clause.words[0])
+    is_verb = first.kind in (Kind.LOOSE, Kind.VERB) and bool(game_senses(first))
+    return is_verb and not first.first.endswith(("s", "ing"))
 
 
 def _is_name(clause: Clause) -> bool:

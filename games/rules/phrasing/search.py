@@ -103,6 +103,10 @@ class Step:
     misfits: Sequence[Word] = ()
     is_sure: bool = True
 
+    @property
+    def needs_no_turn(self) -> bool:
+        return any(needs_no_turn(self.state.match, line) for line in self.lines)
+
 
 @dataclass(frozen=True)
 class Path:
@@ -211,6 +215,13 @@ class Search:
             if strangers > 2:
                 return
             yield end, tuple(clauses), cost
+
+
+def needs_no_turn(match: Match, line: str) -> bool:
+    """Whether the line has an order that may be given whoever is to move."""
+    title = match.title
+    orders = title.grammar.parse(line) if title.grammar.understands(line) else ()
+    return any(title.given_by(match.position, order) is not None for order in orders)
 
 
 def is_needless(words: Sequence[Word], state: State) -> bool:

@@ -9,11 +9,11 @@ from games.rules.contract import DONE, AnyTitle
 from games.rules.grammar import MAX_LINE, order_lines
 from games.rules.match import Match
 from games.rules.order_book import OrderBook
-from games.rules.phrasing import amending, clauses
+from games.rules.phrasing import amending, clauses, conditions
 from games.rules.phrasing.clauses import Clause, Gap, Mood
 from games.rules.phrasing.doubts import Doubts
 from games.rules.phrasing.lexicon import Kind
-from games.rules.phrasing.search import Path, Search, State, is_needless
+from games.rules.phrasing.search import Path, Search, State, is_needless, needs_no_turn
 from games.rules.refusal import Refusal
 from games.rules.wording import listed
 
@@ -40,7 +40,7 @@ class Understanding:
 
 def understand(match: Match, seat: int, text: str, *, skipped: Sequence[str] = ()) -> Understanding:
     """`skipped` has lines that were not read, such as a signature, but that look like orders."""
-    found = _understand(match, seat, text)
+    found = _put_off(match, seat, text) or _understand(match, seat, text)
     if skipped and found.verdict is Verdict.TALK:
         found = _understand(match, seat, "\n".join(skipped))
         return replace(found, verdict=Verdict.ASK) if found.readings else found
@@ -87,10 +87,37 @@ def queued(match: Match, seat: int, text: str) -> str | None:
     return f"auto {standing.read(match.title, order)}"
 
 
+def _put_off(match: Match, seat: int, text: str) -> Understanding | None:
+    """An order that needs no turn, given with a condition, is a standing order."""
+    split = conditions.split(text, match.title.lexicon) if match.out_of_turn(seat) else None
+    if split is None:
+        return None
+    found = _understand(match, seat, split.rest)
+    readings = []
+    for lines in found.readings:
+        later = [line for line in lines if needs_no_turn(match, line)]
+        now = [line for line in lines if line not in later]
+        if len(later) != 1:
+            return None
+        try:
+            kept = standing.read(match.title, f"{later[0]} {split.condition}")
+        except Refusal as refusal:
+            if now or split.is_deadline:  # The condition may be another order's, or hold already.
+                return None
+            refusal.line = split.condition[:120]
+            return Understanding(Verdict.REFUSE, refusal=refusal)
+        readings.append([*now, f"auto {kept}"])
+    if not readings:
+        return None
+    is_sure = split.says_auto and found.verdict is Verdict.PLAY and len(readings[0]) == 1
+    return replace(found, verdict=Verdict.PLAY if is_sure else Verdict.ASK, readings=readings)
+
+
 def _understand(match: Match, seat: int, text: str) -> Understanding:
     exact = _clauses(match, seat, text, keeps_exact=True)
     lines = [clause.line for clause in exact if clause.is_exact]
-    if lines and (len(lines) == len(exact) or match.to_move != seat):
+    may_order = match.to_move == seat or any(needs_no_turn(match, line) for line in lines)
+    if lines and (len(lines) == len(exact) or not may_order):
         refusal = _refusal(match, seat, lines)
         if refusal is None:
             return Understanding(Verdict.PLAY if len(lines) == len(exact) else Verdict.ASK, [lines])

@@ -20,6 +20,8 @@ from games.rules.wording import listed
 _UP_TO = r"(?:up to |to |max |maximum |until (?:i hold )?)?"
 _TO_FLOAT = r"(?:until (?:it )?|to )float(?:s|ed)?"
 _AT_LEAST = r"(?:at least |at or above |from |above )?"
+_WHEN = r"(?:when|whenever|once|if|as soon as)"
+_ON_SALE = r"(?:(?:is|are|comes?|goes|go|becomes?) (?:on sale|for sale|up|next|available))"
 
 
 class Reader:
@@ -39,6 +41,8 @@ class Reader:
         try:
             (order,) = self._power(title, plain) or self._grammar.parse(text)
         except (Refusal, ValueError):
+            if self._power(title, re.split(rf",? (?:{_WHEN}|before|after) ", plain)[0]):
+                raise self._unknown_moment() from None
             examples = listed((f'"{example}"' for example in self.examples), "or")
             raise Refusal("Standing orders", f"Write one to a line, like {examples}.") from None
         return order
@@ -49,21 +53,34 @@ class Reader:
         powers = moves.powers_out_of_turn(self._terms.design)
         return [UsePower(p.private, o, moment) for o in orders for p in powers if p.is_used_by(o)]
 
+    def _unknown_moment(self) -> Refusal:
+        design = self._terms.design
+        moments = (
+            out_of_turn.when_on_sale(design.privates_close_in),
+            out_of_turn.before_turn_of(design.examples.company),
+            out_of_turn.TO_FLOAT,
+            out_of_turn.IN_A_STOCK_ROUND,
+            out_of_turn.AT_ONCE,
+        )
+        known = listed((f'"{moment.words}"' for moment in moments), "or")
+        problem = f'I cannot wait for that. Write "auto", the order, and a time like {known}.'
+        return Refusal("Standing orders", problem)
+
     def _moment(self, text: str) -> tuple[str, Moment]:
         terms, company = self._terms, self._terms.any_company
-        if found := re.search(rf",? before {terms.company}(?: operates|.s turn)?$", text):
+        operates = r"(?: operates| runs| goes| moves|.s (?:next )?turn)?"
+        if found := re.search(rf",? before (?:the )?{terms.company}{operates}$", text):
             return text[: found.start()], out_of_turn.before_turn_of(terms.company_in(found))
-        if found := re.search(
-            rf",? (?:when|once) (?:the )?{terms.train} is (?:on sale|next)$", text
-        ):
+        if found := re.search(rf",? {_WHEN} (?:the )?(?:first )?{terms.train}s? {_ON_SALE}$", text):
             return text[: found.start()], out_of_turn.when_on_sale(train_in(found["train"]))
         for pattern, moment in (
             (
-                rf"(?:to|(?:when|if) (?:it|that)) floats?(?: it| the company| {company})?",
+                rf"(?:to|{_WHEN} (?:it|that)(?: would| will)?) floats?"
+                rf"(?: it| the company| (?:the )?{company})?",
                 out_of_turn.TO_FLOAT,
             ),
             (r"in (?:a|the(?: next)?) stock round", out_of_turn.IN_A_STOCK_ROUND),
-            (r"as soon as (?:allowed|possible)", out_of_turn.AT_ONCE),
+            (r"as soon as (?:allowed|possible|i can)", out_of_turn.AT_ONCE),
         ):
             if found := re.search(rf",? {pattern}$", text):
                 return text[: found.start()], moment

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Set
 from dataclasses import replace
+from itertools import permutations
 
 from games.rules.eighteen import moves
 from games.rules.eighteen.orders import (
@@ -9,7 +10,6 @@ from games.rules.eighteen.orders import (
     BuyTrain,
     BuyTrainFrom,
     Discard,
-    Exchange,
     Home,
     Lay,
     Order,
@@ -17,9 +17,9 @@ from games.rules.eighteen.orders import (
     Sell,
     Token,
     Word,
+    WrittenRoute,
 )
 from games.rules.eighteen.position import SHARE, Position
-from games.rules.eighteen.powers import ForAShare
 from games.rules.eighteen.steps import (
     buying_privates,
     buying_trains,
@@ -31,15 +31,21 @@ from games.rules.eighteen.steps import (
 )
 from games.rules.phrasing.gloss import Gloss, amounts
 from games.rules.rails.atlas import Hex
+from games.rules.refusal import Refusal
 
 _SHAPES = {1: "sharp", 2: "gentle", 3: "straight", 4: "gentle", 5: "sharp"}
+_MOST_NAMED_STOPS = 4  # Every order of them is tried.
 
 
 def glosses(position: Position, said: Set[str]) -> Iterator[Gloss]:
     found = [gloss(position, order, said) for order in moves.legal(position)]
+    if position.offer:
+        found += _counter_offers(position, said)
     if moves.interlude(position):
         yield from found
         return
+    if RunTrains() in (each.order for each in found):
+        found += _named_routes(position, said)
     if moves.takes_an_amount(position):
         found += _offers(position, said)
     for each in found:
@@ -53,10 +59,12 @@ def sale(position: Position, order: Sell) -> Gloss:
     number = f"x{shares}|{shares * SHARE}%|left:{left}%"
     number += ("" if left else "|all") + ("|max" if is_most else "")
     facts = [*number.split("|"), "share", f"${company.price}", f"${shares * company.price}"]
+    # A sale after a purchase needs its verb, or "buy PRR x2" would read as both.
+    no_verb = "" if position.bought else f"{company.name} {number}"
     return Gloss(
         order,
         f"sell {company.name} {number if left or shares > 1 else ''}",
-        f"sell|trade {company.name}, {company.name} {number}",
+        f"sell|trade {company.name}, {no_verb}",
         " ".join(facts if left else [*facts, "last"]),
         "revenue pool",
         adds_up=True,
@@ -80,13 +88,10 @@ def gloss(position: Position, order: Order, said: Set[str]) -> Gloss:
             return sale(position, order)
         case Discard(company, kind):
             return Gloss(order, f"discard {_kind(kind)}", _kind(kind), f"{company} train x1 pool")
-        case Home(place, side):
-            sides = "|".join(f"side:{each}" for each in _sides_of(position, place, side))
-            return Gloss(order, f"home|token {sides}", sides, f"{place} city x1 token", "lay")
-        case Exchange():
-            return _exchange(position, order)
+        case Home():
+            return _home(position, order)
         case Word.DECLINE if not position.offer:
-            return Gloss(order, "decline", "no|pass|skip|no:lay", "nothing done")
+            return _no_tile(position)
         case Word.ACCEPT | Word.DECLINE:
             return _answer(position, order)
         case Word.BANKRUPT:
@@ -123,10 +128,15 @@ def _lay(position: Position, order: Lay) -> Gloss:
     # "No new track" is told from "the old track" by the sides that the player names.
     kept = [f"side:{names[side]}" for side in old.exits]
     look = "|".join([face.colour, *shapes, *(["city"] if face.stops else [])])
+    sure = f"{place} {name}, lay {place}, {place} {look}"
+    likely = f"lay {name}, tile:{tile.name}, {place}"
+    if moves.given_by(position, order) is not None:
+        # A player's own tile must be named, since a company's may be meant.
+        sure, likely = f"{place} {name}|{order.private}", f"lay {name}, {place} special"
     return Gloss(
         track.by_sides(position, at, face, order.private),
-        f"{place} {name}, lay {place}, {place} {look}",
-        f"lay {name}, tile:{tile.name}, {place}",
+        sure,
+        likely,
         " ".join([*facts, *kept]),
         f"{'pay' if cost else ''} run {old.tile} tile:{old.tile} {old.colour}",
         f"to:{at.name} from:{at.name}",
@@ -152,22 +162,29 @@ def _token(position: Position, order: Token) -> Gloss:
     return Gloss(order, f"token {at.name}", "token", " ".join(facts), "pay buy")
 
 
+def _home(position: Position, order: Home) -> Gloss:
+    names = _sides_of(position, order.hex, order.side)
+    sides = "|".join(f"side:{name}" for name in names)
+    roughly = "|".join(f"side:{point}" for name in names for point in name)
+    owners = (code for code, each in position.design.charters.items() if each.home == order.hex)
+    facts = f"{order.hex} {' '.join(owners)} city x1 token"
+    return Gloss(order, f"home|token {sides}", f"{sides}|{roughly}", facts, "lay")
+
+
+def _no_tile(position: Position) -> Gloss:
+    """Going without the tile that a private offers."""
+    lays = [order for order in moves.legal(position) if isinstance(order, Lay)]
+    named = {sense for lay in lays for sense in (lay.hex, lay.private)} | {"special", "green"}
+    denied = "|".join(f"no:{sense}" for sense in sorted(named))
+    facts = " ".join(["nothing done no:skip no:x1", *named])
+    return Gloss(Word.DECLINE, "decline|no:lay", f"no|pass|skip|leave|{denied}", facts)
+
+
 def _sides_of(position: Position, place: str, side: str) -> list[str]:
     """Every side of the city that this one leads to."""
     face = position.network.face(position.atlas.hexes[place])
     cities = [face.compass.name(stop.sides).split("-") for stop in face.stops]
     return next((sides for sides in cities if side in sides), [])
-
-
-def _exchange(position: Position, order: Exchange) -> Gloss:
-    power, private = position.design.power_of[order.private], order.private
-    assert isinstance(power, ForAShare)
-    source = order.source or power.sources[0]
-    facts = f"{power.company} {source} share x1 10% private special"
-    likely = f"{private} {power.company}|special, trade {power.company}"
-    return Gloss(
-        order, f"trade {private}", likely, facts, "buy", prior=0.01 * (source != power.sources[0])
-    )
 
 
 def _run(position: Position, said: Set[str]) -> Gloss:
@@ -191,6 +208,26 @@ def _run(position: Position, said: Set[str]) -> Gloss:
         ),
         unsaid=0.3,
     )
+
+
+def _named_routes(position: Position, said: Set[str]) -> Iterator[Gloss]:
+    """The routes of a lone train, other than its best, that stop only at places in the reply."""
+    company, hexes = position.operating[1], position.atlas.hexes
+    places = [name for name in hexes if name in said and position.network.face(hexes[name]).stops]
+    if len(company.trains) != 1 or not 2 <= len(places) <= _MOST_NAMED_STOPS:
+        return
+    best = [set(route.hexes) for _, route in running.best(position, company)]
+    for length in range(2, len(places) + 1):
+        for stops in (each for each in permutations(places, length) if each[0] < each[-1]):
+            try:
+                runs = running.as_written(position, company, RunTrains((WrittenRoute("", stops),)))
+            except Refusal:
+                continue
+            ((kind, route),) = runs
+            if set(route.hexes) not in best:
+                missed = (f"no:{name}" for name in hexes if name not in stops)
+                facts = [*_kind(kind).split("|"), f"${route.revenue}", "train", "route", *missed]
+                yield Gloss(running.in_full(runs), "", f"run {' '.join(stops)}", " ".join(facts))
 
 
 def _dividend(position: Position, order: Word) -> Gloss:
@@ -235,7 +272,10 @@ def private_offers(position: Position, said: Set[str]) -> Iterator[Gloss]:
             if is_twin and private.namesake != offers.buyer(position)
             else code
         )
-        facts = f"private offer sell pay seat:{position.owner_of(code)}"
+        # A president may speak of selling to their company, but a player who buys does not.
+        facts = (
+            f"private offer pay seat:{position.owner_of(code)} {'sell' if position.turn else ''}"
+        )
         for price, words in _prices(prices, said, private.price, buyer.cash):
             yield Gloss(BuyPrivate(code, price), f"buy {name} {words}", f"{name} {words}", facts)
 
@@ -268,6 +308,15 @@ def _prices(prices: range, said: Set[str], face: int, cash: int) -> Iterator[tup
     for price in sorted({price for sense, price in named.items() if sense in said}):
         if price in prices:
             yield price, "|".join(sense for sense, each in named.items() if each == price)
+
+
+def _counter_offers(position: Position, said: Set[str]) -> Iterator[Gloss]:
+    """Naming a higher price is a no, even in "120 and it is yours"."""
+    assert position.offer
+    facts = f"{_answer(position, Word.DECLINE).facts} accept yes buy bid sell"
+    for amount in amounts(said):
+        if amount > position.offer.price:
+            yield Gloss(Word.DECLINE, "", f"${amount}", facts)
 
 
 def _answer(position: Position, order: Word) -> Gloss:

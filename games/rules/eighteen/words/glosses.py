@@ -1,18 +1,24 @@
 """How each legal order of an 18xx game can be put into words. `lexicon.toml` has the words."""
 
 from collections.abc import Iterator, Set
+from dataclasses import replace
 
 from games.rules.eighteen import moves
 from games.rules.eighteen.design import Design
-from games.rules.eighteen.orders import Bid, BuyPrivate, BuyShare, Order, Par, Sell, Word
+from games.rules.eighteen.orders import Bid, BuyPrivate, BuyShare, Exchange, Order, Par, Sell, Word
 from games.rules.eighteen.position import SHARE, Position, Round
+from games.rules.eighteen.powers import ForAShare
 from games.rules.eighteen.steps import auction, stock_round
 from games.rules.eighteen.words import company_glosses
-from games.rules.phrasing.gloss import Gloss, amounts
+from games.rules.phrasing.gloss import LIKELY, Gloss, amounts
 
 
 def names(design: Design) -> dict[str, str]:
-    names = {code: [code, each.name] for code, each in design.charters.items()}
+    # A comma and a space would part one name into two.
+    names = {
+        code: [code, each.name.replace(", ", ","), each.name.replace(",", "")]
+        for code, each in design.charters.items()
+    }
     names |= {code: [code, each.name, each.short_name] for code, each in design.privates.items()}
     names |= {code: [at.place, *at.place.split(" & ")] for code, at in design.atlas.hexes.items()}
     return {code: ", ".join(phrases) for code, phrases in names.items()}
@@ -23,7 +29,10 @@ def glosses(position: Position, said: Set[str]) -> Iterator[Gloss]:
         yield from company_glosses.glosses(position, said)
         return
     for order in moves.legal(position):
-        yield _gloss(position, order)
+        if isinstance(order, BuyShare):
+            yield from _purchases(position, order)
+        else:
+            yield _gloss(position, order)
     if position.round is Round.AUCTION:
         for private, allowed in auction.biddable(position).items():
             yield from _bids(position, private, allowed, said)
@@ -33,7 +42,10 @@ def glosses(position: Position, said: Set[str]) -> Iterator[Gloss]:
 
 def out_of_turn_glosses(position: Position, seat: int, said: Set[str]) -> Iterator[Gloss]:
     for order in moves.out_of_turn(position, seat):
-        yield company_glosses.gloss(position, order, said)
+        if isinstance(order, Exchange):
+            yield from _exchanges(position, order)
+        else:
+            yield company_glosses.gloss(position, order, said)
 
 
 def standing_glosses(position: Position, seat: int, said: Set[str]) -> Iterator[Gloss]:
@@ -64,22 +76,53 @@ def _gloss(position: Position, order: Order) -> Gloss:
             )
         case Par():
             return _par(position, order)
-        case BuyShare(name, source):
-            cost = stock_round.cost(position.companies[name], source)
-            other = stock_round.cost(
-                position.companies[name], "ipo" if source == "pool" else "pool"
-            )
-            facts = f"${cost} treasury 10% last more pay {'cheapest min' if cost <= other else ''}"
-            likely = f"{name} share|{source}|x1|another, {name}"
-            prior = 0.01 if cost > other else 0
-            return Gloss(order, f"buy {name}", likely, facts, "par", prior=prior)
         case Sell():
             return company_glosses.sale(position, order)
     declined = "no:buy|no:bid|no:share"
     facts = "no:sell no:par no:more no:x1 no:private no:same pass done nothing skip no"
     if order is Word.DONE:
-        return Gloss(order, f"done|pass, {declined}", "nothing|skip", facts)
+        likely = "nothing|skip, no:sell|decline" if position.bought else "nothing|skip"
+        return Gloss(order, f"done|pass, {declined}", likely, f"{facts} no:nothing")
     return Gloss(order, "pass", f"done|nothing|skip|no|{declined}", facts)
+
+
+def _purchases(position: Position, order: BuyShare) -> Iterator[Gloss]:
+    name, source = order.company, order.source
+    cost = stock_round.cost(position.companies[name], source)
+    other = stock_round.cost(position.companies[name], "ipo" if source == "pool" else "pool")
+    facts = f"${cost} treasury last more pay {'cheapest min' if cost <= other else ''}"
+    likely = f"{name} share|{source}|x1|another, {name}"
+    prior = 0.01 if cost > other else 0
+    one = Gloss(order, f"buy {name}", likely, f"{facts} 10%", "par", prior=prior)
+    most = _most_in_a_turn(position, order)
+    yield replace(one, counts=most > 1, adds_up=most > 1)
+    for shares in range(2, most + 1):
+        number = f"{shares * SHARE}%|${shares * cost}" + ("|max" if shares == most else "")
+        several = f"{facts} buy share {source} x{shares}"
+        yield Gloss((order,) * shares, "", f"{name} {number}", several, prior=prior)
+
+
+def _most_in_a_turn(position: Position, order: BuyShare) -> int:
+    if position.companies[order.company].cell not in position.design.market.brown:
+        return 1
+    after, bought = position.copy(), 0
+    while after.seat == position.seat and order in moves.legal(after):
+        moves.apply(after, order)
+        bought += 1
+    return bought
+
+
+def _exchanges(position: Position, order: Exchange) -> Iterator[Gloss]:
+    power, private = position.design.power_of[order.private], order.private
+    assert isinstance(power, ForAShare)
+    source = order.source or power.sources[0]
+    facts = f"{power.company} {source} share x1 10% private special"
+    likely = f"{private} {power.company}|special, trade {power.company}"
+    prior = 0.01 * (source != power.sources[0])
+    yield Gloss(order, f"trade {private}", likely, facts, "buy", prior=prior)
+    # "Swap P4 and take an NYC" is as likely to mean one share as two.
+    both = f"trade {private} buy {power.company}"
+    yield Gloss(order, "", both, facts, prior=prior - LIKELY)
 
 
 def _private(position: Position, code: str) -> str:

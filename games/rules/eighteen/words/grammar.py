@@ -132,7 +132,7 @@ def _trading(terms: Terms) -> Forms:
 
 def _building(terms: Terms) -> Forms:
     place, side, like = rf"(?P<hex>{terms.hex})", terms.side, terms.design.examples
-    joined = rf"{side}(?:(?: ?[-/] ?| to ){side})*"
+    joined = rf"{side}(?:(?: ?[-/] ?| to )(?<! w/ ){side})*"  # "w/ NE" may mean "with NE".
     turned = (
         rf"(?:,? (?:r|rot |rotation )(?P<rotation>[0-5]))?(?P<joins>(?:(?:,? | and ){joined})*)"
     )
