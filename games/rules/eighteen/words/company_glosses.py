@@ -327,4 +327,4 @@ def _answer(position: Position, order: Word) -> Gloss:
     facts += " train private offer x1 1"
     if order is Word.ACCEPT:
         return Gloss(order, "accept|yes", "sell|done|buy", facts)
-    return Gloss(order, "decline|no", "no:accept|no:yes|no:sell|pass", facts)
+    return Gloss(order, "decline|no", f"no:accept|no:yes|no:sell|no:${offer.price}|pass", facts)

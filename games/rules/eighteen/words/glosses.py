@@ -43,7 +43,7 @@ def glosses(position: Position, said: Set[str]) -> Iterator[Gloss]:
 def out_of_turn_glosses(position: Position, seat: int, said: Set[str]) -> Iterator[Gloss]:
     for order in moves.out_of_turn(position, seat):
         if isinstance(order, Exchange):
-            yield from _exchanges(position, order)
+            yield from _exchanges(position, order, said)
         else:
             yield company_glosses.gloss(position, order, said)
 
@@ -112,12 +112,14 @@ def _most_in_a_turn(position: Position, order: BuyShare) -> int:
     return bought
 
 
-def _exchanges(position: Position, order: Exchange) -> Iterator[Gloss]:
+def _exchanges(position: Position, order: Exchange, said: Set[str]) -> Iterator[Gloss]:
     power, private = position.design.power_of[order.private], order.private
     assert isinstance(power, ForAShare)
     source = order.source or power.sources[0]
     facts = f"{power.company} {source} share x1 10% private special"
-    likely = f"{private} {power.company}|special, trade {power.company}"
+    # Naming both is enough, but not in "buy NYC, keeping P4".
+    no_verb = "" if "decline" in said else f"{private} {power.company}|special"
+    likely = f"{no_verb}, trade {power.company}"
     prior = 0.01 * (source != power.sources[0])
     yield Gloss(order, f"trade {private}", likely, facts, "buy", prior=prior)
     # "Swap P4 and take an NYC" is as likely to mean one share as two.

@@ -116,6 +116,8 @@ def test_a_clear_order_is_played(position, seat, text, orders):
         (has_bought, ANN, "No sales", "done"),
         (has_bought, ANN, "nothing to sell", "done"),
         (barons, ANN, "buy NYC x2", "buy NYC ipo"),
+        (barons, ANN, "Buy NYC, keeping the M&H", "buy NYC ipo"),
+        (offered, CY, "Not for 90", "decline"),
         (offered, CY, "Make it 120 and it's yours", "decline"),
         (brown, ANN, "buy 20% C&O", "buy C&O pool; buy C&O pool"),
         (brown, ANN, "Buy as many C&O as I can afford", "buy C&O pool; buy C&O pool; buy C&O pool"),
