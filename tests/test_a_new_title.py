@@ -11,7 +11,7 @@ from moderator.management import demo
 from tests.support.api import Caller
 from tests.support.desk import Desk
 from tests.support.leagues import Organiser
-from tests.support.nim import Nim
+from tests.support.nim.turnpost_nim import Nim
 from tests.support.pages import post, signed_in, tree, words
 from tests.support.post import kind, prose_of, reply_to
 from tests.support.records import Table

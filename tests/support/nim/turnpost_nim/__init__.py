@@ -1,4 +1,7 @@
-"""The smallest whole title. docs/adding-a-title.md walks through it."""
+"""The smallest whole title, to copy from: see docs/adding-a-title.md.
+
+It was written for Turnpost 0.1.1. Leave its code as it is, to show that such a title still works.
+"""
 
 from dataclasses import dataclass
 
