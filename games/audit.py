@@ -1,6 +1,7 @@
 """Checking a stored game against its ledger, and rebuilding it from the ledger."""
 
 import json
+from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from django.db import transaction
@@ -8,9 +9,12 @@ from django.db import transaction
 from games import ledger
 from games.ledger import BrokenLedger
 from games.models import Game, Kind, LedgerEntry
+from games.models.game import stranded_games
+from games.models.titles import MissingTitle, title_of
 from games.rules.match import Match
 from games.rules.record import Ending
-from games.rules.registry import TITLES
+from games.rules.registry import FAULTS, PACKAGES
+from games.rules.wording import count
 
 
 class BrokenCache(BrokenLedger):
@@ -45,6 +49,24 @@ def upgrade(game_id: int) -> None:
     ledger.rewrite_cache(stored.game, stored.entries, match)
 
 
+@transaction.atomic
+def verify_chain(game_id: int) -> None:
+    """As much of `verify` as needs no rules, for a game whose title is missing."""
+    stored = _Stored(game_id)
+    _check_chain(stored.game, stored.entries)
+
+
+def title_troubles() -> list[str]:
+    """Names each package that cannot be used, and each missing title that the club has games of."""
+    troubles = list(FAULTS)
+    for slug, games in sorted(Counter(stranded_games().values_list("title", flat=True)).items()):
+        troubles.append(
+            f"{MissingTitle.of(slug).problem} Nothing of its {count(games, 'game')} is lost, and "
+            "no clock runs there. To play on, install the package and restart Turnpost."
+        )
+    return troubles
+
+
 class _Stored:
     """A game's rows, read under its lock."""
 
@@ -62,8 +84,9 @@ class _Stored:
         if len(self.seats) != start["seats"]:
             raise BrokenLedger(None, "the stored seats differ from the ledger's")
         game.rules_version = version = start["rules_version"]
-        if version > TITLES[game.title].rules_version:
-            problem = f"it needs version {version} of its rules, which only a later Turnpost has"
+        if version > title_of(game.title).rules_version:
+            maker = PACKAGES[game.title].name if game.title in PACKAGES else "Turnpost"
+            problem = f"it needs version {version} of its rules, which only a later {maker} has"
             raise BrokenLedger(None, problem)
         return ledger.replay(game, self.entries)
 

@@ -14,6 +14,7 @@ from games.rules.adjusting import Adjusted
 from games.rules.contract import Move, Setup
 from games.rules.match import Match
 from games.rules.record import BadRecord, Ending, Record, RecordedOrder, Settings
+from games.rules.registry import PACKAGES
 from games.rules.wording import who
 
 # These kinds leave the position alone, so they make no reply stale and no strike undoes them.
@@ -53,6 +54,8 @@ class Batch:
             "seats": setup.seats,
             "settings": public,
         }
+        if package := PACKAGES.get(self.game.title):  # To say what is missing, should it be.
+            payload |= {"package": package.name, "title_name": self.game.rules.name}
         if secret:
             payload |= {"commitment": self._seal(secret), "uploaded": uploaded}
         self._add(Kind.START, payload, source)
@@ -319,10 +322,11 @@ def record(game: Game, entries: Sequence[LedgerEntry] | None = None) -> Record:
     start, ends = entries[0].payload, in_force(entries, Kind.END)
     deal = sealed_deals(game, entries).get(dealt_at(entries).number)
     settings = start["settings"] | (deal.settings if deal else {})
+    names = settings if game.is_stranded else game.rules.setting_names
     return Record(
         title=start["title"],
         players=[holder.shown_name for holder in game.holders()],
-        settings={name: settings[name] for name in game.rules.setting_names if name in settings},
+        settings={name: settings[name] for name in names if name in settings},
         orders=[recorded(entry) for entry in steps_in_force(entries)],
         rules_version=start["rules_version"],
         ended=ending_of(ends[-1]) if ends else None,

@@ -12,6 +12,7 @@ from tests.support.desk import Desk
 from tests.support.leagues import Organiser
 from tests.support.mail_servers import Dovecot
 from tests.support.name_server import NameServer
+from tests.support.packages import Shelf
 from tests.support.post import PostOffice
 from tests.support.provider import Provider
 from tests.support.records import SHARED
@@ -120,6 +121,13 @@ def org(db, time_machine):
 def no_workers(settings):
     """Mail stays in the outbox, for tests that would only wait for its pictures."""
     settings.CELERY_TASK_ALWAYS_EAGER = False
+
+
+@pytest.fixture
+def shelf(tmp_path_factory, monkeypatch):
+    monkeypatch.syspath_prepend(folder := tmp_path_factory.mktemp("packages"))
+    yield (packages := Shelf(folder))
+    packages.forget()
 
 
 @pytest.fixture

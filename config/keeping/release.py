@@ -1,12 +1,17 @@
 """Which Turnpost this is, and which one last checked the stored games."""
 
 import hashlib
+import inspect
 import re
+import sys
 import tomllib
 from importlib import metadata
 from pathlib import Path
 
 from django.conf import settings
+
+from games.rules import registry
+from games.rules.packages import Package
 
 _PACKAGES = ("config", "games", "moderator")
 _FIRST = "0.1.0"  # That version's stamp has a fingerprint but no version number.
@@ -31,7 +36,26 @@ def fingerprint() -> str:
         for path in sorted((settings.BASE_DIR / package).rglob("*")):
             if path.suffix in (".py", ".json", ".toml"):
                 digest.update(path.read_bytes())
+    for slug, other in sorted(registry.PACKAGES.items()):
+        digest.update(f"{slug} {other.name} {other.version}".encode())
+        for title in other.versions:
+            digest.update(type(title).__qualname__.encode())
+        for path in _files_of(other):
+            digest.update(path.read_bytes())
     return digest.hexdigest()
+
+
+def _files_of(package: Package) -> list[Path]:
+    """Goes by what was imported, as an editable install lists no files and keeps its version."""
+    kinds = (kind for title in package.versions for kind in type(title).__mro__)
+    tops = {kind.__module__.partition(".")[0] for kind in kinds}
+    found: list[Path] = []
+    for top in sorted(tops - {*_PACKAGES, *sys.stdlib_module_names}):
+        if folders := getattr(sys.modules[top], "__path__", None):
+            found += sorted(path for folder in folders for path in Path(folder).rglob("*"))
+        else:
+            found.append(Path(inspect.getfile(sys.modules[top])))
+    return [path for path in found if path.is_file() and "__pycache__" not in path.parts]
 
 
 def is_checked() -> bool:

@@ -10,7 +10,7 @@ from config.keeping.progress import Progress
 from games import audit
 from games.ledger import BrokenLedger
 from games.models import Game
-from games.rules.registry import TITLES
+from games.rules.registry import PACKAGES, TITLES
 from games.rules.wording import count
 from moderator.models import OutgoingMail
 
@@ -36,17 +36,20 @@ def rebuild(despite: Collection[int], out: TextIO | None) -> None:
     for game_id, name, slug in Progress(out, "Replaying games", len(games)).over(games):
         if fault := _fault(game_id, slug):
             problem = fault.rstrip(".")
-            faults[game_id] = f"Game {game_id} ({name or slug}) does not replay: {problem}."
+            package = PACKAGES.get(slug)
+            under = f" with {package.name} {package.version}" if package else ""
+            faults[game_id] = f"Game {game_id} ({name or slug}) does not replay{under}: {problem}."
     if faults:
         raise Unplayable(faults)
     OutgoingMail.objects.exclude(game__in=despite).forget_positions()
 
 
 def _fault(game_id: int, slug: str) -> str:
-    if slug not in TITLES:
-        return f'this Turnpost has no title "{slug}"'
     try:
-        audit.upgrade(game_id)
+        if slug in TITLES:
+            audit.upgrade(game_id)
+        else:  # The package's return changes the fingerprint, so the game is replayed then.
+            audit.verify_chain(game_id)
     except BrokenLedger as fault:
         return " ".join(str(fault).split())
     except (OperationalError, InterfaceError):

@@ -15,6 +15,7 @@ from django.utils import timezone
 from config.keeping import archive, credentials, release, replays, rows
 from config.keeping.progress import Progress
 from config.keeping.schema import Schema, all_or_nothing
+from games import audit
 from games.models import Game, Player, Restore
 from games.rules.wording import count
 from moderator.models import OutgoingMail
@@ -44,7 +45,7 @@ def run(path: Path, wishes: Wishes, out: TextIO | None = None) -> list[str]:
             Schema().bring_up_to_date()
             _replay(manifest, wishes.despite, out)
             Restore.objects.add()
-            notes = [_summary(manifest), *_hold_back_mail(wishes)]
+            notes = [_summary(manifest), *audit.title_troubles(), *_hold_back_mail(wishes)]
             # Write the key before the commit, so that a restore can be rerun after a power cut.
             unpacked = credentials.unpacked(manifest.belongings, is_trial=wishes.is_trial)
             notes += until_committed.enter_context(unpacked)

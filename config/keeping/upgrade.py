@@ -8,12 +8,20 @@ from django.core.management import CommandError
 
 from config.keeping import backup, nightly, release, replays
 from config.keeping.schema import Schema, all_or_nothing
+from games import audit
 
 STOPPED = 3  # This exit status tells systemd not to restart the service.
 
 
 def run(out: TextIO, *, despite: Collection[int] = (), back_up: bool = True) -> bool:
     """Upgrades the club if its code or schema has changed, and returns whether it did."""
+    was_needed = _upgrade(out, despite, back_up=back_up)
+    for trouble in audit.title_troubles():
+        print(trouble, file=out)
+    return was_needed
+
+
+def _upgrade(out: TextIO, despite: Collection[int], *, back_up: bool) -> bool:
     schema = Schema()
     if not schema.applied:
         with all_or_nothing():
@@ -50,7 +58,8 @@ def _migrate_and_replay(schema: Schema, despite: Collection[int], out: TextIO) -
     except replays.Unplayable as games:
         raise CommandError(
             f"{games}\nThe upgrade was stopped, and nothing was changed. Go back to the Turnpost "
-            "that you had, and send these lines to its maintainers. To go on all the same, as for "
-            f"a game that was damaged before, run: upgrade {games.option}",
+            "that you had (or the package, if one is named), and send these lines to its "
+            "maintainers. To go on all the same, as for a game that was damaged before, "
+            f"run: upgrade {games.option}",
             returncode=STOPPED,
         ) from None

@@ -21,6 +21,7 @@ MIDDLEWARE = [
     "allauth.account.middleware.AccountMiddleware",
     "django_htmx.middleware.HtmxMiddleware",
     "moderator.web.context.in_own_time_zone",
+    "moderator.web.context.MissingTitleMiddleware",
 ]
 TEMPLATES = [
     {

@@ -6,6 +6,7 @@ from django.db import models
 from django.utils import timezone
 
 from games.models.player import Player
+from games.models.titles import title_of
 from games.rules.contract import AnyTitle
 from games.rules.match import Match
 from games.rules.record import MAX_NAME, Ending
@@ -58,12 +59,18 @@ class Game(models.Model):
         return f"{self.name or self.rules.name} (game {self.pk})"
 
     @property
+    def is_stranded(self) -> bool:
+        """Whether its title's package is missing."""
+        return self.title not in TITLES
+
+    @property
     def rules(self) -> AnyTitle:
-        return at_version(TITLES[self.title], self.rules_version)
+        title = title_of(self.title)
+        return title if self.is_stranded else at_version(title, self.rules_version)
 
     @property
     def version_note(self) -> str:
-        return version_note(TITLES[self.title], self.rules_version)
+        return version_note(title_of(self.title), self.rules_version)
 
     @property
     def public_position_number(self) -> int:
@@ -162,6 +169,10 @@ def listed_games() -> models.QuerySet[Game]:
     holders = models.Prefetch("seats__tenures", Tenure.objects.filter(until_entry=None))
     games = Game.objects.defer("position").select_related("clock")
     return games.prefetch_related(holders).order_by("-pk")
+
+
+def stranded_games() -> models.QuerySet[Game]:
+    return Game.objects.exclude(title__in=list(TITLES))
 
 
 class SealedDeal(models.Model):

@@ -11,6 +11,7 @@ class Code(StrEnum):
     FORBIDDEN = "forbidden"
     STALE = "stale"
     KEY_REUSED = "key_reused"
+    MISSING_TITLE = "missing_title"
 
 
 @dataclass

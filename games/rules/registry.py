@@ -1,8 +1,9 @@
 """The titles that can be played, and the earlier versions of their rules.
 
-A new title is its folder, and its place in the first list.
+A new title is its folder and its place in the first list, or an entry point of another package.
 """
 
+from games.rules import packages
 from games.rules.bus import Bus
 from games.rules.bus.version_1 import BusVersion1
 from games.rules.bus_cards import BusCards
@@ -18,6 +19,18 @@ TITLES = {title.slug: title for title in _ALL}
 
 # Each is a subclass of the version after it, and holds only what differs. Keep the oldest first.
 EARLIER: list[AnyTitle] = [BusVersion1()]
+
+PACKAGES: dict[str, packages.Package] = {}  # By slug, for the titles that are not Turnpost's own.
+FAULTS: list[str] = []  # Why an installed package's title is not among them.
+
+
+def load_packages() -> None:
+    """Adds the titles of installed packages. A second call tries again those that failed."""
+    found, FAULTS[:] = packages.find(taken=TITLES.keys() - PACKAGES.keys())
+    for slug in sorted(found.keys() - PACKAGES.keys()):
+        PACKAGES[slug] = found[slug]
+        *earlier, TITLES[slug] = found[slug].versions
+        EARLIER.extend(earlier)
 
 
 def at_version(title: AnyTitle, version: int) -> AnyTitle:
@@ -38,3 +51,6 @@ def version_note(title: AnyTitle, version: int) -> str:
 def _since(title: AnyTitle, version: int) -> list[AnyTitle]:
     versions = range(version, title.rules_version)
     return [each for each in EARLIER if each.slug == title.slug and each.rules_version in versions]
+
+
+load_packages()

@@ -117,7 +117,8 @@ def _leave_game(
     _clear_game(game, mentions)
     for holder in own:
         game.refresh_from_db()
-        if holder.until_entry is None and game.to_move is not None:
+        # In a stranded game, `clocks.stranded` seats the bot once the title is back.
+        if holder.until_entry is None and game.to_move is not None and not game.is_stranded:
             referee.hand_to_bot(holder, source, "Your account is erased")
 
 

@@ -14,6 +14,7 @@ from django.db import transaction
 from django.utils import timezone
 
 from games.models import Game, LedgerEntry, Source, Tenure
+from games.models.titles import check_installed
 from games.rules.phrasing.verdict import Understanding
 from games.rules.refusal import Code, Refusal
 from moderator.models import OutgoingMail, Proposal
@@ -81,6 +82,7 @@ def game_action(
         if not Tenure.objects.filter(pk=actor.holder.pk, until_entry=None).exists():
             problem = "This seat has passed to someone else."
             raise Refusal("Only a seat's holder moves", problem, code=Code.FORBIDDEN)
+        check_installed(game.title)
         return function(game, actor, *args, **kwargs)
 
     return action(run)

@@ -2,12 +2,15 @@
 
 from django.http import Http404
 
+from games.models import Game
+from games.models.titles import title_of
 from games.rules.contract import AnyTitle
 from games.rules.registry import TITLES
 from games.rules.wording import listed
 
 
 def title_or_404(slug: str) -> AnyTitle:
-    if slug not in TITLES:
+    """A title whose package is missing keeps its pages, such as its ratings."""
+    if slug not in TITLES and not Game.objects.filter(title=slug).exists():
         raise Http404(f"The titles are {listed(TITLES)}.")
-    return TITLES[slug]
+    return title_of(slug)

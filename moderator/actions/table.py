@@ -6,8 +6,8 @@ from django.utils import timezone
 
 from games import ledger
 from games.models import Game, Tenure
+from games.models.titles import title_of
 from games.rules.refusal import Refusal
-from games.rules.registry import TITLES
 from moderator.actions import Actor, Result, game_action
 from moderator.lobby import proposals
 from moderator.models import ShelvedClock
@@ -58,7 +58,7 @@ def _plan(game: Game, holders: list[Tenure]) -> proposals.Plan:
     settings = ledger.public_record(game).settings
     clock = ShelvedClock.objects.filter(game=game).first()
     return proposals.Plan(
-        TITLES[game.title],
+        title_of(game.title),
         guests=[each.player.email for each in holders if each.player and each.player.is_active],
         bots=sum(each.is_bot for each in holders),
         seats=len(holders),

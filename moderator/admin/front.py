@@ -9,7 +9,9 @@ from django.http import HttpRequest, HttpResponse
 from django.utils import timezone
 from django.utils.text import Truncator
 
+from games import audit
 from games.models import Game, Player, Tenure
+from games.models.game import stranded_games
 from games.models.ledger_entry import last_entry_at
 from games.rules.wording import count
 from moderator.admin.panel import READING, Need, link, site
@@ -57,6 +59,12 @@ def _mail_trouble() -> Iterator[Need]:
         yield Need("The disk is nearly full.", "See what to do", link("flow"))
 
 
+@site.watch("Titles that cannot be played", rank=5)
+def _titles() -> Iterator[Need]:
+    for trouble in audit.title_troubles():
+        yield Need(trouble, "See the games", link("games"))
+
+
 @site.watch("Corrections that wait for agreement", rank=10)
 def _corrections() -> Iterator[Need]:
     for each in PendingCorrection.objects.select_related("game", "moderator").order_by("pk"):
@@ -69,7 +77,7 @@ def _overdue() -> Iterator[Need]:
     if ClubClock.is_club_paused():
         yield Need("All of the club's clocks are paused.", "Restart them", link("games"))
         return
-    running = Game.objects.filter(to_move__isnull=False)
+    running = Game.objects.filter(to_move__isnull=False).exclude(pk__in=stranded_games())
     movers = Tenure.objects.filter(
         seat__game__in=running, until_entry=None, seat__number=F("seat__game__to_move")
     )
@@ -134,8 +142,7 @@ def _unprocessed() -> Iterator[Need]:
 
 @site.watch("Mail that could not be sent", rank=80)
 def _unsent() -> Iterator[Need]:
-    waiting = OutgoingMail.objects.filter(status=OutgoingMail.Status.WAITING)
-    late = waiting.filter(created_at__lt=timezone.now() - DELAYED)
+    late = OutgoingMail.objects.sendable().filter(created_at__lt=timezone.now() - DELAYED)
     if delayed := late.filter(is_for_stranger=False).count():
         text = f"Still waiting to go after an hour: {count(delayed, 'mail')}."
         yield Need(text, "See why", f"{link('sent')}?only=trouble")

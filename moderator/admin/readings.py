@@ -167,6 +167,8 @@ def _orders(reading: Reading, game: Game) -> list[str]:
     if _may_be_plans(reading):
         return []
     runs_on = _runs_on(reading)
+    if runs_on and game.is_stranded:
+        return []
     return [
         addresses.without_tokens(line)[:300]
         for order, line in zip(reading.orders, reading.submission, strict=True)

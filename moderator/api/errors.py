@@ -35,6 +35,7 @@ _REFUSALS = {
     Code.FORBIDDEN: (403, "Ask a moderator if that is a mistake."),
     Code.STALE: (409, "Look at the game again, and send what suits it now."),
     Code.KEY_REUSED: (409, "Send these orders with a new key."),
+    Code.MISSING_TITLE: (409, "Ask a moderator to have the package installed."),
 }
 
 

@@ -33,7 +33,7 @@ class LeagueRulesSerializer(PlainSerializer):
     break_days = s.IntegerField()
 
     def get_points(self, rules: Rules) -> dict[str, list[int]]:
-        sizes = {size for each in rules.titles for size in each.rules.seat_counts}
+        sizes = {size for each in rules.titles for size in each.seat_counts}
         return {str(size): list(rules.points_at(size)) for size in sorted(sizes)}
 
 

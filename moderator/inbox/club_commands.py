@@ -8,6 +8,7 @@ from functools import partial
 from django.conf import settings
 
 from games.models import Player, Source, Tenure
+from games.models.titles import MissingTitle, check_installed
 from games.rules.refusal import Refusal
 from games.rules.registry import TITLES
 from games.rules.wording import listed
@@ -112,6 +113,8 @@ def _state_of(holder: Tenure) -> str:
     game = holder.seat.game
     if game.to_move is None:
         return f"In {game} you finished in place {holder.seat.place}."
+    if game.is_stranded:
+        return f"{game} waits. {MissingTitle.of(game.title).problem}"
     whose = "your" if game.to_move == holder.seat.number else f"{game.holders()[game.to_move]}'s"
     return f"In {game} it is {whose} turn."
 
@@ -122,6 +125,7 @@ def _status(caller: Caller, game_id: str) -> list[str]:
     if holder is None:
         raise Refusal("Games", f'You have no seat in game {game_id}. Write "games" for yours.')
     game = referee.lock(int(game_id))
+    check_installed(game.title)
     notices.resend(game, holder)
     return [f"A fresh mail of {game} is on its way to {player.email}."]
 

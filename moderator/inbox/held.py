@@ -37,7 +37,7 @@ def hold(mail: IncomingMail, letter: Letter, why: str) -> Outcome:
     player = ours.holder.player
     mail.error = why
     try:
-        reading = letter.read(ours.game.rules.grammar)
+        reading = letter.read(None if ours.game.is_stranded else ours.game.rules.grammar)
         mail.reading = reading.as_json()
         asked = [
             f'"{each}"' for each in (*map(str, reading.commands), *filter(None, reading.lines))

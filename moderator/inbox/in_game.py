@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from games.models import Game, Source, Tenure
+from games.models.titles import MissingTitle
 from games.rules import lookups, trial
 from games.rules.phrasing import verdict
 from games.rules.phrasing.verdict import Verdict
@@ -12,7 +13,7 @@ from moderator.actions import Actor, Result, motions, replies
 from moderator.inbox import chart_requests, game_commands, read_backs
 from moderator.inbox.letter import Letter
 from moderator.models import IncomingMail, OutgoingMail
-from moderator.outbox import notices
+from moderator.outbox import memos, notices
 from moderator.play import agreements
 from moderator.reader import our_words
 from moderator.reader.commands import STANDING, Command
@@ -34,6 +35,8 @@ def act(mail: IncomingMail, letter: Letter) -> Outcome:
     """
     ours = mail.in_reply_to
     assert ours and ours.game and ours.holder  # noqa: PT018
+    if ours.game.is_stranded:
+        return _refuse_stranded(mail, letter, ours.game, ours.holder)
     game, actor = ours.game, Actor(ours.holder, Source.MAIL, ours.position_number, ours.created_at)
     seated = Tenure.objects.filter(seat__game=game, until_entry=None)
     answer = notices.Answer(letter.message_id)
@@ -58,6 +61,18 @@ def act(mail: IncomingMail, letter: Letter) -> Outcome:
         mail.first_entry = result.entries[0].number
         return Outcome.PLAYED
     return Outcome.REFUSED if answer.refusal else Outcome.ANSWERED
+
+
+def _refuse_stranded(mail: IncomingMail, letter: Letter, game: Game, holder: Tenure) -> Outcome:
+    """The answer is a memo, as a game's own mail cannot be written without its rules."""
+    assert holder.player
+    refusal = MissingTitle.of(game.title).refusal
+    paragraphs = [refusal.problem, "Nothing in your mail was played or acted on."]
+    if game.to_move is not None:
+        paragraphs.append("You will be mailed when the game can go on. Please send it again then.")
+    memo = memos.Memo(f"{game} has to wait", paragraphs, message_id=letter.message_id)
+    mail.error, mail.answer = str(refusal), memos.send(holder.player.email, memo)
+    return Outcome.REFUSED
 
 
 def _with_requests(answer: notices.Answer, reading: Reading) -> notices.Answer:

@@ -51,13 +51,13 @@ def _outbox_is_stuck(since: datetime) -> bool:
 
 def _outbox_is_behind(since: datetime) -> bool:
     """Ignores postponed mail, and any mail queued behind it for the same player."""
-    waiting = OutgoingMail.objects.waiting()
+    waiting = OutgoingMail.objects.sendable()
     earlier = waiting.filter(holder=OuterRef("holder"), pk__lt=OuterRef("pk"))
     return waiting.filter(~Exists(earlier), due_at__lt=since).exists()
 
 
 def _sending_fails(since: datetime) -> bool:
-    failing = OutgoingMail.objects.waiting().filter(refused_since__lt=since)
+    failing = OutgoingMail.objects.sendable().filter(refused_since__lt=since)
     recipients = failing.values("address", "holder__player").distinct()[:MANY_RECIPIENTS]
     return len(recipients) == MANY_RECIPIENTS and not _has_sent(since)
 

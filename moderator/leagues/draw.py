@@ -142,7 +142,7 @@ def _divided(season: Season, members: Sequence[Member]) -> list[list[Member]]:
 
 
 def _fewest(season: Season) -> int:
-    return max(each.rules.seat_counts.start for each, _ in season.rules.programme(season.number))
+    return max(each.seat_counts.start for each, _ in season.rules.programme(season.number))
 
 
 def _divisions_before(season: Season, earned: Sequence[int | None]) -> int:

@@ -11,8 +11,10 @@ from django.db.models import Exists, F, OuterRef, Q, QuerySet
 from django.utils import timezone
 
 from games.models import Kind, LedgerEntry, Player, Source, Tenure
+from games.models.game import stranded_games
 from games.rules.record import Record
 from games.rules.refusal import Refusal
+from games.rules.registry import TITLES
 from moderator.leagues import letters
 from moderator.leagues.models import Berth, Entry, Fixture, Member, Season
 from moderator.lobby import seating
@@ -121,7 +123,8 @@ def play_again(fixture: Fixture) -> None:
 
 
 def start_ready(season: Season) -> None:
-    tables = list(waiting(season).prefetch_related("berths__entry__player"))
+    playable = waiting(season).filter(title__in=list(TITLES))
+    tables = list(playable.prefetch_related("berths__entry__player"))
     if tables and not ClubClock.is_club_paused():
         starter = _Starter(season)
         for fixture in tables:
@@ -137,7 +140,7 @@ class _Starter:
             until_entry=None,
             seat__game__to_move__isnull=False,
             seat__game__fixture__season=season,
-        )
+        ).exclude(seat__game__in=stranded_games())
         self._load = Counter(seated.values_list("player", flat=True))
         away = Leave.objects.filter(starts__lte=now, ends__gt=now)
         self._away = set(away.values_list("player", flat=True))

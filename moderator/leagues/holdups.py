@@ -7,6 +7,7 @@ from django.db.models import Case, Exists, OuterRef, Q, Value, When
 from django.utils import timezone
 
 from games.models import LedgerEntry, Tenure
+from games.models.game import stranded_games
 from moderator.leagues import letters
 from moderator.leagues.models import Fixture, League
 from moderator.models import ClubClock
@@ -33,7 +34,7 @@ def blocking(league: League | None = None) -> list[tuple[Fixture, str]]:
         ~Exists(ClubClock.objects.filter(is_paused=True)),
         Q(season__league=league) if league else Q(),
         game__to_move__isnull=False,
-    )
+    ).exclude(game__in=stranded_games())
     found = running.select_related("game").defer("game__position").annotate(why=why)
     return [(fixture, fixture.why) for fixture in found.filter(why__isnull=False)]
 

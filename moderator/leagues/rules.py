@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from enum import StrEnum
 
+from games.models.titles import title_of
 from games.rules.contract import AnyTitle
 from games.rules.registry import TITLES
 from games.rules.view import Section
@@ -46,7 +47,16 @@ class Format:
 
     @property
     def rules(self) -> AnyTitle:
-        return TITLES[self.title]
+        return title_of(self.title)
+
+    @property
+    def is_stranded(self) -> bool:
+        return self.title not in TITLES
+
+    @property
+    def seat_counts(self) -> range:
+        """Of a missing title, only the league's own size is known."""
+        return range(self.size, self.size + 1) if self.is_stranded else self.rules.seat_counts
 
     @property
     def settings(self) -> dict[str, str]:

@@ -10,8 +10,8 @@ from django.db.models import F
 
 from games.models import Seat, Tenure
 from games.models.ledger_entry import last_entry_at
+from games.models.titles import title_of
 from games.rules.match import Match
-from games.rules.registry import TITLES
 from moderator.leagues import ladder, points, scheduling
 from moderator.leagues.models import Berth, Entry, Fixture, Season
 from moderator.leagues.points import Award, Finish, Line
@@ -46,7 +46,7 @@ class Table:
 
     @property
     def title(self) -> str:
-        return TITLES[self.fixture.title].name
+        return title_of(self.fixture.title).name
 
     @property
     def by_place(self) -> list[Sitting]:

@@ -12,6 +12,7 @@ from django.utils import timezone
 
 from games.models import Game, Player, Source
 from games.models.game import MAX_NAME_OF_GAME
+from games.models.titles import check_installed
 from games.rules.contract import AnyTitle
 from games.rules.grammar import tidy
 from games.rules.record import Record, parse
@@ -321,6 +322,7 @@ def _lock_as_host(host: Player, table: int) -> Proposal:
 
 def _progress(proposal: Proposal, source: Source) -> str:
     """Starts the game if every seat is taken. Returns what to tell the member."""
+    check_installed(proposal.title)
     if proposal.players.count() + proposal.bots < proposal.seats:
         return f"{standing(proposal)} The game begins when every seat is taken."
     players = seating.seated(proposal)

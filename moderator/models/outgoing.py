@@ -4,6 +4,7 @@ from django.db import models
 from django.utils import timezone
 
 from games.models import Game, Tenure
+from games.models.game import stranded_games
 from moderator.models.question import Question
 from moderator.transport import addresses
 
@@ -17,8 +18,13 @@ class Outbox(models.QuerySet["OutgoingMail"]):
     def bulletins(self) -> Self:
         return self.waiting().filter(BULK, game=None)
 
+    def sendable(self) -> Self:
+        """A game's mail cannot be written without its rules, so it waits for a missing title."""
+        is_stranded = models.Exists(stranded_games().filter(pk=models.OuterRef("game")))
+        return self.waiting().filter(~is_stranded)
+
     def due(self) -> Self:
-        return self.waiting().filter(due_at__lte=timezone.now())
+        return self.sendable().filter(due_at__lte=timezone.now())
 
     def forget_words(self) -> None:
         self.exclude(answer__isnull=True, memo__isnull=True).update(answer=None, memo=None)

@@ -3,8 +3,8 @@ from django.utils import timezone
 
 from games.models import Game, Player
 from games.models.game import MAX_NAME_OF_GAME
+from games.models.titles import title_of
 from games.rules.contract import AnyTitle
-from games.rules.registry import TITLES
 
 
 class Proposal(models.Model):
@@ -36,4 +36,4 @@ class Proposal(models.Model):
 
     @property
     def rules(self) -> AnyTitle:
-        return TITLES[self.title]
+        return title_of(self.title)

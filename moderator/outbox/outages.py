@@ -88,7 +88,7 @@ def try_now() -> None:
 def end_if_idle() -> None:
     """With no mail to probe it, an outage would stop the clocks for ever."""
     over = Outage.objects.filter(retry_at__lte=timezone.now())
-    if over.exists() and not OutgoingMail.objects.waiting().exists():
+    if over.exists() and not OutgoingMail.objects.sendable().exists():
         over.delete()
 
 

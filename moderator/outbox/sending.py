@@ -90,7 +90,7 @@ def _send_some(leased: Iterator[tuple[OutgoingMail, Scenes]]) -> bool:
 
 def _mails_of(game_id: int | None) -> Iterator[tuple[OutgoingMail, Scenes]]:
     """Leases a game's mails in order for each holder, so their newest is the one to answer."""
-    queue = OutgoingMail.objects.waiting().filter(~BULK, game=game_id)
+    queue = OutgoingMail.objects.sendable().filter(~BULK, game=game_id)
     whole = queue.select_related("game", "holder__player", "holder__seat")
     while True:
         has_sent = False

@@ -2,9 +2,12 @@ from collections.abc import Callable, Iterator
 
 from django.conf import settings
 from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
 from django.urls import reverse
 from django.utils import timezone
+from django.utils.deprecation import MiddlewareMixin
 
+from games.rules.refusal import Code, Refusal
 from moderator.members import visibility
 from moderator.web.access import is_moderator, visitor
 
@@ -19,6 +22,18 @@ def in_own_time_zone(get_response: Handler) -> Handler:
             return get_response(request)
 
     return middleware
+
+
+class MissingTitleMiddleware(MiddlewareMixin):
+    """Any page that needs the rules of a missing title says so instead."""
+
+    def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:
+        route = request.resolver_match
+        if not (route and isinstance(error, Refusal) and error.code == Code.MISSING_TITLE):
+            return None
+        context = {"problem": error.problem, "game_id": route.kwargs.get("game_id")}
+        status = 200 if route.url_name == "game" else 409  # For now, this is the game's page.
+        return render(request, "web/missing_title.html", context, status=status)
 
 
 def club(request: HttpRequest) -> dict[str, object]:

@@ -1,7 +1,7 @@
 """The form that sets up a league. Every field but the name has a usable default."""
 
 import re
-from dataclasses import fields
+from dataclasses import fields, replace
 from datetime import date, datetime, time, timedelta
 from itertools import pairwise
 from typing import Any
@@ -37,10 +37,6 @@ def _formats() -> dict[str, Format]:
 
 def _sizes() -> list[int]:
     return sorted({size for title in TITLES.values() for size in title.seat_counts})
-
-
-def _slots() -> list[str]:
-    return [f"title{number}" for number in range(1, len(TITLES) + 1)]
 
 
 def _options() -> list[tuple[str, str]]:
@@ -102,11 +98,15 @@ class LeagueForm(forms.Form):
         self._league = league
         usual = min(_formats().values(), key=lambda each: abs(each.size - USUAL_TABLE))
         self._rules = league.rules if league else Rules((usual,))
+        # A missing title stays on offer, or saving the form would replace it unasked.
+        missing = {f"{e.title} {e.size}": e for e in self._rules.titles if e.is_stranded}
+        self._formats = _formats() | missing
+        self._slots = [f"title{number + 1}" for number in range(len(TITLES) + len(missing))]
         super().__init__(data, initial=self._initial(), label_suffix="")
         if "begins" not in self.initial:
             del self.fields["begins"]
-        first, *later = _slots()
-        formats = [(key, str(each)) for key, each in _formats().items()]
+        first, *later = self._slots
+        formats = [(key, str(each)) for key, each in self._formats.items()]
         self.fields[first] = forms.ChoiceField(label="Title and table size", choices=formats)
         or_none = [("", "None"), *formats]
         for slot in later:
@@ -117,8 +117,8 @@ class LeagueForm(forms.Form):
     def groups(self) -> dict[str, list[forms.BoundField]]:
         """Returns the fields by heading. The first group is shown, and the others are folded."""
         names = {
-            "": ["name", _slots()[0], "games", "at_once", "divisions", "clock", "begins"],
-            "More titles": [*_slots()[1:], "mixes_titles", *(["options"] if _options() else [])],
+            "": ["name", self._slots[0], "games", "at_once", "divisions", "clock", "begins"],
+            "More titles": [*self._slots[1:], "mixes_titles", *(["options"] if _options() else [])],
             "Points and tie-breaks": [*(f"points{size}" for size in _sizes()), "tie_breaks"],
             "Promotion and dropouts": ["movers", "uses_reserves", "substitutes_score"],
             "The calendar": ["must_confirm", "sign_up_days", "season_weeks", "break_days"],
@@ -152,8 +152,8 @@ class LeagueForm(forms.Form):
 
     def clean(self) -> None:
         data, seen = self.cleaned_data, set[str]()
-        for slot in filter(data.get, _slots()):
-            if (slug := _formats()[data[slot]].title) in seen:
+        for slot in filter(data.get, self._slots):
+            if (slug := self._formats[data[slot]].title) in seen:
                 self.add_error(slot, "That title is in the list already.")
             seen.add(slug)
         for size in _sizes():
@@ -166,14 +166,14 @@ class LeagueForm(forms.Form):
 
     def rules(self) -> Rules:
         data = self.cleaned_data
-        chosen = [_formats()[data[slot]] for slot in _slots() if data[slot]]
+        chosen = [self._formats[data[slot]] for slot in self._slots if data[slot]]
         options = [each.split(" ", 1) for each in data["options"]]
         worked_out: dict[str, Any] = {
             "titles": tuple(
-                Format(each.title, each.size, tuple(o for slug, o in options if slug == each.title))
+                replace(each, options=(*each.options, *(o for t, o in options if t == each.title)))
                 for each in chosen
             ),
-            "points": {size: data[f"points{size}"] for size in _sizes()},
+            "points": {**self._rules.points, **{n: data[f"points{n}"] for n in _sizes()}},
             "tie_breaks": _TIE_BREAKS[data["tie_breaks"]],
         }
         return Rules(**{each.name: (data | worked_out)[each.name] for each in fields(Rules)})
@@ -182,7 +182,7 @@ class LeagueForm(forms.Form):
         rules, league = self._rules, self._league
         initial: dict[str, Any] = {each.name: getattr(rules, each.name) for each in fields(Rules)}
         initial |= {
-            slot: f"{f.title} {f.size}" for slot, f in zip(_slots(), rules.titles, strict=False)
+            slot: f"{f.title} {f.size}" for slot, f in zip(self._slots, rules.titles, strict=False)
         }
         initial |= {f"points{n}": ", ".join(map(str, rules.points_at(n))) for n in _sizes()}
         initial |= {

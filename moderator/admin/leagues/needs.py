@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from games.models.titles import MissingTitle
 from moderator.admin.panel import Need, link, site
 from moderator.leagues import draw, fixtures, holdups
 from moderator.leagues.models import League, Season
@@ -25,6 +26,10 @@ def decisions() -> Iterator[Need]:
     for fixture in fixtures.just_cancelled().select_related("season__league"):
         text = f"The game at {fixture} of {fixture.season} was cancelled."
         yield Need(text, "Decide", link("league", fixture.season.league_id))
+    for league in League.objects.filter(is_retired=False):
+        for missing in (MissingTitle.of(e.title) for e in league.rules.titles if e.is_stranded):
+            text = f"{missing.problem} Its tables in {league} wait for it."
+            yield Need(text, "Open the league", link("league", league.pk))
     for league in League.objects.exclude(fault=""):
         text = f"{league} has met a fault, and cannot go on."
         yield Need(text, "See it", link("league", league.pk))

@@ -6,6 +6,7 @@ from games import audit
 from games.ledger import BrokenLedger
 from games.management.base import DatabaseCommand
 from games.models import Game
+from games.models.game import stranded_games
 from games.rules.wording import count
 from moderator.models import OutgoingMail
 
@@ -22,10 +23,15 @@ class Command(DatabaseCommand):
 
     def handle(self, *_: Any, rebuild: bool, **options: Any) -> None:
         ids = list(Game.objects.order_by("pk").values_list("pk", flat=True))
+        stranded = set(stranded_games().values_list("pk", flat=True))
+        for trouble in audit.title_troubles():
+            self.stderr.write(trouble)
         faults = []
         for game_id in ids:
             try:
-                if rebuild:
+                if game_id in stranded:
+                    audit.verify_chain(game_id)
+                elif rebuild:
                     self._rebuild(game_id)
                 else:
                     audit.verify(game_id)
@@ -36,7 +42,10 @@ class Command(DatabaseCommand):
             is_mendable = all(isinstance(fault, audit.BrokenCache) for fault in faults)
             remedy = "Run verify_ledger --rebuild." if is_mendable else "Restore a backup."
             raise CommandError(f"{len(faults)} of {count(len(ids), 'game')} failed. {remedy}")
-        self.stdout.write(f"{count(len(ids), 'game')} verified.")
+        self.stdout.write(f"{count(len(ids) - len(stranded), 'game')} verified.")
+        if stranded:
+            unplayed = count(len(stranded), "game")
+            self.stdout.write(f"Of {unplayed} with a missing title, only the chain was checked.")
 
     def _rebuild(self, game_id: int) -> None:
         if fault := audit.rebuild(game_id):

@@ -11,6 +11,7 @@ from django.utils import timezone
 from django.utils.dateformat import format as format_date
 
 from games.models import Player
+from games.models.titles import title_of
 from games.rules.registry import TITLES
 from games.rules.wording import listed
 from moderator.actions.lookups import title_or_404
@@ -47,14 +48,14 @@ def ranking_as_csv(request: HttpRequest, slug: str) -> HttpResponse:
 def player(request: HttpRequest, player_id: int) -> HttpResponse:
     shown = get_object_or_404(Player, pk=player_id)
     rows = ratings.latest(shown.ratings.all()).order_by("title")
-    latest = [(TITLES[row.title], row) for row in rows]
+    latest = [(title_of(row.title), row) for row in rows]
     seats = shown.tenures.filter(until_entry=None, seat__game__practice=False)
     seats = seats.select_related("seat__game").defer("seat__game__position")
-    names = [title.name for title, _ in latest]
+    names = {title.slug: title.name for title, _ in latest}
     context = {
         "player": shown,
         "ratings": latest,
-        "chart": _chart(shown.ratings.all(), names, lambda row: TITLES[row.title].name),
+        "chart": _chart(shown.ratings.all(), names.values(), lambda row: names[row.title]),
         "entries": honours.seasons_of(shown),
         "rivalries": honours.rivalries(shown),
         "seats": [each.seat for each in seats.order_by("-seat__game")[:RECENT]],

@@ -11,7 +11,6 @@ from config.keeping.schema import Schema
 from games.models import Game, Source
 from games.rules.bus import Bus
 from games.rules.refusal import Refusal
-from games.rules.registry import TITLES
 from tests.support import acting
 from tests.support.keeping import BUILT, rows_in, run, start
 from tests.support.records import BUS, CARDS
@@ -96,19 +95,15 @@ def test_the_version_before_can_restore_the_backup_of_an_upgrade(
     assert maker(run("backup").strip()) == "99.0"
 
 
-def test_rules_that_crash_or_are_gone_are_named_too(install, monkeypatch):
+def test_rules_that_crash_are_named_too(install):
     class Crashing(Bus):
         def apply(self, position, order):
             return {}[order]
 
-    start(), start(CARDS, name="")
+    start()
     install(Crashing())
-    monkeypatch.delitem(TITLES, "bus-cards")
 
-    with pytest.raises(
-        CommandError,
-        match=r'raise KeyError at line \d+ of \S+.py.\n.*\(bus-cards\).* no title "bus-cards"',
-    ):
+    with pytest.raises(CommandError, match=r"raise KeyError at line \d+ of \S+.py"):
         run("upgrade", "--no-backup")
 
 
@@ -118,7 +113,8 @@ def test_with_the_same_code_no_game_is_read(django_assert_max_num_queries):
     with django_assert_max_num_queries(5) as asked:
         assert run("upgrade") == "The club is up to date.\n"
 
-    assert "games_" not in str(asked.captured_queries)
+    (about_games,) = (each["sql"] for each in asked if "games_" in each["sql"])
+    assert about_games.startswith('SELECT "games_game"."title" AS "title" FROM')  # Any missing.
     assert not backup.shelf().exists()
 
 
