@@ -59,9 +59,9 @@ class Ranking:
 
     @cached_property
     def lays(self) -> list[Build]:
-        return self.ranked(track.options(self.position))
+        return self.ranked_lays(track.options(self.position))
 
-    def ranked(self, options: Iterable[track.Option]) -> list[Build]:
+    def ranked_lays(self, options: Iterable[track.Option]) -> list[Build]:
         position, known = self.position, dict[Hashable, tuple[int, int]]()
         builds = []
         for at, face, private in options:
@@ -89,8 +89,11 @@ class Ranking:
 
     @cached_property
     def stations(self) -> list[Build]:
+        return self.ranked_stations(stations.options(self.position))
+
+    def ranked_stations(self, tokens: Iterable[Token]) -> list[Build]:
         position, builds = self.position, []
-        for token in stations.options(position):
+        for token in tokens:
             at, gains = position.atlas.hexes[token.hex], (0, 0)
             if self._is_ranked:
                 here = [

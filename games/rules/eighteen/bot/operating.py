@@ -13,13 +13,22 @@ from games.rules.eighteen.orders import (
     Order,
     RunTrains,
     Sell,
+    Token,
     Word,
 )
 from games.rules.eighteen.position import Company, Position, Stage
 from games.rules.eighteen.ranking import Build, Ranking
-from games.rules.eighteen.steps import buying_privates, buying_trains, emergency, running, track
+from games.rules.eighteen.steps import (
+    buying_privates,
+    buying_trains,
+    emergency,
+    running,
+    stations,
+    track,
+)
 
-TILES_TRIED = 5  # Only the most promising have their runs worked out, to save time.
+# Only the most promising tiles and stations have their runs worked out. A diesel's take longest.
+TRIED, TRIED_WITH_DIESELS = 5, 1
 
 
 def in_an_interlude(position: Position) -> Order:
@@ -47,24 +56,35 @@ def _spare(position: Position, company: Company) -> int:
     return company.cash - (0 if company.trains else trains.cheapest(position))
 
 
+def _tried(position: Position) -> int:
+    kinds = [*position.operating[1].trains, outlook.coming(position)]
+    is_slow = any(position.design.trains[kind].count is None for kind in kinds)
+    return TRIED_WITH_DIESELS if is_slow else TRIED
+
+
 def _tile(position: Position) -> Order | None:
     company, ranking = position.operating[1], Ranking(position, regardless=True)
     options = list(track.options(position))
     if not options:
         return None
-    likeliest = nlargest(TILES_TRIED, options, key=lambda option: ranking.promise(*option))
+    likeliest = nlargest(_tried(position), options, key=lambda option: ranking.promise(*option))
 
     def merit(lay: Build) -> float:
         strain = lay.cost / 4 if lay.cost > _spare(position, company) else 0
         return lay.now + lay.later + ranking.promise(lay.at, lay.face, lay.order.private) - strain
 
-    best = max(ranking.ranked(likeliest), key=merit)
+    best = max(ranking.ranked_lays(likeliest), key=merit)
     return best.order if merit(best) > 0 or track.is_owed(position) else None
 
 
 def _station(position: Position) -> Order | None:
     company = position.operating[1]
-    for station in Ranking(position, regardless=True).stations[:1]:
+
+    def pays(token: Token) -> int:
+        return position.network.face(position.atlas.hexes[token.hex]).stops[0].pays("gray")
+
+    likeliest = nlargest(_tried(position), stations.options(position), key=pays)
+    for station in Ranking(position, regardless=True).ranked_stations(likeliest)[:1]:
         is_useful = station.now + station.later > station.cost / 3
         if is_useful and station.cost <= max(_spare(position, company), 0):
             return station.order
