@@ -2,9 +2,9 @@
 
 usage: .venv/bin/python -m benchmarks.bots [--games N] [--first SEED] [--idle] [TITLE...]
 
-The script buys the first private or share that is offered, always pays, sells only when it must,
-and buys a train only when it has none. It lays the bot's tile, or with --idle the first.
-The bot takes each seat in turn. Times are of the CPU.
+The script buys the first private or share that is offered, always pays, and sells only if it must.
+It builds and buys trains as the bot would. With --idle it lays the first tile offered, and buys
+a train only when it has none. The bot takes each seat in turn. Times are of the CPU.
 """
 
 import argparse
@@ -12,23 +12,23 @@ import time
 from collections import Counter
 from random import Random
 
+from games.rules.eighteen.orders import Word
 from games.rules.eighteen.title import RailwayTitle
 from games.rules.match import Match, read_setup
 from games.rules.record import Record
 from games.rules.registry import TITLES
 
 LONGEST_GAME = 20_000
-PREFERENCES = ("buy", "par", "decline", "run", "pay", "pass", "done", "train", "sell")
+PREFERENCES = ("buy", "par", "lay", "decline", "run", "pay", "pass", "done", "train", "sell")
 
 
 def script(match: Match, *, is_idle: bool) -> object:
     title, position = match.title, match.position
+    if position.turn and not is_idle:
+        order = title.bot(position)
+        return Word.PAY if order is Word.WITHHOLD else order
     legal = title.legal(position)
     first = {str(order).split()[0]: order for order in reversed(legal)}
-    if position.turn and "lay" in first and not position.turn.has_laid:
-        order = first["lay"] if is_idle else title.bot(position)
-        if str(order).startswith("lay"):
-            return order
     if position.turn and "train" in first and not position.operating[1].trains:
         return first["train"]
     return next((first[verb] for verb in PREFERENCES if verb in first), legal[0])

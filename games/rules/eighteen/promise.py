@@ -41,10 +41,10 @@ class Promise:
         beyond = at.neighbours[side]
         if face(beyond).colour != "white":
             return 0
-        lures = (pays / (2 + _distance(beyond, stop)) for stop, pays in self._lures.items())
+        lures = (pays / (2 + distance(beyond, stop)) for stop, pays in self._lures.items())
         return max(lures, default=0) - beyond.cost / 20
 
 
-def _distance(one: Hex, other: Hex) -> int:
+def distance(one: Hex, other: Hex) -> int:
     letters, numbers = (abs(a - b) for a, b in zip(one.grid, other.grid, strict=True))
     return letters + max(numbers - letters, 0) // 2

@@ -48,7 +48,8 @@ def choose(position: Position) -> Order:
         return RunTrains()
     if turn.stage is Stage.DIVIDEND:
         return Word.WITHHOLD if _must_save(position, company) else Word.PAY
-    return _train(position, company) or _private(position, company) or Word.DONE
+    needed = None if company.trains else _first_train(position, company)
+    return needed or _private(position, company) or _another_train(position, company) or Word.DONE
 
 
 def _spare(position: Position, company: Company) -> int:
@@ -93,21 +94,29 @@ def _station(position: Position) -> Order | None:
 
 def _must_save(position: Position, company: Company) -> bool:
     """Withholds if that brings a needed train within reach, or its president cannot pay."""
-    if not outlook.is_doomed(position, company) or outlook.rounds_left(position) <= 3:
+    if not outlook.is_doomed(position, company, within=2) or outlook.rounds_left(position) <= 3:
         return False
     price, kept = position.design.trains[outlook.coming(position)].price, company.revenue or 0
     own = position.players[company.president].cash
     return (
         company.cash < price <= company.cash + kept
-        or outlook.liability(position, company) > own + 300
+        or outlook.liability(position, company) > own + 600
     )
 
 
-def _train(position: Position, company: Company) -> Order | None:
-    on_sale = buying_trains.options(position)
-    if not company.trains:
-        return _first_train(position, company, on_sale)
-    if not on_sale:
+def _another_train(position: Position, company: Company) -> Order | None:
+    # Some cash is kept for its president's privates, unless this train lets them be sold.
+    kept = outlook.own_privates(position, company.president)
+    on_sale = [
+        order
+        for order in buying_trains.options(position)
+        if buying_trains.price(position, order) <= company.cash - kept
+        or (
+            order.train in position.design.privates_sell_in
+            and not trains.has_begun(position, order.train)
+        )
+    ]
+    if not (on_sale and company.trains):
         return None
     now = running.revenue(running.best(position, company))
 
@@ -131,7 +140,8 @@ def _train(position: Position, company: Company) -> Order | None:
     return best if merit(best) > 0 else None
 
 
-def _first_train(position: Position, company: Company, on_sale: list[BuyTrain]) -> Order | None:
+def _first_train(position: Position, company: Company) -> Order | None:
+    on_sale = buying_trains.options(position)
     if on_sale and not emergency.is_short(position):
         return max(on_sale, key=lambda order: buying_trains.price(position, order))
     if not emergency.must_buy(position):

@@ -1,7 +1,9 @@
 """The bot's guesses about what is to come."""
 
-from games.rules.eighteen import trains
+from games.rules.eighteen import privates, trains
 from games.rules.eighteen.position import Company, Position
+from games.rules.eighteen.promise import distance
+from games.rules.rails.atlas import Hex
 
 LONGEST_VIEW = 6  # Operating rounds.
 
@@ -18,6 +20,26 @@ def earnings(position: Position, company: Company) -> float:
     by_stop = 22 + 4 * list(position.design.phases).index(position.phase)
     guess = by_stop * (sum(stops) or min(position.design.trains[coming(position)].stops, 7))
     return 0.8 * company.revenue + 0.2 * guess if company.revenue and stops else 0.7 * guess
+
+
+def prospects(position: Position, name: str) -> float:
+    """How much there is to earn near a company's home, on a scale of about 0 to 100."""
+    network, home = position.network, position.atlas.hexes[position.design.charters[name].home]
+
+    def worth(at: Hex) -> float:
+        face = network.face(at)
+        stops = [max(stop.pays("yellow"), 20 if stop.slots else 8) for stop in face.stops]
+        return max(stops) - face.cost / 8
+
+    others = (at for at in position.atlas.hexes.values() if at.stop_bits and at is not home)
+    return worth(home) + sum(worth(at) / distance(home, at) ** 2.5 for at in others)
+
+
+def own_privates(position: Position, seat: int) -> int:
+    """The most that a company could pay this seat for its privates."""
+    owned = position.players[seat].privates
+    free = (code for code in owned if not privates.power(position, code).obstacle_to_sale(position))
+    return sum(2 * position.design.privates[code].price for code in free)
 
 
 def coming(position: Position) -> str:

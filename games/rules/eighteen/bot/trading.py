@@ -4,12 +4,13 @@ from collections.abc import Sequence
 
 from games.rules.eighteen import moves, shares
 from games.rules.eighteen.bot import outlook
-from games.rules.eighteen.orders import IPO, BuyShare, Order, Par, Sell, Word
+from games.rules.eighteen.orders import IPO, POOL, BuyShare, Order, Par, Sell, Word
 from games.rules.eighteen.position import SHARE, Company, Position
 from games.rules.eighteen.steps import stock_round
-from games.rules.rails.atlas import Hex
 
 WORTH_A_SWAP = 25
+MOST_COMPANIES = 3
+HELP = 0.2  # Of the others' cash.
 
 
 def choose(position: Position) -> Order:
@@ -55,7 +56,9 @@ class _Trader:
             if company not in self.mine
         )
         worst = max(self.mine, key=lambda c: outlook.liability(self.position, c), default=None)
-        if worst is None or self.owed <= means + 2 * worst.price:
+        if worst is None or not outlook.is_doomed(self.position, worst, within=1):
+            return None
+        if self.owed <= means + 2 * worst.price:
             return None
         ways = [sale for sale in sales if sale.company == worst.name and self._gives_it_up(sale)]
         return ways[-1] if ways else None
@@ -70,45 +73,37 @@ class _Trader:
         return None
 
     def _start(self) -> Order | None:
-        """Only if it can float the company alone, unless the game would otherwise stand still."""
+        """A presidency is two shares for one certificate, and a buyer for its privates."""
         position, pars = self.position, [order for order in self.legal if isinstance(order, Par)]
-        if not pars or any(not company.floated for company in self.mine):
+        if not pars or len(self.mine) >= MOST_COMPANIES or any(not c.floated for c in self.mine):
             return None
         needed = position.design.float_percent // SHARE
         train = position.design.trains[outlook.coming(position)].price
-        if len(self.mine) < 2 and stock_round.room(position) >= needed - 1:
-            alone = [
-                p
-                for p in pars
-                if train <= 10 * p.price and needed * p.price <= self.cash - self.owed
-            ]
-            if alone and outlook.rounds_left(position) > 4:
-                return max(alone, key=lambda par: (par.price, self._site(par.company)))
-        if (
-            all(company.floated and not company.ipo for company in position.on_the_market())
-            and not self.mine
-        ):
-            return max(pars, key=lambda par: (-par.price, self._site(par.company)))
+        rivals = sum(player.cash for player in position.players) - self.cash
+        # It counts on a little help with floating, and on more for its first company.
+        own = self.cash - self.owed
+        means = own + min(rivals * (HELP if self.mine else 2 * HELP), own)
+        sound = [par for par in pars if train <= 10 * par.price and needed * par.price <= means]
+        if sound and outlook.rounds_left(position) > 3:
+            # A low par leaves cash for more shares, while there is room for them.
+            wanted = 3 * train + outlook.own_privates(position, self.seat)
+            return max(sound, key=lambda par: (self._site(par), -abs(10 * par.price - wanted)))
+        if not self.mine and all(c.floated and not c.ipo for c in position.on_the_market()):
+            return max(
+                pars, key=lambda par: (-par.price, self._site(par))
+            )  # Or nothing would move.
         return None
 
-    def _site(self, name: str) -> float:
-        """How much there is to earn near a company's home."""
-        network = self.position.network
-        home = self.position.atlas.hexes[self.position.design.charters[name].home]
-        near = {far for at in home.neighbours.values() for far in at.neighbours.values()}
-
-        def worth(at: Hex) -> float:
-            face = network.face(at)
-            stops = [max(stop.pays("green"), 20 if stop.slots else 5) for stop in face.stops]
-            return max(stops, default=0) - face.cost / 10
-
-        return sum(map(worth, near)) + sum(map(worth, home.neighbours.values())) + 2 * worth(home)
+    def _site(self, par: Par) -> float:
+        return outlook.prospects(self.position, par.company)
 
     def _profit(self, company: Company, source: str) -> float:
         if not company.floated:
             lacking = company.ipo - 100 + self.position.design.float_percent
             return self.gain[company.name] * (0.8 if lacking <= 2 * SHARE else 0.4)
         profit = self.gain[company.name] + company.price - stock_round.cost(company, source)
+        if not self.mine and company.holdings[self.seat] >= company.holdings[company.president]:
+            profit += outlook.own_privates(self.position, self.seat) / 2
         # With two shares, it could be left with the presidency and the next train to pay for.
         is_exposed = company not in self.mine and company.holdings[self.seat] >= SHARE
         return profit - is_exposed * outlook.liability(self.position, company) / 12
@@ -126,26 +121,41 @@ class _Trader:
         return best if best and merit(best) > 0 else None
 
     def _swap(self, sales: Sequence[Sell]) -> Sell | None:
-        """Sells its poorest share, to make room or find the cash for a much better one."""
+        """Sells a share if the room or the cash that it frees would bring much more."""
         position = self.position
         singles = [sale for sale in sales if sale.shares == 1 and not self._weakens(sale)]
-        if not singles or position.bought or position.sold:
+        if position.bought or position.sold or self._invest():
             return None
-        sale = min(singles, key=self._loss)
-        after = position.copy()
-        moves.apply(after, sale)
-        freed = [o for o in moves.legal(after) if isinstance(o, BuyShare) and o not in self.legal]
-        profits = [self._profit(position.companies[o.company], o.source) for o in freed]
-        at_hand = [self._profit(position.companies[o.company], o.source) for o in self.offers]
-        is_worth_it = max(profits, default=0) > max([self._loss(sale) + WORTH_A_SWAP, *at_hand])
-        return sale if is_worth_it else None
+
+        def merit(sale: Sell) -> float:
+            company = position.companies[sale.company]
+            room = stock_round.room(position) + shares.is_counted(position, company)
+            return self._best_buys(self.cash + company.price, room, company) - self._loss(sale)
+
+        best = max(singles, key=merit, default=None)
+        return best if best and merit(best) > WORTH_A_SWAP else None
+
+    def _best_buys(self, cash: int, room: int, sold: Company) -> float:
+        """What this cash and room could gain. As others buy too, that is two shares at most."""
+        position, gains = self.position, [0.0]
+        for company in position.on_the_market():
+            is_barred = company is sold or company.name in position.players[self.seat].sold
+            for source in () if is_barred else (IPO, POOL):
+                if not (
+                    shares.lacking(company, source)
+                    or shares.at_holding_limit(position, self.seat, company)
+                ):
+                    number = min(cash // stock_round.cost(company, source), room, 2)
+                    gains.append(number * self._profit(company, source))
+        return max(gains)
 
     def _loss(self, sale: Sell) -> float:
+        """The fall in price costs it only as far as it holds more than its rivals."""
         company, number = self.position.companies[sale.company], sale.shares or 1
         market = self.position.design.market
         drop = company.price - market.price(market.down(company.cell, number))
-        kept = company.holdings[self.seat] // SHARE - number
-        return number * self.gain[company.name] + kept * drop + 500 * self._gives_it_up(sale)
+        exposure = self._lead_after(sale) / SHARE
+        return number * self.gain[company.name] + exposure * drop + 500 * self._gives_it_up(sale)
 
     def _gives_it_up(self, sale: Sell) -> bool:
         return self._lead_after(sale) < 0 and self.position.companies[sale.company] in self.mine
