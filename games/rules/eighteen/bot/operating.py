@@ -94,13 +94,12 @@ def _station(position: Position) -> Order | None:
 
 def _must_save(position: Position, company: Company) -> bool:
     """Withholds if that brings a needed train within reach, or its president cannot pay."""
-    if not outlook.is_doomed(position, company, within=2) or outlook.rounds_left(position) <= 3:
+    if not outlook.liability(position, company, within=2) or outlook.rounds_left(position) <= 3:
         return False
     price, kept = position.design.trains[outlook.coming(position)].price, company.revenue or 0
-    own = position.players[company.president].cash
     return (
         company.cash < price <= company.cash + kept
-        or outlook.liability(position, company) > own + 600
+        or outlook.exposure(position, company.president) > -200
     )
 
 
@@ -121,7 +120,10 @@ def _another_train(position: Position, company: Company) -> Order | None:
     now = running.revenue(running.best(position, company))
 
     def merit(order: BuyTrain) -> float:
-        life = outlook.trains_until_rust(position, order.train)
+        after, life = position.copy(), outlook.trains_until_rust(position, order.train)
+        moves.apply(after, order)
+        if after.phase != position.phase and _is_ruinous(after, company.president):
+            return 0
         if order.train not in company.trains and outlook.is_doomed(position, company):
             return 1 + (life is None)  # It is bought ahead of the rust.
         if any(position.design.trains[kind].count is None for kind in company.trains):
@@ -138,6 +140,13 @@ def _another_train(position: Position, company: Company) -> Order | None:
 
     best = max(on_sale, key=merit)
     return best if merit(best) > 0 else None
+
+
+def _is_ruinous(position: Position, seat: int) -> bool:
+    """Whether a company of this seat has lost its last train, and another would be a strain."""
+    own = [company for company in position.on_the_market() if company.president == seat]
+    is_bare = any(company.operated and not company.trains for company in own)
+    return is_bare and outlook.exposure(position, seat) > -position.players[seat].cash - 300
 
 
 def _first_train(position: Position, company: Company) -> Order | None:

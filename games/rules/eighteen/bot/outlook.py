@@ -1,7 +1,7 @@
 """The bot's guesses about what is to come."""
 
-from games.rules.eighteen import privates, trains
-from games.rules.eighteen.position import Company, Position
+from games.rules.eighteen import privates, shares, trains
+from games.rules.eighteen.position import SHARE, Company, Position
 from games.rules.eighteen.promise import distance
 from games.rules.rails.atlas import Hex
 
@@ -75,11 +75,23 @@ def next_price(position: Position, company: Company) -> int:
     return position.design.trains[kind].price
 
 
-def liability(position: Position, company: Company) -> int:
+def liability(position: Position, company: Company, within: int = 3) -> int:
     """What its president may soon have to put in."""
-    if not (company.floated and is_doomed(position, company)):
+    if not (company.floated and is_doomed(position, company, within)):
         return 0
     return max(next_price(position, company) - company.cash, 0)
+
+
+def exposure(position: Position, seat: int) -> int:
+    """How far what this seat may have to put in is beyond all that it could raise."""
+    total = -position.players[seat].cash
+    for company in position.on_the_market():
+        most = shares.most_for_sale(position, seat, company)
+        if company.president == seat:
+            lead = company.holdings[seat] - shares.rival_holding(company, seat)
+            most, total = min(most, lead // SHARE), total + liability(position, company)
+        total -= most * company.price
+    return total
 
 
 def share_gain(position: Position, company: Company) -> float:

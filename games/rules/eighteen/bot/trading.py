@@ -50,15 +50,10 @@ class _Trader:
 
     def _escape(self, sales: Sequence[Sell]) -> Sell | None:
         """Gives up a company whose next train would be beyond all its means."""
-        means = self.cash + sum(
-            shares.most_for_sale(self.position, self.seat, company) * company.price
-            for company in self.position.on_the_market()
-            if company not in self.mine
-        )
         worst = max(self.mine, key=lambda c: outlook.liability(self.position, c), default=None)
         if worst is None or not outlook.is_doomed(self.position, worst, within=1):
             return None
-        if self.owed <= means + 2 * worst.price:
+        if outlook.exposure(self.position, self.seat) <= 0:
             return None
         ways = [sale for sale in sales if sale.company == worst.name and self._gives_it_up(sale)]
         return ways[-1] if ways else None
@@ -102,8 +97,10 @@ class _Trader:
             lacking = company.ipo - 100 + self.position.design.float_percent
             return self.gain[company.name] * (0.8 if lacking <= 2 * SHARE else 0.4)
         profit = self.gain[company.name] + company.price - stock_round.cost(company, source)
-        if not self.mine and company.holdings[self.seat] >= company.holdings[company.president]:
-            profit += outlook.own_privates(self.position, self.seat) / 2
+        if company not in self.mine and company.holdings[self.seat] == max(company.holdings):
+            # This share would bring the presidency.
+            profit += 0 if self.mine else outlook.own_privates(self.position, self.seat) / 2
+            profit -= outlook.liability(self.position, company, within=6) / 4
         # With two shares, it could be left with the presidency and the next train to pay for.
         is_exposed = company not in self.mine and company.holdings[self.seat] >= SHARE
         return profit - is_exposed * outlook.liability(self.position, company) / 12
