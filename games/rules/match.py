@@ -99,7 +99,10 @@ class Match:
         return self.title.view(self.copy().position, self.names, latest)
 
     def prompt(self, seat: int) -> Prompt | None:
-        return _prompt(self.title, self.dump()) if seat == self.to_move else None
+        if seat != self.to_move:
+            return None
+        prompt = _prompt(self.title, self.dump())
+        return replace(prompt, task=with_names(prompt.task, self.names))
 
     def dump(self) -> str:
         return self.title.dump(self.position)

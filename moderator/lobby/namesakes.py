@@ -27,7 +27,7 @@ class Names:
     def of_guest(self, invitation: Question) -> str | None:
         """None for a newcomer."""
         member = self._invited.get(invitation.address)
-        return member and self.of(member)
+        return self.of(member) if member else None
 
     def is_shared(self, player: Player) -> bool:
         return player.name.lower() in self._shared

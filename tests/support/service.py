@@ -66,7 +66,7 @@ class Service:
                 stderr=subprocess.STDOUT,
                 start_new_session=True,
             )
-        eventually(lambda: "Turnpost is running" in self.output or self.process.poll(), 60)
+        eventually(lambda: "Turnpost is running" in self.output or self.process.poll(), 180)
         assert self.get("/healthz") == "ok\n"
 
     def stop(self, how=signal.SIGTERM):

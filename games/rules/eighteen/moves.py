@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from games.rules.contract import Move
 from games.rules.eighteen.design import Design
-from games.rules.eighteen.orders import ANSWERS, Discard, For, Order, RunTrains, Word
+from games.rules.eighteen.orders import ANSWERS, Discard, Exchange, For, Order, RunTrains, Word
 from games.rules.eighteen.position import Position, Round
 from games.rules.eighteen.powers import OutOfTurn
 from games.rules.eighteen.steps import running
@@ -112,6 +112,8 @@ def _taker(position: Position, order: Order) -> Step:
 def _stray(position: Position, order: Order) -> Refusal:
     if order in ANSWERS:
         return Refusal("Offers", "No offer is waiting for an answer.")
+    if isinstance(order, Exchange):
+        return Refusal("Powers", f"{order.private} cannot be exchanged for a share.")
     if position.turn is None:
         rule, allowed = _STRAYS[position.round]
         return Refusal(rule, f"For now you may only {allowed}.")

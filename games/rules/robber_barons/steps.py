@@ -11,6 +11,7 @@ from games.rules.eighteen.steps.track import FreeTile, LayingTrack
 from games.rules.rails.atlas import Hex
 from games.rules.rails.tiles import Face
 from games.rules.refusal import Refusal
+from games.rules.view import Choice
 from games.rules.wording import listed
 
 
@@ -33,7 +34,7 @@ class TradingPrivates(PrivateSale):
         if position.owner_of(private) == position.seat:
             return Refusal("Trading privates", f"{private} is yours already.")
         cash = position.money(position.players[position.seat].cash)
-        problem = f"Name a price for {private} of {position.money(1)} or more. You have {cash}."
+        problem = f"Name a price for {private} from {position.money(1)} up to your {cash}."
         return Refusal("Trading privates", problem)
 
     def close(self, position: Position, offer: Offer) -> list[str]:
@@ -74,6 +75,11 @@ class ChoosingHome(stations.HomeStation, Interlude):
         at = self._home(position)
         face = position.network.face(at)
         return [Home(at.name, stations.side_of(face, city)) for city in range(len(face.stops))]
+
+    def choices(self, position: Position) -> list[Choice]:
+        return [
+            Choice(str(o), f"for the city with track to the {o.side}") for o in self.legal(position)
+        ]
 
     def play(self, position: Position, order: Order) -> Played:
         at, both = self._home(position), self.legal(position)

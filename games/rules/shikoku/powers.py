@@ -12,6 +12,7 @@ from games.rules.eighteen.steps.track import FreeTile, Reached
 from games.rules.rails.atlas import Hex
 from games.rules.rails.tiles import Face
 from games.rules.refusal import Refusal
+from games.rules.view import Choice
 from games.rules.wording import listed, who
 
 
@@ -95,6 +96,9 @@ class SellersTile(FreeTile, Interlude):
 
     def legal(self, position: Position) -> list[Order]:
         return [*(track.canonical(*option) for option in self.options(position)), Word.DECLINE]
+
+    def choices(self, position: Position) -> list[Choice]:
+        return [*super().choices(position)[:-1], Choice("decline", "to go without it for good")]
 
     def play(self, position: Position, order: Order) -> Played:
         if isinstance(order, Lay) and order.private in ("", self.private):

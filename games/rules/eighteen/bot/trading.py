@@ -8,7 +8,7 @@ from games.rules.eighteen.orders import IPO, POOL, BuyShare, Order, Par, Sell, W
 from games.rules.eighteen.position import SHARE, Company, Position
 from games.rules.eighteen.steps import stock_round
 
-WORTH_A_SWAP = 25
+WORTH_A_SWAP = 5
 MOST_COMPANIES = 3
 HELP = 0.2  # Of the others' cash.
 

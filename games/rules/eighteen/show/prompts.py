@@ -1,6 +1,5 @@
 """What the player to move is asked to do in the auction and a stock round, or in an interlude."""
 
-from collections.abc import Iterator
 from dataclasses import replace
 
 from games.rules.eighteen import moves, shares
@@ -10,7 +9,7 @@ from games.rules.eighteen.show import company_prompt, pictures
 from games.rules.eighteen.steps import auction, buying_privates, stock_round, track
 from games.rules.eighteen.steps.stock_round import Buying, Passing, Selling
 from games.rules.view import Choice, Prompt
-from games.rules.wording import count, listed
+from games.rules.wording import listed
 
 
 def prompt(position: Position) -> Prompt:
@@ -63,9 +62,12 @@ def _stock_round(position: Position) -> Prompt:
     # Of each company, the most shares that can be sold and the highest par come last.
     sales = {order.company: order.shares or 0 for order in legal if isinstance(order, Sell)}
     pars = {order.company: order for order in legal if isinstance(order, Par)}
+    purchases = [order for order in legal if isinstance(order, BuyShare)]
     choices = [
-        c for order in legal if isinstance(order, BuyShare) for c in _buying(position, order)
+        Choice(_whole_turn(position, order), purchase(position, order), "You can buy one share:")
+        for order in purchases
     ]
+    choices += filter(None, (_several(position, order) for order in purchases))
     for name, order in pars.items():
         affordable = listed((money(p) for p in design.market.par_cells if p <= order.price), "or")
         cost = stock_round.par_cost(position.companies[name], 1)
@@ -88,25 +90,25 @@ def _stock_round(position: Position) -> Prompt:
         )
     cash = money(position.players[position.seat].cash)
     task = (
-        f"You have bought, and may go on, with {cash}."
+        f'You have bought, and have {cash}. Your turn ends with "done".'
         if position.bought
         else f"It is your turn to trade, with {cash}."
     )
     return Prompt(task, choices, not (sales or pars or privates), notes)
 
 
-def _buying(position: Position, order: BuyShare) -> Iterator[Choice]:
-    heading = "You can buy one share:"
-    yield Choice(_whole_turn(position, order), purchase(position, order), heading)
+def _several(position: Position, order: BuyShare) -> Choice | None:
     after, number = position.copy(), 0
     while after.turns == position.turns and order in moves.legal(after):
         moves.apply(after, order)
         number += 1
-    if number > 1:
-        cost = number * stock_round.cost(position.companies[order.company], order.source)
-        meaning = f"for {position.money(cost)}, as its price is brown"
-        short = f"{count(number, 'share')} of it"
-        yield Choice(_whole_turn(position, *[order] * number), meaning, heading, short=short)
+    if number < 2:
+        return None
+    cost = position.money(
+        number * stock_round.cost(position.companies[order.company], order.source)
+    )
+    heading, short = "Or several with a brown price:", f"{order}, {number} times"
+    return Choice(_whole_turn(position, *[order] * number), f"for {cost}", heading, short=short)
 
 
 def _whole_turn(position: Position, *orders: Order) -> str:

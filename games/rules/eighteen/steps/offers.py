@@ -42,9 +42,8 @@ class Answering(Interlude):
     def task(self, position: Position) -> str:
         offer = position.offer
         assert offer
-        bidder = position.turn.company if position.turn else "The player whose turn it is"
         return (
-            f"{bidder} offers {position.money(offer.price)} for {goods(offer)}, "
+            f"{buyer(position)} offers {position.money(offer.price)} for {goods(offer)}, "
             f"whose face value is {position.money(face_value(position, offer))}."
         )
 
