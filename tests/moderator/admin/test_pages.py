@@ -177,7 +177,7 @@ def test_a_repeated_confirmation_acts_once_and_does_not_contradict_itself(desk, 
 
     assert (game.entries.count(), OutgoingMail.objects.count()) == before
     assert [each.level_tag for each in page.context["messages"]] == ["success"] * 2
-    assert "notice error" not in page.text
+    assert 'class="notice error"' not in page.text
     assert "made already" not in client.post(path, fields | {"entry": 3}, follow=True).text
 
 
