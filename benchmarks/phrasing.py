@@ -10,7 +10,7 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-from benchmarks.chesapeake import milliseconds, replay
+from benchmarks.railways import milliseconds, replay
 from games.rules import loading
 from games.rules.phrasing.verdict import understand
 
