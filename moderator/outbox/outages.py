@@ -44,7 +44,7 @@ def release_the_probe() -> None:
 @transaction.atomic
 def note(mail: OutgoingMail, setback: Setback) -> datetime:
     """Begins or prolongs the outage. Returns when the mail should be tried again."""
-    now, said = timezone.now(), replies.fit_to_show(setback.words)
+    now, said = timezone.now(), replies.fit_to_show(setback.words, setback.mail_text)
     outage, is_new = Outage.objects.select_for_update().get_or_create(pk=1)
     is_alone = setback.may_be_the_mails and (is_new or outage.suspect_id == mail.pk)
     until = now + setback.wait(now - outage.since)

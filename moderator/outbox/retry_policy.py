@@ -27,6 +27,7 @@ class Setback:
     code: int  # 0 if the server gave no reply.
     words: str
     is_signed_in: bool
+    mail_text: str = ""  # A filter's refusal may quote it.
 
     @classmethod
     def of(cls, error: OSError, *, is_signed_in: bool = True) -> Self:

@@ -3,6 +3,7 @@
 import logging
 from collections.abc import Iterator
 from contextlib import suppress
+from dataclasses import replace
 from datetime import timedelta
 from itertools import chain, islice
 
@@ -170,7 +171,7 @@ def _send(
         leases.excuse(row(mail))  # The built-in mailbox is in the database.
         raise
     except Exception as error:
-        is_its_own = _see_to(mail, error, connection, is_signed_in=is_signed_in)
+        is_its_own = _see_to(mail, message, error, connection, is_signed_in=is_signed_in)
         if is_probe and is_its_own:
             outages.release_the_probe()
     else:
@@ -182,7 +183,12 @@ def _send(
 
 
 def _see_to(
-    mail: OutgoingMail, error: Exception, connection: BaseEmailBackend, *, is_signed_in: bool
+    mail: OutgoingMail,
+    message: EmailMessage,
+    error: Exception,
+    connection: BaseEmailBackend,
+    *,
+    is_signed_in: bool,
 ) -> bool:
     """Returns True if the trouble is this mail's alone."""
     if is_signed_in and not isinstance(error, OSError):
@@ -191,7 +197,8 @@ def _see_to(
         failures.set_aside(mail, ascii(error))
         return True
     cause = error if isinstance(error, OSError) else OSError(type(error).__name__)
-    setback = Setback.of(cause, is_signed_in=is_signed_in)
+    text = f"{message.subject} {message.body}"
+    setback = replace(Setback.of(cause, is_signed_in=is_signed_in), mail_text=text)
     is_its_own = failures.see_to(mail, setback, connection)
     if not (setback.code and setback.may_be_the_mails):  # Otherwise the sign-in is still good.
         _hang_up(connection)

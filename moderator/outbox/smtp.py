@@ -15,7 +15,8 @@ class _Patient(smtplib.SMTP):
     def getreply(self) -> tuple[int, bytes]:
         code, text = super().getreply()
         if self.sock:  # After a 354, the next reply is the one that accepts the mail.
-            self.sock.settimeout(AFTER_DATA if code == 354 else self.timeout)
+            usual = self.timeout if isinstance(self.timeout, int | float) else None
+            self.sock.settimeout(AFTER_DATA if code == 354 else usual)
         return code, text
 
 

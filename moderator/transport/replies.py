@@ -1,6 +1,7 @@
 """What a mail server's words say about who is at fault, in a reply or in a bounce."""
 
 import re
+from itertools import groupby
 
 from games.rules.grammar import tidy
 from moderator.transport import addresses
@@ -56,6 +57,16 @@ def advice(words: str) -> str:
     return next(found, "")
 
 
-def fit_to_show(words: str) -> str:
-    """Leaves out addresses and tokens, for the log and the health check."""
-    return addresses.without_tokens(_ADDRESS.sub("[address]", tidy(words[:1000])))[:300]
+def fit_to_show(words: str, mail_text: str = "") -> str:
+    """Leaves out addresses, tokens and quotes of the mail, for the log and the health check."""
+    words = addresses.without_tokens(_ADDRESS.sub("[address]", tidy(words[:1000])))
+    sent = set(_threes(mail_text))
+    quoted = {n + k for n, three in enumerate(_threes(words)) if three in sent for k in range(3)}
+    parts = groupby(enumerate(words.split()), lambda each: each[0] in quoted)
+    shown = ("[quote]" if is_quote else " ".join(w for _, w in part) for is_quote, part in parts)
+    return " ".join(shown)[:300]
+
+
+def _threes(text: str) -> list[tuple[str, str, str]]:
+    plain = [re.sub(r"\W", "", word) for word in text.casefold().split()]
+    return list(zip(plain, plain[1:], plain[2:], strict=False))

@@ -72,10 +72,14 @@ def test_a_service_full_of_faults_logs_where_they_are_and_no_secret(service, pos
 
     assert browser.get(link).status_code == 500
     assert browser.get(link, headers={"Host": "other.example"}).status_code == 400
-    post.refusals[address("Ann")] = f"550 5.7.1 Spam from {token}: {WORDS}"
+    post.refusals[address("Ann")] = f'550 5.7.1 Spam from {token}: "{turn_mail["Subject"]}"'
     service.send(reply_to(turn_mail, WORDS))
     service.run("resend_games")
-    for sign in ("was set aside", "raised unexpected: RuntimeError\n", "Refused: 550 5.7.1\n"):
+    for sign in (
+        "was set aside",
+        "raised unexpected: RuntimeError\n",
+        "550 5.7.1 Spam from [key]: [quote]\n",
+    ):
         eventually(lambda sign=sign: sign in service.output)
     service.kill()
 
