@@ -20,6 +20,7 @@ def no_room_for_a_move(monkeypatch):
     """SQLite is held to 20 MB, and a move takes more. PostgreSQL has no such limit."""
     trigger = "CREATE TRIGGER ballast AFTER INSERT ON games_ledgerentry"
     if connection.vendor == "sqlite":
+        connection.cursor().execute("VACUUM")  # Pages that another test freed would be room.
         options = connection.settings_dict["OPTIONS"]
         limited = f"{options['init_command']};PRAGMA max_page_count=5000"
         monkeypatch.setitem(options, "init_command", limited)
