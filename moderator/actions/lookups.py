@@ -11,6 +11,7 @@ from games.rules.wording import listed
 
 def title_or_404(slug: str) -> AnyTitle:
     """A title whose package is missing keeps its pages, such as its ratings."""
-    if slug not in TITLES and not Game.objects.filter(title=slug).exists():
+    # PostgreSQL cannot even search for a NUL.
+    if slug not in TITLES and ("\0" in slug or not Game.objects.filter(title=slug).exists()):
         raise Http404(f"The titles are {listed(TITLES)}.")
     return title_of(slug)
