@@ -56,9 +56,14 @@ def send_due(game_id: int | None) -> None:
             row.update(status="sent")
 
 
+def send_backlog() -> None:
+    for game_id in sending.games_with_mail_due():
+        send_due(game_id)
+
+
 @cache
 def _connection(thread: int) -> smtplib.SMTP:
     return smtplib.SMTP(settings.EMAIL_HOST, settings.EMAIL_PORT, "example.org")
 
 
-handling.handle, sending.send_due, sending.send_backlog = handle, send_due, lambda: None
+handling.handle, sending.send_due, sending.send_backlog = handle, send_due, send_backlog
