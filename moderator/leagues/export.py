@@ -33,8 +33,9 @@ def _number(value: float) -> float:
 def standings(board: Scoreboard) -> Iterator[Row]:
     yield (
         *("Division", "Rank", "Name", "Points", "Played", "Games", "Wins", "Seconds"),
-        *("Behind winners", "Dropped out", "Next division"),
+        *("Behind winners", "Dropped out", "Next division", "Undecided"),
     )
+    reopened = {table.fixture.division for table in board.unfinished if board.is_undecided}
     for row in board.rows:
         entry, line = row.entry, row.line
         dropped_out = "yes" if entry.has_dropped_out else ""
@@ -42,6 +43,7 @@ def standings(board: Scoreboard) -> Iterator[Row]:
             *(entry.division, line.rank, str(entry), _number(float(line.points))),
             *(line.played, line.games, line.places[1], line.places[2]),
             *(_number(float(line.behind)), dropped_out, entry.next_division),
+            "yes" if entry.division in reopened else "",
         )
 
 

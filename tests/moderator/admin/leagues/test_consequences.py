@@ -1,5 +1,7 @@
 """A step that bears on a league says so first, and then does what it said."""
 
+import csv
+
 import pytest
 from playwright.sync_api import expect
 
@@ -103,6 +105,16 @@ def test_a_reopened_season_is_undecided_on_every_page_and_has_no_champion(org, s
         assert words(sec.get(f"{league}hall-of-fame/"), "td.total") == "undecided 0 0 0"
         org.beat()
     assert headlines("Ann").count(f"Your title in {SEASON} is undecided") == 1
+
+
+def test_a_reopened_season_is_undecided_in_its_spreadsheet(org, sec, closed):
+    def marks():
+        text = sec.get(f"{org.season(1).get_absolute_url()}standings.csv").text
+        return [row["Undecided"] for row in csv.DictReader(text.splitlines())]
+
+    assert marks() == ["", "", ""]
+    correct(closed, Reopen())
+    assert marks() == ["yes", "yes", "yes"]
 
 
 def test_a_changed_title_is_previewed_and_mailed_to_both_champions(org, sec, closed):
