@@ -54,14 +54,14 @@ def to_text(html: str) -> str:
                     new_line(even_if_empty=True)
                 lines[-1].append(piece)
                 quoted[-1] |= (in_quote or in_history) and bool(piece.strip())
-        elif not _is_unseen(node):
-            in_history |= any(map(_START_OF_HISTORY.search, _labels(node)))
-            if _BLOCK.fullmatch(node.tag or ""):
-                new_line(even_if_empty=node.tag == "br")
+        elif node.is_element_node and not (element := _Element(node)).is_unseen:
+            in_history |= any(map(_START_OF_HISTORY.search, element.labels))
+            if _BLOCK.fullmatch(element.tag):
+                new_line(even_if_empty=element.tag == "br")
                 stack.append((_END_OF_BLOCK, False, False))
-            elif node.tag in ("td", "th"):
+            elif element.tag in ("td", "th"):
                 lines[-1].append(" ")
-            inside = (in_quote or _is_quote(node), keeps_breaks or _keeps_breaks(node))
+            inside = (in_quote or element.is_quote, keeps_breaks or element.keeps_breaks)
             stack += [(child, *inside) for child in list(node.iter(include_text=True))[::-1]]
     return "\n".join(
         ("> " if is_quoted else "") + " ".join("".join(line).split())
@@ -69,29 +69,27 @@ def to_text(html: str) -> str:
     )
 
 
-def _attribute(node: LexborNode, name: str) -> str:
-    return (node.attributes.get(name) or "").lower()
+class _Element:
+    def __init__(self, node: LexborNode) -> None:
+        found = node.attributes
+        self.tag = node.tag or ""
+        self._style, self._type, self._class, *names = (
+            (found.get(name) or "").lower() for name in ("style", "type", "class", "id", "name")
+        )
+        self.labels = [label for label in (self._class, *names) if label]
 
+    @property
+    def is_unseen(self) -> bool:
+        is_hidden = _UNSEEN_STYLE.search(self._style) or _SIGNATURE.search(self._class)
+        return self.tag in _UNSEEN or bool(is_hidden)
 
-def _labels(node: LexborNode) -> list[str]:
-    return [_attribute(node, name) for name in ("id", "class", "name")]
+    @property
+    def is_quote(self) -> bool:
+        if self.tag == "blockquote":  # The indent button of Gmail and Apple Mail makes these too.
+            is_indent = re.search(r"margin: ?0(px)? 0(px)? 0(px)? 40px", self._style)
+            return not is_indent or self._type == "cite"
+        return any(map(_QUOTE.search, self.labels))
 
-
-def _is_unseen(node: LexborNode) -> bool:
-    return (
-        not node.is_element_node
-        or node.tag in _UNSEEN
-        or bool(_UNSEEN_STYLE.search(_attribute(node, "style")))
-        or bool(_SIGNATURE.search(_attribute(node, "class")))
-    )
-
-
-def _is_quote(node: LexborNode) -> bool:
-    if node.tag == "blockquote":  # The indent button of Gmail and Apple Mail makes these too.
-        is_indent = re.search(r"margin: ?0(px)? 0(px)? 0(px)? 40px", _attribute(node, "style"))
-        return not is_indent or _attribute(node, "type") == "cite"
-    return any(map(_QUOTE.search, _labels(node)))
-
-
-def _keeps_breaks(node: LexborNode) -> bool:
-    return node.tag == "pre" or bool(re.search(r"white-space: ?pre", _attribute(node, "style")))
+    @property
+    def keeps_breaks(self) -> bool:
+        return self.tag == "pre" or bool(re.search(r"white-space: ?pre", self._style))
