@@ -17,8 +17,8 @@ PEOPLE = [
 ]
 
 
-def workbook(merged=(), hidden=(), **sheets):
-    """Each keyword is a tab and its rows. `merged` has ranges of the first tab."""
+def workbook(merged=(), hidden=(), change=None, **sheets):
+    """Each keyword is a tab and its rows. `merged` and `change` are for the first tab."""
     book, saved = openpyxl.Workbook(), BytesIO()
     book.remove(book.active)
     for title, rows in sheets.items():
@@ -28,6 +28,8 @@ def workbook(merged=(), hidden=(), **sheets):
             sheet.append(row)
     for cells in merged:
         book.worksheets[0].merge_cells(cells)
+    if change:
+        change(book.worksheets[0])
     book.save(saved)
     return saved.getvalue()
 

@@ -87,12 +87,15 @@ def _preview(
 ) -> dict[str, Any]:
     """Reads the sheets, if there are any, or else takes the rows. Raises `Refusal`."""
     mapping = None if loaded is None else MappingForm(loaded, sent)
-    vetted = secretary.vet(league, mapping.reading.rows if mapping else rows)
+    read = mapping.reading.rows if mapping else rows
+    vetted = secretary.vet(league, read)
     usable = [row for row in vetted if not row.problem]
     return {
         "mapping": mapping,
         "usable": usable,
         "unusable": [row for row in vetted if row.problem],
+        # Vetting remarks on every row, so the reader's own doubts would be lost among them.
+        "doubted": [r for r, v in zip(read, vetted, strict=True) if r.remark and not v.problem],
         "names": NamesForm(usable, mended),
         "sizes": sorted(Counter(row.division for row in usable if row.division).items()),
         "departures": secretary.departures(league, usable),

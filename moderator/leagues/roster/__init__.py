@@ -2,7 +2,8 @@
 
 `sheets` loads the cells, `layouts` and `blocks` find the lists in them, and `headings` and
 `divisions` guess what each column and label means. A secretary can overrule any of those guesses.
-Whatever is guessed, each address ends up in a row or is listed as unused.
+`doubts` says which to check. Whatever is guessed, each address ends up in a row or is listed as
+unused.
 """
 
 import re
@@ -10,7 +11,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from games.rules.refusal import Refusal
-from moderator.leagues.roster import blocks, cells, divisions, people, sheets
+from moderator.leagues.roster import blocks, cells, divisions, doubts, people, sheets
 from moderator.leagues.roster.blocks import MAX_PEOPLE, Block
 from moderator.leagues.roster.headings import Column, Columns
 from moderator.leagues.roster.people import Person, Row
@@ -61,6 +62,7 @@ def reading(
     labels = {label: (chosen or {}).get(label, meant) for label, meant in labels.items()}
     meanings = {label.casefold(): meant for label, meant in labels.items()}
     rows = _checked([_placed(block, person, meanings) for block, person in persons])
+    rows = list(_doubted(persons, rows))
     return Reading(rows, labels, list(_unused(loaded, found, rows)))
 
 
@@ -100,6 +102,25 @@ def _checked(rows: list[Row]) -> list[Row]:
             if row.division and not earlier.division:
                 rows[first] = replace(rows[first], division=row.division, rung=row.rung)
     return rows
+
+
+def _doubted(persons: Sequence[tuple[Block, Person]], rows: Sequence[Row]) -> Iterator[Row]:
+    """What holds for a whole list or division is said once, beside the first of its people."""
+    is_divided = any(row.division for row in rows if not row.problem)
+    last, labels, met = None, {""}, set[int | None]()
+    for (block, person), row in zip(persons, rows, strict=True):
+        if not row.problem:
+            if block is not last:
+                last, row = block, row.remarking(*doubts.of_list(block))
+            if row.division and (label := person.label).casefold() not in labels:
+                # Its place is a guess, or it joins another, as "2 South" joins "2 North".
+                if row.division in met or not divisions.is_known(label):
+                    row = row.remarking(f'Check that "{label}" is division {row.division}.')
+                labels.add(label.casefold())
+                met.add(row.division)
+            if is_divided and not row.division and not (person.label and person.is_own_label):
+                row = row.remarking("It has no division, though others have.")
+        yield row
 
 
 def _is_same(row: Row, earlier: Row) -> bool:

@@ -70,7 +70,12 @@ def find(sheets: Sequence[Sheet]) -> list[Block]:
                 if len(blocks) > MAX_BLOCKS:
                     raise Refusal(RULE, f"A roster may have {MAX_BLOCKS} lists. Give it in parts.")
     has_table = any(block.headings for block in blocks)
+    latest = max(
+        (block.sheet for block in blocks if not block.doubt), key=divisions.year, default=""
+    )
     for block in blocks:
+        if 0 < divisions.year(block.sheet) < divisions.year(latest):
+            block.doubt = block.doubt or f'The sheet "{latest}" is of a later year.'
         if has_table and not block.headings and len(block.people) <= MAX_NOTES:
             block.doubt = block.doubt or "It stands apart, with no headings."
     for block in blocks:

@@ -25,9 +25,17 @@ def without_addresses(cell: str) -> str:
     return WORD.sub(lambda word: "" if "@" in word[0] else word[0], _CAPTION.sub("", cell))
 
 
+def around_address(cell: str) -> tuple[str, str]:
+    """What stands before its first address, and what stands after it."""
+    cell = _CAPTION.sub("", cell)
+    found = next((word for word in WORD.finditer(cell) if "@" in word[0]), None)
+    return (cell[: found.start()], cell[found.end() :]) if found else (cell, "")
+
+
 def name(cell: str) -> str:
-    """What is left without the addresses, with a given name before a surname."""
-    rest = without_addresses(cell)
+    """The words before an address, or else after it, with a given name before a surname."""
+    before, _ = around_address(cell)
+    rest = before if any(map(str.isalpha, before)) else without_addresses(cell)
     written = _NUMBERING.sub("", re.sub(r"(?:<>|\(\)|\[\])\.?", "", rest).strip()).strip(
         _PUNCTUATION
     )

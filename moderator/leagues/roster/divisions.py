@@ -13,6 +13,7 @@ _SPELLINGS = (
     "i ii iii iv v vi vii viii ix x",
     "one two three four five six seven eight nine ten",
     "first second third fourth fifth sixth seventh eighth ninth tenth",
+    "primera segunda tercera cuarta quinta",
 )
 _NUMBERS = {word: n for each in _SPELLINGS for n, word in enumerate(each.split(), start=1)}
 _NUMBER = rf"([0-9]{{1,2}})(?:st|nd|rd|th|e|re|er)?|({'|'.join(_NUMBERS)})"
@@ -23,7 +24,7 @@ _KIND = (
 _NUMBERED = (
     re.compile(rf"^(?:d ?(?=[0-9]))?(?:{_NUMBER})$"),
     re.compile(rf"\b(?:{_KIND})(?: |(?=[0-9]))(?:no )?(?:{_NUMBER})\b"),
-    re.compile(rf"\b(?:{_NUMBER}) (?:{_KIND})\b"),
+    re.compile(rf"\b(?!(?<= )a )(?:{_NUMBER}) (?:{_KIND})\b"),  # Not "Pick a division".
 )
 _FILLER = re.compile(rf"\b(?:{_KIND}|the|list|players?|members?|teams?|table|standings|[0-9]+)\b")
 
@@ -40,9 +41,13 @@ _HIGH = (
 )
 _LOW = ("conference|lower|minor", "bronze|improvers?", "beginners?|novices?|rookies?|bottom")
 _NOT_PLAYING = re.compile(
-    r"(former|old|ex|past|lapsed|left|leavers|resigned|retired|withdrawn|inactive|archived?"
-    r"|wait(ing)?|waitlist|reserves?|subs|substitutes?|notes|info|committee|officers|organi[sz]ers"
-    r"|not playing|sitting out|dropped out|dropouts|unsubscribed|(last|previous) (year|season))"
+    r"former|old|ex|past|lapsed|left|leavers|retired|inactive|archived?|wait(ing)?|reserves?|subs"
+    r"|substitutes?|notes|info|committee|officers|organi[sz]ers|(last|previous) (year|season)"
+)
+# These say so wherever they stand, and whatever follows them.
+_OUT = re.compile(
+    r"((on )?(the )?(wait(ing)? ?list(ed)?|reserve list)|withdr[ae]wn?|resigned|cancell?ed"
+    r"|not playing|sitting out|drop(ped)? ?outs?|unsubscribed|struck out)\b|reserve$"
 )
 _SAYS_NOTHING = re.compile(
     r"\b(sheet|tabelle|feuille?|hoja|blad|foglio|arkusz|table|page|members?(hip)?|players?|people"
@@ -58,7 +63,7 @@ def number(label: str) -> int | None:
 
 
 def is_division(label: str) -> bool:
-    return _rank(label) is not None
+    return rank(label) is not None
 
 
 def is_known(label: str) -> bool:
@@ -67,7 +72,18 @@ def is_known(label: str) -> bool:
 
 
 def is_not_playing(label: str) -> bool:
-    return bool(_NOT_PLAYING.fullmatch(_kernel(label)))
+    kernel = _kernel(label)
+    return says_out(label) or says_out(kernel) or bool(_NOT_PLAYING.fullmatch(kernel))
+
+
+def says_out(note: str) -> bool:
+    """Whether a note beside someone says that they do not play."""
+    return bool(_OUT.match(_plain(note)))
+
+
+def year(text: str) -> int:
+    """The first year in a heading or a sheet's name, or else 0."""
+    return int(found[0]) if (found := re.search(r"\b20[0-9]{2}\b", text)) else 0
 
 
 def is_put_aside(tab: str) -> bool:
@@ -82,8 +98,9 @@ def could_be_one(label: str) -> bool:
 def guess(groups: Mapping[str, Collection[str]]) -> dict[str, int]:
     """Says what each label stands for. `groups` has its addresses, in the roster's order."""
     meant = {label: LEFT_OUT if is_not_playing(label) else NONE for label in groups}
-    numbered = {label: found for label in groups if (found := _numbered(label))}
-    ranks = {label: rank for label in groups if (rank := _rank(label)) is not None}
+    playing = [label for label in groups if meant[label] == NONE]  # Not "Division 1 reserves".
+    numbered = {label: found for label in playing if (found := _numbered(label))}
+    ranks = {label: height for label in playing if (height := rank(label)) is not None}
     styles = {is_letter for _, is_letter in numbered.values()}
     if numbered and (len(ranks) == len(numbered) or len(styles) > 1):
         return meant | {label: found[0] for label, found in numbered.items()}
@@ -95,7 +112,7 @@ def guess(groups: Mapping[str, Collection[str]]) -> dict[str, int]:
     order = sorted(set(ranks.values()))
     if not 1 < len(order) <= MAX_DIVISIONS:
         return meant
-    return meant | {label: order.index(rank) + 1 for label, rank in ranks.items()}
+    return meant | {label: order.index(height) + 1 for label, height in ranks.items()}
 
 
 def _plain(label: str) -> str:
@@ -121,13 +138,14 @@ def _numbered(label: str) -> tuple[int, bool] | None:
 
 
 @lru_cache(maxsize=1000)
-def _rank(label: str) -> int | None:
+def rank(label: str) -> int | None:
+    """Lower is higher. Only the order means anything."""
     if found := number(label):
         return len(_HIGH) + found - 1
     # A title may name the league too, as in "Winter League: Premier".
     kernel = _kernel(re.split(r": | - ", label.partition("(")[0])[-1])
     for first, words in ((0, _HIGH), (100_000, _LOW)):
-        for rank, pattern in enumerate(words, start=first):
+        for height, pattern in enumerate(words, start=first):
             if re.fullmatch(pattern, kernel):
-                return rank
+                return height
     return None

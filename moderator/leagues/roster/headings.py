@@ -30,16 +30,16 @@ class Column(Enum):
         _MAIL,
     )
     GIVEN = (
-        r"first(name)?|givenname|forename|vorname|prénom|voornaam|nombre|imię",
+        r"first(name)?|fname|givenname|forename|vorname|prénom|voornaam|nombre|imię",
         rf"{_OWN}.*(first|given|fore|christian)names?",
     )
     FAMILY = (
-        r"lastname|surname|familyname|nachname|achternaam|apellidos?|cognome|nazwisko",
+        r"l(ast)?name|surname|familyname|nachname|achternaam|apellidos?|cognome|nazwisko",
         rf"last|secondname|{_OWN}(?!.*(first|nameand)).*(last|sur|family)name",
     )
     NAME = (
-        r"(your)?(full|real|player|member|display)?s?name|nom|naam|nome",
-        r"players?|members?|spieler|entrants?|participants?",
+        r"(your)?(full|real|player|member)?s?name|nom|naam|nome",
+        r"displayname|players?|members?|spieler|entrants?|participants?",
         rf"{_OWN}(?!.*(first|given|fore|christian|middle|last|sur|family)name).*name.*",
     )
     DIVISION = (
@@ -56,6 +56,7 @@ class Column(Enum):
 
 
 Columns = dict[Column, int]
+Held = dict[int, list[str]]  # The cells of each column.
 
 NAMES = (Column.NAME, Column.GIVEN, Column.FAMILY)
 
@@ -109,12 +110,17 @@ def _is_foreign(line: Line, below: Line) -> bool:
     return is_word and len(line.cells) > 1 and not divisions.is_known(over)
 
 
-def guess(headings: Mapping[int, str], people: Sequence[Line]) -> Columns:
-    """Returns no columns for lines that do not make a table, such as a mail's To line."""
-    held: dict[int, list[str]] = {}
+def by_column(people: Sequence[Line]) -> Held:
+    held = Held()
     for line in people:
         for at, cell in line.cells.items():
             held.setdefault(at, []).append(cell)
+    return held
+
+
+def guess(headings: Mapping[int, str], people: Sequence[Line]) -> Columns:
+    """Returns no columns for lines that do not make a table, such as a mail's To line."""
+    held = by_column(people)
     counts = Counter(at for line in people for at in line.addresses)
     fullest = min(counts, key=lambda at: (-counts[at], at))
     if not headings and (len(held) < 2 or not _is_table(people, fullest)):
@@ -128,7 +134,7 @@ def guess(headings: Mapping[int, str], people: Sequence[Line]) -> Columns:
     columns = {Column.ADDRESS: fullest} | _by_heading(headings, fits)[0]
     spare = {at: held[at] for at in sorted(held) if at not in columns.values()}
     if Column.DIVISION not in columns:
-        found = (at for at in spare if _holds_divisions(spare[at], is_headed=at in headings))
+        found = (at for at in spare if holds_divisions(spare[at], is_headed=at in headings))
         if (at := next(found, -1)) >= 0:
             columns[Column.DIVISION] = at
             del spare[at]
@@ -136,6 +142,11 @@ def guess(headings: Mapping[int, str], people: Sequence[Line]) -> Columns:
     if is_bare and not any(each in columns for each in NAMES):
         likely = {at: spare[at] for at in spare if _may_head_names(headings.get(at, ""))}
         columns |= _names(likely, people)
+    elif [each for each in NAMES if each in columns] == [Column.NAME]:
+        at = columns[Column.NAME]  # Its heading may be merged over two columns.
+        is_parted = at + 1 not in headings and variety(spare.get(at + 1, [])) > len(people) / 2
+        if is_parted and are_single_words(held.get(at, [])):
+            columns[Column.GIVEN], columns[Column.FAMILY] = columns.pop(Column.NAME), at + 1
     return columns
 
 
@@ -144,13 +155,13 @@ def _by_heading(
 ) -> tuple[Columns, int]:
     """Returns each column's likeliest index, and the total doubt about their headings."""
     claims = [
-        (doubt, at, column)
+        (doubt, -divisions.year(heading), at, column)
         for at, heading in headings.items()
         for column, doubt in meanings(heading).items()
         if fits(column, at)
     ]
     columns, doubts = Columns(), 0
-    for doubt, at, column in sorted(claims, key=lambda claim: claim[:2]):
+    for doubt, _, at, column in sorted(claims, key=lambda claim: claim[:3]):
         if column not in columns and at not in columns.values():
             columns[column], doubts = at, doubts + doubt
     if all(each in columns for each in NAMES):  # The third may be such as "Name on BGG".
@@ -168,11 +179,20 @@ def _is_table(people: Sequence[Line], at: int) -> bool:
     return len(people) > 1 and is_one_each and sum(is_plain) >= 0.75 * len(people)
 
 
+def variety(column: Sequence[str]) -> int:
+    """How many different names it could hold."""
+    return len(set(filter(cells.could_be_name, column)))
+
+
+def are_single_words(column: Sequence[str]) -> bool:
+    return sum(" " in cell for cell in column) < len(column) / 2
+
+
 def _share_of_names(column: Sequence[str]) -> float:
     return sum(map(cells.could_be_name, column)) / max(len(column), 1)
 
 
-def _holds_divisions(column: Sequence[str], *, is_headed: bool) -> bool:
+def holds_divisions(column: Sequence[str], *, is_headed: bool) -> bool:
     if not all(map(divisions.is_known, column)):
         return False
     if any(len(cell) > 3 for cell in column):
@@ -186,8 +206,8 @@ def _holds_divisions(column: Sequence[str], *, is_headed: bool) -> bool:
 def _names(spare: Mapping[int, Sequence[str]], people: Sequence[Line]) -> Columns:
     """Names differ from each other, mostly have two words, and often show in the address."""
 
-    def variety(at: int) -> float:
-        return len(set(filter(cells.could_be_name, spare.get(at, [])))) / len(people)
+    def varied(at: int) -> float:
+        return variety(spare[at]) / len(people)
 
     def fullness(at: int) -> float:
         return sum(" " in cell for cell in spare[at]) / len(people)
@@ -195,12 +215,12 @@ def _names(spare: Mapping[int, Sequence[str]], people: Sequence[Line]) -> Column
     def echo(at: int) -> float:
         return sum(line.echoes(line.cells.get(at, "")) for line in people) / len(people)
 
-    likely = [at for at in spare if variety(at) >= 0.5]
+    likely = [at for at in spare if varied(at) >= 0.5]
     if not likely:
         return {}
-    at = max(likely, key=lambda at: 2 * variety(at) + fullness(at) + echo(at))
+    at = max(likely, key=lambda at: 2 * varied(at) + fullness(at) + echo(at))
     for other in (at + 1, at - 1):
-        if other in likely and variety(other) > 0.6 and max(fullness(at), fullness(other)) < 0.5:
+        if other in likely and varied(other) > 0.6 and max(fullness(at), fullness(other)) < 0.5:
             return {Column.GIVEN: min(at, other), Column.FAMILY: max(at, other)}
     return {Column.NAME: at}
 

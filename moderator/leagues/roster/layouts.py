@@ -21,7 +21,7 @@ def strips(lines: list[Line]) -> list[list[Line]]:
 
 def _between(lines: Sequence[Line], left: int, right: int) -> list[Line]:
     parts = ({at: c for at, c in line.cells.items() if left <= at < right} for line in lines)
-    return [Line(line.number, part) for line, part in zip(lines, parts, strict=True) if part]
+    return [replace(line, cells=part) for line, part in zip(lines, parts, strict=True) if part]
 
 
 def _upright(lines: list[Line]) -> list[Line]:

@@ -5,12 +5,13 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise
 
-from moderator.leagues.roster import cells, divisions, headings
+from moderator.leagues.roster import cells, divisions, doubts, headings
 from moderator.leagues.roster.blocks import Block
 from moderator.leagues.roster.headings import NAMES, Column, Columns
 from moderator.leagues.roster.sheets import MAX_CELL, Line
 
 _ONE_ADDRESS = "Only the first address is used."
+_PARTICLE = re.compile(r"tussenv|voorvoegsel", re.IGNORECASE)
 _DITTO = ('"', "''", "\u201d", "\u3003", "ditto")
 _AFTERTHOUGHT = re.compile(r"(.*@[^\s(\[]+)[\s(\[-]+([^@]{4,30}?)[)\]]?")  # Such as "(Div 1)".
 _NOTE = re.compile(
@@ -59,12 +60,17 @@ def of(block: Block) -> Iterator[Person]:
     for line, own in zip(block.lines, written, strict=True):
         is_in_place = block.headings or block.columns.get(Column.ADDRESS) in line.addresses
         if block.columns and is_in_place:
-            rows = [_by_columns(line, block.columns)]
+            rows = [_by_columns(line, block)]
         else:
             own, rows = _as_text(line)
         above = [line.title, block.sheet] if len(titles) > 1 else [block.sheet, line.title]
         label = _label(own, line.title, above)
+        if len(rows) == 1 and rows[0].address and (why := _why_out(line, block.columns)):
+            label = f"{why} ({label})" if label and label != why else why
+        remarks = list(doubts.of_line(block, line))
         for row in rows:
+            if row.address:
+                row = row.remarking(*remarks, doubts.of_name(row.name))
             if len(rows) == 1 and row.address and _is_note(line):
                 row = replace(row, problem="It looks like a note, rather than a player.")
             yield Person(replace(row, sheet=block.sheet), cells.quoted([label]), label == own)
@@ -78,6 +84,15 @@ def _label(own: str, title: str, above: Sequence[str]) -> str:
         each for each in above if divisions.could_be_one(each) and not divisions.is_known(each)
     )
     return own or next(known, "") or next(likely, "")
+
+
+def _why_out(line: Line, columns: Columns) -> str:
+    """As a label, so that the secretary can let them in again."""
+    own = {columns[each] for each in (Column.ADDRESS, *NAMES) if each in columns}
+    if (own or line.cells.keys()) & set(line.struck):
+        return "Struck out"
+    notes = (cells.around_address(c)[1] if "@" in c else c for c in line.cells.values())
+    return next((note.strip(" <>()[],-") for note in notes if divisions.says_out(note)), "")
 
 
 def _is_note(line: Line) -> bool:
@@ -100,15 +115,19 @@ def _division_cells(block: Block) -> list[str]:
     return written
 
 
-def _by_columns(line: Line, columns: Columns) -> Row:
-    cell = {column: line.cells.get(at, "") for column, at in columns.items()}
+def _by_columns(line: Line, block: Block) -> Row:
+    cell = {column: line.cells.get(at, "") for column, at in block.columns.items()}
     written = cell.get(Column.ADDRESS, "")
     written = next((each for each in (written, *line.cells.values()) if "@" in each), written)
     address, *others = cells.addresses(written) or [written]
     whole, given, family = (cell.get(column, "") for column in NAMES)
+    # A Dutch list keeps the "van der" of a surname in a column of its own.
+    particles = (c for at, c in line.cells.items() if _PARTICLE.match(block.headings.get(at, "")))
+    family = " ".join([*particles, family]) if family else ""
     # Beside a column of first names, "Name" may be the surname, and the other way round.
     is_whole = {*given.split(), *family.split()} <= {*whole.replace(",", " ").split()}
-    name = cells.name(whole if is_whole else f"{given or whole} {family or whole}")
+    parts = [whole] if is_whole else [given or whole, family or whole]
+    name = cells.name(" ".join(cells.name(part) if "@" in part else part for part in parts))
     if cells.has_stray_space(written) and name and written != whole:
         address = written
     name = name or (cells.name(written) if address else cells.quoted(line.cells.values()))

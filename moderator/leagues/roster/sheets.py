@@ -5,14 +5,20 @@ import re
 import warnings
 from bisect import bisect_left
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from contextlib import suppress
+from dataclasses import dataclass, replace
 from functools import cached_property
 from io import BytesIO, StringIO
 from itertools import islice
+from typing import Any
+from urllib.parse import unquote
 from zipfile import ZipFile
 
+from openpyxl.packaging.relationship import get_dependents
 from openpyxl.reader.excel import ExcelReader
 from openpyxl.worksheet.cell_range import CellRange
+from openpyxl.xml.constants import REL_NS
+from openpyxl.xml.functions import iterparse
 
 from games.rules.decoding import text_of
 from games.rules.grammar import tidy
@@ -27,7 +33,7 @@ MAX_COLUMNS, MAX_CELL = 200, 300  # Past these it is running text, rather than a
 
 LAST_ROW = 1_048_576  # Excel's.
 
-_MERGED = re.compile(rb"""<(?:\w+:)?mergeCell\s+ref=["']([A-Z]+[0-9]+:[A-Z]+[0-9]+)""")
+_MAILTO = re.compile(r'(?:HYPERLINK\(")?mailto:([^"?]{1,300})', re.IGNORECASE)
 _TOO_LARGE = "That workbook is too large. Copy the roster to a new one."
 _SAVE_AS = (
     "In your spreadsheet, save it as CSV or as an Excel workbook (.xlsx), or paste its cells."
@@ -54,6 +60,8 @@ class Line:
     number: int  # From 1.
     cells: dict[int, str]  # By column, from 0. Empty cells are left out.
     title: str = ""  # The label that it stands under.
+    struck: tuple[int, ...] = ()  # The columns whose cells are struck out.
+    is_hidden: bool = False
 
     @cached_property
     def addresses(self) -> dict[int, list[str]]:
@@ -139,11 +147,55 @@ def _worksheets(data: bytes) -> Iterator[Sheet]:
         )
     for sheet in excel.wb.worksheets:
         sheet.reset_dimensions()  # Some apps misstate them.
-        lines = reader.lines(islice(sheet.iter_rows(values_only=True), LAST_ROW))
-        # Only openpyxl's other mode knows of merged cells, and it builds each one, without limit.
-        for merged in _MERGED.findall(excel.archive.read(parts[sheet.title])):
-            reader.fill_down(lines, CellRange(merged.decode()))
+        marks = _Marks(excel.archive, parts[sheet.title])
+        rows = enumerate(islice(sheet.iter_rows(), LAST_ROW), start=1)
+        lines = [
+            replace(n, struck=marks.struck.get(n.number, ()), is_hidden=n.number in marks.hidden)
+            for n in reader.lines(marks.values(number, row) for number, row in rows)
+        ]
+        for merged in marks.merged:
+            reader.fill_down(lines, merged)
         yield Sheet(tidy(sheet.title), lines, sheet.sheet_state != "visible")
+
+
+class _Marks:
+    """What a worksheet says besides its values."""
+
+    def __init__(self, archive: ZipFile, part: str) -> None:
+        self.merged: list[CellRange] = []
+        self.hidden: set[int] = set()
+        self.struck: dict[int, tuple[int, ...]] = {}  # Filled in as the values are read.
+        self._links: dict[str, str] = {}  # By cell, such as "B2".
+        folder, _, file = part.rpartition("/")
+        targets, links = {}, f"{folder}/_rels/{file}.rels"
+        with suppress(KeyError):  # A sheet with no links has no such part.
+            targets = {n.Id: n.Target for n in get_dependents(archive, links)}
+        # Only openpyxl's other mode knows of these, and it builds each merged cell, without limit.
+        for _, node in iterparse(BytesIO(archive.read(part))):
+            tag, first = node.tag.rpartition("}")[2], node.get("ref", "").partition(":")[0]
+            if tag == "mergeCell":
+                self.merged.append(CellRange(node.get("ref")))
+            elif tag == "hyperlink":
+                self._links[first] = targets.get(node.get(f"{{{REL_NS}}}id"), "")
+            elif tag == "c" and (formula := node.findtext("{*}f")):
+                self._links[node.get("r", "")] = formula
+            elif tag == "row":
+                if node.get("hidden") in ("1", "true"):
+                    self.hidden.add(int(node.get("r", 0)))
+                node.clear()
+
+    def values(self, number: int, row: Sequence[Any]) -> list[object]:
+        """A link gives its address only if none shows, as an edited cell keeps its old link."""
+        values = [cell.value for cell in row]
+        written = (at for at, value in enumerate(values) if value is not None)
+        with suppress(IndexError):  # Some apps name styles that they do not define.
+            if struck := tuple(at for at in written if row[at].font.strike):
+                self.struck[number] = struck
+        for at, cell in enumerate(row if self._links else ()):
+            link = _MAILTO.match(self._links.get(getattr(cell, "coordinate", ""), ""))
+            if link and "@" in (address := unquote(link[1])) and "@" not in str(cell.value):
+                values[at] = f"{cell.value or ''} <{address}>"
+        return values
 
 
 class _Reader:
@@ -172,9 +224,8 @@ class _Reader:
         if top < end and lines[top].number == merged.min_row and (cell := lines[top].cells.get(at)):
             for n in range(top + 1, end):
                 self._count(len(cell) + len(lines[n].cells))
-                lines[n] = Line(
-                    lines[n].number, dict(sorted((lines[n].cells | {at: cell}).items()))
-                )
+                filled = dict(sorted((lines[n].cells | {at: cell}).items()))
+                lines[n] = replace(lines[n], cells=filled)
 
     def _count(self, size: int) -> None:
         self._size += size

@@ -5,6 +5,7 @@ from itertools import zip_longest
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from openpyxl.styles import Font
 
 from games.rules.refusal import Refusal
 from moderator.leagues import roster
@@ -42,7 +43,68 @@ def once(top, low):
     return [["Division", *HEAD], *([firsts.get(at), *each] for at, each in enumerate(PEOPLE))]
 
 
+def linked(column):
+    def change(sheet):
+        for row, (_, address) in enumerate(PEOPLE, start=2):
+            sheet.cell(row, column).hyperlink = f"mailto:{address}?subject=League"
+
+    return change
+
+
+def struck(cell):
+    return lambda sheet: setattr(sheet[cell], "font", Font(strike=True))
+
+
+def with_column(heading, top, low):
+    return [[*HEAD, "Division", heading], *([*e, top if e[2] == 1 else low] for e in ALL)]
+
+
+GONE = ["Al Gone", "al@x.org"]
 DIVIDED = {
+    "Spanish, the lower first": text(
+        [[*HEAD, "División"], *labelled("Primera", "Segunda")[:0:-1]], ";"
+    ),
+    "Dutch, with a column for the particles": text(
+        [["Voornaam", "Tussenvoegsel", "Achternaam", "E-mailadres", "Klasse"]]
+        + [[g, *f.rpartition(" ")[::2], a, d] for g, f, a, d in parted(ALL)]
+    ),
+    "a mailing list's headings": text([["FNAME", "LNAME", "EMAIL", "DIV"], *parted(ALL)]),
+    "Name merged over two columns": workbook(
+        ["A1:B1"], S=[["Name", None, "Email", "Division"], *parted(ALL)]
+    ),
+    "a display name first": text(
+        [["Display name", "Full name", "Email", "Div"], *([e[1][:2], *e] for e in ALL)]
+    ),
+    "a form that says Pick a division": text(labelled(1, 2, "Pick a division")),
+    "a column for each year": text(
+        [[*HEAD, "2026 Division", "2027 Division"], *([n, a, 3 - d, d] for n, a, d in ALL)]
+    ),
+    "a tab for each year": workbook(**{"2026": [*labelled(2, 1), GONE], "2027": labelled(1, 2)}),
+    "names that are links": workbook(
+        change=linked(1), S=[["Player", "Division"], *([n, d] for n, _, d in ALL)]
+    ),
+    "links that say Email": workbook(
+        change=linked(2), S=[[*HEAD, "Division"], *([n, "Email", d] for n, _, d in ALL)]
+    ),
+    "links that are formulas": workbook(
+        S=[[*HEAD, "Div"], *([n, f'=HYPERLINK("mailto:{a}","Write")', d] for n, a, d in ALL)]
+    ),
+    "a cell that keeps an old link": workbook(
+        change=lambda sheet: setattr(sheet["B2"], "hyperlink", "mailto:old@x.org"), S=labelled(1, 2)
+    ),
+    "someone struck out": workbook(change=struck("A16"), S=[*labelled(1, 2), [*GONE, 1]]),
+    "someone struck out beside another list": workbook(
+        change=struck("A9"),
+        S=beside([["Division 1"], HEAD, *TOP, GONE], [["Division 2"], HEAD, *LOW]),
+    ),
+    "a note struck out": workbook(change=struck("D2"), S=with_column("Notes", "owes", "")),
+    "a status": text([*with_column("Status", "In", "In"), [*GONE, 1, "Waiting list"]]),
+    "a note that someone has gone": "\n".join(
+        ["Div 1", *mailed(TOP), "Al Gone <al@x.org> (withdrawn)", "Div 2", *mailed(LOW)]
+    ),
+    "a committee that plays": text(with_column("Role", "Committee", "")),
+    "a division's reserves": text([["Div 1"], *TOP, ["Div 1 reserves"], GONE, ["Div 2"], *LOW]),
+    "a waiting list with a long title": text([*labelled(1, 2), ["Waiting list for May"], GONE]),
     "a form with a Paid column first": text(
         [["Paid", "Your full name", "Email Address", "Which division are you in?"]]
         + [["Yes", n, a, f"Division {d}"] for n, a, d in ALL]
@@ -156,6 +218,7 @@ DIVIDED = {
     ),
 }
 UNDIVIDED = {
+    "notes after the addresses": "\n".join(f"{each} - away in May" for each in mailed(PEOPLE)),
     "one long line": " ".join(mailed(PEOPLE)),
     "one long line with no marks": " ".join(" ".join(each) for each in PEOPLE),
     "a To line in one cell": workbook(S=[["To: " + "; ".join(mailed(PEOPLE))]]),
@@ -191,6 +254,39 @@ def test_the_sample_rosters_need_no_correction(shared, name):
     assert [(row.name, row.division, row.problem) for row in rows] == [
         (name, 1 if at < 7 else 2, "") for at, (name, _) in enumerate(PEOPLE)
     ]
+
+
+DOUBTFUL = {
+    'Check that "Owls" is division 1.': text(labelled("Owls", "Larks")),
+    'Check that "Div 1 South" is division 1.': text(labelled("Div 1 North", "Div 1 South")),
+    'may be those in "Next season"': text(with_column("Next season", 2, 1)),
+    'may be those in "Sarja"': text(labelled(1, 2, "Sarja")),
+    'disagrees with "Division 1"': workbook(**{"Division 1": labelled(2, 1), "Fees": [[1]]}),
+    "no division, though others have": text([*labelled(1, 2), GONE]),
+    "first names come before surnames": text([f, g, a] for g, f, a in parted(PEOPLE)),
+    '"Sobrenome" may have more': text([["Nome", "Sobrenome", "Email"], *parted(PEOPLE)]),
+    'Under "Playing?" it says "No"': text(with_column("Playing?", "Yes", "No")),
+    "Its row is hidden": workbook(
+        change=lambda sheet: setattr(sheet.row_dimensions[3], "hidden", True), S=labelled(1, 2)
+    ),
+}
+
+
+@pytest.mark.parametrize("remark", DOUBTFUL)
+def test_what_could_mean_something_else_has_a_remark(remark):
+    assert remark in " ".join(r.remark for r in roster.read(DOUBTFUL[remark]) if not r.problem)
+
+
+@pytest.mark.parametrize("name", ["Ann Smith (captain)", "SMITH Ann", "S¿ren Dahl", "Ann Smith*"])
+def test_an_odd_name_has_a_remark(name):
+    assert roster.read(text([HEAD, [name, "a@x.org"]]))[0].remark.startswith("Check how the name")
+
+
+@pytest.mark.parametrize(
+    "layout", ["a form with a Paid column first", "words", "heading rows", "side by side", "tabs"]
+)
+def test_a_plain_roster_has_no_remark(layout):
+    assert {row.remark for row in roster.read(DIVIDED[layout])} == {""}
 
 
 def test_someone_below_the_merged_cells_has_no_division():

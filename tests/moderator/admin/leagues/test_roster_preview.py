@@ -2,6 +2,7 @@
 
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
+from openpyxl.styles import Font
 from playwright.sync_api import expect
 
 from games.models import Player
@@ -95,6 +96,22 @@ def test_all_that_was_not_used_is_listed_and_a_list_can_be_let_in(org, sec):
         assert unused in " ".join(node.text() for node in tree(page).css("section li span"))
     send(org, sec, send(org, sec, page, look="", **{"use-1": "1"}))
     assert list(entered(org)) == ["Ann", "Ben"]
+
+
+def test_doubts_stand_above_the_list_and_someone_struck_out_can_be_let_in(org, sec):
+    def change(sheet):
+        sheet["A2"].font = Font(strike=True)
+        sheet.row_dimensions[3].hidden = True
+
+    rows = [["Name", "Email", "Division"], ["Ann", "a@x.org", 1], ["Ben", "b@x.org", 2]]
+    page = preview(org, sec, workbook(change=change, S=rows))
+    assert 'Those under "Struck out (1)" are left out' in words(page)
+
+    page = send(org, sec, page, look="", **{"label-Struck out (1)": "1"})
+
+    assert words(page, ".doubts") == "Ben, row 3. Its row is hidden in the sheet."
+    send(org, sec, page)
+    assert entered(org) == {"Ann": 1, "Ben": 2}
 
 
 def test_the_order_of_divisions_that_are_words_can_be_changed(org, sec):

@@ -1,0 +1,70 @@
+"""What the secretary should check, because the roster could as well mean something else."""
+
+import re
+import unicodedata
+from collections.abc import Iterator
+
+from moderator.leagues.roster import cells, divisions, headings
+from moderator.leagues.roster.blocks import Block, letter
+from moderator.leagues.roster.headings import NAMES, Column
+from moderator.leagues.roster.sheets import Line
+
+_TAKING_PART = re.compile(r"\b(play(ing)?|join(ing)?|tak(e|ing) part|active|returning)\b")
+_NO = re.compile(r"(no?|not|false|maybe|unsure)\b(?!/)")
+
+
+def of_list(block: Block) -> list[str]:
+    held = headings.by_column(block.people) if block.columns else {}
+    spare = {at: column for at, column in held.items() if at not in block.columns.values()}
+    return [*_of_names(block, held, spare), *_of_divisions(block, held, spare)]
+
+
+def of_line(block: Block, line: Line) -> Iterator[str]:
+    if line.is_hidden:
+        yield "Its row is hidden in the sheet."
+    for at, cell in line.cells.items():
+        if _NO.match(cell.casefold()) and _TAKING_PART.search(_title(block, at).casefold()):
+            yield f'Under "{_title(block, at)}" it says "{cells.quoted([cell])}".'
+
+
+def _of_names(block: Block, held: headings.Held, spare: headings.Held) -> Iterator[str]:
+    taken = [block.columns[each] for each in NAMES if each in block.columns]
+    if len(taken) > 1 and not all(headings.meanings(block.headings.get(at, "")) for at in taken):
+        yield "In this list, check that first names come before surnames."
+    if len(taken) != 1 or not headings.are_single_words(held.get(taken[0], [])):
+        return
+    for at in spare:
+        if headings.variety(spare[at]) > len(block.people) / 2:
+            yield f'The names in this list are single words. "{_title(block, at)}" may have more.'
+            return
+
+
+def _of_divisions(block: Block, held: headings.Held, spare: headings.Held) -> Iterator[str]:
+    used = held.get(block.columns.get(Column.DIVISION, -1), [])
+    rivals = [
+        _title(block, at)
+        for at, column in spare.items()
+        if column != used and not all(map(divisions.is_not_playing, column))
+        if Column.DIVISION in headings.meanings(block.headings.get(at, ""))
+        or headings.holds_divisions(column, is_headed=False)
+    ]
+    if rivals:
+        yield f'The divisions of this list may be those in "{cells.quoted(rivals)}".'
+    for line in block.people if used else ():
+        own = divisions.rank(line.cells.get(block.columns[Column.DIVISION], ""))
+        above = next(filter(divisions.is_division, (line.title, block.sheet)), "")
+        if above and own not in (None, divisions.rank(above)):
+            yield f'This list takes divisions from a column that disagrees with "{above}".'
+            return
+
+
+def _title(block: Block, at: int) -> str:
+    return cells.quoted([block.headings.get(at) or f"Column {letter(at)}"])
+
+
+def of_name(name: str) -> str:
+    """Such as a note in it, a mark from the wrong alphabet, or the surname first in capitals."""
+    marks = {each for each in name if unicodedata.category(each)[0] in "NPS"}
+    first = name.partition(" ")[0]
+    is_odd = marks - set(".'-\u2019") or (first.isalpha() and first[2:].isupper())
+    return "Check how the name is written." if is_odd else ""
