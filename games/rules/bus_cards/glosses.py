@@ -54,29 +54,37 @@ def _gloss(position: Position, order: Order) -> Gloss:
 def _drives(position: Position, route: Route, distinct: list[Route]) -> Iterator[Gloss]:
     end, kinds = route[-1], [position.streets[street] for street in route]
     off = driving.alighting(position, route)
+    is_shortest = all(len(way) >= len(route) for way in distinct if way[-1] == end)
     done = [card for card, riding in position.player.aboard.items() if {*riding} <= {*off}]
     facts = [
         *("drive", "street", "stop", "x1", "left", "right", "top", "bottom"),
         *(f"length:{len(route)}", f"from:{position.player.at}", *kinds),
-        *(["length:", "length:ONE"] if len(route) == 1 else []),
+        *(["length:ONE"] if len(route) == 1 else []),
+        *(["short"] if is_shortest else []),
+        *(["long"] if len(route) > 2 or not is_shortest else []),
     ]
     alighting = ["deliver", "card", "x2", "all", "last", "point"] if off else ["no:deliver"]
     alighting += [colour for card in done for colour in colours(card)]
     alighting.append(f"points:{sum(position.cards[card].points for card in done)}")
     streets = " ".join(map(str, route))
-    streets = streets if len(route) > 1 else f"drive {streets}"
+    if len(route) == 1:  # "Move 2" may count the streets.
+        streets = f"drive to:{end}" if end <= position.empty_speed else f"drive {end}"
     is_only_way = [way for way in distinct if way[-1] == end] == [route]
     named = [f"{street}|{kind}" for street, kind in zip(route, kinds, strict=True)]
     if route in distinct:
         likely = f"{end}, drive|deliver {kinds[-1]}, {'|'.join(map(str, route))} {named[-1]}"
+        likely += f", length:{len(route)} {kinds[-1]}"
     else:
         likely = f"{'|'.join(map(str, route[:-1]))} {named[-1]}"
+    if not is_shortest:
+        likely += f", long {end}"
     gloss = Gloss(
         Drive(route),
         f"{streets}, drive to:{end}" if is_only_way else streets,
         likely,
         " ".join([*facts, *alighting]),
         str(position.player.at),
+        "" if end in route[:-1] else f"via:{end}",
         route=[str(street) for street in route],
         prior=0.05 * len(route) - 0.1 * len(off),
     )

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from games.rules.phrasing.clauses import Clause, Mood
+from games.rules.phrasing.clauses import Clause, Gap, Mood, grouped, is_specific
 from games.rules.phrasing.lexicon import Kind
 from games.rules.phrasing.search import Path, Search, Step
 
@@ -14,12 +14,27 @@ EARLIER = 0.01  # People most often change the last thing that they wrote.
 def corrected(clauses: Sequence[Clause], start: Path, whole: Sequence[Path]) -> list[Path]:
     """Reads "bid 120. No wait, make that 140". `whole` is the reading with no regard to that."""
     marks = [n for n, c in enumerate(clauses) if c.has("#correction", "#instead", "#addition")]
+    marks += [clauses.index(each[0]) for each in grouped(clauses, Gap.SENTENCE) if _is_a_fix(each)]
     is_no = [n for n, c in enumerate(clauses) if c.has("#no") and c.mood is Mood.PLAIN]
-    for mark in sorted({*marks, *is_no}):
+    for mark in sorted({*(_start_of_change(clauses, n) for n in marks), *is_no}):
         above = Search(clauses[:mark]).paths(start)[0]
         if above.steps and (found := list(_amended(above, clauses[mark:]))):
             return sorted(found, key=lambda path: path.cost)
     return list(whole)
+
+
+def _is_a_fix(sentence: Sequence[Clause]) -> bool:
+    """Whether it is an apology and a name or a number, and no more: "70, sorry"."""
+    words = [word for clause in sentence for word in clause.spoken]
+    rest = [word for word in words if not word.means("#sorry")]
+    return 0 < len(rest) < len(words) and all(is_specific(word.senses) for word in rest)
+
+
+def _start_of_change(clauses: Sequence[Clause], mark: int) -> int:
+    """In "80, I mean" the change comes before its mark."""
+    is_last = all(clause.gap >= Gap.SENTENCE for clause in clauses[mark + 1 : mark + 2])
+    is_trailing = is_last and not any(clause.cues for clause in clauses[mark:])
+    return mark - 1 if mark and is_trailing and clauses[mark].gap < Gap.SENTENCE else mark
 
 
 def reordered(paths: Sequence[Path]) -> list[Path]:

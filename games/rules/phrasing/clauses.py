@@ -1,7 +1,7 @@
 """Groups a reply's words into clauses, and notes which of them cannot be meant as orders."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from enum import Enum, IntEnum, auto
 from itertools import pairwise
@@ -12,6 +12,7 @@ from games.rules.grammar import Grammar, order_lines
 from games.rules.phrasing.lexicon import Kind, Lexicon, Word
 
 ME = "me"  # The sense of the writer's own name.
+_ROLES = ("#via", "#to", "#from")
 
 
 class Mood(Enum):
@@ -79,6 +80,11 @@ def grouped(clauses: Sequence[Clause], gap: Gap) -> list[list[Clause]]:
     return groups
 
 
+def is_specific(senses: Iterable[str]) -> bool:
+    """Whether there is a number or a name among the senses."""
+    return any(sense[0].isupper() or any(map(str.isdecimal, sense)) for sense in senses)
+
+
 def is_sign_off(line: Sequence[Clause]) -> bool:
     """Whether the line is a farewell or the writer's name, so that a signature may follow."""
     words = [word for clause in line for word in clause.words if word.text[0].isalnum()]
@@ -114,13 +120,19 @@ def of_text(
         start = len(found)
         for line in order_lines(paragraph):
             gap = Gap.LINE if len(found) > start else Gap.PARAGRAPH
-            if grammar and grammar.understands(line):
+            if grammar and grammar.understands(line) and not _has_a_doubtful_mark(line, lexicon):
                 only = [str(order) for order in grammar.parse(line)[:2]]
                 word = Word(line, 0, Kind.VERB, frozenset(only if only == [DONE] else []))
                 found.append(Clause(line, gap, [word], is_exact=True))
             else:
                 found += of_line(line, gap, lexicon, senses)
     return found
+
+
+def _has_a_doubtful_mark(line: str, lexicon: Lexicon) -> bool:
+    """The grammar passes over a closing emoji, but some of them take the order back."""
+    marks = " ".join(char for char in line if not char.isascii())
+    return any(word.means("#doubt", "#no") for word in lexicon.words(marks))
 
 
 def of_line(line: str, gap: Gap, lexicon: Lexicon, names: dict[str, str]) -> list[Clause]:
@@ -241,13 +253,13 @@ def _denied(clause: Clause) -> Iterator[Word]:
 
 
 def _placed(clause: Clause) -> Iterator[Word]:
-    """Marks the place after "to" or "from": in "to the pub at 9", 9 also means "to:9"."""
+    """Marks the name after "to", "from" or "via": in "to the pub at 9", 9 also means "to:9"."""
     role, is_no_count = "", False
     for word in clause.words:
         senses = word.senses
-        if word.means("#to", "#from"):
-            role = "to" if word.means("#to") else "from"
-        elif word.kind > Kind.LOOSE and any(map(str.isdecimal, "".join(senses))):
+        if word.means(*_ROLES):
+            role = next(each for each in _ROLES if word.means(each))[1:]
+        elif word.kind > Kind.LOOSE and is_specific(senses):
             if is_no_count and word.text.isalnum() and word.kind == Kind.THING:
                 senses = frozenset(s for s in senses if f"${s[1:]}" not in senses or s[0] != "x")
             senses, role = senses | {f"{role}:{sense}" for sense in senses if role}, ""

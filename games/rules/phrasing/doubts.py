@@ -88,7 +88,7 @@ class Doubts:
 
 def _matters(word: Word) -> bool:
     """The "n" of "run n pay" and the "no" of "no tile" have done their work already."""
-    is_structural = word.kind == Kind.LOOSE and word.means("#and", "#without", "#to")
+    is_structural = word.kind == Kind.LOOSE and word.means("#and", "#without", "#to", "#from")
     return bool(game_senses(word)) and not is_structural
 
 

@@ -9,6 +9,8 @@ from games.rules.phrasing.gloss import Gloss
 from games.rules.phrasing.lexicon import Kind, Word
 from games.rules.phrasing.search import Path, State
 
+LONGEST_AFTERTHOUGHT = 14  # A longer line below a signature is a standing notice.
+
 _MORE = ("#also", "another", "#addition")
 _EMPTY = {"x1", "1", "same", "there", "yes", ME}  # "A", "it" and "OK" say nothing.
 
@@ -42,6 +44,8 @@ class Talk:
                 _takes_back(clause)
                 or self._mentions_the_move(clause)
                 or self._qualifies(clause, sentence)
+                or self._leads_in(clause)
+                or self._runs_on(clause)
                 or self._may_hide_an_order(clause, sentence, paragraph)
             ):
                 yield clause
@@ -81,6 +85,9 @@ class Talk:
         is_social = clause.has("#social")
         if clause.mood is Mood.DENIED and any(each.has("#sorry") for each in sentence):
             return not clause.has("#i")  # "Sorry, nobody gets a cent."
+        is_terse = len(clause.spoken) <= 2 and bool(clause.unknown) and not is_social
+        if is_terse and not self._to_come and any(map(_is_a_bare_apology, sentence)):
+            return True  # "Sorry, plural."
         if self._used.isdisjoint(sentence):
             is_sequel = clause is sentence[0] and clause.words[0].means("#and")
             return is_sequel and not is_social and self._to_come != self._used
@@ -88,6 +95,25 @@ class Talk:
         is_bare = len(clause.spoken) <= (1 if any(map(game_senses, clause.cues)) else 2)
         is_remark = clause.has("#soft") or (clause.mood is Mood.PLAIN and not is_bare)
         return clause.mood is Mood.ASIDE or is_denial or (is_remark and not is_social)
+
+    def _leads_in(self, clause: Clause) -> bool:
+        """Whether the order on the next line may end this sentence, as after "Ben told me to"."""
+        following = self._neighbour(clause, 1)
+        if not following or following not in self._used or clause.has("#social", "#stop"):
+            return False
+        if clause.line.endswith(":"):
+            return bool(clause.unknown) or clause.mood is not Mood.PLAIN
+        return following.gap is Gap.LINE and clause.words[-1].means("#open", "#to", "#when")
+
+    def _runs_on(self, clause: Clause) -> bool:
+        """Whether this ends the sentence that the order above began: "as a last resort"."""
+        is_next = clause.gap is Gap.LINE and self._neighbour(clause, -1) in self._used
+        is_linked = any(word.means("#link") for word in clause.spoken[:1])
+        return is_next and is_linked and not clause.has("#social", "#question")
+
+    def _neighbour(self, clause: Clause, step: int) -> Clause | None:
+        index = self._clauses.index(clause) + step
+        return self._clauses[index] if 0 <= index < len(self._clauses) else None
 
     def _may_hide_an_order(
         self, clause: Clause, sentence: list[Clause], paragraph: list[Clause]
@@ -147,6 +173,7 @@ def game_senses(word: Word) -> set[str]:
 def _takes_back(clause: Clause) -> bool:
     """Whether chat may withdraw or change the orders, even with no word of the game in it."""
     is_put_off = clause.has("#later") and (clause.has("#not") or not clause.unknown)
+    is_put_off |= clause.has("#when") and not clause.unknown and not clause.has("#social")
     if clause.has("#doubt") or is_put_off:
         return True
     words = clause.spoken
@@ -154,11 +181,25 @@ def _takes_back(clause: Clause) -> bool:
         return False
     if clause.has("1", "no:1"):  # "The dearer one", "just one".
         return True
+    if _points_back(clause) and (clause.mood is Mood.QUESTION or _is_own_denial(clause)):
+        return True  # "Is that allowed?" "I can't afford it."
     is_short, last = len(words) <= 3, words[-1].text.casefold()
     if last in ("that", "this") or (is_short and last == "it"):  # "My cat typed that." "Bin it."
         return not words[0].means("#name", "#owner")
     is_veto = clause.has("#not", "#no") and (is_short or words[0].first.startswith("do"))
     return is_veto and not clause.firm and not clause.has("#i")
+
+
+def _points_back(clause: Clause) -> bool:
+    return any(word.first in ("it", "that", "this") for word in clause.spoken)
+
+
+def _is_a_bare_apology(clause: Clause) -> bool:
+    return len(clause.spoken) == 1 and clause.has("#sorry")
+
+
+def _is_own_denial(clause: Clause) -> bool:
+    return clause.has("#not") and clause.has("#i", "#please")
 
 
 def _is_proper(senses: set[str]) -> bool:
@@ -182,6 +223,10 @@ def _is_afterthought(line: Sequence[Clause]) -> bool:
     """A signature has numbers and odd words, but it does not tell anyone to do something."""
     kinds = {word.kind for clause in line for word in clause.firm}
     if any(clause.has("#correction", "#instead") for clause in line):
+        return True
+    is_brief = sum(len(clause.spoken) for clause in line) <= LONGEST_AFTERTHOUGHT
+    is_personal = any(clause.has("#writer") or _points_back(clause) for clause in line)
+    if is_brief and any(_takes_back(c) and (is_personal or not c.unknown) for c in line):
         return True
     if not any(clause.unknown for clause in line):
         return bool(kinds - {Kind.FIGURE})

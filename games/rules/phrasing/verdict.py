@@ -7,7 +7,7 @@ from enum import StrEnum
 from games.rules import standing
 from games.rules.contract import DONE, AnyTitle
 from games.rules.grammar import MAX_LINE, order_lines
-from games.rules.match import Match
+from games.rules.match import MAX_ORDERS, Match
 from games.rules.order_book import OrderBook
 from games.rules.phrasing import amending, clauses, conditions
 from games.rules.phrasing.clauses import Clause, Gap, Mood
@@ -179,6 +179,7 @@ def _read(match: Match, seat: int, written: list[Clause]) -> Understanding:
     if sum(len(clause.cues) for clause in written) > MOST_CUES:
         written = [c if c.is_exact else replace(c, mood=Mood.ASIDE) for c in written]
     said = {sense for clause in written for word in clause.cues for sense in word.senses}
+    said |= _said_exactly(match, written)
     start = Path(State(match, seat, said))
     paths = Search(written).paths(start)
     is_put_off = any(clause.has("#later") for clause in written)
@@ -215,6 +216,13 @@ def _read(match: Match, seat: int, written: list[Clause]) -> Understanding:
         unused = [words for words in unused if words not in fallbacks]
     is_sure = len(readings) == 1 and not is_strained and not doubts
     return Understanding(Verdict.PLAY if is_sure else Verdict.ASK, readings, unused, doubts.talk)
+
+
+def _said_exactly(match: Match, written: list[Clause]) -> set[str]:
+    """A title describes only the orders that are mentioned, and chat may vary an exact one."""
+    lines = [clause.line for clause in written if clause.is_exact][:MAX_ORDERS]
+    words = [word for line in lines for word in match.title.lexicon.words(line)]
+    return {sense for word in words for sense in word.senses if sense.isdecimal()}
 
 
 def _fallbacks(written: list[Clause], title: AnyTitle) -> dict[str, str]:
@@ -276,8 +284,7 @@ def _is_slip(clause: Clause, match: Match) -> bool:
 
 def _has_an_orders_words(clause: Clause, most_unknown: int) -> bool:
     """Whether the clause has a verb, and a number or a name for it to act on."""
-    senses = [sense for word in clause.firm for sense in word.senses]
-    is_specific = any(sense[0].isupper() or any(map(str.isdecimal, sense)) for sense in senses)
+    is_specific = any(clauses.is_specific(word.senses) for word in clause.firm)
     has_verb = any(word.kind == Kind.VERB for word in clause.firm)
     return has_verb and is_specific and len(clause.unknown) <= most_unknown
 

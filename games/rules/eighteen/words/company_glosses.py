@@ -57,6 +57,9 @@ def sale(position: Position, order: Sell) -> Gloss:
     left = company.holdings[position.mover] - shares * SHARE
     is_most = Sell(order.company, shares + 1) not in moves.legal(position)
     number = f"x{shares}|{shares * SHARE}%|left:{left}%"
+    number += f"|to:{left}%"
+    # "To 20%" says what is left, and not what is sold.
+    others = " ".join(f"to:{percent}%" for percent in range(SHARE, 100, SHARE) if percent != left)
     number += ("" if left else "|all") + ("|max" if is_most else "")
     facts = [*number.split("|"), "share", f"${company.price}", f"${shares * company.price}"]
     # A sale after a purchase needs its verb, or "buy PRR x2" would read as both.
@@ -67,6 +70,7 @@ def sale(position: Position, order: Sell) -> Gloss:
         f"sell|trade {company.name}, {no_verb}",
         " ".join(facts if left else [*facts, "last"]),
         "revenue pool",
+        others,
         adds_up=True,
         prior=0.1 + (0.01 * shares if left else 0),
     )
@@ -232,11 +236,12 @@ def _named_routes(position: Position, said: Set[str]) -> Iterator[Gloss]:
 
 def _dividend(position: Position, order: Word) -> Gloss:
     earned = position.operating[1].revenue or 0
+    itself = f"to:{position.operating[1].name}"
     facts = f"${earned} all revenue"
     if order is Word.PAY:
         facts += f" ${earned // 10} share each x1"
-        return Gloss(order, "pay", "shareholders|no:withhold", facts, unsaid=1.5)
-    return Gloss(order, "withhold", "treasury|no:pay", facts, "bank", unsaid=1.6)
+        return Gloss(order, "pay", "shareholders|no:withhold", facts, against=itself, unsaid=1.5)
+    return Gloss(order, "withhold", f"treasury|no:pay|{itself}", facts, "bank", unsaid=1.6)
 
 
 def _train(position: Position, order: BuyTrain) -> Gloss:

@@ -58,11 +58,13 @@ def standing_glosses(position: Position, seat: int, said: Set[str]) -> Iterator[
         yield Gloss(order, f"buy {name} floats", f"auto buy {name}, buy floats", f"auto {facts}")
         for shares in range(company.holdings[seat] // SHARE + 1, 7):
             goal = f"auto buy {name} {shares * SHARE}%|to:{shares}"
-            yield Gloss(f"auto buy {name} ipo up to {shares * SHARE}%", goal, facts=f"{facts} bid")
+            order = f"auto buy {name} ipo up to {shares * SHARE}%"
+            yield Gloss(order, goal, facts=f"{facts} bid limit")
     for private in position.auction.unsold:
         for limit in amounts(said):
-            patterns = f"auto bid {_private(position, private)} ${limit}"
-            yield Gloss(f"auto bid {private} up to {limit}", patterns, f"auto bid ${limit}", "max")
+            patterns = f"auto bid|limit {_private(position, private)} ${limit}"
+            order = f"auto bid {private} up to {limit}"
+            yield Gloss(order, patterns, f"auto bid|limit ${limit}", "max limit")
 
 
 def _gloss(position: Position, order: Order) -> Gloss:
@@ -163,5 +165,5 @@ def _bids(position: Position, private: str, allowed: range, said: Set[str]) -> I
             f"{on} ${amount}, bid {on} {named}",
             ", ".join(likely),
             f"private x1 offer {name.replace('|', ' ')}",
-            f"{rivals} ${high} ${amount - high} more buy face pay",
+            f"{rivals} ${high} ${amount - high} more buy face pay limit",
         )

@@ -34,6 +34,11 @@ def read(record, text):
         (SELLING, "Dump 2 B&O\nBuy LV", "sell B&O 2; Buy LV"),
         (SELLING, "-1 B&O, +1 C&A", "sell B&O 1; buy C&A ipo"),
         (SELLING, "Sell B&O down to 30%", "sell B&O 2"),
+        (SELLING, "Sell B&O to 20%", "sell B&O 3"),
+        (SELLING, "Sell B&O leaving 4", "sell B&O 1"),
+        (HEADER, "Keep bidding on P3 up to 90", "auto bid P3 up to 90"),
+        (STOCK, "Keep buying C&A up to 50%", "auto buy C&A ipo up to 50%"),
+        (PHASE_3, "run, pay the company, done", "run; withhold; done"),
         (OPERATING, "A straight on G7, then buy two 2-trains", "lay G7 9 NE-SW; train 2; train 2"),
         (PHASE_3, "No tile. B&O runs and retains. That's all.", "run; withhold; done"),
         (PHASE_3, "Drop a token in Washington\nrun\npay\ndone", "token F8; run; pay; done"),
@@ -106,7 +111,9 @@ def test_taught_orders_with_a_greeting_a_joke_or_a_signature_are_played_at_once(
         (SELLING, "sell B&O all but one", None),
         (PHASE_3, "Run for 160 and pay", "run; pay"),
         (PHASE_3, "run, pay, done. Oh, and a station in DC", "token F8; run; pay; done"),
-        (PHASE_3, "run, pay the company, done", None),
+        (STOCK, "par B&O 70\n95, sorry", "par B&O 95"),
+        (STOCK, "par B&O 70\n80 I mean", "par B&O 80"),
+        (DRIVING, "The long way round to 4", None),
         (PHASE_3, "run\npay\nbuy a 4 train", None),
         (PHASE_3, "got to run", None),
         (BUS, "build pub 15\nbiuld pub 16", "build pub 15; build pub 16"),
@@ -119,6 +126,62 @@ def test_words_that_leave_a_doubt_play_nothing(record, text, orders):
     assert found.verdict != "play"
     if orders:
         assert (found.verdict, "; ".join(found.readings[0])) == ("ask", orders)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Ben suggests\n{}",
+        "Cy, you should\n{}",
+        "One idea:\n{}",
+        "For tomorrow\n{}",
+        "Note to self\n{}",
+        "{}\nfor next turn",
+        "{}\nwas my original scheme",
+        "{}\n(for Cy, who is abroad)",
+        "{}\n\nIs that legal?",
+        "{}\n\nI can't justify it",
+        "{}\n\nSorry, butterfingers",
+        "{}\n\nDrat, I miscounted",
+        "{}\n\nCheers\nAnn\n\nHold on, Ben is phoning",
+        "{}\n\nAnn\n\nPlease don't process this until Friday",
+        "{} \N{CROSS MARK}",
+        "{} \N{THINKING FACE}",
+    ],
+)
+def test_an_exact_order_that_the_words_around_it_may_disown_is_read_back(text):
+    assert read(STOCK, text.format("buy C&A")).verdict == "ask"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "My orders:\n{}",
+        "Ben is in trouble\n{}",
+        "{}\nIs anybody coming on Friday?",
+        "{}\nWith thanks",
+        "{}\n\nSee you next week",
+        "{} \N{STEAM LOCOMOTIVE}",
+        "{}\n\nAnn Lee\nI keep odd hours, and I do not expect you to answer this outside your own.",
+    ],
+)
+def test_chat_that_only_stands_next_to_an_order_does_not_hold_it_up(text):
+    assert read(STOCK, text.format("buy C&A")).verdict == "play"
+
+
+@pytest.mark.parametrize(
+    ("record", "text"),
+    [
+        (HEADER, "I'd like to bid up to 90 on P3"),
+        (SELLING, "Sell B&O up to 20%"),
+        (PHASE_3, "Run and pay to B&O"),
+        (DRIVING, "Go past 4"),
+        (DRIVING, "Head towards 4"),
+        (DRIVING, "Move 2"),
+    ],
+)
+def test_a_limit_a_direction_or_a_distance_is_not_taken_for_the_order_itself(record, text):
+    assert read(record, text).verdict != "play"
 
 
 def test_a_figure_that_is_wrong_is_named_and_one_that_is_right_is_a_check():
