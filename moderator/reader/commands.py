@@ -72,6 +72,8 @@ _SURE = r"(?:,? please)?[.!]*"  # This ending allows no question mark.
 _TABLE = r"(?:table |game )?#?([0-9]{1,9})"
 _SEAT = r",? (?:(?:in |for )?seat [0-9]|as (?!well|soon|a )\S.{0,40}?)"  # Of an uploaded game.
 _NOT_A_NAME = r"(?!(?:your|the|a|an|it|of|that|one|and|is)\b)"
+# "Note to self" heads the lines below it. As a command it would leave them to be played.
+_NOT_A_HEADING = r"(?!(?:to (?:my)?self|for (?:later|(?:my )?next \w+))\W*$|(?:to|for) .*:$)"
 _REQUEST = re.compile(
     r"(?:(?:hi|hello|hey|good \w+)(?: there| all)?[,.!]* )?(?:please,? )?"
     r"(?:(?:i|we)(?:.d| would)? (?:like|love|want|wish) to |(?:can|could|may|shall) (?:i|we|you) "
@@ -194,7 +196,7 @@ IN_A_GAME = Commands(
     Form("notes", rf"notes?{_END}"),
     Form(
         "note",
-        r"note:? (?!that |this (?:e-?mail|message)|the information)(.+)",
+        rf"note:? (?!that |this (?:e-?mail|message)|the information){_NOT_A_HEADING}(.+)",
         "note Watch Ben",
         'for a private note in your turn mails, until you write "clear notes"',
     ),

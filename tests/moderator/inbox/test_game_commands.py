@@ -102,6 +102,16 @@ def test_a_note_is_in_its_writers_turn_mails_and_nobody_elses(club):
     assert all("Block the" not in prose_of(mail) for mail in [*others, club.latest("Ben")])
 
 
+@pytest.mark.parametrize(
+    "heading", ["Note to self", "note to myself:", "Note for next turn", "Note for the weekend:"]
+)
+def test_an_order_below_the_heading_of_a_note_is_not_played(club, heading):
+    mails = club.reply("Ann", f"{heading}\nbuild pub 15 16")
+
+    assert [kind(mail) for mail in mails] == ["ask"]
+    assert club.orders == []
+
+
 def test_a_moderator_is_asked_and_answers_by_reply(club):
     club.appoint("Mo")
     club.reply("Ann", "moderator May I take that back?")
