@@ -39,7 +39,7 @@ def lose_a_move(desk, tmp_path):
     return lose_a_move
 
 
-@pytest.mark.parametrize("times", [1, 2])
+@pytest.mark.parametrize("times", [1, pytest.param(2, marks=pytest.mark.slow)])
 def test_by_the_api(desk, lose_a_move, times):
     ben, path = Caller("Ben"), f"games/{desk.game.pk}/"
     lost = lose_a_move(lambda: ben.get(path).json()["position_number"], times)

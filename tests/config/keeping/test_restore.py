@@ -74,6 +74,7 @@ def test_an_older_versions_backup_is_migrated_and_players_can_be_told(file):
     ]
 
 
+@pytest.mark.slow
 def test_what_cannot_be_restored_is_refused_and_changes_nothing(file, folder):
     game = start()
     run("backup", file)
@@ -108,6 +109,7 @@ def test_what_cannot_be_restored_is_refused_and_changes_nothing(file, folder):
     assert Game.objects.get().uid == game.uid
 
 
+@pytest.mark.slow
 def test_a_backup_that_was_unpacked_or_packed_again_reads_the_same(file, tmp_path):
     def packed(name_for):
         with zipfile.ZipFile(file) as old, zipfile.ZipFile(tmp_path / "again.zip", "w") as new:

@@ -18,7 +18,9 @@ def assert_agrees(wanted, got, where):
         assert got == wanted, where
 
 
-@pytest.mark.parametrize("slug", ["bus", "bus-cards", "18chesapeake"])
+@pytest.mark.parametrize(
+    "slug", ["bus", "bus-cards", pytest.param("18chesapeake", marks=pytest.mark.slow)]
+)
 def test_every_recorded_game_replays_to_its_trace(shared, slug):
     records = sorted((shared / "games" / slug).glob("*.txt"))
     assert records

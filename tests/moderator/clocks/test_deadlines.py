@@ -246,6 +246,7 @@ def test_a_game_that_is_started_by_mail_can_have_a_clock(club, calendar):
     assert (hours_left(), Clock.objects.get().policy) == (72, "safe")
 
 
+@pytest.mark.slow
 def test_a_month_with_leave_an_outage_and_a_vanished_player(club, calendar):
     """Ann answers in 20 hours, Ben in 40 and takes a week off, and Cy vanishes on day 8."""
     game = start(club, "2 days, then bot")

@@ -97,6 +97,7 @@ def test_only_the_player_to_move_is_offered_orders_and_a_tap_plays_one(club):
     assert club.orders[0] == "start 7"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("title", TITLES.values(), ids=TITLES)
 def test_no_line_of_our_mail_reads_as_an_order_when_quoted_bare(club, title):
     moves = [move for _, (move,) in random_game(title, 3, 0)[1:]]

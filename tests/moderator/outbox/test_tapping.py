@@ -33,7 +33,7 @@ def weight(words):
 @pytest.mark.parametrize(
     "record",
     [
-        pytest.param(BUS, id="bus"),
+        pytest.param(BUS, id="bus", marks=pytest.mark.slow),
         pytest.param(CARDS, id="bus-cards"),
         *(
             pytest.param(f"title: {slug}\nplayers: Ann, Ben, Cy\n", id=slug, marks=pytest.mark.slow)

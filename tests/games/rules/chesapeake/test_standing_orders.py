@@ -173,6 +173,7 @@ def test_a_standing_order_is_stored_in_words_that_read_back(example):
     assert standing.read(TITLE, str(order)) == order
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seats", TITLE.seat_counts)
 def test_random_standing_orders_play_only_legal_orders_and_always_stop(seats):
     match, rng = new_match(TITLE, seats, seats), Random(seats)

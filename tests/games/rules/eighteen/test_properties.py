@@ -38,7 +38,7 @@ def assert_conserved(position):
 
 
 @pytest.mark.parametrize(
-    "seats", [2, 4, *(pytest.param(n, marks=pytest.mark.slow) for n in (3, 5, 6))]
+    "seats", [2, *(pytest.param(n, marks=pytest.mark.slow) for n in (3, 4, 5, 6))]
 )
 @pytest.mark.parametrize("slug", RAILWAYS)
 def test_money_shares_and_pieces_are_conserved(slug, seats):
