@@ -33,7 +33,7 @@ def _sameness(match: Match, *rest: Hashable) -> Hashable:
     return match.title, match.dump(), tuple(match.names), match.to_move, *rest
 
 
-@cached(LRUCache(32), key=_sameness, lock=Lock())
+@cached(LRUCache(64), key=_sameness, lock=Lock())  # A scene has the mover's and the others'.
 def _panels(match: Match, latest: Sequence[Move], is_to_move: bool) -> Sequence[Panel]:
     return match.title.guide.panels(match, latest, is_to_move=is_to_move)
 
