@@ -3,11 +3,14 @@
 import re
 import unicodedata
 from collections.abc import Iterator
+from itertools import groupby
 
 from moderator.leagues.roster import cells, divisions, headings
 from moderator.leagues.roster.blocks import Block, letter
 from moderator.leagues.roster.headings import NAMES, Column
 from moderator.leagues.roster.sheets import Line
+
+SMALLEST_GROUP = 3  # Shorter runs of rows are a list that is spaced out.
 
 _TAKING_PART = re.compile(r"\b(play(ing)?|join(ing)?|tak(e|ing) part|active|returning)\b")
 _NO = re.compile(r"(no?|not|false|maybe|unsure)\b(?!/)")
@@ -16,7 +19,7 @@ _NO = re.compile(r"(no?|not|false|maybe|unsure)\b(?!/)")
 def of_list(block: Block) -> list[str]:
     held = headings.by_column(block.people) if block.columns else {}
     spare = {at: column for at, column in held.items() if at not in block.columns.values()}
-    return [*_of_names(block, held, spare), *_of_divisions(block, held, spare)]
+    return [*_of_names(block, held, spare), *_of_divisions(block, held, spare), *_of_groups(block)]
 
 
 def of_line(block: Block, line: Line) -> Iterator[str]:
@@ -56,6 +59,19 @@ def _of_divisions(block: Block, held: headings.Held, spare: headings.Held) -> It
         if above and own not in (None, divisions.rank(above)):
             yield f'This list takes divisions from a column that disagrees with "{above}".'
             return
+
+
+def _of_groups(block: Block) -> Iterator[str]:
+    if Column.DIVISION in block.columns or divisions.is_division(block.sheet):
+        return
+    runs = groupby(enumerate(block.lines), key=lambda each: each[1].number - each[0])
+    sizes = [len(list(run)) for _, run in runs]
+    is_titled = any(line.title for line in block.lines)
+    if len(sizes) > 1 and min(sizes) >= SMALLEST_GROUP and not is_titled:
+        yield (
+            f'This list is in {len(sizes)} groups. If they are divisions, write "Division 1" '
+            "and so on above them."
+        )
 
 
 def _title(block: Block, at: int) -> str:

@@ -263,6 +263,8 @@ DOUBTFUL = {
     'may be those in "Sarja"': text(labelled(1, 2, "Sarja")),
     'disagrees with "Division 1"': workbook(**{"Division 1": labelled(2, 1), "Fees": [[1]]}),
     "no division, though others have": text([*labelled(1, 2), GONE]),
+    "This list is in 2 groups": text([HEAD, *TOP, [], *LOW]),
+    "If they are divisions": "\n".join([*mailed(TOP), "", *mailed(LOW)]),
     "first names come before surnames": text([f, g, a] for g, f, a in parted(PEOPLE)),
     '"Sobrenome" may have more': text([["Nome", "Sobrenome", "Email"], *parted(PEOPLE)]),
     'Under "Playing?" it says "No"': text(with_column("Playing?", "Yes", "No")),
