@@ -109,9 +109,10 @@ def _mails_of(game_id: int | None) -> Iterator[tuple[OutgoingMail, Scenes]]:
 def _bulletins_in_turn() -> Iterator[tuple[OutgoingMail, Scenes]]:
     """Leases one bulletin at a time, leaving the other workers free for urgent mail."""
     bulletins = OutgoingMail.objects.bulletins()
-    while not bulletins.filter(unfinished__gt=0, due_at__gt=timezone.now()).exists():
-        mail = bulletins.due().order_by("attempts", "pk").first()
-        if mail is None or not _lease(mail):
+    # Choose before looking for a lease. Two workers then choose the same mail, or one sees a lease.
+    while mail := bulletins.due().order_by("attempts", "pk").first():
+        is_busy = bulletins.filter(unfinished__gt=0, due_at__gt=timezone.now()).exists()
+        if is_busy or not _lease(mail):
             return
         yield mail, {}
 
