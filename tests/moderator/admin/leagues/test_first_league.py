@@ -37,6 +37,8 @@ def test_from_an_empty_installation_and_a_pasted_roster_to_the_first_turn_mails(
     expect(phone.get_by_text("It repeats row 2")).to_be_visible()
     assert faults(phone) == []
     phone.get_by_role("button", name="Add 3 players").click()
+    # League mail never holds up a game's, so a season begun at once could overtake the welcomes.
+    eventually(lambda: sum(kind(mail) == "league" for mail in post.mails) == 3)
 
     phone.get_by_role("link", name="Preview the schedule").click()
     expect(phone.get_by_text("Any two players meet 4 times")).to_be_visible()
