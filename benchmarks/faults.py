@@ -27,7 +27,7 @@ from benchmarks.harness.installation import Installation
 from benchmarks.harness.post import KINDS, Trouble
 from benchmarks.harness.scripts import script
 from games.rules.registry import TITLES
-from tests.support.post import eventually
+from tests.support.waiting import eventually
 
 TARGET = 30  # Seconds.
 PATIENCE = 300

@@ -10,7 +10,7 @@ from benchmarks import harness, moves
 from benchmarks.harness.installation import Installation
 from benchmarks.harness.scripts import script
 from games.rules.registry import TITLES
-from tests.support.post import eventually
+from tests.support.waiting import eventually
 
 IDLE = 60  # Seconds, which take in each of beat's frequent rounds.
 GAMES = 6  # At once.

@@ -15,7 +15,7 @@ from benchmarks.harness.crowd import Crowd, Table
 from benchmarks.harness.installation import Installation
 from benchmarks.harness.scripts import Script, script
 from games.rules.registry import TITLES
-from tests.support.post import eventually
+from tests.support.waiting import eventually
 
 GAMES = 21  # At once.
 PATIENCE = 300

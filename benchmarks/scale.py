@@ -19,7 +19,7 @@ from benchmarks import harness, moves
 from benchmarks.harness.installation import Installation
 from benchmarks.harness.scripts import script
 from games.rules.registry import TITLES
-from tests.support.post import eventually
+from tests.support.waiting import eventually
 
 REPEATS = 40
 LEAGUE = 48

@@ -6,9 +6,10 @@ import sys
 
 import pytest
 
-from tests.support.post import eventually, kind, prose_of, reply_to
+from tests.support.post import kind, prose_of, reply_to
 from tests.support.records import BUS, ROOT
 from tests.support.service import Service
+from tests.support.waiting import PATIENCE, eventually
 
 NIM = "title: nim\nplayers: Ann, Ben\n"
 MISSING = "Nim cannot be played here for now, as the package turnpost-nim is missing."
@@ -20,7 +21,7 @@ def installed(tmp_path):
     source = shutil.copytree(ROOT / "tests/support/nim", tmp_path / "source")
     offline = ["--no-index", "--no-deps", "--no-build-isolation", "--disable-pip-version-check"]
     pip = [sys.executable, "-m", "pip", "install", *offline, "--target", tmp_path / "site", source]
-    subprocess.run(pip, check=True, timeout=120)
+    subprocess.run(pip, check=True, timeout=PATIENCE)
     return tmp_path / "site"
 
 

@@ -16,7 +16,8 @@ from django.db import connection
 
 from benchmarks.harness.post import Post
 from benchmarks.harness.processes import Postgres, Program, Redis
-from tests.support.post import eventually, free_port
+from tests.support.post import free_port
+from tests.support.waiting import eventually
 
 ROOT = Path(__file__).resolve().parents[2]
 _OUTSIDE = ("TURNPOST_", "DJANGO_", "OAUTH_", "DATABASE_URL", "REDIS_URL", "EMAIL_URL", "IMAP_URL")

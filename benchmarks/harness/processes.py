@@ -12,7 +12,8 @@ from typing import Any
 import psycopg
 import redis
 
-from tests.support.post import eventually, free_port
+from tests.support.post import free_port
+from tests.support.waiting import eventually
 
 
 class Program:

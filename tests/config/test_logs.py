@@ -8,8 +8,9 @@ from django.db import IntegrityError, OperationalError
 
 from config.logs import Discreet
 from moderator.transport import addresses
-from tests.support.post import address, eventually, reply_to
+from tests.support.post import address, reply_to
 from tests.support.records import BUS
+from tests.support.waiting import eventually
 
 WORDS = "my plan is to take the pub"
 

@@ -3,9 +3,11 @@
 from http.client import HTTPConnection
 from urllib.parse import urlsplit
 
+from tests.support.waiting import PATIENCE
+
 
 def get(service, path, **headers):
-    connection = HTTPConnection(urlsplit(service.url).netloc, timeout=10)
+    connection = HTTPConnection(urlsplit(service.url).netloc, timeout=PATIENCE)
     connection.request("GET", path, headers={k.replace("_", "-"): v for k, v in headers.items()})
     response = connection.getresponse()
     connection.close()

@@ -7,8 +7,9 @@ from celery.exceptions import SoftTimeLimitExceeded
 
 from config import celery_internals
 from config.celery import app
-from tests.support.post import PostOffice, eventually, kind, reply_to
+from tests.support.post import PostOffice, kind, reply_to
 from tests.support.records import BUS, ROOT
+from tests.support.waiting import eventually
 
 BULLETIN = """
 from moderator.outbox import memos
@@ -43,15 +44,15 @@ def test_no_bulletin_picture_or_stalled_server_holds_up_a_move(service, settings
         game_id = service.import_game(BUS, "Ann", "Ben", "Cy")
 
         assert service.run("shell", "-c", BULLETIN).returncode == 0
-        eventually(lambda: post.stalled, 120)
+        eventually(lambda: post.stalled)
         service.send(reply_to(eventually(lambda: post.to("Ann"))[0], "build pub 15 16"))
-        turn = eventually(lambda: [mail for mail in post.to("Ben") if kind(mail) == "turn"], 120)
+        turn = eventually(lambda: [mail for mail in post.to("Ben") if kind(mail) == "turn"])
         assert post.stalled == 1
 
         gate.mkdir()
         assert service.run("shell", "-c", MORE_THAN_THE_WORKERS_CAN_TAKE).returncode == 0
-        eventually(lambda: len(list(gate.iterdir())) == settings.QUEUES["pictures"], 120)
-        eventually(lambda: post.stalled == settings.QUEUES["mail"], 120)
+        eventually(lambda: len(list(gate.iterdir())) == settings.QUEUES["pictures"])
+        eventually(lambda: post.stalled == settings.QUEUES["mail"])
         service.send(reply_to(turn[0], "build home 17"))
         eventually(lambda: "Ben: build home 17" in service.run("export_game", game_id).stdout)
 

@@ -6,8 +6,9 @@ from itertools import takewhile
 import pytest
 
 from games.rules import loading
-from tests.support.post import address, eventually, kind, recipient, reply_to
+from tests.support.post import address, kind, recipient, reply_to
 from tests.support.records import Table
+from tests.support.waiting import eventually
 
 
 @pytest.mark.parametrize(

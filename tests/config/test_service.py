@@ -11,8 +11,9 @@ import sysconfig
 
 import pytest
 
-from tests.support.post import PostOffice, eventually, kind, reply_to
+from tests.support.post import PostOffice, kind, reply_to
 from tests.support.records import BUS, CARDS, ROOT, Table
+from tests.support.waiting import eventually
 
 
 def answered(service, post, name, text):
@@ -54,8 +55,10 @@ def test_mail_that_was_acknowledged_is_played_after_a_kill(service, post):
     service.kill()
     service.start()
 
-    eventually(lambda: "Ann: build pub 16" in service.run("export_game", 1).stdout)
-    assert service.run("export_game", 1).stdout.count("Ann:") == 2
+    eventually(lambda: "turn" in map(kind, post.to("Ben")))
+    record = service.run("export_game", 1).stdout
+    assert "Ann: build pub 16" in record
+    assert record.count("Ann:") == 2
 
 
 def test_beat_sends_what_another_process_could_not(service):

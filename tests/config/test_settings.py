@@ -10,6 +10,7 @@ from django.core.exceptions import ImproperlyConfigured
 from config import environment as env
 from config import saved_settings, start_up
 from tests.support.records import ROOT
+from tests.support.waiting import PATIENCE
 
 PLACE = ["8000", "host:port", "host:0", "host:99999", "http://host:80", "a b:80"]
 WRONG = {
@@ -168,7 +169,9 @@ def test_a_worker_stops_with_the_sentence_too(service):
     command = [sys.executable, "-m", "celery", "-A", "config", "worker"]
     wrong = service.env | {"TURNPOST_TIME_ZONE": "Mars"}
 
-    done = subprocess.run(command, env=wrong, cwd=ROOT, capture_output=True, text=True, timeout=60)
+    done = subprocess.run(
+        command, env=wrong, cwd=ROOT, capture_output=True, text=True, timeout=PATIENCE
+    )
 
     assert done.returncode == 1
     assert done.stderr == "TURNPOST_TIME_ZONE cannot be read. Write it like this: Europe/London\n"

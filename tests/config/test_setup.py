@@ -18,8 +18,9 @@ from django.core.management import CommandError
 from config import environment, providers, setup_questions
 from moderator.checkup import domain
 from moderator.inbox.letter import Letter
-from tests.support.post import CLUB, PostOffice, eventually, free_port, letter, prose_of
+from tests.support.post import CLUB, PostOffice, free_port, letter, prose_of
 from tests.support.token_server import TokenServer
+from tests.support.waiting import eventually
 
 
 def answers(dovecot, smtp_port, password):

@@ -5,8 +5,9 @@ from contextlib import suppress
 import requests
 
 from tests.support.mail_servers import Postfix
-from tests.support.post import CLUB, eventually, kind, letter, prose_of, recipient, reply_to
+from tests.support.post import CLUB, kind, letter, prose_of, recipient, reply_to
 from tests.support.records import CARDS, Table
+from tests.support.waiting import eventually
 
 
 def play_to_the_end(service, post, send):
@@ -21,7 +22,7 @@ def play_to_the_end(service, post, send):
 
     while name := table.mover:
         order = str(table.match.title.bot(table.position))
-        reply = reply_to(eventually(turn_mails, 90)[0], order)
+        reply = reply_to(eventually(turn_mails)[0], order)
         if len(table.moves) == 10:
             assert service.stop() == 0
             with suppress(requests.ConnectionError):

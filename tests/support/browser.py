@@ -12,6 +12,8 @@ from django.test import Client
 from django.test.testcases import LiveServerThread
 from playwright.sync_api import expect, sync_playwright
 
+from tests.support.waiting import PATIENCE
+
 PHONE = {"width": 360, "height": 740}
 DESKTOP = {"width": 1280, "height": 860}
 
@@ -26,10 +28,11 @@ def page(viewport):
     chromium = next(filter(None, (shutil.which(name) for name in names if name)), None)
     if chromium is None:
         pytest.skip("Chromium is not on PATH, and CHROMIUM does not name it")
-    expect.set_options(timeout=30_000)
+    expect.set_options(timeout=PATIENCE * 1000)
     with sync_playwright() as playwright, _orm_beside_playwright():
         browser = playwright.chromium.launch(executable_path=chromium)
         opened, errors = browser.new_page(viewport=viewport), []
+        opened.set_default_timeout(PATIENCE * 1000)
         opened.on("console", lambda entry: entry.type == "error" and errors.append(entry.text))
         opened.on("pageerror", errors.append)
         yield opened

@@ -1,11 +1,12 @@
 """Two transactions, with the first held at a chosen lock until the second has gone all it can."""
 
 import re
-import time
 from concurrent.futures import ThreadPoolExecutor
 from threading import Event
 
 from django.db import connection
+
+from tests.support.waiting import PATIENCE, eventually
 
 _TAKES_A_LOCK = re.compile(r"^(UPDATE|DELETE|BEGIN)\b|FOR (NO KEY )?UPDATE")
 
@@ -20,7 +21,7 @@ def interleave(first, second, *, after):
             taken.append(sql)
             if len(taken) == after:
                 is_held.set()
-                assert goes_on.wait(30)
+                assert goes_on.wait(PATIENCE)
         return result
 
     def watch(execute, sql, *rest):
@@ -39,9 +40,9 @@ def interleave(first, second, *, after):
 
     with ThreadPoolExecutor(2) as pool:
         one = pool.submit(_run, first, hold)
-        _wait(lambda: is_held.is_set() or one.done())
+        eventually(lambda: is_held.is_set() or one.done(), pause=0.002)
         other = pool.submit(_run, second, watch)
-        _wait(lambda: other.done() or is_blocked())
+        eventually(lambda: other.done() or is_blocked(), pause=0.002)
         goes_on.set()
         one.result(), other.result()
     return is_held.is_set()
@@ -53,10 +54,3 @@ def _run(job, wrapper):
             job()
     finally:
         connection.close()
-
-
-def _wait(condition):
-    deadline = time.monotonic() + 30
-    while not condition():
-        assert time.monotonic() < deadline, "waited in vain"
-        time.sleep(0.002)

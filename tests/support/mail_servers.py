@@ -14,7 +14,8 @@ from pathlib import Path
 
 import pytest
 
-from tests.support.post import eventually, free_port
+from tests.support.post import free_port
+from tests.support.waiting import PATIENCE, eventually
 
 IS_ROOT = os.geteuid() == 0
 
@@ -118,7 +119,7 @@ class Dovecot:
 
     def stop(self):
         self._process.terminate()
-        self._process.wait(30)
+        self._process.wait(PATIENCE)
 
     def deliver(self, raw, at=None, folder="INBOX"):
         with self.session() as imap:
@@ -144,7 +145,7 @@ class Dovecot:
 
     @contextmanager
     def session(self):
-        with imaplib.IMAP4("127.0.0.1", self.port, timeout=30) as imap:
+        with imaplib.IMAP4("127.0.0.1", self.port, timeout=PATIENCE) as imap:
             imap.login("turns", self.password)
             yield imap
 
@@ -207,7 +208,7 @@ maximal_backoff_time = 1s
         self._as_root("rm", "-rf", self.folder)
 
     def send(self, message):
-        with smtplib.SMTP("127.0.0.1", self.port, "example.org", timeout=30) as smtp:
+        with smtplib.SMTP("127.0.0.1", self.port, "example.org", timeout=PATIENCE) as smtp:
             smtp.send_message(message)
 
     def _as_root(self, *command):

@@ -2,7 +2,6 @@
 
 import os
 import socket
-import time
 from contextlib import suppress
 from email import message_from_bytes, policy
 from email.message import EmailMessage
@@ -104,14 +103,6 @@ def letter(sender, text, subject="Hello", **headers):
 
 def recipient(mail):
     return mail["To"].addresses[0].addr_spec
-
-
-def eventually(find, seconds=30):
-    deadline = time.monotonic() + seconds
-    while not (found := find()):
-        assert time.monotonic() < deadline, "waited in vain"
-        time.sleep(0.02)
-    return found
 
 
 class PostOffice:

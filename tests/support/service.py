@@ -13,8 +13,9 @@ from urllib.parse import urlsplit
 
 import psycopg
 
-from tests.support.post import address, eventually, free_port
+from tests.support.post import address, free_port
 from tests.support.records import ROOT
+from tests.support.waiting import PATIENCE, eventually
 
 
 class Service:
@@ -66,12 +67,12 @@ class Service:
                 stderr=subprocess.STDOUT,
                 start_new_session=True,
             )
-        eventually(lambda: "Turnpost is running" in self.output or self.process.poll(), 180)
+        eventually(lambda: "Turnpost is running" in self.output or self.process.poll())
         assert self.get("/healthz") == "ok\n"
 
     def stop(self, how=signal.SIGTERM):
         self.process.send_signal(how)
-        return self.process.wait(60)
+        return self.process.wait(PATIENCE)
 
     def kill(self):
         if self.process and self.process.returncode is None:
@@ -89,7 +90,7 @@ class Service:
 
     def get(self, path):
         direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
-        with direct.open(self.url + path, timeout=10) as response:
+        with direct.open(self.url + path, timeout=PATIENCE) as response:
             return response.read().decode()
 
     def run(self, *arguments, typed=""):
@@ -101,7 +102,7 @@ class Service:
             input=typed,
             capture_output=True,
             text=True,
-            timeout=60,
+            timeout=PATIENCE,
         )
 
     def import_game(self, text, *names, bots=()):
@@ -112,5 +113,5 @@ class Service:
         return done.stdout.split()[-1]
 
     def send(self, message):
-        with smtplib.SMTP("127.0.0.1", self.smtp_port, "example.org", timeout=30) as smtp:
+        with smtplib.SMTP("127.0.0.1", self.smtp_port, "example.org", timeout=PATIENCE) as smtp:
             smtp.send_message(message)

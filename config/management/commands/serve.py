@@ -67,7 +67,8 @@ class Command(BaseCommand):
             for name, arguments in service.celery_commands().items():
                 parts[f"Celery's {name}"] = service.celery_process(*arguments)
         parts["The nightly backup"] = nightly.watchman()
-        # The web server starts last, so that an answer from /healthz means that all parts are up.
+        # The web server starts last, so an answer from /healthz means that mail is being taken in.
+        # Celery's own processes need some seconds more, and their work waits for them.
         parts["The web server"] = service.web_server()
 
         with ExitStack() as running:

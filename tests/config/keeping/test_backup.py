@@ -10,6 +10,7 @@ from config.keeping import archive, backup, rows
 from games.models import Game
 from moderator.models import IncomingMail
 from tests.support.keeping import rows_in, run, start
+from tests.support.waiting import PATIENCE
 
 pytestmark = pytest.mark.usefixtures("transactional_db", "no_workers", "folder")
 
@@ -30,7 +31,7 @@ def test_a_backup_is_of_one_moment_and_holds_up_no_writer(tmp_path):
     def start_another():
         thread = threading.Thread(target=lambda: (start(), connection.close()))
         thread.start()
-        thread.join(10)
+        thread.join(PATIENCE)
         assert not thread.is_alive()
 
     start()

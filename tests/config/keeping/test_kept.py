@@ -13,7 +13,8 @@ from moderator.leagues.models import Rating, Season
 from moderator.models import StandingOrder
 from tests.config.keeping.make_kept import KEPT
 from tests.support.keeping import another_service, run
-from tests.support.post import eventually, letter
+from tests.support.post import letter
+from tests.support.waiting import eventually
 
 every_release = pytest.mark.parametrize("kept", sorted(KEPT.iterdir()), ids=lambda path: path.name)
 

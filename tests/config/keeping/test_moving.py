@@ -7,8 +7,9 @@ import pytest
 import requests
 
 from tests.support.keeping import another_service, rows_in
-from tests.support.post import address, eventually, kind, reply_to
+from tests.support.post import address, kind, reply_to
 from tests.support.records import BUS
+from tests.support.waiting import eventually
 
 AFTER_A_LONG_OUTAGE = "OutgoingMail.objects.create(status='failed', attempts=70_000)"
 

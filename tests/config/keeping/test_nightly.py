@@ -8,7 +8,7 @@ from config.keeping import backup, nightly
 from moderator import members
 from moderator.models import OutgoingMail
 from tests.support.keeping import rows_in, start
-from tests.support.post import eventually
+from tests.support.waiting import eventually
 
 
 def aged(path, days):

@@ -9,6 +9,7 @@ from games.rules import contract, packages, registry
 from games.rules.registry import TITLES, at_version, version_note
 from tests.support.packages import NIM
 from tests.support.records import ROOT
+from tests.support.waiting import PATIENCE
 
 OLD_NIM = """
 class Fixed(Nim):
@@ -94,7 +95,7 @@ import django; django.setup()
 from games.rules.registry import FAULTS, TITLES
 assert "nim" in TITLES and not FAULTS, FAULTS
 """
-    subprocess.run([sys.executable, "-c", program], cwd=ROOT, check=True, timeout=60)
+    subprocess.run([sys.executable, "-c", program], cwd=ROOT, check=True, timeout=PATIENCE)
 
 
 def test_the_contract_tests_import_without_pytest_or_hypothesis():
@@ -102,7 +103,7 @@ def test_the_contract_tests_import_without_pytest_or_hypothesis():
 import sys; sys.modules.update(pytest=None, hypothesis=None)
 from games.rules.contract_tests import ContractTests
 """
-    subprocess.run([sys.executable, "-c", program], cwd=ROOT, check=True, timeout=60)
+    subprocess.run([sys.executable, "-c", program], cwd=ROOT, check=True, timeout=PATIENCE)
 
 
 def test_the_contract_has_all_that_it_had_in_the_first_release():

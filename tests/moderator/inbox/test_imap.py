@@ -16,9 +16,10 @@ from moderator.reader import mime
 from moderator.transport import oauth
 from tests.support.club import at_once
 from tests.support.mail_servers import Dovecot
-from tests.support.post import eventually, letter, prose_of, reply_to
+from tests.support.post import letter, prose_of, reply_to
 from tests.support.records import BUS
 from tests.support.token_server import TokenServer
+from tests.support.waiting import eventually
 
 
 @pytest.fixture
@@ -94,7 +95,7 @@ def test_the_watcher_outlives_a_restart_of_the_server(dovecot, account):
         dovecot.stop()
         dovecot.start()
         dovecot.deliver(second)
-        eventually(lambda: len(stored()) == 2, 60)
+        eventually(lambda: len(stored()) == 2)
     finally:
         stop.set()
         watcher.join()

@@ -7,6 +7,7 @@ from moderator.inbox.listener import MAX_BYTES, Listener
 from moderator.models import IncomingMail
 from tests.support.post import CLUB, free_port, reply_to
 from tests.support.records import BUS
+from tests.support.waiting import PATIENCE
 
 
 @pytest.fixture
@@ -83,7 +84,9 @@ def test_lmtp_answers_for_each_recipient(club):
     listener = Listener("127.0.0.1", free_port(), lmtp=True)
     listener.start()
     try:
-        with smtplib.LMTP(listener.hostname, listener.port, "example.org", timeout=10) as lmtp:
+        with smtplib.LMTP(
+            listener.hostname, listener.port, "example.org", timeout=PATIENCE
+        ) as lmtp:
             lmtp.sendmail("ann@example.org", [CLUB, CLUB.replace("@", "+tag@")], b"hello")
             assert lmtp.getreply()[0] == 250
             assert lmtp.verify("anyone")[0] == 252

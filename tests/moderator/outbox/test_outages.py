@@ -16,9 +16,10 @@ from moderator.outbox import memos, smtp
 from moderator.reader import clock_terms
 from tests.support import acting, pages
 from tests.support.club import at_once
-from tests.support.post import CLUB, eventually, free_port, kind, prose_of
+from tests.support.post import CLUB, free_port, kind, prose_of
 from tests.support.provider import QUOTA, THROTTLE
 from tests.support.records import BUS
+from tests.support.waiting import eventually
 
 STOREDRV = "STOREDRV.Submission.Exception"
 TROUBLES = [

@@ -3,7 +3,8 @@
 from playwright.sync_api import expect
 
 from tests.support.browser import faults
-from tests.support.post import eventually, kind, prose_of, recipient
+from tests.support.post import kind, prose_of, recipient
+from tests.support.waiting import eventually
 
 ROSTER = """Tuesday players
 ANN SMITH <Ann@Example.org>
