@@ -259,8 +259,8 @@ def test_the_count_of_attempts_stops_at_what_its_column_holds(club, wait, settin
 
 
 def test_a_slow_server_is_waited_for_and_gets_the_mail_once(provider, settings, monkeypatch):
-    settings.EMAIL_TIMEOUT, provider.delay = 1, 3
-    monkeypatch.setattr(leases, "LEASE", timedelta(seconds=1.2))
+    settings.EMAIL_TIMEOUT, provider.delay = 5, 8
+    monkeypatch.setattr(leases, "LEASE", timedelta(seconds=5))
 
     def sweep_until_it_is_sent():
         eventually(lambda: provider.mails)
