@@ -1,5 +1,1 @@
 """Running the games: the referee, and the mail, pages and API through which members reach it."""
-
-from moderator import released
-
-released.install()

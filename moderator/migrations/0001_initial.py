@@ -5,7 +5,7 @@ import django.utils.timezone
 from django.conf import settings
 from django.db import migrations, models
 
-import moderator.addresses
+import moderator.transport.addresses
 
 
 class Migration(migrations.Migration):
@@ -340,7 +340,7 @@ class Migration(migrations.Migration):
                 (
                     "token",
                     models.CharField(
-                        default=moderator.addresses.new_token, max_length=40, unique=True
+                        default=moderator.transport.addresses.new_token, max_length=40, unique=True
                     ),
                 ),
                 ("created_at", models.DateTimeField(default=django.utils.timezone.now)),

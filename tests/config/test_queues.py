@@ -17,7 +17,8 @@ memos.send_bulletin({f"held{n}@example.org": memos.Memo("Week 1") for n in range
 """
 MORE_THAN_THE_WORKERS_CAN_TAKE = f"""
 from games.rules import record
-from moderator import members, referee
+from moderator import members
+from moderator.play import referee
 from moderator.outbox import memos
 for n in range(6):
     memos.send(f"held{{n}}@example.org", memos.Memo("Hello"))
