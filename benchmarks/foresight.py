@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 from games.rules.contract import Move
 from games.rules.match import Match, read_setup
-from games.rules.order_book import OrderBook
+from games.rules.playing.order_book import OrderBook
 from games.rules.record import Record
 from games.rules.refusal import Refusal
 

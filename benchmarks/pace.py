@@ -14,7 +14,7 @@ from pathlib import Path
 
 from benchmarks import harness
 from benchmarks.foresight import Foresight
-from games.rules import loading
+from games.rules.playing import loading
 from games.rules.record import Record
 
 

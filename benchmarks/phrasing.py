@@ -11,8 +11,8 @@ from functools import partial
 from pathlib import Path
 
 from benchmarks.railways import milliseconds, replay
-from games.rules import loading
 from games.rules.phrasing.verdict import understand
+from games.rules.playing import loading
 
 
 def main(cases: Path, games: Path) -> None:

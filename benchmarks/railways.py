@@ -10,10 +10,10 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-from games.rules import loading
 from games.rules.eighteen.position import Stage
 from games.rules.eighteen.ranking import Ranking
 from games.rules.match import Match, read_setup
+from games.rules.playing import loading
 from games.rules.record import Record
 from moderator.outbox import pictures
 

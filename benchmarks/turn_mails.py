@@ -14,7 +14,7 @@ from itertools import takewhile
 from pathlib import Path
 
 from benchmarks import harness
-from games.rules import loading
+from games.rules.playing import loading
 from games.rules.record import Record
 from tests.support import browser
 from tests.support.phone_mail import SCREEN, Measure, measure

@@ -4,7 +4,7 @@ from typing import Any
 from django.apps import AppConfig, apps
 from django.db.models.signals import post_migrate
 
-from config.keeping import release
+from config.backups import release
 
 
 class TurnpostConfig(AppConfig):

@@ -23,6 +23,7 @@ from moderator.transport.mailbox_account import MailboxAccount
 Value = TypeVar("Value")
 
 saved: dict[str, str] = {}
+sources: dict[str, Path] = {}  # The file that each saved setting came from.
 names: set[str] = set()  # Reading a setting adds its name here.
 
 
@@ -41,6 +42,7 @@ class Endpoint(NamedTuple):
 
 def load(folder: Path) -> None:
     saved.update(saved_settings.read(folder))
+    sources.update({name: saved_settings.source_of(name, folder) for name in saved})
 
 
 def save(folder: Path, values: dict[str, str]) -> Path:
@@ -64,8 +66,8 @@ def read(name: str, convert: Callable[[str], Value], default: str, example: str 
     except (ValueError, LookupError, ImproperlyConfigured):
         # The value itself stays out of the message, as it may hold a password.
         message = f"{name} cannot be read. Write it like this: {example or default}"
-        if saved.get(name) == text(name):
-            message += f"\nIt is in {saved_settings.SAVED_FILE}, in the data folder."
+        if name in sources and saved.get(name) == text(name):
+            message += f"\nIt is in {sources[name]}."
         raise ImproperlyConfigured(message) from None
 
 

@@ -8,7 +8,6 @@ from django.conf import settings
 from django.core.exceptions import ImproperlyConfigured
 
 from config import environment as env
-from config.saved_settings import SAVED_FILE
 
 _PREFIX = "TURNPOST_"
 
@@ -24,15 +23,15 @@ def check_settings() -> None:
 
 
 def _check_saved_names() -> None:
-    path = settings.TURNPOST_DATA_DIR / SAVED_FILE
     if "TURNPOST_DATA_DIR" in env.saved:
+        path = env.sources["TURNPOST_DATA_DIR"]
         raise ImproperlyConfigured(
             f"TURNPOST_DATA_DIR works only in the environment. Remove it from {path}."
         )
     for name in sorted(env.saved.keys() - env.names):
         meant = _meant_by(name)
         advice = f"Did you mean {meant}?" if meant else "Remove that line."
-        raise ImproperlyConfigured(f"{name}, in {path}, is not a setting. {advice}")
+        raise ImproperlyConfigured(f"{name}, in {env.sources[name]}, is not a setting. {advice}")
 
 
 def _check_variables() -> None:

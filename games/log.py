@@ -13,7 +13,7 @@ from django.utils.functional import cached_property
 from games import ledger
 from games.models import Game, Kind, LedgerEntry, Source, Tenure
 from games.rules.contract import Move
-from games.rules.digest import Line, Report, digest
+from games.rules.contract.digest import NewsLine, Report, digest
 from games.rules.record import Ending
 from games.rules.wording import listed, who, with_names
 
@@ -38,7 +38,7 @@ class Event:
 
 
 @dataclass(frozen=True)
-class Told(Line):
+class Told(NewsLine):
     """A line of a digest, with the names put in."""
 
     named: str = ""

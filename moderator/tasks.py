@@ -5,7 +5,7 @@ from django.contrib.sessions.backends.db import SessionStore
 
 from moderator.admin import weekly
 from moderator.clocks import deadlines
-from moderator.inbox import handling, purging, senders
+from moderator.inbox import handling, purging
 from moderator.jobs import queueing
 from moderator.lobby import invitations
 from moderator.outbox import drawing, notices, outages, sending
@@ -47,7 +47,6 @@ def write_digests() -> None:
 
 @shared_task
 def check_clocks() -> None:
-    senders.identify_waiting()
     deadlines.check()
 
 

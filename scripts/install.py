@@ -22,7 +22,12 @@ def install(requirements: str) -> None:
         sys.exit("Could not create .venv. On Debian or Ubuntu, install python3-venv and try again.")
     pip = ["-m", "pip", "install", "--quiet", "--disable-pip-version-check"]
     if not succeeds(PYTHON, *pip, "-r", requirements, "-c", "constraints.txt"):
-        sys.exit("Could not install the libraries. Check the network connection and try again.")
+        sys.exit(
+            "Could not install the libraries, and pip says why above. If it could not connect, "
+            "check the network. If it tried to build one, this Python is too new for that "
+            "library: install the Python before it, delete .venv and try again with "
+            "PYTHON=python3.N in front of the command."
+        )
 
 
 def main(requirements: str) -> None:

@@ -9,7 +9,7 @@ from django.core.management import call_command
 from django.utils import timezone
 from selectolax.lexbor import LexborHTMLParser
 
-from config.keeping import release
+from config.backups import release
 from games import audit, ledger
 from games.models import Game
 from moderator import tasks

@@ -10,7 +10,8 @@ from django.core.management import BaseCommand, CommandError, call_command
 from django.db import OperationalError, connection
 from django.db.migrations.executor import MigrationExecutor
 
-from games.rules import loading, record
+from games.rules import record
+from games.rules.playing import loading
 from games.rules.refusal import Refusal
 
 

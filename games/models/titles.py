@@ -6,7 +6,7 @@ from typing import NoReturn, cast
 from django.apps import apps
 
 from games.rules.contract import AnyTitle
-from games.rules.guide import Guide
+from games.rules.contract.guide import Guide
 from games.rules.refusal import Code, Refusal
 from games.rules.registry import TITLES
 

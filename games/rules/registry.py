@@ -1,25 +1,31 @@
 """The titles that can be played, and the earlier versions of their rules.
 
-A new title is its folder and its place in the first list, or an entry point of another package.
+A new title is a folder in `games/titles/` and a line here, or an entry point of another package.
 """
 
+from pkgutil import resolve_name
+
 from games.rules import packages
-from games.rules.bus import Bus
-from games.rules.bus.version_1 import BusVersion1
-from games.rules.bus_cards import BusCards
-from games.rules.chesapeake import Chesapeake
 from games.rules.contract import AnyTitle
-from games.rules.off_the_rails import OffTheRails
-from games.rules.robber_barons import RobberBarons
-from games.rules.shikoku import Shikoku
 
-_ALL: list[AnyTitle] = [Bus(), BusCards(), Chesapeake(), OffTheRails(), Shikoku(), RobberBarons()]
-
-TITLES = {title.slug: title for title in _ALL}
-
+_LATEST = (
+    "bus:Bus",
+    "bus_cards:BusCards",
+    "chesapeake:Chesapeake",
+    "off_the_rails:OffTheRails",
+    "shikoku:Shikoku",
+    "robber_barons:RobberBarons",
+)
 # Each is a subclass of the version after it, and holds only what differs. Keep the oldest first.
-EARLIER: list[AnyTitle] = [BusVersion1()]
+_EARLIER = ("bus.version_1:BusVersion1",)
 
+
+def _built_in(names: tuple[str, ...]) -> list[AnyTitle]:
+    return [resolve_name(f"games.titles.{name}")() for name in names]
+
+
+TITLES = {title.slug: title for title in _built_in(_LATEST)}
+EARLIER = _built_in(_EARLIER)
 PACKAGES: dict[str, packages.Package] = {}  # By slug, for the titles that are not Turnpost's own.
 FAULTS: list[str] = []  # Why an installed package's title is not among them.
 

@@ -3,6 +3,9 @@
 import re
 from collections.abc import Iterable, Sequence
 
+from markdown_it import MarkdownIt
+from markdown_it.tree import SyntaxTreeNode
+
 NUMBER_WORDS = {"a": 1, "one": 1, "two": 2, "three": 3, "four": 4, "five": 5, "six": 6}
 
 
@@ -33,17 +36,27 @@ def dashed(items: Iterable[object]) -> str:
     return "-".join(map(str, items))
 
 
+def markdown() -> MarkdownIt:
+    """The parser for rules pages."""
+    return MarkdownIt("commonmark", {"html": False}).enable("table")
+
+
 def without_markdown(page: str) -> str:
-    """A manual page as plain text: a line for each paragraph, list item and table row."""
-    page = re.sub(r"(?m)^#+ |\*\*", "", page).replace("`", '"')
-    return "\n\n".join(map(_plain_block, page.strip().split("\n\n")))
+    """A rules page as plain text: a line for each paragraph, list item and table row."""
+    return "\n\n".join(map(_plain, SyntaxTreeNode(markdown().parse(page)).children))
 
 
-def _plain_block(block: str) -> str:
-    if not block.startswith("|"):
-        return re.sub(r"\n(?!- |[0-9]\. ) *", " ", block)
-    rows = [[cell.strip() for cell in row.split("|")[1:-1]] for row in block.splitlines()]
-    return "\n".join(
-        ". ".join(f"{name}: {cell}" for name, cell in zip(rows[0], row, strict=True) if cell) + "."
-        for row in rows[2:]
-    )
+def _plain(node: SyntaxTreeNode) -> str:
+    if node.type == "table":
+        names, *rows = (
+            [*map(_plain, row.children)] for part in node.children for row in part.children
+        )
+        cells = (zip(names, row, strict=True) for row in rows)
+        return "\n".join(". ".join(f"{n}: {c}" for n, c in row if c) + "." for row in cells)
+    if node.type.endswith("_list"):
+        return "\n".join(f"{item.info}{item.markup} {_plain(item)}" for item in node.children)
+    if node.type == "code_inline":
+        return f'"{node.content}"'
+    if node.children:
+        return ("" if node.type != "list_item" else "\n").join(map(_plain, node.children))
+    return " " if node.type.endswith("break") else node.content

@@ -14,7 +14,7 @@ from games.models import Game, Player, Tenure
 from games.models.game import stranded_games
 from games.models.ledger_entry import last_entry_at
 from games.rules.wording import count
-from moderator.admin.panel import READING, Need, link, site
+from moderator.admin.panel import READING, ToDo, link, site
 from moderator.admin.readings import address
 from moderator.jobs import health
 from moderator.models import (
@@ -42,40 +42,40 @@ site.add_section("To do", "index", rank=0)
 
 @site.page("", "index", methods=READING)
 def index(request: HttpRequest) -> HttpResponse:
-    return site.render(request, "admin/index.html", {"needs": site.needs()})
+    return site.render(request, "admin/index.html", {"to_do": site.to_do()})
 
 
 @site.watch("The club's mail is in trouble", rank=0)
-def _mail_trouble() -> Iterator[Need]:
+def _mail_trouble() -> Iterator[ToDo]:
     if outage := Outage.current():
         said = Truncator(outage.said).chars(60)
         text = f'Mail is not going out. The reason is "{said}". Nothing is lost.'
-        yield Need(text, "See what to do", link("flow"), outage.since)
+        yield ToDo(text, "See what to do", link("flow"), outage.since)
     if refused := UnfetchedMail.objects.reported().count():
         mails = count(refused, "mail")
         text = f"Some mail cannot be read. The provider will not hand over {mails}."
-        yield Need(text, "See what to do", link("flow"))
+        yield ToDo(text, "See what to do", link("flow"))
     if health.is_disk_nearly_full():
-        yield Need("The disk is nearly full.", "See what to do", link("flow"))
+        yield ToDo("The disk is nearly full.", "See what to do", link("flow"))
 
 
 @site.watch("Titles that cannot be played", rank=5)
-def _titles() -> Iterator[Need]:
+def _titles() -> Iterator[ToDo]:
     for trouble in audit.title_troubles():
-        yield Need(trouble, "See the games", link("games"))
+        yield ToDo(trouble, "See the games", link("games"))
 
 
 @site.watch("Corrections that wait for agreement", rank=10)
-def _corrections() -> Iterator[Need]:
+def _corrections() -> Iterator[ToDo]:
     for each in PendingCorrection.objects.select_related("game", "moderator").order_by("pk"):
         text = f'{each.moderator} would like to correct {each.game}: "{each.reason}"'
-        yield Need(text, "See the correction", link("pending", each.pk), each.made_at)
+        yield ToDo(text, "See the correction", link("pending", each.pk), each.made_at)
 
 
 @site.watch("Overdue games", rank=20)
-def _overdue() -> Iterator[Need]:
+def _overdue() -> Iterator[ToDo]:
     if ClubClock.is_club_paused():
-        yield Need("All of the club's clocks are paused.", "Restart them", link("games"))
+        yield ToDo("All of the club's clocks are paused.", "Restart them", link("games"))
         return
     running = Game.objects.filter(to_move__isnull=False).exclude(pk__in=stranded_games())
     movers = Tenure.objects.filter(
@@ -94,39 +94,39 @@ def _overdue() -> Iterator[Need]:
     for mover in late.select_related("seat__game").order_by("since"):
         game = mover.seat.game
         text = f"{game} waits for {mover}."
-        yield Need(text, "Open the game", link("game", game.pk), mover.since)
+        yield ToDo(text, "Open the game", link("game", game.pk), mover.since)
 
 
 @site.watch("Questions from players", rank=30)
-def _questions() -> Iterator[Need]:
+def _questions() -> Iterator[ToDo]:
     asked = Question.objects.filter(kind=Question.Kind.HELP, settled_at=None)
     for each in asked.select_related("player", "game").order_by("pk")[:MOST]:
         text = f'{each.player} asks{each.about}: "{addresses.without_tokens(each.text)[:200]}"'
-        yield Need(text, "Answer", link("question", each.pk), each.asked_at)
+        yield ToDo(text, "Answer", link("question", each.pk), each.asked_at)
 
 
 @site.watch("Held mail", rank=40)
-def _held() -> Iterator[Need]:
+def _held() -> Iterator[ToDo]:
     held = IncomingMail.objects.filter(UNPLAYED, outcome=Outcome.HELD)
     seated = held.select_related("in_reply_to__holder__seat", "in_reply_to__game").defer("raw")
     for mail in seated.order_by("-pk")[:MOST]:
         if ours := mail.in_reply_to:
             text = f"A reply for {ours.holder} in {ours.game} came from {address(mail)}."
-            yield Need(text, "Release or discard", link("received", mail.pk), mail.received_at)
+            yield ToDo(text, "Release or discard", link("received", mail.pk), mail.received_at)
 
 
 @site.watch("Addresses that bounce", rank=60)
-def _bouncing() -> Iterator[Need]:
+def _bouncing() -> Iterator[ToDo]:
     flags = AddressFlag.objects.filter(kind=AddressFlag.Kind.BOUNCING)
     since = flags.filter(address=OuterRef("email")).values("since")
     flagged = Player.objects.annotate(since=Subquery(since)).filter(since__isnull=False)
     for player in flagged.filter(is_active=True).order_by("since"):
         text = f"Mail is not reaching {player} at {player.email}."
-        yield Need(text, "Change the address", link("member", player.pk), player.since)
+        yield ToDo(text, "Change the address", link("member", player.pk), player.since)
 
 
 @site.watch("Mail that could not be processed", rank=70)
-def _unprocessed() -> Iterator[Need]:
+def _unprocessed() -> Iterator[ToDo]:
     """Mail from strangers is mostly spam, so only the mail page lists it, unless it failed."""
     known = EmailAddress.objects.filter(verified=True, user__is_active=True).values("email")
     lost = (Outcome.UNANSWERED, Outcome.UNKNOWN_TOKEN, Outcome.UNKNOWN_SENDER)
@@ -137,20 +137,20 @@ def _unprocessed() -> Iterator[Need]:
     )
     for mail in mails.defer("raw").order_by("-pk")[:MOST]:
         text = f"A mail from {address(mail)} was not acted on."
-        yield Need(text, "See why", link("received", mail.pk), mail.received_at)
+        yield ToDo(text, "See why", link("received", mail.pk), mail.received_at)
 
 
 @site.watch("Mail that could not be sent", rank=80)
-def _unsent() -> Iterator[Need]:
+def _unsent() -> Iterator[ToDo]:
     late = OutgoingMail.objects.sendable().filter(created_at__lt=timezone.now() - DELAYED)
     if delayed := late.filter(is_for_stranger=False).count():
         text = f"Still waiting to go after an hour: {count(delayed, 'mail')}."
-        yield Need(text, "See why", f"{link('sent')}?only=trouble")
+        yield ToDo(text, "See why", f"{link('sent')}?only=trouble")
     if queued := late.filter(is_for_stranger=True).count():
         text = f"Queued for people who are not yet members: {count(queued, 'answer')}."
-        yield Need(text, "See who", f"{link('sent')}?only=trouble")
+        yield ToDo(text, "See who", f"{link('sent')}?only=trouble")
     failed = OutgoingMail.objects.filter(status=OutgoingMail.Status.FAILED, is_dismissed=False)
     for mail in failed.select_related("game").order_by("-pk")[:MOST]:
         where = f" in {mail.game}" if mail.game else ""
         text = f"A mail to {mail.address}{where} was given up."
-        yield Need(text, "Send it again", link("sent-mail", mail.pk), mail.created_at)
+        yield ToDo(text, "Send it again", link("sent-mail", mail.pk), mail.created_at)

@@ -1,4 +1,4 @@
-"""The panel's AdminSite, and the three ways to add to it: a page, a section and a need."""
+"""The panel's AdminSite, and the three ways to add to it: a page, a section and a to-do."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
@@ -27,7 +27,7 @@ PAGE = 50  # Rows.
 
 
 @dataclass(frozen=True)
-class Need:
+class ToDo:
     """Something that waits for a moderator."""
 
     text: str
@@ -47,7 +47,7 @@ class Preview:
     back: str = ""  # A path. By default, the same URL.
 
 
-Finder = Callable[[], Iterable[Need]]
+Finder = Callable[[], Iterable[ToDo]]
 
 
 class Panel(AdminSite):
@@ -84,7 +84,7 @@ class Panel(AdminSite):
 
         return add
 
-    def needs(self) -> dict[str, list[Need]]:
+    def to_do(self) -> dict[str, list[ToDo]]:
         finders = sorted(self._finders, key=lambda each: each[:2])
         return {caption: found for _, caption, find in finders if (found := list(find()))}
 

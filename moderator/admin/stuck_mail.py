@@ -67,12 +67,14 @@ def retry(mail: IncomingMail, moderator: Player) -> str:
 ON_RECEIVED = {"release": release, "discard": discard, "retry": retry}
 
 
-def _tell_holder(mail: IncomingMail, deed: str, outcome: str) -> None:
+def _tell_holder(mail: IncomingMail, headline: str, outcome: str) -> None:
     mail.questions.update(settled_at=timezone.now())
     ours = mail.in_reply_to
     if ours and ours.holder and ours.holder.player:
         about = f"It came from {mail.sender or 'no clear address'}, for your seat in {ours.game}."
-        memos.send(ours.holder.player.email, memos.Memo(f"{deed} a held reply", [about, outcome]))
+        memos.send(
+            ours.holder.player.email, memos.Memo(f"{headline} a held reply", [about, outcome])
+        )
 
 
 def can_go_again(mail: OutgoingMail) -> bool:

@@ -25,14 +25,14 @@ def sum_up() -> None:
     ClubClock.objects.get_or_create(pk=1)
     if not ClubClock.objects.exclude(summed_up_at__gte=due).update(summed_up_at=now):
         return
-    needs = site.needs()
+    to_do = site.to_do()
     sections = []
-    for caption, found in needs.items():
+    for caption, found in to_do.items():
         lines = [" ".join([each.text, *page_links.at(each.remedy, each.link)]) for each in found]
         if len(lines) > MOST:
             lines[MOST:] = [f"The panel has {len(lines) - MOST} more."]
         sections.append(Section(caption, lines))
-    if total := sum(map(len, needs.values())):
+    if total := sum(map(len, to_do.values())):
         headline = f"This week: {count(total, 'thing')} for a moderator"
         everything = page_links.in_the_panel("To see all of it", "index")
         memos.tell_moderators(memos.Memo(headline, [everything], sections))

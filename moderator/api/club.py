@@ -31,7 +31,7 @@ class TitleSerializer(PlainSerializer):
     options = OptionSerializer(many=True)
 
 
-class RulesSerializer(TitleSerializer):
+class TitleDetailSerializer(TitleSerializer):
     rules = serializers.CharField(source="rules_text", help_text="With how orders are written.")
 
 
@@ -63,9 +63,9 @@ class TitleList(generics.ListAPIView[Any]):
 class TitleDetail(APIView):
     permission_classes = [AllowAny]
 
-    @extend_schema(summary="A title and its rules", responses=RulesSerializer)
+    @extend_schema(summary="A title and its rules", responses=TitleDetailSerializer)
     def get(self, request: Request, slug: str) -> Response:
-        return Response(RulesSerializer(title_or_404(slug)).data)
+        return Response(TitleDetailSerializer(title_or_404(slug)).data)
 
 
 @extend_schema(summary="List the club's players")

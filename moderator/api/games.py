@@ -26,7 +26,7 @@ from moderator.api.serializers import (
 )
 
 
-class GamesQuery(PlainSerializer):
+class GamesQuerySerializer(PlainSerializer):
     title = TitleField(required=False)
     status = serializers.ChoiceField(["running", "over"], required=False)
     player = number(required=False, help_text="Where this player has a seat.")
@@ -34,12 +34,12 @@ class GamesQuery(PlainSerializer):
     my_turn = serializers.BooleanField(default=False, help_text="That wait for you.")
 
 
-class PositionQuery(PlainSerializer):
+class PositionQuerySerializer(PlainSerializer):
     entry = number(required=False, help_text="For the position as it was at this entry.")
     pictures = serializers.BooleanField(default=False, help_text="To have them as SVG.")
 
 
-class LedgerQuery(PlainSerializer):
+class LedgerQuerySerializer(PlainSerializer):
     after = number(least=0, default=0, help_text="Only the entries after this one.")
 
 
@@ -48,10 +48,10 @@ class _Games(generics.GenericAPIView[Game]):
     queryset = listed_games()
 
 
-@extend_schema(summary="List games, the newest first", parameters=[GamesQuery])
+@extend_schema(summary="List games, the newest first", parameters=[GamesQuerySerializer])
 class GameList(_Games, generics.ListAPIView[Game]):
     def filter_queryset(self, games: QuerySet[Any]) -> QuerySet[Any]:
-        wanted = checked(GamesQuery, self.request.query_params)
+        wanted = checked(GamesQuerySerializer, self.request.query_params)
         seats = Tenure.objects.filter(until_entry=None).values("seat__game")
         if "title" in wanted:
             games = games.filter(title=wanted["title"])
@@ -76,11 +76,14 @@ class GameDetail(_Games, generics.RetrieveAPIView[Game]):
 class Position(APIView):
     @extend_schema(
         summary="Your view of the position",
-        parameters=[PositionQuery],
+        parameters=[PositionQuerySerializer],
         responses=PositionSerializer,
     )
     def get(self, request: Request, id: int) -> Response:
-        game, wanted = get_object_or_404(Game, pk=id), checked(PositionQuery, request.query_params)
+        game, wanted = (
+            get_object_or_404(Game, pk=id),
+            checked(PositionQuerySerializer, request.query_params),
+        )
         holders, entry = game.holders(), wanted.get("entry", game.head_number)
         shown = turn(game, game.seat_of(request.user.pk, holders))
         if entry > game.head_number:
@@ -97,12 +100,17 @@ class Position(APIView):
         return Response(PositionSerializer(shown, context=wanted).data)
 
 
-@extend_schema(summary="The ledger, with all that its hashes cover", parameters=[LedgerQuery])
+@extend_schema(
+    summary="The ledger, with all that its hashes cover", parameters=[LedgerQuerySerializer]
+)
 class Ledger(generics.ListAPIView[LedgerEntry]):
     serializer_class = EntrySerializer
 
     def list(self, request: Request, id: int) -> Response:
-        game, wanted = get_object_or_404(Game, pk=id), checked(LedgerQuery, request.query_params)
+        game, wanted = (
+            get_object_or_404(Game, pk=id),
+            checked(LedgerQuerySerializer, request.query_params),
+        )
         page = self.paginate_queryset(game.entries.filter(number__gt=wanted["after"])) or []
         shown = EntrySerializer(page, many=True, context=stories(game, page))
         return self.get_paginated_response(shown.data)

@@ -58,12 +58,12 @@ class EntrantSerializer(PlainSerializer):
     name = s.CharField(source="*")
 
 
-class _OfAnEntry(PlainSerializer):
+class _EntrySerializer(PlainSerializer):
     player = s.IntegerField(source="entry.player_id", allow_null=True)
     name = s.CharField(source="entry")
 
 
-class StandingSerializer(_OfAnEntry):
+class StandingSerializer(_EntrySerializer):
     rank = s.IntegerField(source="line.rank")
     points = s.FloatField(source="line.points", help_text="Scaled to the rules' number of games.")
     played = s.IntegerField(source="line.played")
@@ -74,7 +74,7 @@ class StandingSerializer(_OfAnEntry):
     next_division = s.IntegerField(source="entry.next_division", allow_null=True)
 
 
-class SittingSerializer(_OfAnEntry):
+class FixtureSeatSerializer(_EntrySerializer):
     stand_in = s.CharField(help_text="Who has the seat, if this player does not.")
     score = s.IntegerField(allow_null=True)
     place = s.IntegerField(source="award.place", allow_null=True)
@@ -86,7 +86,7 @@ class FixtureSerializer(PlainSerializer):
     title = s.CharField(source="fixture.title")
     game = s.IntegerField(source="fixture.game_id", allow_null=True)
     state = s.ChoiceField([each.value for each in State])
-    seats = SittingSerializer(many=True)
+    seats = FixtureSeatSerializer(many=True)
 
 
 class DivisionSerializer(PlainSerializer):
@@ -99,7 +99,7 @@ class DivisionSerializer(PlainSerializer):
         return division.fairness(self.context["rules"])
 
 
-class ScoreboardSerializer(PlainSerializer):
+class SeasonDetailSerializer(PlainSerializer):
     season = SeasonSerializer()
     is_undecided = s.BooleanField(help_text="It has closed, but a game has been reopened.")
     seed = s.IntegerField(source="season.seed")
@@ -121,7 +121,7 @@ class CareerSerializer(PlainSerializer):
     promotions = s.IntegerField()
 
 
-class FameSerializer(PlainSerializer):
+class HallOfFameSerializer(PlainSerializer):
     seasons = ChampionsSerializer(many=True)
     careers = CareerSerializer(many=True)
 
@@ -161,7 +161,7 @@ class PlayerSeasonSerializer(PlainSerializer):
     next_division = s.IntegerField(allow_null=True)
 
 
-class RivalrySerializer(PlainSerializer):
+class HeadToHeadSerializer(PlainSerializer):
     player = s.IntegerField(source="rival.pk")
     name = s.CharField(source="rival.name")
     ahead = s.IntegerField(source="record.ahead")
@@ -172,4 +172,4 @@ class RivalrySerializer(PlainSerializer):
 class PlayerCareerSerializer(PlainSerializer):
     ratings = RatingSerializer(many=True)
     seasons = PlayerSeasonSerializer(many=True)
-    head_to_head = RivalrySerializer(many=True)
+    head_to_head = HeadToHeadSerializer(many=True)

@@ -37,21 +37,23 @@ class LeagueDetail(generics.RetrieveAPIView[League]):
 class SeasonDetail(APIView):
     @extend_schema(
         summary="A season's rules, standings, schedule and results",
-        responses=serializers.ScoreboardSerializer,
+        responses=serializers.SeasonDetailSerializer,
     )
     def get(self, request: Request, id: int, number: int) -> Response:
         season = get_object_or_404(get_object_or_404(League, pk=id).seasons, number=number)
         board, context = scoreboard.of(season), {"rules": season.rules}
-        return Response(serializers.ScoreboardSerializer(board, context=context).data)
+        return Response(serializers.SeasonDetailSerializer(board, context=context).data)
 
 
 class HallOfFame(APIView):
-    @extend_schema(summary="A league's champions and careers", responses=serializers.FameSerializer)
+    @extend_schema(
+        summary="A league's champions and careers", responses=serializers.HallOfFameSerializer
+    )
     def get(self, request: Request, id: int) -> Response:
         league = get_object_or_404(League, pk=id)
         roll = [{"season": each.number, "champions": won} for each, won in honours.roll(league)]
         shown = {"seasons": roll, "careers": honours.careers(league)}
-        return Response(serializers.FameSerializer(shown).data)
+        return Response(serializers.HallOfFameSerializer(shown).data)
 
 
 class Membership(APIView):

@@ -21,9 +21,9 @@ from moderator.api.limits import checked, number
 from moderator.api.serializers import (
     LegalOrdersSerializer,
     PlainSerializer,
-    PlayedSerializer,
     PreviewSerializer,
     ResultSerializer,
+    SubmissionResultSerializer,
 )
 
 
@@ -109,10 +109,10 @@ class Submit(SeatView):
     @extend_schema(
         summary="Play orders, all of them or none",
         request=SubmissionSerializer,
-        responses=PlayedSerializer,
+        responses=SubmissionResultSerializer,
     )
     def post(self, request: Request, id: int) -> Response:
         sent = self.sent(SubmissionSerializer)
         key = f"api {sent['idempotency_key']}"  # The prefix avoids clashes with mail and web keys.
         result = orders.submit(self.actor(sent), order_lines(sent["orders"]), key=key)
-        return self.show(result, PlayedSerializer)
+        return self.show(result, SubmissionResultSerializer)

@@ -27,7 +27,7 @@ class TextSerializer(PlainSerializer):
     text = serializers.CharField(max_length=chat.MAX_TALK)
 
 
-class InstructionSerializer(TextSerializer, AtPositionSerializer):
+class NewStandingOrderSerializer(TextSerializer, AtPositionSerializer):
     pass
 
 
@@ -41,7 +41,7 @@ class OpenRequestSerializer(PlainSerializer):
     question = texts("What you are asked. Empty unless it waits for your seat.")
 
 
-class AfterQuery(PlainSerializer):
+class AfterQuerySerializer(PlainSerializer):
     after = number(least=0, default=0, help_text="Only those with a higher id.")
 
 
@@ -62,7 +62,7 @@ class StandingOrderSerializer(TextSerializer):
     number = serializers.IntegerField()
 
 
-class LastDaySerializer(PlainSerializer):
+class NewLeaveSerializer(PlainSerializer):
     last_day = serializers.DateField(help_text="Your last day away, in your own time zone.")
 
 
@@ -142,12 +142,12 @@ class Object(SeatView):
         return self.show(motions.object_to(self.actor(self.sent(AnswerSerializer))))
 
 
-@_lists("What the players have said", AfterQuery)
+@_lists("What the players have said", AfterQuerySerializer)
 class Talk(SeatView, generics.ListAPIView[Any]):
     serializer_class, throttle_classes = TalkSerializer, _MAILS_OTHERS
 
     def get_queryset(self) -> QuerySet[Any]:
-        after = checked(AfterQuery, self.request.query_params)["after"]
+        after = checked(AfterQuerySerializer, self.request.query_params)["after"]
         return self.game.talk.filter(pk__gt=after).select_related("speaker__seat").order_by("pk")
 
     @_acts(summary="Say something to the other players", request=TextSerializer)
@@ -155,12 +155,12 @@ class Talk(SeatView, generics.ListAPIView[Any]):
         return self.show(chat.say(self.actor(), self.sent(TextSerializer)["text"]))
 
 
-@_lists("What Turnpost has told you alone about this game", AfterQuery)
+@_lists("What Turnpost has told you alone about this game", AfterQuerySerializer)
 class Notices(SeatView, generics.ListAPIView[Any]):
     serializer_class = NoticeSerializer
 
     def get_queryset(self) -> QuerySet[Any]:
-        after = checked(AfterQuery, self.request.query_params)["after"]
+        after = checked(AfterQuerySerializer, self.request.query_params)["after"]
         return self.holder.notices.filter(pk__gt=after).order_by("pk")
 
 
@@ -189,9 +189,9 @@ class StandingOrders(SeatView, generics.ListAPIView[Any]):
     def get_queryset(self) -> QuerySet[Any]:
         return self.holder.standing_orders.all()
 
-    @_acts(summary='Set a standing order, such as "auto pass"', request=InstructionSerializer)
+    @_acts(summary='Set a standing order, such as "auto pass"', request=NewStandingOrderSerializer)
     def post(self, request: Request, id: int) -> Response:
-        sent = self.sent(InstructionSerializer)
+        sent = self.sent(NewStandingOrderSerializer)
         return self.show(orders.instruct(self.actor(sent), sent["text"]))
 
 
@@ -222,9 +222,9 @@ class Leave(APIView):
         shown = {"ends": current and current.ends, "days_left": leave.days_left(caller(request))}
         return Response(LeaveSerializer(shown | {"told": told}).data)
 
-    @extend_schema(summary="Go away", request=LastDaySerializer)
+    @extend_schema(summary="Go away", request=NewLeaveSerializer)
     def post(self, request: Request) -> Response:
-        last_day = checked(LastDaySerializer, request.data)["last_day"].isoformat()
+        last_day = checked(NewLeaveSerializer, request.data)["last_day"].isoformat()
         return self.get(request, account.go_away(caller(request), last_day).or_raise().told)
 
     @extend_schema(summary="Come back early")

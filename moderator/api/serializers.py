@@ -53,7 +53,7 @@ class PictureSerializer(PlainSerializer):
         return picture.svg if self.context["pictures"] else None
 
 
-class GridSerializer(PlainSerializer):
+class ViewTableSerializer(PlainSerializer):
     caption = s.CharField()
     headings = texts()
     rows = s.ListField(child=texts())
@@ -66,7 +66,7 @@ class SectionSerializer(PlainSerializer):
 
 class ViewSerializer(PlainSerializer):
     stage = s.CharField()
-    tables = GridSerializer(many=True)
+    tables = ViewTableSerializer(many=True)
     sections = SectionSerializer(many=True)
     pictures = PictureSerializer(many=True)
 
@@ -132,7 +132,7 @@ class ResultSerializer(TurnSerializer):
     told = texts("What Turnpost has to tell you about it.")
 
 
-class PlayedSerializer(ResultSerializer):
+class SubmissionResultSerializer(ResultSerializer):
     is_repeat = s.BooleanField(help_text="The key had been used, so nothing was played this time.")
 
 

@@ -38,7 +38,7 @@ class PeopleSerializer(PlainSerializer):
         return list(dict.fromkeys(map(str.lower, guests)))
 
 
-class SeatWishSerializer(PlainSerializer):
+class ChosenSeatSerializer(PlainSerializer):
     seat = number(
         least=0,
         most=MOST_SEATS,
@@ -47,7 +47,7 @@ class SeatWishSerializer(PlainSerializer):
     )
 
 
-class GuestsSerializer(PeopleSerializer, SeatWishSerializer):
+class InviteSerializer(PeopleSerializer, ChosenSeatSerializer):
     pass
 
 
@@ -65,12 +65,12 @@ class InvitationSerializer(PlainSerializer):
         return invitations.shown_to(self.context["reader"], invitation, self.context["names"])
 
 
-class PlaceSerializer(PlainSerializer):
+class FreePlaceSerializer(PlainSerializer):
     seat = serializers.IntegerField(source="number")
     played_by = serializers.CharField(help_text="Its player's name in the uploaded record.")
 
 
-class PlanSerializer(PeopleSerializer):
+class NewTableSerializer(PeopleSerializer):
     title = TitleField()
     seats = number(
         most=MOST_SEATS, required=False, help_text="Any that are left over are open to all."
@@ -108,9 +108,9 @@ class TableSerializer(PlainSerializer):
     closed_at = serializers.DateTimeField(allow_null=True)
     game = serializers.IntegerField(source="game_id", allow_null=True, help_text="Once it begins.")
 
-    @extend_schema_field(PlaceSerializer(many=True))
+    @extend_schema_field(FreePlaceSerializer(many=True))
     def get_free_places(self, table: Proposal) -> Any:
-        return PlaceSerializer(seating.to_choose_from(table), many=True).data
+        return FreePlaceSerializer(seating.to_choose_from(table), many=True).data
 
 
 class _Tables(generics.GenericAPIView[Proposal]):
@@ -138,11 +138,11 @@ class TableList(_Tables, generics.ListAPIView[Proposal]):
     @extend_schema(
         summary="Create a game",
         description="If you and the bots fill every seat, `game` in the answer has begun.",
-        request=PlanSerializer,
+        request=NewTableSerializer,
         responses={201: TableSerializer},
     )
     def post(self, request: Request) -> Response:
-        sent = checked(PlanSerializer, request.data)
+        sent = checked(NewTableSerializer, request.data)
         sent |= {"title": TITLES[sent["title"]], "clock": clock_terms.read(sent["clock"])}
         table = lobby.start(caller(request), proposals.Plan(**sent), Source.API).or_raise().table
         assert table
@@ -155,10 +155,12 @@ class TableDetail(_Tables, generics.RetrieveAPIView[Proposal]):
 
 
 class Join(_Tables):
-    @extend_schema(summary="Take an open seat, or accept an invitation", request=SeatWishSerializer)
+    @extend_schema(
+        summary="Take an open seat, or accept an invitation", request=ChosenSeatSerializer
+    )
     def post(self, request: Request, id: int) -> Response:
         table = self.get_object()
-        sent = checked(SeatWishSerializer, request.data) if table.record else {}
+        sent = checked(ChosenSeatSerializer, request.data) if table.record else {}
         lobby.join(caller(request), table.pk, Source.API, seat=sent.get("seat")).or_raise()
         return self._shown(id)
 
@@ -178,9 +180,9 @@ class Decline(_Tables):
 
 
 class Invite(_Tables):
-    @extend_schema(summary="As the host, fill seats with guests or bots", request=GuestsSerializer)
+    @extend_schema(summary="As the host, fill seats with guests or bots", request=InviteSerializer)
     def post(self, request: Request, id: int) -> Response:
-        table, sent = self.get_object(), checked(GuestsSerializer, request.data)
+        table, sent = self.get_object(), checked(InviteSerializer, request.data)
         lobby.invite(caller(request), table.pk, source=Source.API, **sent).or_raise()
         return self._shown(id)
 

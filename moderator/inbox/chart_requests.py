@@ -3,7 +3,7 @@
 import re
 
 from games.rules.contract import AnyTitle
-from games.rules.phrasing.lexicon import Kind
+from games.rules.contract.lexicon import Kind
 from games.rules.refusal import Refusal
 from moderator.reader.commands import Command
 from moderator.reader.sorting import Reading

@@ -17,7 +17,6 @@ from moderator.inbox import (
     loops,
     lost,
     purging,
-    senders,
     storing,
     to_club,
 )
@@ -60,9 +59,6 @@ def handle(mail_id: int) -> None:
     mail = next(iter(waiting.filter(pk=mail_id)), None)
     if mail is None:
         return
-    if mail.player_id is None:
-        senders.identify_waiting()
-        mail.refresh_from_db(fields=["player_id"])
     if not mail.player_id:
         _handle_one(mail)
         return

@@ -4,9 +4,9 @@ from dataclasses import replace
 
 from games.models import Game, Source, Tenure
 from games.models.titles import MissingTitle
-from games.rules import lookups, trial
 from games.rules.phrasing import verdict
 from games.rules.phrasing.verdict import Verdict
+from games.rules.playing import lookups, trial
 from games.rules.refusal import Refusal
 from games.rules.view import Section
 from moderator.actions import Actor, Result, motions, replies

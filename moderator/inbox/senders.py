@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from moderator import members
 from moderator.inbox.letter import Letter
-from moderator.models import IncomingMail, OutgoingMail
+from moderator.models import OutgoingMail
 from moderator.reader import mime
 
 STRANGER = 0
@@ -30,14 +30,6 @@ def guess(raw: bytes, recipient: str) -> Guess:
         return Guess(holder, token, is_for_a_game=left_at is None)
     member = members.with_address(address)
     return Guess(member.pk if member else STRANGER, token if ours else "")
-
-
-def identify_waiting() -> None:
-    """Fills in the sender of waiting mail that an earlier release stored without one."""
-    unknown = IncomingMail.objects.filter(outcome=IncomingMail.Outcome.WAITING, player_id=None)
-    for pk in list(unknown.values_list("pk", flat=True)):
-        for raw, recipient in unknown.filter(pk=pk).values_list("raw", "recipient"):
-            unknown.filter(pk=pk).update(player_id=guess(bytes(raw), recipient).player_id)
 
 
 def _if_printable(text: str) -> str:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from itertools import permutations
 
 from moderator.leagues.head_to_head import HeadToHead
-from moderator.leagues.scoreboard import Division, Row, Sitting, Table
+from moderator.leagues.scoreboard import Division, FixtureRow, Row, Sitting
 
 WIDEST = 40  # In a larger division few pairs meet, so the head-to-head grid is left out.
 
@@ -14,12 +14,12 @@ WIDEST = 40  # In a larger division few pairs meet, so the head-to-head grid is 
 @dataclass(frozen=True)
 class CrossRow:
     row: Row
-    games: Sequence[tuple[Table, Sitting] | None]  # Padded to the same length in every row.
+    games: Sequence[tuple[FixtureRow, Sitting] | None]  # Padded to the same length in every row.
     against: Sequence[HeadToHead | None]  # In the order of the standings.
 
 
 def of(division: Division) -> list[CrossRow]:
-    games: defaultdict[int, list[tuple[Table, Sitting] | None]] = defaultdict(list)
+    games: defaultdict[int, list[tuple[FixtureRow, Sitting] | None]] = defaultdict(list)
     met: defaultdict[tuple[int, int], Counter[int]] = defaultdict(Counter)
     for table in division.tables:
         for seat in table.seats:

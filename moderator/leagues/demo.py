@@ -22,7 +22,7 @@ def fill(
     size = min(title.seat_counts[-1], 4)
     rules = Rules((Format(title.slug, size),), games=2, at_once=1, divisions=2)
     league = secretary.found(NAME, rules, members[0])
-    rows = [Row(n, player.name, player.email, rung=n) for n, player in enumerate(members, start=1)]
+    rows = [Row(n, player.name, player.email, seed=n) for n, player in enumerate(members, start=1)]
     secretary.enrol(league, rows, members[0])
 
     first = secretary.begin_now(league)

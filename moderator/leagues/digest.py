@@ -4,7 +4,7 @@ from games.models import Player
 from games.rules.view import Section
 from games.rules.wording import count, listed
 from moderator.leagues.points import shown
-from moderator.leagues.scoreboard import Division, Row, Scoreboard, Table
+from moderator.leagues.scoreboard import Division, FixtureRow, Row, Scoreboard
 
 OWN, OTHERS = 30, 10  # How many lines of the reader's division, and of each other one.
 
@@ -21,7 +21,7 @@ def division_of(board: Scoreboard, reader: Player | None) -> Division | None:
     return next((d for d in board.divisions if any(_is(row, reader) for row in d.rows)), None)
 
 
-def result(table: Table) -> str:
+def result(table: FixtureRow) -> str:
     places = [f"{seat} {shown(seat.award.points)}" for seat in table.by_place if seat.award]
     return f"At {table.fixture} ({table.title}) the points went to {listed(places)}."
 

@@ -15,7 +15,7 @@ from games.rules.wording import count, listed
 from moderator.leagues import ladder
 from moderator.leagues.models import Entry, Member, Season
 from moderator.leagues.rules import Format, Rules
-from moderator.leagues.scheduling import Leg, Table, schedule
+from moderator.leagues.scheduling import Leg, Seating, schedule
 from moderator.leagues.scheduling.fairness import Fairness, measure
 
 MAX_NAMED = 10
@@ -27,7 +27,7 @@ class Group:
 
     number: int
     players: Sequence[Player]
-    tables: Sequence[Table]
+    tables: Sequence[Seating]
     fairness: Fairness
     notes: Sequence[str]
 
@@ -48,13 +48,13 @@ class Draw:
 def entrants(season: Season) -> QuerySet[Member]:
     """Returns the signed-up members from the top division down, with newcomers last."""
     signed_up = season.league.members.filter(status=Member.Status.PLAYING, player__is_active=True)
-    order = (F("division").asc(nulls_last=True), F("rung").asc(nulls_last=True), "pk")
+    order = (F("division").asc(nulls_last=True), F("seed").asc(nulls_last=True), "pk")
     return signed_up.select_related("player").order_by(*order)
 
 
 def seeding(member: Member) -> tuple[float, float, float]:
     """Sorts as `entrants` does, for members who may not have been saved."""
-    return member.division or inf, inf if member.rung is None else member.rung, member.pk or inf
+    return member.division or inf, inf if member.seed is None else member.seed, member.pk or inf
 
 
 def is_short(season: Season) -> bool:

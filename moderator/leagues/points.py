@@ -36,7 +36,7 @@ class Award:
 
 
 @dataclass
-class Line:
+class Tally:
     """One entrant's line of the standings. All totals but `played` and `places` are scaled."""
 
     entrant: int
@@ -75,10 +75,10 @@ def standings(
     results: Sequence[Sequence[Award]],
     rules: Rules,
     dropouts: Collection[int] = (),
-) -> list[Line]:
+) -> list[Tally]:
     """Returns the lines, best first. `games_of` has each entrant's game count, in seed order."""
     lines = {
-        entrant: Line(entrant, games, Fraction(rules.games, games or rules.games))
+        entrant: Tally(entrant, games, Fraction(rules.games, games or rules.games))
         for entrant, games in games_of.items()
     }
     for result in results:
@@ -99,7 +99,7 @@ def standings(
 Merits = dict[int, tuple[Fraction, ...]]
 
 
-def _ranked(lines: list[Line], merits: Merits, tie_breaks: Sequence[TieBreak]) -> list[Line]:
+def _ranked(lines: list[Tally], merits: Merits, tie_breaks: Sequence[TieBreak]) -> list[Tally]:
     for tie_break in tie_breaks:
         level = defaultdict(list)
         for entrant, merit in merits.items():
@@ -113,7 +113,7 @@ def _ranked(lines: list[Line], merits: Merits, tie_breaks: Sequence[TieBreak]) -
     return ordered
 
 
-def _merit(line: Line, tie_break: TieBreak, level: Sequence[int]) -> tuple[Fraction, ...]:
+def _merit(line: Tally, tie_break: TieBreak, level: Sequence[int]) -> tuple[Fraction, ...]:
     match tie_break:
         case TieBreak.PLACES:
             return tuple(line.places[place] * line.scale for place in range(1, max(POINTS) + 1))

@@ -90,13 +90,13 @@ def _update_ladder(board: Scoreboard, only: list[Entry] | None = None) -> list[E
     members = season.league.members.exclude(player__in=later.exclude(player=None).values("player"))
     by_player: dict[int | None, Member] = {member.player_id: member for member in members}
     updated = []
-    for rung, row in enumerate(rows):
+    for seed, row in enumerate(rows):
         entry = row.entry
         if (member := by_player.get(entry.player_id)) and (only is None or entry in only):
             # A vacancy above must not lift straight back someone whom a moderator has moved down.
             is_held_down = (entry.next_division or 0) > row.earned_division
             member.division = entry.next_division
-            member.rung = rung + len(rows) if is_held_down else rung
+            member.seed = seed + len(rows) if is_held_down else seed
             updated.append(entry)
-    Member.objects.bulk_update(by_player.values(), ["division", "rung"])
+    Member.objects.bulk_update(by_player.values(), ["division", "seed"])
     return updated

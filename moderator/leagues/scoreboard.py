@@ -14,7 +14,7 @@ from games.models.titles import title_of
 from games.rules.match import Match
 from moderator.leagues import ladder, points, scheduling
 from moderator.leagues.models import Berth, Entry, Fixture, Season
-from moderator.leagues.points import Award, Finish, Line
+from moderator.leagues.points import Award, Finish, Tally
 from moderator.leagues.rules import Rules
 from moderator.leagues.scheduling.fairness import measure
 
@@ -38,7 +38,7 @@ class Sitting:
 
 
 @dataclass(frozen=True)
-class Table:
+class FixtureRow:
     fixture: Fixture
     state: State
     seats: Sequence[Sitting]
@@ -56,7 +56,7 @@ class Table:
 @dataclass(frozen=True)
 class Row:
     entry: Entry
-    line: Line
+    line: Tally
     earned_division: int  # Where the results so far would put them next.
 
     @property
@@ -76,7 +76,7 @@ class Row:
 class Division:
     number: int
     rows: Sequence[Row]  # Best first.
-    tables: Sequence[Table]
+    tables: Sequence[FixtureRow]
 
     @property
     def has_results(self) -> bool:
@@ -94,7 +94,7 @@ class Division:
         entries = sorted((row.entry for row in self.rows), key=lambda entry: entry.seed)
         titles = list(dict.fromkeys(table.fixture.title for table in self.tables))
         tables = [
-            scheduling.Table(titles.index(t.fixture.title), tuple(s.entry.seed for s in t.seats))
+            scheduling.Seating(titles.index(t.fixture.title), tuple(s.entry.seed for s in t.seats))
             for t in self.tables
         ]
         return measure(len(entries), tables).explained([*map(str, entries)], rules.games)
@@ -110,11 +110,11 @@ class Scoreboard:
         return [row for division in self.divisions for row in division.rows]
 
     @property
-    def tables(self) -> list[Table]:
+    def tables(self) -> list[FixtureRow]:
         return [table for division in self.divisions for table in division.tables]
 
     @property
-    def unfinished(self) -> list[Table]:
+    def unfinished(self) -> list[FixtureRow]:
         return [table for table in self.tables if table.state in (State.WAITING, State.RUNNING)]
 
     @property
@@ -140,7 +140,7 @@ def of(season: Season, supposing: Mapping[int, Match] | None = None) -> Scoreboa
     """For a preview, `supposing` gives games by id as they would stand."""
     rules = season.rules
     entries = {entry.pk: entry for entry in season.entries.select_related("player")}
-    tables: defaultdict[int, list[Table]] = defaultdict(list)
+    tables: defaultdict[int, list[FixtureRow]] = defaultdict(list)
     for table in _tables(season, entries, supposing or {}):
         tables[table.fixture.division].append(table)
     if not tables:
@@ -163,7 +163,7 @@ def of(season: Season, supposing: Mapping[int, Match] | None = None) -> Scoreboa
     return Scoreboard(season, divisions)
 
 
-def _lines(entries: Sequence[Entry], tables: Sequence[Table], rules: Rules) -> list[Line]:
+def _lines(entries: Sequence[Entry], tables: Sequence[FixtureRow], rules: Rules) -> list[Tally]:
     games = Counter(s.entry.pk for t in tables if t.state != State.VOID for s in t.seats)
     return points.standings(
         {entry.pk: games[entry.pk] for entry in entries},
@@ -175,7 +175,7 @@ def _lines(entries: Sequence[Entry], tables: Sequence[Table], rules: Rules) -> l
 
 def _tables(
     season: Season, entries: dict[int, Entry], supposing: Mapping[int, Match]
-) -> list[Table]:
+) -> list[FixtureRow]:
     fixtures = list(
         season.fixtures.annotate(to_move=F("game__to_move"), moved_at=last_entry_at("game__"))
     )
@@ -204,7 +204,7 @@ def _tables(
         else:
             state = State.FINISHED
             sittings = _scored(sittings, [holders[-1] for _, holders in seats], rules)
-        tables.append(Table(fixture, state, sittings, fixture.moved_at))
+        tables.append(FixtureRow(fixture, state, sittings, fixture.moved_at))
     return tables
 
 

@@ -87,7 +87,7 @@ def vet(league: League, rows: Sequence[Row]) -> list[Row]:
             remarks.append("Mail to this address has been bouncing.")
         taken = replace(row, name=name)
         if row.seeding and player and player.pk in veterans:
-            taken = replace(taken, division=None, rung=None)
+            taken = replace(taken, division=None, seed=None)
             remarks.append("They have played in this league, so they keep the place they earned.")
         taken = replace(taken, remark=" ".join(filter(None, remarks)))
         vetted.append(replace(row, problem=problem) if problem else taken)
@@ -119,8 +119,8 @@ def departures(league: League, rows: Sequence[Row]) -> list[str]:
 
 
 def _seed(member: Member, row: Row) -> None:
-    if row.division is not None or row.rung is not None:
-        member.division, member.rung = row.division, row.rung
+    if row.division is not None or row.seed is not None:
+        member.division, member.seed = row.division, row.seed
 
 
 def _name_remark(row: Row, name: str, player: Player | None) -> str:
@@ -171,8 +171,8 @@ def enrol(league: League, rows: Sequence[Row], by: Player, *, ask_first: bool = 
 def roster_from(season: Season) -> list[Row]:
     """The players of a closed season, of any league, seeded as they finished."""
     return [
-        Row(rung, player.name, player.email, row.entry.next_division, rung)
-        for rung, row in enumerate(scoreboard.of(season).rows, start=1)
+        Row(seed, player.name, player.email, row.entry.next_division, seed)
+        for seed, row in enumerate(scoreboard.of(season).rows, start=1)
         if (player := row.entry.player)
     ]
 

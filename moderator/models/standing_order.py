@@ -4,7 +4,7 @@ from games.models import Tenure
 
 
 class StandingOrder(models.Model):
-    """A standing order, which only its holder may see. `games.rules.order_book` plays it."""
+    """A standing order, which only its holder may see. An `OrderBook` plays it."""
 
     holder = models.ForeignKey(Tenure, models.CASCADE, related_name="standing_orders")
     number = models.PositiveIntegerField()

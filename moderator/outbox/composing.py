@@ -98,8 +98,7 @@ def _message(
         },
     )
     page = render_to_string(f"mail/{template}.html", context)
-    inlined = css_inline.inline(page, keep_at_rules=True, load_remote_stylesheets=False)
-    message.attach_alternative(inlined, "text/html")
+    message.attach_alternative(css_inline.inline(page), "text/html")
     return message
 
 

@@ -7,9 +7,9 @@ from django.utils.functional import cached_property
 
 from games import log
 from games.models import Kind
-from games.rules import lookups, trial
-from games.rules.menu import grouped
-from games.rules.order_book import OrderBook
+from games.rules.contract.menu import grouped
+from games.rules.playing import lookups, trial
+from games.rules.playing.order_book import OrderBook
 from games.rules.refusal import Refusal
 from games.rules.view import Choice, Picture, Prompt, Section, Sheet, in_words
 from games.rules.wording import listed

@@ -11,20 +11,15 @@ import sys
 from contextlib import suppress
 from functools import lru_cache
 from multiprocessing.connection import Connection
-from pathlib import Path
 
 from cachetools import LRUCache, cached
-from font_source_sans_pro import font_files_ttf
 from PIL import Image, ImageColor
-from resvg import render, usvg
+
+from moderator.outbox.rasterising import rasterised
 
 Box = tuple[float, ...]  # Left, top, width and height.
 
-_FONTS = [
-    Path(font_files_ttf[name]).read_bytes() for name in ("SourceSansPro", "SourceSansProBold")
-]
 _SCALE = 0.9  # This gives 720 pixels, twice a phone's width. Painting time grows with area.
-_LAST_LETTER_IN_FONT = "\u052f"  # The end of Cyrillic.
 _KEPT_BYTES, _BYTES_BESIDE = 24_000_000, 4_000  # The second is for a piece's SVG and palette.
 
 # These match what `drawing.detail` and `drawing.piece` write.
@@ -77,15 +72,7 @@ def _layer(box: Box, style: str, content: str) -> tuple[int, int, Image.Image]:
 
 
 def _rendered(svg: str) -> Image.Image:
-    options = usvg.Options.default()
-    for font in _FONTS:
-        options.load_font_data(font)  # Given a path, resvg opens it again for every word.
-    if not svg.isascii() and any(c > _LAST_LETTER_IN_FONT and c.isalpha() for c in svg):
-        options.load_system_fonts()
-    tree = usvg.Tree.from_str(svg, options)
-    width, height = map(_pixels, tree.int_size())
-    size = width, height
-    return Image.open(io.BytesIO(render(tree, (_SCALE, 0, 0, 0, _SCALE, 0), bg_size=size)))
+    return Image.open(io.BytesIO(rasterised(svg, _SCALE)))
 
 
 @lru_cache(maxsize=32)

@@ -8,9 +8,9 @@ from itertools import dropwhile
 
 from games import ledger
 from games.models import Game, Tenure
-from games.rules import standing
+from games.rules.contract import standing
 from games.rules.match import Match
-from games.rules.order_book import OrderBook, Placed
+from games.rules.playing.order_book import OrderBook, Placed
 from games.rules.refusal import Refusal
 from moderator.models import StandingOrder
 

@@ -4,6 +4,7 @@ import re
 from email.message import Message
 from enum import StrEnum
 
+from games.rules.decoding import text_of
 from moderator.reader import mime
 
 
@@ -124,8 +125,8 @@ def sample(message: Message) -> str:
     """Returns the start of the mail's text, which is where a program puts its message."""
     for part in message.walk():
         if part.get_content_maintype() == "text":
-            return mime.decode(mime.payload(part)[:_TEXT_SAMPLE], part.get_content_charset())
-    return mime.decode(mime.payload(message)[:_TEXT_SAMPLE], None)
+            return text_of(mime.payload(part)[:_TEXT_SAMPLE], part.get_content_charset())
+    return text_of(mime.payload(message)[:_TEXT_SAMPLE])
 
 
 def _kind_of_subject(subject: str) -> Kind | None:

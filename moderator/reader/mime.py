@@ -25,19 +25,6 @@ MAX_TEXT = 500_000  # Bytes of text or of HTML, quotes included.
 MAX_HEADERS = 200_000
 MAX_FIELD = 2_000
 
-# What senders mean by these labels is not quite the charset that they name.
-_CHARSETS = {
-    "ascii": "cp1252",
-    "iso8859-1": "cp1252",
-    "gb2312": "gb18030",
-    "gbk": "gb18030",
-    "shift_jis": "cp932",
-    "euc_kr": "cp949",
-    "utf-16": "utf-16-le",
-    **dict.fromkeys(("idna", "punycode", "unicode-escape", "raw-unicode-escape"), "utf-8"),
-}
-_PASS_FOR_UTF_8 = ("utf-7", "utf-16", "utf-32", "iso2022", "hz")  # Only their label tells.
-
 
 def too_large() -> Refusal:
     return Refusal(
@@ -112,7 +99,7 @@ def field(message: Message, name: str) -> str:
     """A header field on one line, still encoded. Raw UTF-8 (RFC 6532) is understood."""
     values = [value for key, value in message.raw_items() if key.lower() == name.lower()]
     text = ", ".join(map(str, values[:10]))[: 2 * MAX_FIELD]
-    return " ".join(decode(text.encode("utf-8", "surrogateescape"), "utf-8").split())
+    return " ".join(text_of(text.encode("utf-8", "surrogateescape")).split())
 
 
 def words(text: str) -> str:
@@ -121,7 +108,7 @@ def words(text: str) -> str:
     def decoded(word: re.Match[str]) -> str:
         with suppress(HeaderParseError, ValueError):
             data, charset = decode_header(word[0])[0]
-            return decode(data, charset) if isinstance(data, bytes) else data
+            return text_of(data, charset) if isinstance(data, bytes) else data
         return word[0]
 
     return re.sub(r"=\?[!->@-~]+\?[bqBQ]\?[ ->@-~]*\?=", decoded, text.replace("?= =?", "?==?"))
@@ -149,7 +136,7 @@ def bodies(message: Message, preferred: str) -> list[tuple[str, str]]:
     if sum(len(payload(part)) for part in parts) > MAX_TEXT:
         raise too_long()
     return [
-        (p.get_content_subtype(), _unflowed(p, decode(payload(p), p.get_content_charset())))
+        (p.get_content_subtype(), _unflowed(p, text_of(payload(p), p.get_content_charset())))
         for p in parts
     ]
 
@@ -157,16 +144,6 @@ def bodies(message: Message, preferred: str) -> list[tuple[str, str]]:
 def payload(part: Message) -> bytes:
     data = part.get_payload(decode=True)
     return data if isinstance(data, bytes) else b""
-
-
-def decode(data: bytes, label: str | None) -> str:
-    """Labels are often wrong, so text that is valid UTF-8 is read as that."""
-    try:
-        name = codecs.lookup((label or "utf-8").removesuffix("-i")).name
-    except (LookupError, ValueError):
-        name = "utf-8"
-    name = _CHARSETS.get(name, name)
-    return text_of(data, name) if name.startswith(_PASS_FOR_UTF_8) else text_of(data, "utf-8", name)
 
 
 def _inline_parts(part: Message, preferred: str, *, is_whole: bool = True) -> Iterator[Message]:

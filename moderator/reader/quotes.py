@@ -56,7 +56,7 @@ _SPOKE = re.compile(r"\b(said|quoting) ?:$", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
-class Line:
+class OwnLine:
     text: str
     above: str = ""  # The previous line of the mail, quoted or not.
     is_overflow: bool = False  # True if the previous line had no room for this one's first word.
@@ -70,14 +70,14 @@ class Cut:
     is_signature: bool = False
 
 
-def own_lines(text: str, *, may_wrap: bool = True) -> list[Line]:
+def own_lines(text: str, *, may_wrap: bool = True) -> list[OwnLine]:
     return split(text, may_wrap=may_wrap)[0]
 
 
-def split(text: str, *, may_wrap: bool = True) -> tuple[list[Line], list[Cut]]:
+def split(text: str, *, may_wrap: bool = True) -> tuple[list[OwnLine], list[Cut]]:
     """Returns the lines that the sender wrote, and the others. Raises `Refusal` past a limit."""
     lines = _tidied(_GLUED_SIGNATURE.sub("\n", _without_armour(text)))
-    own: dict[int, Line] = {}  # Keyed by the index in `lines`.
+    own: dict[int, OwnLine] = {}  # Keyed by the index in `lines`.
     cut: list[Cut] = []
     in_signature, written, clauses = False, 0, 0
     for index, line in enumerate(lines):
@@ -102,7 +102,7 @@ def split(text: str, *, may_wrap: bool = True) -> tuple[list[Line], list[Cut]]:
         elif not is_history and (in_signature or _STOCK_SIGNATURE.fullmatch(line)):
             cut.append(Cut(line, is_signature=True))
         elif not is_history:
-            own[index] = Line(line, above, may_wrap and _overflows(line, above))
+            own[index] = OwnLine(line, above, may_wrap and _overflows(line, above))
             written, clauses = written + len(line), clauses + 1 + line.removesuffix(";").count(";")
             if clauses > MAX_LINES or len(line) > MAX_LINE or written > MAX_WRITTEN:
                 raise Refusal(

@@ -10,7 +10,7 @@ import msgspec
 from games.rules.refusal import Refusal
 from moderator.reader.commands import FREE_TEXT, MOTIONS, STANDING, Command
 from moderator.reader.judge import Judge, last_clause, without_bullet
-from moderator.reader.quotes import Cut, Line
+from moderator.reader.quotes import Cut, OwnLine
 
 
 @dataclass
@@ -62,11 +62,11 @@ class Reading:
         return any(command.verb == verb for command in self.commands)
 
 
-def sort(lines: Sequence[Line], judge: Judge) -> Reading:
+def sort(lines: Sequence[OwnLine], judge: Judge) -> Reading:
     reading, previous, is_saying = Reading(), "", False
     question: list[str] = []  # A question for a moderator runs to the end of the mail.
     if len(lines) > 1 and lines[0].text.casefold().rstrip(":,") == "moderator":
-        lines = [Line(f"moderator {lines[1].text}"), *lines[2:]]
+        lines = [OwnLine(f"moderator {lines[1].text}"), *lines[2:]]
     for line in lines:
         found = sort_line(line.text, judge)
         continues_chat = _continues_chat(line, judge)
@@ -104,7 +104,7 @@ def sort(lines: Sequence[Line], judge: Judge) -> Reading:
     return reading
 
 
-def _add_lines(reading: Reading, found: Reading, line: Line, *, is_wrapped: bool) -> None:
+def _add_lines(reading: Reading, found: Reading, line: OwnLine, *, is_wrapped: bool) -> None:
     if (
         is_wrapped
         and found.lines
@@ -148,7 +148,7 @@ def _sort_clause(clause: str, judge: Judge, reading: Reading) -> None:
         reading.ignored.append(clause)
 
 
-def _continues_chat(line: Line, judge: Judge) -> bool:
+def _continues_chat(line: OwnLine, judge: Judge) -> bool:
     """Whether the line above is chat that stops in mid-sentence, at the margin."""
     is_unfinished = line.above[-1:].isalpha() or line.above.endswith(",")
     return line.is_overflow and is_unfinished and not judge.is_order(last_clause(line.above))

@@ -6,14 +6,14 @@ from dataclasses import replace
 
 from moderator.reader.commands import FREE_TEXT
 from moderator.reader.judge import Judge, last_clause, without_bullet
-from moderator.reader.quotes import Line
+from moderator.reader.quotes import OwnLine
 
 MAX_PIECES = 20
 
 
-def rejoined(lines: Sequence[Line], judge: Judge) -> list[Line]:
+def rejoined(lines: Sequence[OwnLine], judge: Judge) -> list[OwnLine]:
     """Joins lines only where together they make one order or one command."""
-    whole: list[Line] = []
+    whole: list[OwnLine] = []
     start = 0
     while start < len(lines):
         text, length = _longest_join(lines[start : start + MAX_PIECES], judge)
@@ -22,7 +22,7 @@ def rejoined(lines: Sequence[Line], judge: Judge) -> list[Line]:
     return whole
 
 
-def _longest_join(lines: Sequence[Line], judge: Judge) -> tuple[str, int]:
+def _longest_join(lines: Sequence[OwnLine], judge: Judge) -> tuple[str, int]:
     joined = lines[0].text
     best = joined, 1
     for length, line in enumerate(lines[1:], start=2):
@@ -44,7 +44,7 @@ def _longest_join(lines: Sequence[Line], judge: Judge) -> tuple[str, int]:
     return best
 
 
-def _is_tail_of_standing_order(above: str, line: Line, judge: Judge) -> bool:
+def _is_tail_of_standing_order(above: str, line: OwnLine, judge: Judge) -> bool:
     """Whether the line continues a standing order. Read alone, it would be played at once."""
     commands = (judge.command(without_bullet(clause)) for clause in above.split(";"))
     if not any(command and command.verb == "auto orders" for command in commands):
@@ -54,14 +54,14 @@ def _is_tail_of_standing_order(above: str, line: Line, judge: Judge) -> bool:
     return is_unfinished or (line.is_overflow and not is_chat)
 
 
-def _is_one_clause(clause: str, line: Line, judge: Judge) -> bool:
+def _is_one_clause(clause: str, line: OwnLine, judge: Judge) -> bool:
     command = judge.command(clause)
     if command and command.verb in ("start", "invite"):
         return line.is_overflow or "@" in line.text
     return judge.understands(re.sub(r"(?i)^try:? ", "", clause))
 
 
-def _is_talk(joined: str, line: Line, judge: Judge) -> bool:
+def _is_talk(joined: str, line: OwnLine, judge: Judge) -> bool:
     command = judge.command(without_bullet(joined))
     is_free = command is not None and command.verb in FREE_TEXT
     return is_free and line.is_overflow and not judge.is_order(line.text)

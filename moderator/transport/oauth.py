@@ -1,7 +1,6 @@
 """Signing in to the club's mailbox with OAuth 2 (RFC 6749), for IMAP and SMTP alike."""
 
 import hashlib
-import tempfile
 import threading
 import time
 from contextlib import suppress
@@ -10,6 +9,8 @@ from typing import Any
 
 import requests
 from django.conf import settings
+
+from moderator import files
 
 TIMEOUT = 20
 MARGIN = 120  # An access token is replaced this many seconds before it expires.
@@ -39,7 +40,7 @@ def access_token() -> str:
             client_secret=settings.OAUTH_CLIENT_SECRET,
         )
         if "refresh_token" in granted:
-            _keep(granted["refresh_token"])
+            files.write(_successor(), str(granted["refresh_token"]).encode())
         token, life = str(granted["access_token"]), float(granted.get("expires_in", 0))
         _access[settings.OAUTH_REFRESH_TOKEN] = token, time.time() + life - MARGIN
         return token
@@ -72,9 +73,3 @@ def _refresh_token() -> str:
     with suppress(FileNotFoundError):
         return _successor().read_text()
     return settings.OAUTH_REFRESH_TOKEN
-
-
-def _keep(token: str) -> None:
-    with tempfile.NamedTemporaryFile("w", dir=_successor().parent, delete=False) as draft:
-        draft.write(token)
-    Path(draft.name).replace(_successor())

@@ -10,7 +10,7 @@ STYLES = 6  # The stylesheet has this many line styles, each with its own colour
 
 
 @dataclass(frozen=True)
-class Line:
+class Curve:
     name: str
     style: int
     points: str
@@ -21,7 +21,7 @@ class Chart:
     """Coordinates are percentages, so that the plot can stretch while its labels do not."""
 
     description: str  # This is the text for screen readers, so it should give the outcome.
-    lines: Sequence[Line]
+    lines: Sequence[Curve]
     levels: Sequence[tuple[str, str]]  # Each grid line's height and label.
     span: tuple[str, str]
 
@@ -40,7 +40,7 @@ def line_chart(
         return f"{100 * (levels[-1] - y) / (levels[-1] - levels[0]):.2f}"
 
     lines = [
-        Line(
+        Curve(
             name,
             index % STYLES,
             " ".join(f"{100 * (x - left) / (right - left):.2f},{height(y)}" for x, y in line),

@@ -10,8 +10,9 @@ from django.shortcuts import redirect, render
 from django.views.decorators.http import require_http_methods, require_POST
 
 from games.models import Source
-from games.rules import loading, record
+from games.rules import record
 from games.rules.match import Match, read_setup
+from games.rules.playing import loading
 from games.rules.record import BadRecord
 from games.rules.refusal import Refusal
 from games.rules.registry import TITLES

@@ -25,7 +25,7 @@ MAX_LISTED = 30
 
 
 @dataclass(frozen=True)
-class Table:
+class TableCard:
     """A proposal as one member sees it. It makes no query of its own."""
 
     proposal: Proposal
@@ -46,7 +46,7 @@ class Row:
     invitation: Question | None = None
 
 
-def for_dashboard(player: Player) -> dict[str, list[Table]]:
+def for_dashboard(player: Player) -> dict[str, list[TableCard]]:
     addresses = members.addresses_of(player)
     gathering = proposals.visible_to(player).filter(closed_at=None)
     theirs = proposals.own_tables(player)
@@ -160,9 +160,9 @@ def _rows(reader: Player, names: Names, proposal: Proposal) -> list[Row]:
     return sorted(rows, key=lambda row: row.place.number if row.place else proposal.seats)
 
 
-def _seen_by(player: Player, addresses: list[str], names: Names, proposal: Proposal) -> Table:
+def _seen_by(player: Player, addresses: list[str], names: Names, proposal: Proposal) -> TableCard:
     seated, invited = proposal.players.all(), proposal.invitations.all()
-    return Table(
+    return TableCard(
         proposal,
         is_seated=player in seated,
         is_invited=any(each.address in addresses for each in invited),

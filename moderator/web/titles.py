@@ -8,7 +8,6 @@ from django.shortcuts import render
 from django.utils.safestring import mark_safe
 from django.views.decorators.cache import cache_control
 from django.views.decorators.http import require_safe
-from markdown_it import MarkdownIt
 from selectolax.lexbor import LexborHTMLParser
 
 from games.rules.contract import AnyTitle
@@ -16,6 +15,7 @@ from games.rules.match import Match, read_setup
 from games.rules.record import Record
 from games.rules.registry import TITLES, at_version, version_note
 from games.rules.view import Picture
+from games.rules.wording import markdown
 from moderator.actions.lookups import title_or_404
 
 SAMPLE_NAMES = ("Ann", "Ben", "Cy", "Dee", "Eli", "Flo")
@@ -39,8 +39,7 @@ def rules(request: HttpRequest, slug: str) -> HttpResponse:
 
 @cache
 def _page(title: AnyTitle) -> str:
-    markdown = MarkdownIt("commonmark", {"html": False}).enable("table")
-    tree = LexborHTMLParser(markdown.render(title.rules_page))
+    tree = LexborHTMLParser(markdown().render(title.rules_page))
     for table in tree.css("table"):  # On a phone, each cell is a line under its column's name.
         for row in table.css("tbody tr"):
             for heading, cell in zip(table.css("th"), row.css("td"), strict=True):

@@ -5,7 +5,7 @@ from itertools import takewhile
 
 import pytest
 
-from games.rules import loading
+from games.rules.playing import loading
 from tests.support.post import address, kind, recipient, reply_to
 from tests.support.records import Table
 from tests.support.waiting import eventually

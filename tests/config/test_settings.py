@@ -1,6 +1,7 @@
 """A wrong setting stops start-up with a sentence that names it."""
 
 import importlib
+import io
 import subprocess
 import sys
 
@@ -9,6 +10,7 @@ from django.core.exceptions import ImproperlyConfigured
 
 from config import environment as env
 from config import saved_settings, start_up
+from config.backups import upgrade
 from tests.support.records import ROOT
 from tests.support.waiting import PATIENCE
 
@@ -55,7 +57,7 @@ def start(tmp_path, monkeypatch, settings):
     monkeypatch.setattr("config.settings", sys.modules["config.settings"])
 
     def start(saved=b"", **variables):
-        (tmp_path / "settings.env").write_bytes(saved)
+        (tmp_path / "settings.toml").write_bytes(saved)
         with monkeypatch.context() as patch:
             patch.setattr(env, "saved", {})
             for name, value in ({"TURNPOST_DATA_DIR": str(tmp_path)} | variables).items():
@@ -95,7 +97,7 @@ def test_a_wrong_value_is_named_and_not_shown(start, name):
     ],
 )
 def test_a_mistyped_name_is_named_with_the_right_one(start, name, meant):
-    for sentence in (start(**{name: "x"}), start(f"{name}=x".encode())):
+    for sentence in (start(**{name: "x"}), start(f"{name}='x'".encode())):
         assert sentence.startswith(f"{name}, in ")
         assert sentence.endswith(f"is not a setting. Did you mean {meant}?")
 
@@ -109,25 +111,27 @@ def test_other_programs_variables_are_left_alone(start):
 @pytest.mark.parametrize(
     ("saved", "said"),
     [
-        (b"COLOUR=red", "is not a setting. Remove that line."),
-        (b"EMAIL_ULR=x", "Did you mean EMAIL_URL?"),
-        (b"\nEMAIL_URL: smtp://u:hunter2@host", "Line 2 of "),
-        (b"TURNPOST_DATA_DIR=/srv", "TURNPOST_DATA_DIR works only in the environment."),
-        (b"TURNPOST_DKIM=maybe", "It is in settings.env"),
-        (b"[club]\nTURNPOST_CLUB=Ours", "Line 1 of "),
-        (b"OAUTH_TOKEN_URL=https://provider.example/token", "OAUTH_CLIENT_ID is missing"),
+        (b"COLOUR='red'", "is not a setting. Remove that line."),
+        (b"EMAIL_ULR='x'", "Did you mean EMAIL_URL?"),
+        (b"\nEMAIL_URL: smtp://u:hunter2@host", "at line 2"),
+        ("TURNPOST_CLUB=“Ours”".encode(), "with straight quotes"),
+        (b"TURNPOST_DATA_DIR='/srv'", "TURNPOST_DATA_DIR works only in the environment."),
+        (b"TURNPOST_DKIM='maybe'", "settings.toml."),
+        (b"[club]\nTURNPOST_CLUB='Ours'", 'as NAME = "value"'),
+        (b"OAUTH_TOKEN_URL='https://provider.example/token'", "OAUTH_CLIENT_ID is missing"),
     ],
 )
 def test_a_wrong_line_of_the_saved_settings_is_named(start, saved, said):
-    assert said in start(saved)
+    assert said in (sentence := start(saved))
+    assert "hunter2" not in sentence
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
 def test_the_saved_settings_read_the_same_as_people_save_them(tmp_path, encoding):
-    text = '  # Ours\r\n\r\nexport TURNPOST_CLUB = "Café #1"\r\nTURNPOST_DKIM=off \r\nIMAP_URL=\r\n'
-    (tmp_path / "settings.env").write_bytes(text.encode(encoding))
+    text = '  # Ours\r\n\r\nTURNPOST_CLUB = "Café #1"\r\nTURNPOST_BACKUPS=7 \r\nIMAP_URL=""\r\n'
+    (tmp_path / "settings.toml").write_bytes(text.encode(encoding))
 
-    assert saved_settings.read(tmp_path) == {"TURNPOST_CLUB": "Café #1", "TURNPOST_DKIM": "off"}
+    assert saved_settings.read(tmp_path) == {"TURNPOST_CLUB": "Café #1", "TURNPOST_BACKUPS": "7"}
 
 
 @pytest.mark.parametrize(
@@ -135,26 +139,24 @@ def test_the_saved_settings_read_the_same_as_people_save_them(tmp_path, encoding
     [
         ('TURNPOST_CLUB="Tuesday Gamers" # our "name", so far', "Tuesday Gamers"),
         ("TURNPOST_CLUB=Gamers # 1", "Gamers # 1"),
-        ("IMAP_URL=imap://u:p@host/Games  #folder", "imap://u:p@host/Games"),
+        ("TURNPOST_CLUB=“Aces” and “Eights”", "“Aces” and “Eights”"),
+        ("# Ours\r\nexport IMAP_URL = imap://u:p@host/Games  #folder", "imap://u:p@host/Games"),
         ("IMAP_URL= # none yet", None),
         ("OAUTH_CLIENT_SECRET=#a#b", "#a#b"),
+        ("OAUTH_CLIENT_SECRET=„s3 #t“ # new", "s3 #t"),
     ],
 )
-def test_a_comment_after_a_saved_value_is_no_part_of_it(tmp_path, line, value):
-    (tmp_path / "settings.env").write_text(line)
+def test_an_upgrade_converts_settings_env_once(transactional_db, settings, tmp_path, line, value):
+    settings.TURNPOST_DATA_DIR = tmp_path
+    (tmp_path / "settings.env").write_text(line, "utf-8")
+    before = saved_settings.read(tmp_path)
 
-    assert saved_settings.read(tmp_path).get(line.partition("=")[0]) == value
+    upgrade.run(out := io.StringIO(), back_up=False)
 
-
-@pytest.mark.parametrize("written", ["“s3 #t”", '"s3 #t” # new', "„s3 #t“", "\u2018s3 #t\u2019"])
-def test_quotes_that_an_editor_has_curled_are_quotes(tmp_path, written):
-    text = f"OAUTH_CLIENT_SECRET={written}\nTURNPOST_CLUB=“Aces” and “Eights”"
-    (tmp_path / "settings.env").write_text(text, "utf-8")
-
-    assert saved_settings.read(tmp_path) == {
-        "OAUTH_CLIENT_SECRET": "s3 #t",
-        "TURNPOST_CLUB": "“Aces” and “Eights”",
-    }
+    assert "are now in" in out.getvalue()
+    assert not (tmp_path / "settings.env").exists()
+    assert saved_settings.read(tmp_path) == before
+    assert list(before.values()) == ([value] if value else [])
 
 
 @pytest.mark.parametrize("value", ['"Them"', "“Them”", '"Them" # 1', "a #b", "# a"])

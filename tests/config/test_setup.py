@@ -67,7 +67,7 @@ def test_setup_saves_the_answers_checks_them_and_the_club_is_live(service, dovec
     for said in ("such as Europe/London", "Write it like turns@", "do without tags", "Mail works."):
         assert said in " ".join(done.stdout.split())
     assert dovecot.password not in done.stdout
-    assert stat.S_IMODE((service.folder / "data" / "settings.env").stat().st_mode) == 0o600
+    assert stat.S_IMODE((service.folder / "data" / "settings.toml").stat().st_mode) == 0o600
 
     service.start()
     assert "Welcome back, Mo" in service.get(re.search(r"/sign-in/\S+", done.stdout)[0])

@@ -66,4 +66,4 @@ def test_a_disk_that_is_nearly_full_is_reported_before_anything_fails(db, settin
     monkeypatch.setattr(health, "LEAST_FREE", shutil.disk_usage(settings.TURNPOST_DATA_DIR).total)
 
     assert health.troubles() == ["the disk is nearly full"]
-    assert "The disk is nearly full." in repr(site.needs())
+    assert "The disk is nearly full." in repr(site.to_do())

@@ -7,7 +7,7 @@ from moderator.clocks import deadlines
 from moderator.jobs import health
 from moderator.models import ClubClock, IncomingMail, MailboxCursor, OutgoingMail
 from moderator.outbox import memos, notices
-from tests.support.keeping import start
+from tests.support.backups import start
 
 GREYLISTED = "SMTPRecipientsRefused({'ann@example.org': (450, b'Greylisted')})"
 

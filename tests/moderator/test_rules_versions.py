@@ -9,7 +9,7 @@ from moderator.lobby import proposals
 from moderator.models import Proposal
 from tests.support import pages
 from tests.support.api import Caller
-from tests.support.keeping import run
+from tests.support.backups import run
 from tests.support.post import prose_of
 from tests.support.records import BUS
 

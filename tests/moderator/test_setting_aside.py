@@ -64,7 +64,7 @@ def test_a_game_whose_rules_raise_holds_up_no_other_and_is_played_once_mended(cl
     assert kind(club.latest("Ben")) == "turn"
     (alarm,) = alarms(club)
     assert "A mail to the club could not be acted on." in alarm
-    assert "A mail from di@example.org was not acted on." in repr(site.needs())
+    assert "A mail from di@example.org was not acted on." in repr(site.to_do())
 
     handling.retry(IncomingMail.objects.earliest("pk"))
     assert club.outcomes == ["played", "failed", "played"]

@@ -8,7 +8,7 @@ from django.utils import timezone
 from benchmarks.pace import replies_to_finish
 from games import audit
 from games.models import Player, Source
-from games.rules import loading
+from games.rules.playing import loading
 from games.rules.refusal import Refusal
 from moderator.models import StandingOrder
 from tests.support import acting

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from games.rules.rails.tiles import StopKind
+from games.rules.eighteen.rails.tiles import StopKind
 
 
 class Walk(NamedTuple):

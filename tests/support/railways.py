@@ -4,8 +4,8 @@ from itertools import cycle
 
 from games.rules.eighteen import rounds
 from games.rules.eighteen.position import CompanyTurn, Round
+from games.rules.eighteen.rails.network import Station
 from games.rules.eighteen.title import RailwayTitle
-from games.rules.rails.network import Station
 from games.rules.registry import TITLES
 from tests.support.records import Table
 

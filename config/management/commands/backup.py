@@ -4,7 +4,7 @@ from typing import Any
 
 from django.core.management import CommandParser
 
-from config.keeping import backup
+from config.backups import backup
 from config.management.base import KeepingCommand
 
 

@@ -4,7 +4,7 @@ from typing import Any
 
 from django.core.management import CommandError, CommandParser
 
-from config.keeping import restore
+from config.backups import restore
 from config.management.base import KeepingCommand, add_despite
 
 
@@ -26,14 +26,14 @@ class Command(KeepingCommand):
         add_despite(parser)
 
     def handle(self, *_: Any, file: Path, **options: Any) -> None:
-        wishes = restore.Wishes(options["send_waiting"], options["trial"], options["despite"])
+        chosen = restore.Options(options["send_waiting"], options["trial"], options["despite"])
         try:
-            notes = restore.run(file.absolute(), wishes, sys.stderr)
+            notes = restore.run(file.absolute(), chosen, sys.stderr)
         except OSError as error:
             raise CommandError(
                 f"Cannot write in the data folder: {error.strerror}. Nothing was restored."
             ) from None
-        if not wishes.is_trial:
+        if not chosen.is_trial:
             notes.append(
                 "Stop the old Turnpost for good before you start this one. If anyone has played "
                 "since the backup, run resend_games too, so that all have a mail to reply to."

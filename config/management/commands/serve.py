@@ -9,7 +9,7 @@ from django.core.management import BaseCommand, CommandError, CommandParser
 from django.utils import timezone
 
 from config import logs, service
-from config.keeping import nightly, upgrade
+from config.backups import nightly, upgrade
 from config.management.base import usable_database
 from games.models import Game, Player
 from games.rules.wording import listed

@@ -3,7 +3,7 @@ from typing import Any
 
 from django.core.management import CommandParser
 
-from config.keeping import upgrade
+from config.backups import upgrade
 from config.management.base import KeepingCommand, add_despite
 
 

@@ -8,13 +8,13 @@ from typing import Any
 
 from games.rules.adjusting import Adjustment
 from games.rules.contract.core import Core, Move, Option, Order, Position
-from games.rules.guide import Guide
-from games.rules.menu import Click, Menu
-from games.rules.phrasing.gloss import Gloss
-from games.rules.phrasing.lexicon import Lexicon
+from games.rules.contract.gloss import Gloss
+from games.rules.contract.guide import Guide
+from games.rules.contract.lexicon import Lexicon
+from games.rules.contract.menu import Click, Menu
+from games.rules.contract.standing import StandingOrder
 from games.rules.record import Record, Settings
 from games.rules.refusal import Refusal
-from games.rules.standing import StandingOrder
 from games.rules.view import Choice
 
 

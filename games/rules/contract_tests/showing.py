@@ -5,9 +5,9 @@ from itertools import cycle, islice
 from xml.etree import ElementTree
 
 from games.rules.contract import AnyTitle, Move
+from games.rules.contract.menu import Menu
 from games.rules.contract_tests.samples import mover, new_match, random_game, some_positions
 from games.rules.match import Match
-from games.rules.menu import Menu
 from games.rules.wording import with_names
 
 ODD_NAMES = ['<image href="/etc/x"/>', "A & B", "{0}", "Łukasz", "W" * 40, "山田"]

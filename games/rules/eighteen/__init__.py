@@ -5,6 +5,6 @@ A design has a title's numbers, its map, the powers of its privates, and each ro
 step that takes it, and `rounds` goes from one round to the next.
 
 All else is built from the design: `words` (the grammar, and players' own words), `show` (mails,
-pages and pictures), `standing` orders, the `bot`, and the importer for 18xx.games in `site`.
-`title` puts them together. Hexes, routes and the market's grid are in `games.rules.rails`.
+pages and pictures), `standing` orders, the `bot`, and the `importer` for 18xx.games.
+`title` puts them together. Hexes, routes and the market's grid are in `rails`.
 """

@@ -10,8 +10,8 @@ from typing import TYPE_CHECKING, Any, Self, TypeVar
 
 import msgspec
 
-from games.rules.rails.atlas import Atlas
-from games.rules.rails.market import Market
+from games.rules.eighteen.rails.atlas import Atlas
+from games.rules.eighteen.rails.market import Market
 
 if TYPE_CHECKING:
     from games.rules.eighteen.position import Position

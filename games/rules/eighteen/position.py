@@ -6,12 +6,12 @@ from enum import IntEnum, StrEnum
 from functools import cached_property
 from typing import ClassVar, NamedTuple, Self
 
-from games.rules.copying import copied
+from games.rules.contract.copying import copied
 from games.rules.eighteen.design import Design, Phase
-from games.rules.rails.atlas import Atlas
-from games.rules.rails.market import Cell
-from games.rules.rails.network import Network, Station
-from games.rules.rails.routes import Surveyor
+from games.rules.eighteen.rails.atlas import Atlas
+from games.rules.eighteen.rails.market import Cell
+from games.rules.eighteen.rails.network import Network, Station
+from games.rules.eighteen.rails.routes import Surveyor
 
 SHARE = 10  # Per cent.
 NO_RANKING = "no-ranking"

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from games.rules.eighteen import shares
 from games.rules.eighteen.orders import IPO, Exchange, Order
 from games.rules.eighteen.position import Company, Position, Round, Stage
+from games.rules.eighteen.rails.atlas import Hex
 from games.rules.eighteen.steps.step import Played
-from games.rules.rails.atlas import Hex
 from games.rules.refusal import Refusal
 from games.rules.wording import listed, who
 

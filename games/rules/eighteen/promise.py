@@ -1,9 +1,9 @@
 """A rough rating of a tile by the stops that it leads towards, for when no run gains yet."""
 
 from games.rules.eighteen.position import Position
+from games.rules.eighteen.rails.atlas import Hex
+from games.rules.eighteen.rails.tiles import Face
 from games.rules.eighteen.steps import track
-from games.rules.rails.atlas import Hex
-from games.rules.rails.tiles import Face
 
 
 class Promise:

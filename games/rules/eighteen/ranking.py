@@ -8,12 +8,12 @@ from games.rules.eighteen import trains
 from games.rules.eighteen.orders import Lay, Token
 from games.rules.eighteen.position import Company, Position
 from games.rules.eighteen.promise import Promise
+from games.rules.eighteen.rails.atlas import Hex
+from games.rules.eighteen.rails.best_routes import best_revenues
+from games.rules.eighteen.rails.network import Network
+from games.rules.eighteen.rails.routes import Surveyor
+from games.rules.eighteen.rails.tiles import Face
 from games.rules.eighteen.steps import running, stations, track
-from games.rules.rails.atlas import Hex
-from games.rules.rails.best_routes import best_revenues
-from games.rules.rails.network import Network
-from games.rules.rails.routes import Surveyor
-from games.rules.rails.tiles import Face
 
 
 @dataclass(frozen=True)

@@ -10,24 +10,24 @@ from typing import Any
 
 from games.rules.adjusting import Adjustment
 from games.rules.contract import Option, Setup, Title
+from games.rules.contract.lexicon import Lexicon
+from games.rules.contract.standing import StandingOrder
 from games.rules.eighteen import bot, moves, rounds, trace, words
 from games.rules.eighteen.adjustments import adjustments_of
 from games.rules.eighteen.design import Design
+from games.rules.eighteen.importer.export import record_of
+from games.rules.eighteen.importer.log import Action
 from games.rules.eighteen.orders import Order
 from games.rules.eighteen.position import NO_RANKING, Auction, Company, Player, Position
 from games.rules.eighteen.show import clicking, prompts, views
 from games.rules.eighteen.show.guide import RailwayGuide
-from games.rules.eighteen.site.export import record_of
-from games.rules.eighteen.site.log import Action
 from games.rules.eighteen.standing import reading, unattended
 from games.rules.eighteen.words import glosses
 from games.rules.eighteen.words.glosses import names
 from games.rules.eighteen.words.grammar import Notation
 from games.rules.eighteen.words.terms import Terms
-from games.rules.phrasing.lexicon import Lexicon
 from games.rules.record import Record, Settings
 from games.rules.refusal import BadSetting
-from games.rules.standing import StandingOrder
 from games.rules.view import Choice
 
 RANKING_OFF = Option(NO_RANKING, "yes", "No ranking of tiles and stations")

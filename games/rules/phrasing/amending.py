@@ -3,8 +3,8 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
+from games.rules.contract.lexicon import Kind
 from games.rules.phrasing.clauses import Clause, Gap, Mood, grouped, is_specific
-from games.rules.phrasing.lexicon import Kind
 from games.rules.phrasing.search import Path, Search, Step
 
 DROPPED = 0.3  # The cost of each order that an amendment does away with.

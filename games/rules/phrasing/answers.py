@@ -4,10 +4,10 @@ import re
 from itertools import takewhile
 from typing import NamedTuple
 
+from games.rules.contract.lexicon import Kind
 from games.rules.match import Match
 from games.rules.phrasing import clauses
 from games.rules.phrasing.clauses import Clause, Gap, Mood, grouped
-from games.rules.phrasing.lexicon import Kind
 
 LETTERS = "ABC"  # These name the readings of a reply that has several.
 

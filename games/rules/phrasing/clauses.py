@@ -8,8 +8,8 @@ from itertools import pairwise
 from typing import Any
 
 from games.rules.contract import DONE
+from games.rules.contract.lexicon import Kind, Lexicon, Word
 from games.rules.grammar import Grammar, order_lines
-from games.rules.phrasing.lexicon import Kind, Lexicon, Word
 
 ME = "me"  # The sense of the writer's own name.
 _ROLES = ("#via", "#to", "#from")

@@ -4,8 +4,8 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from games.rules.contract.lexicon import Kind, Lexicon, Word
 from games.rules.grammar import MAX_LINE, tidy
-from games.rules.phrasing.lexicon import Kind, Lexicon, Word
 
 _AUTO = re.compile(r"\Aauto\b:? ?", re.IGNORECASE)
 

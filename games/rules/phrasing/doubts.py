@@ -5,8 +5,8 @@ from functools import cached_property
 from itertools import pairwise
 
 from games.rules.contract import DONE
+from games.rules.contract.lexicon import Kind, Word
 from games.rules.phrasing.clauses import Clause, Gap, grouped
-from games.rules.phrasing.lexicon import Kind, Word
 from games.rules.phrasing.search import Path, is_needless
 from games.rules.phrasing.talk import Talk, game_senses
 

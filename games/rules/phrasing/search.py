@@ -10,10 +10,10 @@ from functools import cached_property
 from heapq import nsmallest
 
 from games.rules.contract import ACCEPT, DONE, Move
+from games.rules.contract.gloss import UNTIL_DONE, Fit, Gloss, fits
+from games.rules.contract.lexicon import Kind, Word
 from games.rules.match import MAX_ORDERS, Match
 from games.rules.phrasing.clauses import Clause, Gap, Mood
-from games.rules.phrasing.gloss import UNTIL_DONE, Fit, Gloss, fits
-from games.rules.phrasing.lexicon import Kind, Word
 from games.rules.refusal import Refusal
 
 BEAM, BEAM_COST = 10, 2.2

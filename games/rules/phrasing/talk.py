@@ -4,9 +4,9 @@ from collections.abc import Iterator, Sequence, Set
 from functools import cached_property
 
 from games.rules.contract import ACCEPT
+from games.rules.contract.gloss import Gloss
+from games.rules.contract.lexicon import Kind, Word
 from games.rules.phrasing.clauses import ME, Clause, Gap, Mood, grouped, is_sign_off, is_small_print
-from games.rules.phrasing.gloss import Gloss
-from games.rules.phrasing.lexicon import Kind, Word
 from games.rules.phrasing.search import Path, State
 
 LONGEST_AFTERTHOUGHT = 14  # A longer line below a signature is a standing notice.

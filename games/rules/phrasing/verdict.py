@@ -4,16 +4,15 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from enum import StrEnum
 
-from games.rules import standing
-from games.rules.contract import DONE, AnyTitle
+from games.rules.contract import DONE, AnyTitle, standing
+from games.rules.contract.lexicon import Kind
 from games.rules.grammar import MAX_LINE, order_lines
 from games.rules.match import MAX_ORDERS, Match
-from games.rules.order_book import OrderBook
 from games.rules.phrasing import amending, clauses, conditions
 from games.rules.phrasing.clauses import Clause, Gap, Mood
 from games.rules.phrasing.doubts import Doubts
-from games.rules.phrasing.lexicon import Kind
 from games.rules.phrasing.search import Path, Search, State, is_needless, needs_no_turn
+from games.rules.playing.order_book import OrderBook
 from games.rules.refusal import Refusal
 from games.rules.wording import listed
 
@@ -183,8 +182,8 @@ def _read(match: Match, seat: int, written: list[Clause]) -> Understanding:
     start = Path(State(match, seat, said))
     paths = Search(written).paths(start)
     is_put_off = any(clause.has("#later") for clause in written)
-    is_strained = not paths[0].steps and not is_put_off
-    if is_strained:
+    is_second_try = not paths[0].steps and not is_put_off
+    if is_second_try:
         eager = Search(written, is_eager=True).paths(start)
         paths = [path for path in eager if path.steps and _is_close(path)] or paths
     paths = (
@@ -200,7 +199,7 @@ def _read(match: Match, seat: int, written: list[Clause]) -> Understanding:
         return Understanding(Verdict.TALK, talk=doubts.talk)
     readings = _distinct([path for path in paths if path.cost <= best.cost + AS_GOOD])
     if len(readings) > MOST_READINGS:
-        if is_strained:
+        if is_second_try:
             return Understanding(
                 Verdict.TALK, talk=[each[0].line for each in clauses.grouped(written, Gap.LINE)]
             )
@@ -214,7 +213,7 @@ def _read(match: Match, seat: int, written: list[Clause]) -> Understanding:
             [*each[:-1], ", else ".join([each[-1], *fallbacks.values()])] for each in readings
         ]
         unused = [words for words in unused if words not in fallbacks]
-    is_sure = len(readings) == 1 and not is_strained and not doubts
+    is_sure = len(readings) == 1 and not is_second_try and not doubts
     return Understanding(Verdict.PLAY if is_sure else Verdict.ASK, readings, unused, doubts.talk)
 
 

@@ -1,3 +1,3 @@
 """The secretary's pages. Importing a module here adds its pages to the panel."""
 
-from moderator.admin.leagues import deeds, needs, overview, places, rosters, schedules  # noqa: F401
+from moderator.admin.leagues import actions, overview, places, rosters, schedules, to_do  # noqa: F401

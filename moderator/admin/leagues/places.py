@@ -46,7 +46,7 @@ def change_member(request: HttpRequest, league_id: int, member_id: int) -> HttpR
         if changed.status == Member.Status.LEFT:
             changed.is_reserve = False
         if "division" in form.changed_data:
-            changed.rung = None  # Otherwise a vacancy could undo the move at once.
+            changed.seed = None  # Otherwise a vacancy could undo the move at once.
         if "is_reserve" in form.changed_data:
             changed.reserve_since = timezone.now()
         form.save()

@@ -118,7 +118,7 @@ def _page(
 
 
 def _essence(rows: Sequence[Row]) -> list[tuple[object, ...]]:
-    return [(row.name, row.address, row.division, row.rung) for row in rows]
+    return [(row.name, row.address, row.division, row.seed) for row in rows]
 
 
 def _signed(value: object) -> str:

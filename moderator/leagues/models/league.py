@@ -76,7 +76,7 @@ class Member(models.Model):
     reserve_since = models.DateTimeField(default=timezone.now, help_text="Their latest offer.")
     gets_bulletin = models.BooleanField(default=True)
     division = models.PositiveSmallIntegerField(null=True, help_text="The one they have earned.")
-    rung = models.FloatField(null=True, help_text="Their seeding within it, the lowest first.")
+    seed = models.FloatField(null=True, help_text="Their seeding within it, the lowest first.")
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["league", "player"], name="a_member_once")]

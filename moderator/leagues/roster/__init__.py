@@ -100,7 +100,7 @@ def _checked(rows: list[Row]) -> list[Row]:
         if earlier and _is_same(row, earlier):  # A list of everyone may come before the divisions.
             rows[first] = replace(earlier, name=earlier.name or row.name)
             if row.division and not earlier.division:
-                rows[first] = replace(rows[first], division=row.division, rung=row.rung)
+                rows[first] = replace(rows[first], division=row.division, seed=row.seed)
     return rows
 
 

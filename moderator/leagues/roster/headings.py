@@ -225,7 +225,7 @@ def _names(spare: Mapping[int, Sequence[str]], people: Sequence[Line]) -> Column
     return {Column.NAME: at}
 
 
-def rung(cell: Mapping[Column, str]) -> tuple[float | None, list[str]]:
+def seed(cell: Mapping[Column, str]) -> tuple[float | None, list[str]]:
     """Returns a row's rank or negated points, and a remark on each that could not be read."""
     found = {column: _number(cell.get(column, "")) for column in (Column.RANK, Column.POINTS)}
     remarks = [

@@ -27,7 +27,7 @@ class Row:
     address: str = ""
     # These two come from earlier standings.
     division: int | None = None
-    rung: float | None = None  # A rank, or else negated points, so that lower is better.
+    seed: float | None = None  # A rank, or else negated points, so that lower is better.
     problem: str = ""  # Why it cannot be used.
     remark: str = ""
     sheet: str = ""  # Empty if there is only one.
@@ -39,8 +39,8 @@ class Row:
     @property
     def seeding(self) -> str:
         parts = [f"division {self.division}"] if self.division else []
-        if self.rung is not None:
-            parts.append(f"rank {self.rung:g}" if self.rung > 0 else f"{abs(self.rung):g} points")
+        if self.seed is not None:
+            parts.append(f"rank {self.seed:g}" if self.seed > 0 else f"{abs(self.seed):g} points")
         return ", ".join(parts)
 
     def remarking(self, *remarks: str) -> "Row":
@@ -131,12 +131,12 @@ def _by_columns(line: Line, block: Block) -> Row:
     if cells.has_stray_space(written) and name and written != whole:
         address = written
     name = name or (cells.name(written) if address else cells.quoted(line.cells.values()))
-    rung, remarks = headings.rung(cell)
+    seed, remarks = headings.seed(cell)
     if others:
         remarks.append(_ONE_ADDRESS)
     if written != cell.get(Column.ADDRESS, written):
         remarks.append("The address is from another column. Check that it is theirs.")
-    return Row(line.number, name, address, rung=rung).remarking(*remarks)
+    return Row(line.number, name, address, seed=seed).remarking(*remarks)
 
 
 def _as_text(line: Line) -> tuple[str, list[Row]]:

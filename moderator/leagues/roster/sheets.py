@@ -38,16 +38,16 @@ _TOO_LARGE = "That workbook is too large. Copy the roster to a new one."
 _SAVE_AS = (
     "In your spreadsheet, save it as CSV or as an Excel workbook (.xlsx), or paste its cells."
 )
-# Unicode shows itself. Between these, a few names are too little to go on, so a person chooses.
+# UTF-8 needs no choice. A few names are too little to tell these apart, so the secretary chooses.
 ALPHABETS = {
-    "cp1252": "Western European, from Windows",
-    "mac_roman": "Western European, from a Mac",
+    "cp1252": "The usual: Unicode, or Western European from Windows",
+    "macintosh": "Western European, from a Mac",
     "cp1250": "Central European",
     "cp1257": "Baltic",
     "cp1254": "Turkish",
     "cp1251": "Cyrillic",
     "cp1253": "Greek",
-    "cp932": "Japanese",
+    "shift_jis": "Japanese",
     "gb18030": "Chinese",
 }
 USUAL = "cp1252"
@@ -94,7 +94,7 @@ def load(source: str | bytes, alphabet: str = USUAL) -> list[Sheet]:
         return _from_workbook(source)
     if source.startswith((b"\xd0\xcf\x11\xe0", b"%PDF", b"{\\rtf")):
         raise Refusal(RULE, f"That kind of file cannot be read. {_SAVE_AS}")
-    return _from_text(text_of(source, "utf-8", alphabet))
+    return _from_text(text_of(source, alphabet))
 
 
 def _from_text(text: str) -> list[Sheet]:

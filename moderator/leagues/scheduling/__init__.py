@@ -20,13 +20,13 @@ class Leg:
 
 
 @dataclass(frozen=True)
-class Table:
+class Seating:
     leg: int
     players: tuple[int, ...]  # In seat order.
 
 
 @lru_cache(maxsize=64)  # A schedule is previewed before it is used.
-def schedule(entrants: int, legs: tuple[Leg, ...], seed: str) -> tuple[Table, ...]:
+def schedule(entrants: int, legs: tuple[Leg, ...], seed: str) -> tuple[Seating, ...]:
     """Returns the tables in playing order. The search limits steps, not time, to be repeatable."""
     if any(leg.size > entrants for leg in legs):
         raise ValueError(f"{entrants} entrants cannot fill the largest table")
@@ -38,11 +38,11 @@ def schedule(entrants: int, legs: tuple[Leg, ...], seed: str) -> tuple[Table, ..
         for leg in legs
     ]
     mixed = Mixer(entrants, dealt, rng).mixed()
-    tables = [Table(leg, tuple(each)) for leg, part in enumerate(mixed) for each in seated(part)]
+    tables = [Seating(leg, tuple(each)) for leg, part in enumerate(mixed) for each in seated(part)]
     return tuple(_in_rounds(tables))
 
 
-def _in_rounds(tables: Sequence[Table]) -> list[Table]:
+def _in_rounds(tables: Sequence[Seating]) -> list[Seating]:
     """Puts first the tables whose players have played least, so that many can begin at once."""
     played: Counter[int] = Counter()
     waiting, ordered = list(tables), []

@@ -7,7 +7,7 @@ from itertools import combinations
 from typing import Self
 
 from games.rules.wording import count, listed
-from moderator.leagues.scheduling import Table
+from moderator.leagues.scheduling import Seating
 
 
 @dataclass(frozen=True)
@@ -65,7 +65,7 @@ class Fairness:
         return [*lines, f"Everyone takes each seat {seats.times}{where}."]
 
 
-def measure(entrants: int, tables: Sequence[Table]) -> Fairness:
+def measure(entrants: int, tables: Sequence[Seating]) -> Fairness:
     everyone = range(entrants)
     games = Counter(player for table in tables for player in table.players)
     met = Counter(pair for table in tables for pair in combinations(sorted(table.players), 2))

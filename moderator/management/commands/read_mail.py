@@ -4,11 +4,11 @@ from typing import Any
 
 from django.core.management import BaseCommand, CommandError, CommandParser
 
-from games.rules import loading
 from games.rules.contract import AnyTitle
 from games.rules.match import Match, read_setup
 from games.rules.phrasing import verdict
 from games.rules.phrasing.verdict import Verdict
+from games.rules.playing import loading
 from games.rules.record import BadRecord
 from games.rules.refusal import Refusal
 from games.rules.registry import TITLES

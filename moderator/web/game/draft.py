@@ -3,13 +3,13 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
-from games.rules import trial
 from games.rules.contract import Move
+from games.rules.contract.menu import Click, Menu, grouped
 from games.rules.grammar import order_lines
 from games.rules.match import Match
-from games.rules.menu import Click, Menu, grouped
 from games.rules.phrasing import verdict
 from games.rules.phrasing.verdict import Verdict
+from games.rules.playing import trial
 from games.rules.refusal import Refusal
 
 FEW_WAYS = 2

@@ -8,7 +8,7 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods
 
 from games.models import Game
-from games.rules import lookups, trial
+from games.rules.playing import lookups, trial
 from games.rules.view import Choice, Panel, Picture, Sheet, Table
 from moderator.web.access import visitor, watchers_only
 from moderator.web.game.page import GamePage

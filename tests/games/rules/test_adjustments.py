@@ -4,11 +4,11 @@ from random import Random
 import pytest
 
 from games.rules import record
-from games.rules.bus.position import PASSENGERS, Action
 from games.rules.record import BadRecord
 from games.rules.refusal import Refusal
 from games.rules.registry import TITLES
 from games.rules.wording import with_names
+from games.titles.bus.position import PASSENGERS, Action
 from moderator.outbox.defusing import is_risky
 from tests.support.adjusting import random_adjustment
 from tests.support.games import random_game

@@ -2,7 +2,7 @@ import re
 
 import pytest
 
-from games.rules.digest import Report, digest
+from games.rules.contract.digest import Report, digest
 from games.rules.registry import TITLES
 from games.rules.wording import with_names
 from tests.support.games import random_game

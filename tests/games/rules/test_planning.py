@@ -5,8 +5,8 @@ from xml.etree import ElementTree
 
 import pytest
 
-from games.rules import lookups, trial
-from games.rules.order_book import OrderBook
+from games.rules.playing import lookups, trial
+from games.rules.playing.order_book import OrderBook
 from games.rules.registry import TITLES
 from games.rules.view import Picture
 from tests.support.games import random_game

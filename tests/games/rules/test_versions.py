@@ -5,13 +5,13 @@ from importlib.resources import files
 import pytest
 
 from games.rules import record, registry
-from games.rules.bus import Bus
-from games.rules.bus_cards import BusCards
-from games.rules.chesapeake import Chesapeake
+from games.rules.eighteen.rails.atlas import Atlas
 from games.rules.grammar import Grammar
-from games.rules.rails.atlas import Atlas
 from games.rules.record import BadRecord
 from games.rules.registry import EARLIER, TITLES, at_version, version_note
+from games.titles.bus import Bus
+from games.titles.bus_cards import BusCards
+from games.titles.chesapeake import Chesapeake
 from tests.support.railways import OPERATING
 from tests.support.records import BUS, Table
 
@@ -85,7 +85,7 @@ def test_a_deal_can_be_versioned(ship):
 
 
 def test_a_map_erratum_can_be_versioned(ship):
-    misprinted = json.loads(files("games.rules.chesapeake").joinpath("map.json").read_bytes())
+    misprinted = json.loads(files("games.titles.chesapeake").joinpath("map.json").read_bytes())
     misprinted["hexes"]["G7"] |= {"terrain": "water", "cost": 70}
 
     class Misprinted(Chesapeake):

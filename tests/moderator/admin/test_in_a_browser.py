@@ -160,7 +160,7 @@ def test_a_moderator_who_plays_moves_cash_with_agreement(club, mo):
     mo.play_goes_on()
 
 
-def test_no_lasting_deed_is_done_on_one_tap(site, phone, monkeypatch):
+def test_no_lasting_action_is_done_on_one_tap(site, phone, monkeypatch):
     def tap(button):
         phone.get_by_role("button", name=button, exact=True).click()
 

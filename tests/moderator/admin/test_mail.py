@@ -20,8 +20,8 @@ def page_of(desk, mail):
     return " ".join(unescape(desk.browser().get(f"/panel/mail/{mail.pk}/").text).split())
 
 
-def do(desk, mail, deed):
-    answer = desk.browser().post(f"/panel/mail/{mail.pk}/", {"do": deed}, follow=True)
+def do(desk, mail, action):
+    answer = desk.browser().post(f"/panel/mail/{mail.pk}/", {"do": action}, follow=True)
     desk.handled(mail)
     return answer.text
 
@@ -108,7 +108,7 @@ def test_held_mail_is_released_once(desk, held):
 def test_held_mail_is_discarded(desk, held):
     do(desk, held, "discard")
 
-    assert (held.outcome, len(desk.orders), panel.needs()) == ("discarded", 3, {})
+    assert (held.outcome, len(desk.orders), panel.to_do()) == ("discarded", 3, {})
     assert "Mo has discarded a held reply" in desk.memo_to("Ben")
 
 
@@ -128,12 +128,12 @@ def test_mail_that_failed_is_listed_and_retried(desk, monkeypatch):
     with monkeypatch.context() as patch:
         patch.setattr(in_game, "act", lambda *_: 1 / 0)
         mail = desk.reply("Ben", "build pub 22")
-    assert "from ben@example.org" in panel.needs()["Mail that could not be processed"][0].text
+    assert "from ben@example.org" in panel.to_do()["Mail that could not be processed"][0].text
     assert "ZeroDivisionError" in page_of(desk, mail)
 
     do(desk, mail, "retry")
 
-    assert (mail.outcome, panel.needs()) == ("played", {})
+    assert (mail.outcome, panel.to_do()) == ("played", {})
 
 
 def reassign(desk, mail):
@@ -269,7 +269,7 @@ def test_a_turn_mail_and_a_memo_are_sent_again(desk):
 
     assert list(lost.holder.mails.values_list("kind", flat=True)) == ["turn"] * 3
     assert OutgoingMail.objects.get(pk=memo.pk).status == "waiting"
-    assert panel.needs() == {}
+    assert panel.to_do() == {}
 
 
 def test_old_mail_is_purged_and_a_second_copy_is_still_known(desk, held, time_machine, settings):

@@ -14,9 +14,9 @@ from tests.support.desk import BUILT
 from tests.support.post import address
 
 
-def do(desk, who, deed, page="", **fields):
+def do(desk, who, action, page="", **fields):
     path = f"/panel/members/{desk.member(who).pk}/{page}"
-    return unescape(desk.browser().post(path, {"do": deed, **fields}, follow=True).text)
+    return unescape(desk.browser().post(path, {"do": action, **fields}, follow=True).text)
 
 
 def test_a_newcomer_is_invited(desk):
@@ -63,7 +63,7 @@ def test_a_change_of_address_is_made_in_the_open(desk):
 
     assert "Mo has moved your mail" in desk.memo_to("Ben")
     assert "Mo has changed the address of Ben" in desk.remarks_to("Ann")
-    assert panel.needs() == {}
+    assert panel.to_do() == {}
     assert desk.reply("Ben", "build pub 22", sender="ben@new.example").outcome == "played"
 
 
@@ -111,7 +111,7 @@ def test_a_moderator_mends_a_name_and_the_member_is_told(desk):
     assert "Mo has changed your name from Ben to Ben Ørsted" in desk.memo_to("Ben")
 
 
-def test_a_preview_gives_the_refusal_that_the_deed_would(desk):
+def test_a_preview_gives_the_refusal_that_the_action_would(desk):
     page = do(desk, "Ben", "", preview="address", address=address("Mo"))
 
     assert "is Mo's address already" in page

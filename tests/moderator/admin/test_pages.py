@@ -63,7 +63,7 @@ def test_the_front_page_links_each_need_to_its_remedy(desk):
     assert "No game is overdue" in desk.browser().get("/panel/").text
     make_trouble(desk)
 
-    needs, page = panel.needs(), desk.browser().get("/panel/").text
+    needs, page = panel.to_do(), desk.browser().get("/panel/").text
 
     assert [need.text for found in needs.values() for need in found] == [
         f'Ann would like to correct {desk.game}: "A lost bus"',
@@ -113,7 +113,7 @@ def test_a_question_is_answered_from_the_panel(desk):
 
     assert 'The answer is: "It is."' in desk.memo_to("Cy")
     assert f"An answer from Mo about {desk.game}" in desk.memo_to("Cy")
-    assert panel.needs() == {}
+    assert panel.to_do() == {}
 
 
 def test_a_question_to_the_club_lists_the_games_that_it_may_be_about(desk):
@@ -129,11 +129,11 @@ def test_a_quiet_game_with_a_bot_is_overdue_if_it_keeps_a_person_waiting(desk, t
     shared = desk.start(BUILT, bots=["Ann"], practice=True)
     desk.start(BUILT, bots=["Ann", "Cy"], practice=True)
     OutgoingMail.objects.update(status="sent")
-    assert panel.needs() == {}
+    assert panel.to_do() == {}
 
     time_machine.move_to(timezone.now() + timedelta(days=15))
 
-    assert [need.text for need in panel.needs()["Overdue games"]] == [f"{shared} waits for Ben."]
+    assert [need.text for need in panel.to_do()["Overdue games"]] == [f"{shared} waits for Ben."]
 
 
 def test_the_clubs_clocks_are_paused_and_restarted(desk):
@@ -141,7 +141,7 @@ def test_the_clubs_clocks_are_paused_and_restarted(desk):
 
     desk.browser().post("/panel/games/clocks/", {"paused": "yes"})
     assert "Mo has paused all" in desk.remarks_to("Ben")
-    assert "clocks are paused" in panel.needs()["Overdue games"][0].text
+    assert "clocks are paused" in panel.to_do()["Overdue games"][0].text
 
     desk.browser().post("/panel/games/clocks/", {"paused": "no"})
     assert not ClubClock.objects.get().is_paused

@@ -101,6 +101,7 @@ def test_a_waiting_mail_is_read_first_and_counts_from_when_it_arrived(club, cale
         return_path="ann@example.org",
         recipient=reply["To"].addresses[0].addr_spec,
         raw=reply.as_bytes(),
+        player_id=game.holders()[0].player_id,
     )
 
     calendar.wait(hours=9)

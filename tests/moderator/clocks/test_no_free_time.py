@@ -8,7 +8,7 @@ from django.utils import timezone
 from games.rules.registry import TITLES
 from moderator import tasks
 from moderator.inbox import handling
-from moderator.models import Clock, IncomingMail, OutgoingMail
+from moderator.models import Clock, OutgoingMail
 from moderator.outbox.deadlines import when
 from moderator.play import timekeeper
 from moderator.reader import clock_terms
@@ -86,7 +86,6 @@ def test_no_turn_comes_back_unless_it_was_interrupted(slug, seed):
     assert len(set(changes)) == len(changes) > 10
 
 
-@pytest.mark.parametrize("is_from_earlier_version", [False, True])
 @pytest.mark.parametrize(
     ("sender", "token_of", "waits"),
     [
@@ -99,15 +98,13 @@ def test_no_turn_comes_back_unless_it_was_interrupted(slug, seed):
     ],
 )
 def test_a_deadline_waits_only_for_mail_that_could_be_that_players(
-    club, calendar, settings, sender, token_of, waits, is_from_earlier_version
+    club, calendar, settings, sender, token_of, waits
 ):
     game = start(club, "4 hours, then bot")
     ours = OutgoingMail.objects.filter(holder__name=token_of).first()
     to = addresses.tagged_address(ours.token) if ours else CLUB
     settings.CELERY_TASK_ALWAYS_EAGER = False
     handling.receive(address(sender), [to], letter(address(sender), "Hello").as_bytes())
-    if is_from_earlier_version:
-        IncomingMail.objects.update(player_id=None)
 
     calendar.wait(hours=5)
 

@@ -167,10 +167,10 @@ def test_a_mail_that_cannot_be_fetched_blocks_none_and_is_reported(club, time_ma
         assert MailboxCursor.objects.get(folder=str(account)).read_at
         (told,) = club.post.to("Mo")
         assert "The provider will not hand over a mail in INBOX" in prose_of(told)
-        assert "will not hand over 1 mail" in repr(site.needs())
+        assert "will not hand over 1 mail" in repr(site.to_do())
 
         dovecot.set_readable(b"Mail 1", True)
         time_machine.move_to(timezone.now() + timedelta(minutes=2))
         collect(account)
 
-    assert (stored(), site.needs()) == ([first, last, bad], {})
+    assert (stored(), site.to_do()) == ([first, last, bad], {})

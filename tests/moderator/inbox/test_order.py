@@ -1,9 +1,11 @@
 """A member's mails are handled in the order of their arrival, whichever task runs first."""
 
 from functools import partial
+from importlib import import_module
 from itertools import permutations
 
 import pytest
+from django.apps import apps
 from django.utils import timezone
 
 from moderator.inbox import handling
@@ -25,13 +27,10 @@ def arrive(desk, name, *texts, to=None):
     return list(IncomingMail.objects.order_by("pk").values_list("pk", flat=True))[-len(texts) :]
 
 
-@pytest.mark.parametrize("is_from_earlier_version", [False, True])
-def test_an_undo_that_overtakes_its_move_takes_back_that_move(desk, is_from_earlier_version):
+def test_an_undo_that_overtakes_its_move_takes_back_that_move(desk):
     desk.start(BUS)
     desk.play("Ann", "build pub 15")
     move, undo = arrive(desk, "Ann", "build home 16", "undo")
-    if is_from_earlier_version:
-        IncomingMail.objects.update(player_id=None)
 
     handling.handle(undo)
     handling.handle(move)
@@ -87,3 +86,16 @@ def test_a_mail_from_nobody_that_can_be_told_is_stored_all_the_same(desk, sender
     handling.receive("", [CLUB], b"From: " + sender + b"\r\n\r\nhelp\r\n")
 
     assert IncomingMail.objects.get().player_id == 0
+
+
+def test_an_upgrade_finds_the_senders_of_mail_that_was_stored_without_one(desk):
+    desk.start(BUS)
+    arrive(desk, "Work", "pass", to=addresses.tagged_address(desk.latest("Ann").token))
+    arrive(desk, "Ben", "help", to=CLUB)
+    arrive(desk, "Spam", "help", to=CLUB)
+    IncomingMail.objects.update(player_id=None)
+
+    import_module("moderator.migrations.0009_senders_of_waiting_mail").identify_senders(apps, None)
+
+    senders = IncomingMail.objects.order_by("pk").values_list("player_id", flat=True)
+    assert list(senders) == [*(holder.player_id for holder in desk.game.holders()[:2]), 0]

@@ -63,7 +63,7 @@ def test_newcomers_past_the_allowance_are_queued_and_delay_no_game(club, setting
     assert list(map(kind, club.post.mails)) == [*["confirm"] * 4, "turn", "update", "update"]
 
     time_machine.move_to(timezone.now() + timedelta(hours=2))
-    assert "not yet members: 2 answers." in repr(site.needs())
+    assert "not yet members: 2 answers." in repr(site.to_do())
     time_machine.shift(timedelta(days=1))
     tasks.sweep()
 

@@ -77,8 +77,8 @@ def test_a_roster_reads_the_same_however_it_was_saved(source):
         ("Søren Ågård", "cp1252"),
         ("Begoña Muñoz", "cp1252"),
         ("João Gonçalves", "cp1252"),
-        ("Chloé Groß", "mac_roman"),
-        ("山田 太郎", "cp932"),
+        ("Chloé Groß", "macintosh"),
+        ("山田 太郎", "shift_jis"),
         ("Łukasz Żółć", "cp1250"),
         ("Мария Иванова", "cp1251"),
     ],
@@ -86,8 +86,9 @@ def test_a_roster_reads_the_same_however_it_was_saved(source):
 def test_names_survive_in_the_chosen_alphabet_and_in_unicode(name, encoding):
     text = f"Name;Email\n{name};a@example.org\n"
 
-    for saved_as in (encoding, "utf-8", "utf-16"):
-        assert roster.read(text.encode(saved_as), encoding)[0].name == name
+    assert roster.read(text.encode(encoding), encoding)[0].name == name
+    for unicode in ("utf-8", "utf-16"):
+        assert roster.read(text.encode(unicode))[0].name == name
 
 
 @pytest.mark.parametrize(

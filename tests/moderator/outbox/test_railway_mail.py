@@ -6,7 +6,7 @@ from dataclasses import replace
 import pytest
 from selectolax.lexbor import LexborHTMLParser
 
-from games.rules import loading
+from games.rules.playing import loading
 from moderator.outbox import pictures
 from tests.support.post import html_of, picture_names, prose_of
 from tests.support.railways import HEADER, OPERATING, PHASE_3

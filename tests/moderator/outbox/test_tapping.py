@@ -5,8 +5,8 @@ from random import Random
 import pytest
 
 from games.models import Player
-from games.rules import lookups
-from games.rules.order_book import OrderBook
+from games.rules.playing import lookups
+from games.rules.playing.order_book import OrderBook
 from tests.support.post import kind, links, tapped, taps
 from tests.support.railways import RAILWAYS
 from tests.support.records import BUS, CARDS

@@ -148,15 +148,14 @@ def test_a_quote_that_only_the_text_part_marks_is_still_a_quote():
 @pytest.mark.parametrize(
     ("written", "label"),
     [
-        *(("utf-8", label) for label in ("iso-8859-1", "us-ascii", "gb2312", "x-none", "idna")),
+        *(("utf-8", label) for label in ("iso-8859-1", "us-ascii", "x-none", "idna")),
         *(("cp1252", label) for label in ("utf-8", "iso-8859-1", "us-ascii")),
         ("utf-16", "utf-8"),
         ("utf-16-le", "utf-16"),
         ("gb18030", "gb2312"),
-        ("utf-7", "utf-7"),
     ],
 )
-def test_the_bytes_are_believed_before_the_label(written, label):
+def test_text_is_read_under_the_labels_that_mail_apps_give_it(written, label):
     message = EmailMessage()
     message.set_content(
         "line 15\u201316".encode(written), "text", "plain", params={"charset": label}

@@ -3,7 +3,7 @@
 from games.rules.eighteen import privates, shares, trains
 from games.rules.eighteen.position import SHARE, Company, Position
 from games.rules.eighteen.promise import distance
-from games.rules.rails.atlas import Hex
+from games.rules.eighteen.rails.atlas import Hex
 
 LONGEST_VIEW = 6  # Operating rounds.
 

@@ -7,8 +7,12 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from games.rules import drawing
+from games.rules.contract.guide import Chart
 from games.rules.eighteen import trains
 from games.rules.eighteen.position import Company, Position, Run, Stage
+from games.rules.eighteen.rails import tile_chart
+from games.rules.eighteen.rails.atlas import Hex, Tile
+from games.rules.eighteen.rails.tiles import COLOURS, Face
 from games.rules.eighteen.ranking import Ranking
 from games.rules.eighteen.show import (
     company_prompt,
@@ -20,10 +24,6 @@ from games.rules.eighteen.show import (
 )
 from games.rules.eighteen.steps import running, track
 from games.rules.eighteen.words.terms import Terms
-from games.rules.guide import Chart
-from games.rules.rails import tile_chart
-from games.rules.rails.atlas import Hex, Tile
-from games.rules.rails.tiles import COLOURS, Face
 from games.rules.view import Choice, Picture, Section, Sheet, Table
 from games.rules.wording import count, dashed, listed
 

@@ -4,13 +4,13 @@ from collections.abc import Sequence
 
 from games.rules import drawing
 from games.rules.contract import Move
+from games.rules.contract.menu import Click, Menu, Spot, grouped
 from games.rules.eighteen import moves, shares
 from games.rules.eighteen.orders import BuyPrivate, BuyShare, Order, Par, Sell, Word
 from games.rules.eighteen.position import Position, Round
+from games.rules.eighteen.rails import tile_picture
 from games.rules.eighteen.show import company_clicking, holdings_picture, pictures, prompts
 from games.rules.eighteen.steps import auction, stock_round
-from games.rules.menu import Click, Menu, Spot, grouped
-from games.rules.rails import tile_picture
 from games.rules.view import Choice
 from games.rules.wording import count
 

@@ -4,9 +4,13 @@ from collections.abc import Iterator, Sequence
 
 from games.rules import drawing
 from games.rules.contract import Move
+from games.rules.contract.menu import Click, Menu, Spot, grouped
 from games.rules.eighteen import moves
 from games.rules.eighteen.orders import BuyTrain, Order, RunTrains, Sell, Token, Word
 from games.rules.eighteen.position import Position, Run
+from games.rules.eighteen.rails import map_picture, tile_picture
+from games.rules.eighteen.rails.atlas import Hex
+from games.rules.eighteen.rails.tiles import Face
 from games.rules.eighteen.shares import terms_of_sale
 from games.rules.eighteen.show import company_prompt, pictures, views
 from games.rules.eighteen.show.whole_turn import train_price
@@ -18,10 +22,6 @@ from games.rules.eighteen.steps import (
     stations,
     track,
 )
-from games.rules.menu import Click, Menu, Spot, grouped
-from games.rules.rails import map_picture, tile_picture
-from games.rules.rails.atlas import Hex
-from games.rules.rails.tiles import Face
 from games.rules.wording import count, dashed, listed
 
 

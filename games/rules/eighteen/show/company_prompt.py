@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 
+from games.rules.contract.menu import grouped
 from games.rules.eighteen import trains
 from games.rules.eighteen.moves import interlude
 from games.rules.eighteen.orders import (
@@ -25,7 +26,6 @@ from games.rules.eighteen.steps import (
     running,
     track,
 )
-from games.rules.menu import grouped
 from games.rules.view import Choice, Prompt
 from games.rules.wording import count, listed
 

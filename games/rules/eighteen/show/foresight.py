@@ -1,10 +1,10 @@
 """A player's coming turns, set up on the position as it stands."""
 
+from games.rules.contract.guide import Ahead
 from games.rules.eighteen import moves, rounds
 from games.rules.eighteen.position import Position, Round
 from games.rules.eighteen.steps import auction
 from games.rules.eighteen.steps.stations import HomeStation
-from games.rules.guide import Ahead
 
 _OPERATING = ("lay", "token", "run", "pay", "withhold", "train")
 _TRADING = ("buy", "sell", "par", "bid", "pass")

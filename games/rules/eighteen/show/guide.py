@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING
 
 from games.rules.contract import Move
+from games.rules.contract.guide import Ahead, Guide
 from games.rules.eighteen.moves import interlude
 from games.rules.eighteen.position import Position
 from games.rules.eighteen.ranking import Ranking
@@ -12,7 +13,6 @@ from games.rules.eighteen.show import charts, foresight, panels, pictures, views
 from games.rules.eighteen.steps import running
 from games.rules.eighteen.words.terms import Terms
 from games.rules.grammar import one_of
-from games.rules.guide import Ahead, Guide
 from games.rules.view import Choice, Panel, Sheet
 
 if TYPE_CHECKING:

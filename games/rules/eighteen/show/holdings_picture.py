@@ -7,9 +7,9 @@ from games.rules import drawing
 from games.rules.drawing import HIGHLIGHT, INK, MUTED, RULE, WHITE, WIDTH, box, stroke, text
 from games.rules.eighteen import shares
 from games.rules.eighteen.position import Company, Position
+from games.rules.eighteen.rails.tile_picture import GROUNDS, Badge
 from games.rules.eighteen.show import pictures
 from games.rules.eighteen.steps import auction
-from games.rules.rails.tile_picture import GROUNDS, Badge
 from games.rules.view import Picture
 
 _ROW = 40

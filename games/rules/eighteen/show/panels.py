@@ -6,13 +6,13 @@ from typing import TYPE_CHECKING
 
 from games.rules import drawing
 from games.rules.contract import Move
+from games.rules.contract.guide import with_words
 from games.rules.eighteen import shares
 from games.rules.eighteen.orders import Home, Lay, Token
 from games.rules.eighteen.position import Company, Position, Round, Run, Stage
+from games.rules.eighteen.rails import map_picture
 from games.rules.eighteen.show import pictures, views
 from games.rules.eighteen.steps import running
-from games.rules.guide import with_words
-from games.rules.rails import map_picture
 from games.rules.view import Panel, Picture, Table
 
 if TYPE_CHECKING:

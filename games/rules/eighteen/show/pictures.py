@@ -8,13 +8,13 @@ from games.rules import drawing
 from games.rules.drawing import HIGHLIGHT, INK, MUTED, WHITE, Frame, placed, stroke, text
 from games.rules.eighteen.orders import Lay
 from games.rules.eighteen.position import Position, Run
+from games.rules.eighteen.rails import map_picture, market_picture, tile_chart
+from games.rules.eighteen.rails.atlas import Hex
+from games.rules.eighteen.rails.market import Cell
+from games.rules.eighteen.rails.tile_picture import GROUNDS, Badge, outline, towards
+from games.rules.eighteen.rails.tiles import COLOURS, Face
 from games.rules.eighteen.ranking import Build
 from games.rules.eighteen.steps import stations
-from games.rules.rails import map_picture, market_picture, tile_chart
-from games.rules.rails.atlas import Hex
-from games.rules.rails.market import Cell
-from games.rules.rails.tile_picture import GROUNDS, Badge, outline, towards
-from games.rules.rails.tiles import COLOURS, Face
 from games.rules.view import Picture
 
 MAX_TILES_SHOWN = 60

@@ -4,12 +4,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from games.rules.contract import Move
+from games.rules.contract.standing import Post, StandingOrder, Stopped
 from games.rules.eighteen.moves import is_interlude
 from games.rules.eighteen.orders import RunTrains, Word
 from games.rules.eighteen.position import Position, Stage
 from games.rules.eighteen.steps import running
 from games.rules.refusal import Refusal
-from games.rules.standing import Post, StandingOrder, Stopped
 
 
 @dataclass(frozen=True)

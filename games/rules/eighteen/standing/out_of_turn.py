@@ -4,11 +4,11 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from games.rules.contract import Move
+from games.rules.contract.standing import Post, StandingOrder, Stopped
 from games.rules.eighteen import moves, trains
 from games.rules.eighteen.orders import Order
 from games.rules.eighteen.position import Position, Round
 from games.rules.refusal import Refusal
-from games.rules.standing import Post, StandingOrder, Stopped
 
 
 @dataclass(frozen=True)

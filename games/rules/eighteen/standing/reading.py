@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 
 from games.rules.contract import AnyTitle
+from games.rules.contract.standing import StandingOrder, written_orders
 from games.rules.eighteen import moves
 from games.rules.eighteen.orders import IPO, Word
 from games.rules.eighteen.powers import ForAShare
@@ -14,7 +15,6 @@ from games.rules.eighteen.standing.trades import BidUpTo, KeepBuying, PassOn
 from games.rules.eighteen.words.terms import SOURCE, Terms, source_in, train_in
 from games.rules.grammar import Form, Grammar, tidy
 from games.rules.refusal import Refusal
-from games.rules.standing import StandingOrder, written_orders
 from games.rules.wording import listed
 
 _UP_TO = r"(?:up to |to |max |maximum |until (?:i hold )?)?"

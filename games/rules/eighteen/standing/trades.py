@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from games.rules.contract import Move
+from games.rules.contract.standing import Post, StandingOrder, Stopped
 from games.rules.eighteen import shares
 from games.rules.eighteen.moves import is_interlude, legal
 from games.rules.eighteen.orders import IPO, Bid, BuyPrivate, BuyShare, Exchange, Par, Sell, Word
@@ -11,7 +12,6 @@ from games.rules.eighteen.position import Position, Round
 from games.rules.eighteen.steps import auction, stock_round
 from games.rules.eighteen.steps.stock_round import Buying
 from games.rules.refusal import Refusal
-from games.rules.standing import Post, StandingOrder, Stopped
 from games.rules.wording import who
 
 _RULE = "Standing orders"

@@ -83,8 +83,8 @@ def _earn_nothing(position: Position) -> list[str]:
     return [_end_step(position, "had no run", paid=False)]
 
 
-def _end_step(position: Position, deed: str, *, paid: bool) -> str:
+def _end_step(position: Position, action: str, *, paid: bool) -> str:
     (turn, company), market = position.operating, position.design.market
     position.move_marker(company, (market.right if paid else market.left)(company.cell))
     turn.stage, turn.power, company.operated = Stage.TRAINS, "", True
-    return f"{company.name} {deed}. Its price is {position.money(company.price)}."
+    return f"{company.name} {action}. Its price is {position.money(company.price)}."

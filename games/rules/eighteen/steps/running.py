@@ -5,11 +5,11 @@ from itertools import islice, pairwise
 
 from games.rules.eighteen.orders import Order, RunTrains, Word, WrittenRoute
 from games.rules.eighteen.position import Company, Position, Run, Stage
+from games.rules.eighteen.rails.best_routes import Catalogue, Reach, best_routes
+from games.rules.eighteen.rails.routes import Route, Surveyor
 from games.rules.eighteen.steps import dividends
 from games.rules.eighteen.steps.step import Played, Step
 from games.rules.eighteen.steps.track import hex_named, past
-from games.rules.rails.best_routes import Catalogue, Reach, best_routes
-from games.rules.rails.routes import Route, Surveyor
 from games.rules.refusal import Refusal
 from games.rules.wording import count, dashed, listed
 

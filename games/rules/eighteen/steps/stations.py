@@ -3,11 +3,11 @@
 from games.rules.eighteen.design import Charter
 from games.rules.eighteen.orders import Order, Token
 from games.rules.eighteen.position import Company, Position, Stage
+from games.rules.eighteen.rails.atlas import Hex
+from games.rules.eighteen.rails.network import Station
+from games.rules.eighteen.rails.tiles import Face, StopKind
 from games.rules.eighteen.steps.step import Played, Step
 from games.rules.eighteen.steps.track import TilePower, hex_named, past
-from games.rules.rails.atlas import Hex
-from games.rules.rails.network import Station
-from games.rules.rails.tiles import Face, StopKind
 from games.rules.refusal import Refusal
 from games.rules.wording import listed
 

@@ -209,14 +209,14 @@ class Passing(Step):
 
     def play(self, position: Position, order: Order) -> Played:
         (order,) = self.legal(position)
-        deed = (
+        action = (
             "ended their turn"
             if position.bought
             else "bought nothing"
             if position.sold
             else "passed"
         )
-        return order, [f"{who(position.seat)} {deed}.", *self.end_turn(position)]
+        return order, [f"{who(position.seat)} {action}.", *self.end_turn(position)]
 
     def after_a_purchase(self, position: Position) -> list[str]:
         return []

@@ -7,10 +7,10 @@ from games.rules.eighteen import privates
 from games.rules.eighteen.orders import Lay, Order
 from games.rules.eighteen.position import Position, Stage
 from games.rules.eighteen.powers import Power
+from games.rules.eighteen.rails.atlas import Hex
+from games.rules.eighteen.rails.network import follows
+from games.rules.eighteen.rails.tiles import COLOURS, Face
 from games.rules.eighteen.steps.step import Played, Step
-from games.rules.rails.atlas import Hex
-from games.rules.rails.network import follows
-from games.rules.rails.tiles import COLOURS, Face
 from games.rules.refusal import Refusal
 from games.rules.wording import listed, who
 

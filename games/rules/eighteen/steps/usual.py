@@ -1,6 +1,7 @@
 """The rounds as most titles have them."""
 
 from games.rules.eighteen.design import Design, components, map_facts
+from games.rules.eighteen.rails.atlas import Atlas
 from games.rules.eighteen.steps.auction import Bidding, SettingPar
 from games.rules.eighteen.steps.buying_privates import BuyingPrivates
 from games.rules.eighteen.steps.buying_trains import BuyingFromCompanies, BuyingTrains
@@ -11,7 +12,6 @@ from games.rules.eighteen.steps.running import Running
 from games.rules.eighteen.steps.stations import HomeStation, PlacingStation
 from games.rules.eighteen.steps.stock_round import Buying, Passing, Selling
 from games.rules.eighteen.steps.track import LayingTrack
-from games.rules.rails.atlas import Atlas
 
 
 def design_in(*packages: str) -> Design:

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Set
 from dataclasses import replace
 from itertools import permutations
 
+from games.rules.contract.gloss import Gloss, amounts
 from games.rules.eighteen import moves
 from games.rules.eighteen.orders import (
     BuyPrivate,
@@ -20,6 +21,7 @@ from games.rules.eighteen.orders import (
     WrittenRoute,
 )
 from games.rules.eighteen.position import SHARE, Position
+from games.rules.eighteen.rails.atlas import Hex
 from games.rules.eighteen.steps import (
     buying_privates,
     buying_trains,
@@ -29,8 +31,6 @@ from games.rules.eighteen.steps import (
     stations,
     track,
 )
-from games.rules.phrasing.gloss import Gloss, amounts
-from games.rules.rails.atlas import Hex
 from games.rules.refusal import Refusal
 
 _SHAPES = {1: "sharp", 2: "gentle", 3: "straight", 4: "gentle", 5: "sharp"}

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Set
 from dataclasses import replace
 
+from games.rules.contract.gloss import LIKELY, Gloss, amounts
 from games.rules.eighteen import moves
 from games.rules.eighteen.design import Design
 from games.rules.eighteen.orders import Bid, BuyPrivate, BuyShare, Exchange, Order, Par, Sell, Word
@@ -10,7 +11,6 @@ from games.rules.eighteen.position import SHARE, Position, Round
 from games.rules.eighteen.powers import ForAShare
 from games.rules.eighteen.steps import auction, stock_round
 from games.rules.eighteen.words import company_glosses
-from games.rules.phrasing.gloss import LIKELY, Gloss, amounts
 
 
 def names(design: Design) -> dict[str, str]:

@@ -5,7 +5,7 @@ import json
 
 import pytest
 
-from games.rules import loading
+from games.rules.playing import loading
 from games.rules.record import BadRecord
 from tests.support.railways import RAILWAYS
 from tests.support.records import Table

@@ -88,7 +88,7 @@ def test_the_preview_gives_what_the_club_knows_and_adds_nobody_until_asked(org, 
     for _ in range(2):
         sec.post(f"{path}add/", filled(preview))
     seeded = league.members.exclude(division=None).order_by("division")
-    assert [(each.player.name, each.rung) for each in seeded] == [("Łucja", 3), ("Ann", 1)]
+    assert [(each.player.name, each.seed) for each in seeded] == [("Łucja", 3), ("Ann", 1)]
     assert members.with_address("pass@example.org").name == "Newcomer"
     assert headlines("Lucja") == headlines("Ann") == ["You are entered in Spring League"]
     assert "Preview the roster again" in words(sec.post(f"{path}add/", {"rows": "x"}, follow=True))

@@ -1,0 +1,1 @@
+"""Backups, restores and upgrades. See docs/backups.md."""

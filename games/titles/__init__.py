@@ -1,0 +1,1 @@
+"""One folder for each title. `games.rules.registry` loads them by name."""
