@@ -57,7 +57,11 @@ def main() -> None:
     parser.add_argument("--less-mail", action="store_true")
     parser.add_argument("records", nargs="+", type=Path)
     asked = parser.parse_args()
-    with harness.scratch_club(), browser.page(SCREEN) as page:
+    with (
+        harness.scratch_club(),
+        browser.chromium() as chromium,
+        browser.page(chromium, SCREEN) as page,
+    ):
         for path in asked.records:
             found: dict[str, dict[int, Measure]] = {}
             for kind, played, raw in mails(

@@ -1,9 +1,11 @@
+import gc
 import os
 
 import hypothesis
 import pytest
 from django.core.cache import cache
 from django.db import connection
+from django.db.models.signals import post_migrate
 
 import moderator.tasks  # noqa: F401  Eager tasks must be registered.
 from tests.support import browser
@@ -45,6 +47,12 @@ def pytest_collection_modifyitems(config, items):
     items[:] = [item for item in items if item not in slow]
 
 
+def pytest_collection_finish():
+    """Tests keep many games in memory, and the collector would scan them again and again."""
+    gc.freeze()
+    gc.set_threshold(50_000)
+
+
 def pytest_terminal_summary(terminalreporter, config):
     if not config.option.all:
         terminalreporter.line("With --all, browsers, whole services and long runs are tested too.")
@@ -68,6 +76,8 @@ def django_db_setup(django_db_setup):
         drop_triggers()
         flush(self, statements)
 
+    # Nothing uses Django's permissions, and making them again would cost more than most tests.
+    post_migrate.disconnect(dispatch_uid="django.contrib.auth.management.create_permissions")
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(operations, "execute_sql_flush", flush_past_triggers)
         yield
@@ -106,7 +116,6 @@ def club(transactional_db, settings, post):
 @pytest.fixture
 def provider(club, settings):
     """The club's mail goes through a server that wants a sign-in, and can be in trouble."""
-    settings.TURNPOST_PICTURES = False
     with Provider() as club.post:
         club.post.configure(settings)
         yield club.post
@@ -118,8 +127,13 @@ def org(db, time_machine):
 
 
 @pytest.fixture
+def with_pictures(settings):
+    settings.TURNPOST_PICTURES = True
+
+
+@pytest.fixture
 def no_workers(settings):
-    """Mail stays in the outbox, for tests that would only wait for its pictures."""
+    """Mail stays in the outbox, and is never composed."""
     settings.CELERY_TASK_ALWAYS_EAGER = False
 
 
@@ -150,16 +164,22 @@ def service(tmp_path):
         yield turnpost
 
 
+@pytest.fixture(scope="session")
+def chromium():
+    with browser.chromium() as address:
+        yield address
+
+
 @pytest.fixture
-def phone():
+def phone(chromium):
     """A page in Chromium at a phone's size. A console error fails the test."""
-    with browser.page(browser.PHONE) as page:
+    with browser.page(chromium, browser.PHONE) as page:
         yield page
 
 
 @pytest.fixture
-def desktop():
-    with browser.page(browser.DESKTOP) as page:
+def desktop(chromium):
+    with browser.page(chromium, browser.DESKTOP) as page:
         yield page
 
 

@@ -33,7 +33,6 @@ MISSING = "Nim cannot be played here for now, as the package sticks is missing."
 
 @pytest.fixture(autouse=True)
 def installed(shelf, settings):
-    settings.TURNPOST_PICTURES = False
     shelf.install("sticks", NIM, "Nim")
 
 

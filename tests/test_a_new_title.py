@@ -24,7 +24,7 @@ def registered(monkeypatch):
     monkeypatch.setitem(TITLES, "nim", Nim())
 
 
-def test_it_is_started_and_played_by_mail(club):
+def test_it_is_started_and_played_by_mail(with_pictures, club):
     club.appoint("Ann")
     club.write("Ann", "start nim with bot")
     club.reply("Ann", "yes")

@@ -288,6 +288,7 @@ def attempt(visitor, method, path):
     return response.status_code not in (401, 403, 404, 405) and not is_sent_to_sign_in, writes
 
 
+@pytest.mark.backend
 @pytest.mark.parametrize(
     ("is_public", "roles"), [(True, AUDIENCES["anyone"]), (False, {STRANGER, MEMBER})]
 )

@@ -22,7 +22,7 @@ def usable_database() -> Iterator[None]:
         yield
 
 
-class KeepingCommand(BaseCommand):
+class StorageCommand(BaseCommand):
     """A command that, unlike `DatabaseCommand`, never migrates the database on its own."""
 
     requires_system_checks = []

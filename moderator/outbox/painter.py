@@ -11,14 +11,23 @@ import sys
 from contextlib import suppress
 from functools import lru_cache
 from multiprocessing.connection import Connection
+from pathlib import Path
 
 from cachetools import LRUCache, cached
+from font_source_sans_pro import font_files_ttf
 from PIL import Image, ImageColor
 
-from moderator.outbox.rasterising import rasterised
+# Of resvg's two bindings, this one paints text three times as fast. It has no wheel for 3.15.
+if sys.version_info < (3, 15):
+    from resvg import render, usvg
+else:
+    from resvg_py import svg_to_bytes
 
 Box = tuple[float, ...]  # Left, top, width and height.
 
+_FONT_FILES = [font_files_ttf[name] for name in ("SourceSansPro", "SourceSansProBold")]
+_FONTS = [Path(file).read_bytes() for file in _FONT_FILES]
+_LAST_LETTER_IN_FONT = "\u052f"  # The end of Cyrillic.
 _SCALE = 0.9  # This gives 720 pixels, twice a phone's width. Painting time grows with area.
 _KEPT_BYTES, _BYTES_BESIDE = 24_000_000, 4_000  # The second is for a piece's SVG and palette.
 
@@ -72,7 +81,19 @@ def _layer(box: Box, style: str, content: str) -> tuple[int, int, Image.Image]:
 
 
 def _rendered(svg: str) -> Image.Image:
-    return Image.open(io.BytesIO(rasterised(svg, _SCALE)))
+    is_in_font = svg.isascii() or not any(c > _LAST_LETTER_IN_FONT and c.isalpha() for c in svg)
+    if sys.version_info < (3, 15):
+        options = usvg.Options.default()
+        for font in _FONTS:
+            options.load_font_data(font)  # Given a path, resvg opens it again for every word.
+        if not is_in_font:
+            options.load_system_fonts()
+        tree = usvg.Tree.from_str(svg, options)
+        width, height = map(_pixels, tree.int_size())
+        png = render(tree, (_SCALE, 0, 0, 0, _SCALE, 0), bg_size=(width, height))
+    else:
+        png = svg_to_bytes(svg, zoom=_SCALE, font_files=_FONT_FILES, skip_system_fonts=is_in_font)
+    return Image.open(io.BytesIO(png))
 
 
 @lru_cache(maxsize=32)

@@ -11,6 +11,8 @@ from tests.support.post import PostOffice, kind, reply_to
 from tests.support.records import BUS, ROOT
 from tests.support.waiting import eventually
 
+pytestmark = pytest.mark.backend
+
 BULLETIN = """
 from moderator.outbox import memos
 memos.send_bulletin({f"held{n}@example.org": memos.Memo("Week 1") for n in range(500)})

@@ -25,6 +25,7 @@ def answered(service, post, name, text):
     return eventually(lambda: post.to(name)[len(mails) :])[0]
 
 
+@pytest.mark.backend
 def test_a_whole_game_by_mail_with_a_restart_in_the_middle(service, post):
     service.mail_through(post).start()
     game_id = service.import_game(CARDS, "Ann", "Ben")
@@ -47,6 +48,7 @@ def test_a_whole_game_by_mail_with_a_restart_in_the_middle(service, post):
     assert "Traceback" not in service.output
 
 
+@pytest.mark.backend
 def test_mail_that_was_acknowledged_is_played_after_a_kill(service, post):
     service.mail_through(post).start()
     service.import_game(BUS, "Ann", "Ben", "Cy")
@@ -61,6 +63,7 @@ def test_mail_that_was_acknowledged_is_played_after_a_kill(service, post):
     assert record.count("Ann:") == 2
 
 
+@pytest.mark.backend
 def test_beat_sends_what_another_process_could_not(service):
     post = PostOffice()
     service.mail_through(post).start()

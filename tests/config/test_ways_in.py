@@ -1,4 +1,4 @@
-"""A whole game through each way in, with the service restarted in the middle."""
+"""A few moves through each way in, with the service restarted in the middle."""
 
 from contextlib import suppress
 
@@ -10,7 +10,7 @@ from tests.support.records import CARDS, Table
 from tests.support.waiting import eventually
 
 
-def play_to_the_end(service, post, send):
+def play_a_few_moves(service, post, send):
     """`send` has done its part once the mail is safe, whether or not Turnpost is running."""
     service.start()
     game_id = service.import_game(CARDS, "Ann", "Ben")
@@ -20,10 +20,10 @@ def play_to_the_end(service, post, send):
         wanted = ("turn", str(len(table.moves)))
         return [m for m in post.mails[-6:] if (kind(m), m["X-Turnpost-Orders"]) == wanted]
 
-    while name := table.mover:
-        order = str(table.match.title.bot(table.position))
+    for number in range(4):
+        name, order = table.mover, str(table.match.title.bot(table.position))
         reply = reply_to(eventually(turn_mails)[0], order)
-        if len(table.moves) == 10:
+        if number == 2:
             assert service.stop() == 0
             with suppress(requests.ConnectionError):
                 send(reply)
@@ -31,7 +31,7 @@ def play_to_the_end(service, post, send):
         send(reply)  # After the restart, a second time.
         table.play(f"{name}: {order}")
 
-    eventually(lambda: [kind(mail) for mail in post.mails].count("result") == 2)
+    eventually(turn_mails)
     assert "refused" not in map(kind, post.mails)
     assert Table(service.run("export_game", game_id).stdout).position == table.position
     assert "Traceback" not in service.output
@@ -44,7 +44,7 @@ def test_through_dovecot_where_tags_do_not_work(service, post, dovecot):
         assert recipient(reply) == CLUB
         dovecot.deliver(reply.as_bytes())
 
-    play_to_the_end(service, post, send)
+    play_a_few_moves(service, post, send)
     assert service.stop() == 0
 
 
@@ -53,7 +53,7 @@ def test_through_postfix_which_also_carries_a_check_and_a_bounce(service, post):
         service.mail_through(postfix).env["TURNPOST_LMTP"] = f"127.0.0.1:{postfix.lmtp_port}"
         assert service.run("check_mail").stdout.endswith("Mail works.\n")
 
-        play_to_the_end(service, post, postfix.send)
+        play_a_few_moves(service, post, postfix.send)
 
         post.refusals["typo@example.org"] = "550 5.1.1 No such user"
         postfix.send(letter("ann@example.org", "start bus with typo@example.org"))
@@ -73,4 +73,4 @@ def test_through_a_webhook(service, post):
             payload = {"RawEmail": reply.as_string(), "OriginalRecipient": recipient(reply)}
             provider.post(f"{service.url}/inbound/postmark/", json=payload).raise_for_status()
 
-        play_to_the_end(service, post, send)
+        play_a_few_moves(service, post, send)

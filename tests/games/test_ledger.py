@@ -13,6 +13,8 @@ from moderator import members
 from tests.support.records import BUS, CARDS
 from tests.support.tampering import drop_triggers
 
+pytestmark = pytest.mark.backend
+
 BUILT = BUS + "Ann: build pub 15\nAnn: build home 16\nBen: build office 21\n"
 
 

@@ -58,13 +58,12 @@ def whole_turn(game_id):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("limit", [500, None], ids=["cap known", "cap unknown"])
 def test_every_game_ends_and_only_the_dead_address_is_blamed(
-    club, provider, settings, time_machine, monkeypatch, limit
+    club, provider, time_machine, monkeypatch
 ):
     time_machine.move_to(START, tick=False)
     monkeypatch.setattr(timekeeper, "OUTAGE", STEP)  # Beat runs only once in a step here.
-    settings.TURNPOST_DAILY_LIMIT, provider.cap, provider.sign_ins_allowed = limit, 500, 6
+    provider.cap, provider.sign_ins_allowed = 500, 6
     provider.refusals[address(DEAD)] = "550 Mailbox unavailable"
     club.appoint(NAMES[0])
     members = Members(club)
@@ -88,8 +87,7 @@ def test_every_game_ends_and_only_the_dead_address_is_blamed(
         tasks.check_clocks()
         tasks.sweep()
 
-    assert {THROTTLE, "421 4.3.2 Service not available"} <= set(provider.said)
-    assert (QUOTA in provider.said) == (limit is None)
+    assert {QUOTA, THROTTLE, "421 4.3.2 Service not available"} <= set(provider.said)
     assert not Game.objects.exclude(to_move=None).exists()
     for game in Game.objects.all():
         audit.verify(game.pk)

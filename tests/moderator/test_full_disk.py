@@ -41,6 +41,7 @@ def no_room_for_a_move(monkeypatch):
             connection.cursor().execute(statement)
 
 
+@pytest.mark.backend
 def test_a_move_waits_for_room_and_health_says_so(club, time_machine, monkeypatch):
     club.start(BUS)
     time_machine.move_to(timezone.now())

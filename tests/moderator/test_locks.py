@@ -18,7 +18,11 @@ from tests.support.interleaving import interleave
 from tests.support.post import letter
 from tests.support.records import BUS
 
-pytestmark = [pytest.mark.slow, pytest.mark.usefixtures("transactional_db", "no_workers")]
+pytestmark = [
+    pytest.mark.backend,
+    pytest.mark.slow,
+    pytest.mark.usefixtures("transactional_db", "no_workers"),
+]
 
 
 def erase(player, _):

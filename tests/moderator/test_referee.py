@@ -17,6 +17,8 @@ from tests.support.games import random_game
 from tests.support.post import kind, prose_of
 from tests.support.records import BUS, CARDS, NAMES
 
+pytestmark = pytest.mark.backend
+
 
 def submit(game, seat, *lines, **options):
     game.refresh_from_db()

@@ -25,7 +25,6 @@ class Killed(BaseException):
 
 @pytest.fixture(autouse=True)
 def moderator(club, settings):
-    settings.TURNPOST_PICTURES = False
     club.appoint("Sam")
 
 

@@ -8,6 +8,8 @@ from tests.support import pages
 from tests.support.api import Caller
 from tests.support.records import BUS, NAMES
 
+pytestmark = pytest.mark.backend
+
 SCRIPT = """
     Ann  orders    build pub 15; build home 16
     Ben  say       Nice start

@@ -2,7 +2,10 @@
 
 import os
 import shutil
+import subprocess
 from contextlib import contextmanager
+from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import pytest
 from axe_playwright_python.sync_playwright import Axe
@@ -12,10 +15,15 @@ from django.test import Client
 from django.test.testcases import LiveServerThread
 from playwright.sync_api import expect, sync_playwright
 
-from tests.support.waiting import PATIENCE
+from tests.support.waiting import PATIENCE, eventually
 
 PHONE = {"width": 360, "height": 740}
 DESKTOP = {"width": 1280, "height": 860}
+
+FLAGS = (
+    *("--headless", "--no-sandbox", "--remote-debugging-port=0", "--hide-scrollbars"),
+    *("--disable-background-networking", "--disable-component-update", "--disable-dev-shm-usage"),
+)
 
 # Playwright's own scripts trip the sandbox of the frame that shows a mail. The rest is logged
 # when a test goes offline.
@@ -23,14 +31,32 @@ EXPECTED = ("about:srcdoc", "ERR_INTERNET_DISCONNECTED", "htmx:sendError", "htmx
 
 
 @contextmanager
-def page(viewport):
+def chromium():
+    """Runs Chromium, and gives the address at which Playwright finds it."""
     names = (os.environ.get("CHROMIUM"), "chromium", "chromium-browser", "google-chrome")
-    chromium = next(filter(None, (shutil.which(name) for name in names if name)), None)
-    if chromium is None:
+    program = next(filter(None, (shutil.which(name) for name in names if name)), None)
+    if program is None:
         pytest.skip("Chromium is not on PATH, and CHROMIUM does not name it")
+    with (
+        TemporaryDirectory(ignore_cleanup_errors=True) as profile,
+        subprocess.Popen(
+            [program, *FLAGS, f"--user-data-dir={profile}"], stderr=subprocess.DEVNULL
+        ) as process,
+    ):
+        try:
+            note = Path(profile, "DevToolsActivePort")
+            port = eventually(lambda: note.exists() and note.read_text().partition("\n")[0])
+            yield f"http://127.0.0.1:{port}"
+        finally:
+            process.terminate()
+
+
+@contextmanager
+def page(address, viewport):
+    """Playwright starts anew for each page, as its event loop would trouble other tests."""
     expect.set_options(timeout=PATIENCE * 1000)
     with sync_playwright() as playwright, _orm_beside_playwright():
-        browser = playwright.chromium.launch(executable_path=chromium)
+        browser = playwright.chromium.connect_over_cdp(address)
         opened, errors = browser.new_page(viewport=viewport), []
         opened.set_default_timeout(PATIENCE * 1000)
         opened.on("console", lambda entry: entry.type == "error" and errors.append(entry.text))

@@ -5,10 +5,10 @@ from typing import Any
 from django.core.management import CommandParser
 
 from config.backups import backup
-from config.management.base import KeepingCommand
+from config.management.base import StorageCommand
 
 
-class Command(KeepingCommand):
+class Command(StorageCommand):
     help = "Save the whole club in one file, and print its name. Turnpost may be running."
 
     def add_arguments(self, parser: CommandParser) -> None:

@@ -5,10 +5,10 @@ from typing import Any
 from django.core.management import CommandError, CommandParser
 
 from config.backups import restore
-from config.management.base import KeepingCommand, add_despite
+from config.management.base import StorageCommand, add_despite
 
 
-class Command(KeepingCommand):
+class Command(StorageCommand):
     help = "Fill an empty database, SQLite or PostgreSQL, from a backup."
 
     def add_arguments(self, parser: CommandParser) -> None:

@@ -4,10 +4,10 @@ from typing import Any
 from django.core.management import CommandParser
 
 from config.backups import upgrade
-from config.management.base import KeepingCommand, add_despite
+from config.management.base import StorageCommand, add_despite
 
 
-class Command(KeepingCommand):
+class Command(StorageCommand):
     help = "Back up, migrate and replay every game, or change nothing. `serve` does this first."
 
     def add_arguments(self, parser: CommandParser) -> None:

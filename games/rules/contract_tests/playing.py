@@ -129,9 +129,12 @@ def check_text(title: AnyTitle, text: str, step: int) -> None:
     match = steps[step % len(steps)][0].copy()
     before = match.dump()
 
-    assert title.grammar.resembles_order(text) in (True, False)
+    is_like_an_order = title.grammar.resembles_order(text)
     if _refusal(match, text):
         assert match.dump() == before
+    else:
+        assert is_like_an_order
+        assert title.load(match.dump()) == match.position
 
 
 def _refusal(match: Match, text: str) -> Refusal | None:

@@ -12,7 +12,10 @@ from moderator.models import IncomingMail
 from tests.support.backups import rows_in, run, start
 from tests.support.waiting import PATIENCE
 
-pytestmark = pytest.mark.usefixtures("transactional_db", "no_workers", "folder")
+pytestmark = [
+    pytest.mark.backend,
+    pytest.mark.usefixtures("transactional_db", "no_workers", "folder"),
+]
 
 
 class Meanwhile(io.StringIO):

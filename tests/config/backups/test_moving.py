@@ -11,6 +11,8 @@ from tests.support.post import address, kind, reply_to
 from tests.support.records import BUS
 from tests.support.waiting import eventually
 
+pytestmark = pytest.mark.backend
+
 AFTER_A_LONG_OUTAGE = "OutgoingMail.objects.create(status='failed', attempts=70_000)"
 
 

@@ -16,7 +16,7 @@ from tests.support.railways import PHASE_3
 from tests.support.records import CARDS
 from tests.support.tampering import drop_triggers
 
-pytestmark = pytest.mark.usefixtures("transactional_db", "folder")
+pytestmark = [pytest.mark.backend, pytest.mark.usefixtures("transactional_db", "folder")]
 
 
 class Renamed(Bus):

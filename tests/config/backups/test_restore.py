@@ -17,7 +17,10 @@ from moderator.reader import clock_terms
 from tests.support.backups import altered, empty, everything, run, start
 from tests.support.records import CARDS
 
-pytestmark = pytest.mark.usefixtures("transactional_db", "no_workers", "folder")
+pytestmark = [
+    pytest.mark.backend,
+    pytest.mark.usefixtures("transactional_db", "no_workers", "folder"),
+]
 
 
 @pytest.fixture

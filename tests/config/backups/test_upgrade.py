@@ -15,7 +15,10 @@ from tests.support import acting
 from tests.support.backups import BUILT, rows_in, run, start
 from tests.support.records import BUS, CARDS
 
-pytestmark = pytest.mark.usefixtures("transactional_db", "no_workers", "folder")
+pytestmark = [
+    pytest.mark.backend,
+    pytest.mark.usefixtures("transactional_db", "no_workers", "folder"),
+]
 
 
 class CarelessFix(Bus):

@@ -28,6 +28,8 @@ from tests.support.pages import member, start
 from tests.support.post import letter, prose_of, reply_to
 from tests.support.records import BUS, CARDS, Table
 
+pytestmark = pytest.mark.backend
+
 NAME, MAIN, OTHER = "Quintessa Żółw", "quintessa@example.org", "qz@work.example"
 TRACES = ("Quintessa", "Żółw", r"\u00f3\u0142w", OTHER)
 

@@ -15,6 +15,8 @@ from moderator.transport import addresses
 from tests.support.desk import BUILT
 from tests.support.post import address, letter
 
+pytestmark = pytest.mark.backend
+
 
 def page_of(desk, mail):
     return " ".join(unescape(desk.browser().get(f"/panel/mail/{mail.pk}/").text).split())

@@ -39,6 +39,7 @@ def test_there_is_no_table_to_edit_and_no_password_to_give(desk):
         assert desk.browser().get(f"/panel/{path}").status_code == 404
 
 
+@pytest.mark.backend
 def test_opening_a_page_changes_nothing_and_costs_the_same_in_a_larger_club(desk):
     def queries(paths):
         counts = []
@@ -147,6 +148,7 @@ def test_the_clubs_clocks_are_paused_and_restarted(desk):
     assert not ClubClock.objects.get().is_paused
 
 
+@pytest.mark.backend
 @pytest.mark.parametrize("junk", ["", "9" * 30, "-1", "\0", "{9}", "<script>"])
 def test_junk_in_any_form_is_refused_with_nothing_changed(desk, junk):
     game, client = desk.start(BUILT), desk.browser()
@@ -181,6 +183,7 @@ def test_a_repeated_confirmation_acts_once_and_does_not_contradict_itself(desk, 
     assert "made already" not in client.post(path, fields | {"entry": 3}, follow=True).text
 
 
+@pytest.mark.backend
 def test_two_taps_at_once_make_one_correction(club):
     game, clients = club.start(BUILT), [Client(), Client()]
     for client in clients:

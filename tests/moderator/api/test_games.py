@@ -68,6 +68,7 @@ def test_a_request_sent_again_is_played_once_and_a_key_serves_once():
     assert game.entries.count() == 2
 
 
+@pytest.mark.backend
 def test_copies_that_arrive_together_are_played_once(club):
     game = club.start(BUS, bots=["Ben", "Cy"])
     callers = [Caller("Ann") for _ in range(3)]

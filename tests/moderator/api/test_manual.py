@@ -51,6 +51,7 @@ def test_the_documented_bot_finishes_a_game(site):
     assert len(list(filter(None, bot.splitlines()))) <= 30
 
 
+@pytest.mark.backend
 @pytest.mark.slow
 def test_schemathesis_finds_no_server_error_and_no_answer_off_the_schema(
     site, tmp_path, monkeypatch, time_machine

@@ -156,6 +156,7 @@ def test_a_correction_that_cannot_be_made_says_why(desk, change, problem):
     assert game.entries.count() == 4
 
 
+@pytest.mark.backend
 def test_it_is_refused_without_a_reason_or_if_the_game_has_moved_on(desk):
     game = desk.start(BUILT)
     with pytest.raises(Refusal, match="Give a reason"):

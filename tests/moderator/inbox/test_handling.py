@@ -108,6 +108,7 @@ def test_a_reused_message_id_does_not_lose_new_orders(club):
     assert len(club.orders) == 2
 
 
+@pytest.mark.backend
 def test_two_racing_replies_give_one_move_and_one_refusal(club):
     replies = [reply_to(club.latest("Ann"), f"build pub {site}") for site in (15, 16)]
 
@@ -118,6 +119,7 @@ def test_two_racing_replies_give_one_move_and_one_refusal(club):
     assert len(club.orders) == 1
 
 
+@pytest.mark.backend
 def test_two_workers_with_one_mail_or_its_copy_play_it_once(club):
     reply = reply_to(club.latest("Ann"), "build pub 15")
     ids = [stored(reply).pk, stored(reply).pk] * 2

@@ -17,7 +17,7 @@ from tests.support.desk import Desk
 from tests.support.post import CLUB, address, letter
 from tests.support.records import BUS
 
-pytestmark = pytest.mark.usefixtures("no_workers")
+pytestmark = [pytest.mark.backend, pytest.mark.usefixtures("no_workers")]
 
 
 def arrive(desk, name, *texts, to=None):

@@ -6,6 +6,8 @@ from tests.support.post import html_of, kind, picture_names, prose_of, reply_to,
 from tests.support.railways import PHASE_3
 from tests.support.records import BUS
 
+pytestmark = pytest.mark.usefixtures("with_pictures")
+
 
 @pytest.mark.parametrize(
     ("asked", "picture", "words"),

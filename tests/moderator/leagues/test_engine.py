@@ -22,6 +22,8 @@ from tests.support.leagues import (
 )
 from tests.support.pages import member
 
+pytestmark = pytest.mark.backend
+
 FOUR, SIX = "Ann Ben Cy Dee", "Ann Ben Cy Dee Ed Fay"
 
 

@@ -79,6 +79,7 @@ def play_on(org, but=None):
         org.beat(days=2)
 
 
+@pytest.mark.backend
 @pytest.mark.slow
 def test_three_seasons_match_a_calculation_by_hand(org, monkeypatch):
     decks = Random(1)

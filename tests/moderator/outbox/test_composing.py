@@ -28,7 +28,7 @@ def test_the_first_line_of_both_parts_says_whose_turn_it_is(club):
         assert LexborHTMLParser(html_of(mail)).body.text().strip().startswith(headline)
 
 
-def test_a_mail_has_its_headers_the_latest_hash_and_a_picture_that_the_html_shows(club):
+def test_a_mail_has_its_headers_the_latest_hash_and_a_picture_in_its_html(with_pictures, club):
     game = club.start(BUS + "Ann: build pub 15")
     mail = club.latest("Ann")
     image, _ = [part for part in mail.walk() if part.get_content_maintype() == "image"]

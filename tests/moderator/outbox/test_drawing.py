@@ -18,6 +18,8 @@ from tests.support.games import random_game
 from tests.support.post import free_port, html_of, prose_of
 from tests.support.records import CARDS
 
+pytestmark = pytest.mark.usefixtures("with_pictures")
+
 DOT = '<svg xmlns="http://www.w3.org/2000/svg" width="{}" height="10"/>'
 
 

@@ -7,6 +7,8 @@ from tests.support.phone_mail import measure, show
 from tests.support.railways import HEADER, OPERATING, PHASE_3
 from tests.support.records import BUS, CARDS
 
+pytestmark = pytest.mark.usefixtures("with_pictures")
+
 STOCK_ROUND = OPERATING + "Ann: done\nBen: done\nCy: pass"
 
 

@@ -105,6 +105,7 @@ def test_one_mail_probes_an_outage_at_growing_intervals(provider, wait):
     assert len(provider.said) == len(provider.sign_ins) < 12
 
 
+@pytest.mark.backend
 def test_racing_workers_send_one_probe(provider, wait, time_machine):
     provider.troubles["DATA"] = QUOTA
     for number in range(8):
@@ -248,6 +249,7 @@ def test_an_outage_with_no_mail_left_to_try_ends(provider, wait):
     assert Outage.current() is None
 
 
+@pytest.mark.backend
 def test_the_count_of_attempts_stops_at_what_its_column_holds(club, wait, settings):
     settings.EMAIL_PORT = free_port()
     memos.send("ann@example.org", memos.Memo("Hello"))
@@ -258,6 +260,7 @@ def test_the_count_of_attempts_stops_at_what_its_column_holds(club, wait, settin
     assert OutgoingMail.objects.get().attempts == 32_767
 
 
+@pytest.mark.backend
 def test_a_slow_server_is_waited_for_and_gets_the_mail_once(provider, settings, monkeypatch):
     settings.EMAIL_TIMEOUT, provider.delay = 5, 8
     monkeypatch.setattr(leases, "LEASE", timedelta(seconds=5))

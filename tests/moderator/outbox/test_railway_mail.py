@@ -11,6 +11,8 @@ from moderator.outbox import pictures
 from tests.support.post import html_of, picture_names, prose_of
 from tests.support.railways import HEADER, OPERATING, PHASE_3
 
+pytestmark = pytest.mark.usefixtures("with_pictures")
+
 GMAIL_CLIPS_AT = 102_000
 
 

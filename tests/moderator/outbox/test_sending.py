@@ -15,6 +15,8 @@ from tests.support.post import PostOffice, free_port, kind, prose_of
 from tests.support.records import BUS
 from tests.support.token_server import TokenServer
 
+pytestmark = pytest.mark.backend
+
 
 def time_passes():
     Outage.objects.update(retry_at=timezone.now())

@@ -1,28 +1,17 @@
-"""Whole games by tapped links alone."""
+"""Playing by tapped links alone."""
 
 from random import Random
 
 import pytest
 
-from games.models import Player
 from games.rules.playing import lookups
 from games.rules.playing.order_book import OrderBook
-from tests.support.post import kind, links, tapped, taps
+from games.rules.registry import TITLES
+from tests.support.post import kind, taps
 from tests.support.railways import RAILWAYS
-from tests.support.records import BUS, CARDS
+from tests.support.records import new_match
 
 MOST_REPLIES = 1500
-
-
-def is_orders(match, words):
-    """Checks that a link's words would be taken, and says whether they are a move."""
-    seat = match.to_move
-    if words.startswith("auto "):
-        OrderBook(match.copy()).place(seat, words.removeprefix("auto "))
-        return False
-    if words in lookups.offered(match):
-        return False
-    return bool(match.copy().submit(seat, [words]).moves)
 
 
 def weight(words):
@@ -31,32 +20,33 @@ def weight(words):
 
 
 @pytest.mark.parametrize(
-    "record",
-    [
-        pytest.param(BUS, id="bus", marks=pytest.mark.slow),
-        pytest.param(CARDS, id="bus-cards"),
-        *(
-            pytest.param(f"title: {slug}\nplayers: Ann, Ben, Cy\n", id=slug, marks=pytest.mark.slow)
-            for slug in RAILWAYS
-        ),
-    ],
+    "slug", [pytest.param(slug, marks=[pytest.mark.slow] * (slug in RAILWAYS)) for slug in TITLES]
 )
-def test_a_game_is_played_to_its_end_and_every_link_is_legal(club, settings, record):
-    settings.TURNPOST_PICTURES = False
-    game, chance = club.start(record), Random(1)
-    Player.objects.update(mail=Player.Mail.TURN)
+def test_the_offered_choices_are_all_legal_and_take_a_game_to_its_end(slug):
+    match, chance = new_match(TITLES[slug], 3, 1), Random(1)
     for _ in range(MOST_REPLIES):
-        game.refresh_from_db()
-        if game.to_move is None:
+        if (seat := match.to_move) is None:
             break
-        match = game.match()
-        mail = club.latest(match.names[game.to_move])
-        offered = zip(links(mail), taps(mail), strict=True)
-        moves = {link: weight(words) for link, words in offered if is_orders(match, words)}
+        offered = [choice.order for choice in match.prompt(seat).choices]
+        assert all(match.copy().submit(seat, [words]).moves for words in offered)
+        match.submit(seat, chance.choices(offered, [*map(weight, offered)]))
 
-        assert kind(mail) == "turn"
-        club.receive(tapped(mail, *chance.choices([*moves], [*moves.values()])))
+    assert match.result
 
-    assert game.to_move is None
-    assert set(club.outcomes) == {"played"}
-    assert taps(club.latest("Ann"))[0] == "rematch"
+
+@pytest.mark.parametrize("slug", TITLES)
+def test_a_turn_mail_links_to_those_choices_and_a_tap_plays_one(club, slug):
+    game = club.start(f"title: {slug}\nplayers: Ann, Ben, Cy\n")
+    for _ in range(3):
+        game.refresh_from_db()
+        match, seat = game.match(), game.to_move
+        mail, offered = club.latest(match.names[seat]), match.prompt(seat).choices
+        moves = [words for words in taps(mail) if words not in lookups.offered(match)]
+        for tip in [words for words in moves if words.startswith("auto ")]:
+            OrderBook(match.copy()).place(seat, tip.removeprefix("auto "))
+            moves.remove(tip)
+
+        assert (kind(mail), moves) == ("turn", [choice.order for choice in offered])
+        club.tap(match.names[seat], moves[0])
+
+    assert club.outcomes == ["played"] * 3

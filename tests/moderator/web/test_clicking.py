@@ -65,31 +65,31 @@ def own_orders(game):
     return [entry.payload["order"] for entry in game.entries.filter(source=Source.WEB)]
 
 
-def test_a_whole_game_of_bus_the_card_game(site, screen):
+def test_a_whole_game_of_bus_the_card_game(site, desktop):
     game = start(CARDS, bots=["Ben"])
-    site.visit(screen, f"/games/{game.pk}/", member("Ann"))
-    assert faults(screen) == []
+    site.visit(desktop, f"/games/{game.pk}/", member("Ann"))
+    assert faults(desktop) == []
 
     spots = 0
     while game.to_move is not None:
-        spots += click_a_turn(screen, game)
+        spots += click_a_turn(desktop, game)
 
     assert spots >= len(own_orders(game)) * 0.7 > 7
-    expect(screen.get_by_role("img", name="Points through the game")).to_be_visible()
-    assert faults(screen) == []
+    expect(desktop.get_by_role("img", name="Points through the game")).to_be_visible()
+    assert faults(desktop) == []
 
 
-def test_a_round_of_bus(site, screen):
+def test_a_round_of_bus(site, phone):
     game = start(BUS, bots=["Ben", "Cy"])
-    site.visit(screen, f"/games/{game.pk}/", member("Ann"))
-    screen.emulate_media(color_scheme="dark")
-    assert faults(screen) == []
+    site.visit(phone, f"/games/{game.pk}/", member("Ann"))
+    phone.emulate_media(color_scheme="dark")
+    assert faults(phone) == []
 
     while game.match().position.round < 2:
-        click_a_turn(screen, game)
+        click_a_turn(phone, game)
 
     assert {order.split()[0] for order in own_orders(game)} >= {"build", "line", "action", "pass"}
-    assert faults(screen) == []
+    assert faults(phone) == []
 
 
 def test_an_auction_and_a_stock_turn_of_18chesapeake(site, screen):

@@ -67,6 +67,7 @@ def test_a_code_works_once_in_the_browser_that_asked_and_leads_nowhere_else(clie
     assert client.post(CODE, typed).url == SIGN_IN
 
 
+@pytest.mark.backend
 @pytest.mark.parametrize("spoiler", ["guesses", "time", "suspension", "a change of address"])
 def test_a_code_is_spoilt_by(client, spoiler):
     ann, delay = member("Ann"), timedelta(minutes=16 if spoiler == "time" else 14)
