@@ -59,6 +59,7 @@ if TURNPOST_HTTPS:
 
 # A webhook's JSON may hold a mail twice. Without webhooks, a game record is the largest upload.
 DATA_UPLOAD_MAX_MEMORY_SIZE = 100_000_000 if TURNPOST_WEBHOOK_SECRET else 12_000_000
+DATA_UPLOAD_MAX_NUMBER_FIELDS = 1500  # The largest roster has a name and a tick for 500 people.
 
 STATIC_URL = "/static/"
 STATICFILES_DIRS = [("fonts", font_source_sans_pro.font_directory)]

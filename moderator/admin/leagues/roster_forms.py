@@ -147,7 +147,7 @@ def _columns(block: Block) -> Iterator[tuple[int, str]]:
     """Each column by its heading or its letter, with its first cell."""
     firsts = {at: cell for line in block.people[::-1] for at, cell in line.cells.items()}
     for at in sorted(firsts.keys() | block.headings.keys()):
-        heading = block.headings.get(at) or f"Column {blocks.letter(at)}"
+        heading = block.headings.get(at) or f"Column {cells.letter(at)}"
         yield at, cells.quoted([f"{heading} ({firsts.get(at, 'empty')})"])
 
 
@@ -172,9 +172,8 @@ class NamesForm(forms.Form):
         typed = ((row, tidy(sent.get(f"name-{row.address}", row.name))) for row in shown)
         return {row.address: name for row, name in typed if name != row.name}
 
-    def beside_rows(self) -> list[tuple[Row, forms.BoundField | None]]:
-        fields = {field.name: field for field in self}
-        return [(row, fields.get(f"name-{row.address}")) for row in self._rows]
+    def field_of(self, row: Row) -> forms.BoundField | None:
+        return self[name] if (name := f"name-{row.address}") in self.fields else None
 
     def rows(self) -> list[Row]:
         names = self.cleaned_data

@@ -60,7 +60,7 @@ def enrol(request: HttpRequest, league_id: int) -> HttpResponse:
         messages.error(request, f"Nobody was added. {refusal.problem}")
         return redirect("admin:league-roster", league.pk)
     names: NamesForm = shown["names"]
-    is_as_seen = _essence(shown["usable"]) == _essence(seen)
+    is_as_seen = _essence([row for row, *_ in shown["listed"]]) == _essence(seen)
     if "look" in sent or not (is_as_seen and names.is_valid()):
         if "look" not in sent:
             why = (
@@ -89,17 +89,21 @@ def _preview(
     mapping = None if loaded is None else MappingForm(loaded, sent)
     read = mapping.reading.rows if mapping else rows
     vetted = secretary.vet(league, read)
-    usable = [row for row in vetted if not row.problem]
+    listed = [row for row in vetted if not row.problem]
+    left_out = {row.address for row in listed if sent.get(f"out-{row.address}")}
+    usable = [row for row in listed if row.address not in left_out]
+    names = NamesForm(usable, mended)
     return {
         "mapping": mapping,
+        "listed": [(row, names.field_of(row), row.address in left_out) for row in listed],
         "usable": usable,
         "unusable": [row for row in vetted if row.problem],
         # Vetting remarks on every row, so the reader's own doubts would be lost among them.
         "doubted": [r for r, v in zip(read, vetted, strict=True) if r.remark and not v.problem],
-        "names": NamesForm(usable, mended),
+        "names": names,
         "sizes": sorted(Counter(row.division for row in usable if row.division).items()),
         "departures": secretary.departures(league, usable),
-        "signed": _signed(usable),
+        "signed": _signed(listed),
         "signed_sheets": _signed(loaded) if mapping else "",
         "asks_first": sent.get("how") == "ask",
     }

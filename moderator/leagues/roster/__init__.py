@@ -1,9 +1,8 @@
 """Reading a list of people, as it is pasted or as a spreadsheet saves it. No database.
 
-`sheets` loads the cells, `layouts` and `blocks` find the lists in them, and `headings` and
-`divisions` guess what each column and label means. A secretary can overrule any of those guesses.
-`doubts` says which to check. Whatever is guessed, each address ends up in a row or is listed as
-unused.
+`sheets` loads the cells, `layouts` and `blocks` find the lists in them, and `headings` finds what
+each column holds. `doubts` says what the secretary should check. Only the secretary leaves anyone
+out, and each address ends up in a row or is listed as unused.
 """
 
 import re
@@ -16,6 +15,7 @@ from moderator.leagues.roster.blocks import MAX_PEOPLE, Block
 from moderator.leagues.roster.headings import Column, Columns
 from moderator.leagues.roster.people import Person, Row
 from moderator.leagues.roster.sheets import Sheet
+from moderator.leagues.rules import MAX_DIVISIONS
 
 __all__ = ["MAX_PEOPLE", "Column", "Columns", "Reading", "Row", "Unused", "read", "reading"]
 
@@ -67,25 +67,25 @@ def reading(
 
 
 def _guessed(persons: Sequence[Person]) -> dict[str, int]:
+    """A division column that has only the club's own words is taken from the top down."""
     spellings: dict[str, str] = {}
-    groups: dict[str, list[str]] = {}
-    for person in (each for each in persons if each.label and "@" in each.row.address):
-        label = spellings.setdefault(person.label.casefold(), person.label)
-        groups.setdefault(label, []).append(person.row.address)
-    labels = divisions.guess(groups)
-    is_everyone = all(labels.get(p.label) == divisions.LEFT_OUT for p in persons if p.row.address)
-    return dict.fromkeys(labels, divisions.NONE) if is_everyone else labels
+    labelled = [each for each in persons if each.label and "@" in each.row.address]
+    for person in labelled:
+        spellings.setdefault(person.label.casefold(), person.label)
+    meant = {label: divisions.number(label) or divisions.NONE for label in spellings.values()}
+    is_column = all(each.is_own_label for each in labelled) and not any(meant.values())
+    if is_column and 1 < len(meant) < min(len(labelled), MAX_DIVISIONS + 1):
+        return {label: number for number, label in enumerate(meant, start=1)}
+    return meant
 
 
 def _placed(block: Block, person: Person, meanings: Mapping[str, int]) -> Row:
     row, label = person.row, person.label
     meant = meanings.get((label or block.place).casefold(), divisions.NONE)
     if not block.is_used:
-        return replace(row, problem=block.doubt or "You have left its list out.")
+        return replace(row, problem="You have left its list out.")
     if meant == divisions.LEFT_OUT:
-        return replace(row, problem=f'Those under "{label or block.place}" are left out.')
-    if meant == divisions.NONE and person.is_own_label and any(map(str.isalnum, label)):
-        return row.remarking(f'The division "{label}" is left out.')
+        return replace(row, problem=f'You have left out those under "{label or block.place}".')
     return replace(row, division=meant or None)
 
 
@@ -107,18 +107,20 @@ def _checked(rows: list[Row]) -> list[Row]:
 def _doubted(persons: Sequence[tuple[Block, Person]], rows: Sequence[Row]) -> Iterator[Row]:
     """What holds for a whole list or division is said once, beside the first of its people."""
     is_divided = any(row.division for row in rows if not row.problem)
-    last, labels, met = None, {""}, set[int | None]()
+    has_groups = len({person.label for _, person in persons}) > 1
+    last, labels = None, {""}
     for (block, person), row in zip(persons, rows, strict=True):
+        label = person.label
         if not row.problem:
             if block is not last:
                 last, row = block, row.remarking(*doubts.of_list(block))
-            if row.division and (label := person.label).casefold() not in labels:
-                # Its place is a guess, or it joins another, as "2 South" joins "2 North".
-                if row.division in met or not divisions.is_known(label):
-                    row = row.remarking(f'Check that "{label}" is division {row.division}.')
+            if label.casefold() not in labels:
                 labels.add(label.casefold())
-                met.add(row.division)
-            if is_divided and not row.division and not (person.label and person.is_own_label):
+                if row.division and not divisions.number(label, alone=True):
+                    row = row.remarking(f'Check that "{label}" is division {row.division}.')
+                elif not row.division and (has_groups or person.is_own_label):
+                    row = row.remarking(f'Choose a division for "{label}", or leave them out.')
+            if is_divided and not (row.division or label):
                 row = row.remarking("It has no division, though others have.")
         yield row
 

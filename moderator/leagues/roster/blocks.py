@@ -8,11 +8,10 @@ from itertools import groupby
 from games.rules.refusal import Refusal
 from moderator.leagues.roster import cells, divisions, headings, layouts
 from moderator.leagues.roster.headings import Column, Columns
-from moderator.leagues.roster.sheets import RULE, Line, Sheet
+from moderator.leagues.roster.sheets import RULE, Sheet, SheetRow
 
 MAX_PEOPLE, MAX_BLOCKS = 500, 40
 MAX_ADDRESSES = 5000  # With second addresses, repeats and lists that are left out.
-MAX_NOTES = 2  # Beside a table, so few addresses with no headings are taken for notes.
 
 _NO_TICK = re.compile(r"|no?|false|0|-", re.IGNORECASE)
 
@@ -21,15 +20,15 @@ _NO_TICK = re.compile(r"|no?|false|0|-", re.IGNORECASE)
 class Block:
     sheet: str  # Empty if there is only one.
     headings: dict[int, str] = field(default_factory=dict)
-    lines: list[Line] = field(default_factory=list)  # With and without an address.
-    skipped: list[Line] = field(default_factory=list)  # Such as a title above the headings.
+    lines: list[SheetRow] = field(default_factory=list)  # With and without an address.
+    skipped: list[SheetRow] = field(default_factory=list)  # Such as a title above the headings.
     columns: Columns = field(default_factory=dict)  # With none, its lines are read as text.
     is_used: bool = True
-    doubt: str = ""  # Why it is not used, unless the secretary says so.
+    is_hidden: bool = False
     place: str = ""
 
     @property
-    def people(self) -> list[Line]:
+    def people(self) -> list[SheetRow]:
         return [line for line in self.lines if line.addresses]
 
 
@@ -37,18 +36,18 @@ class Block:
 class _Run:
     """Lines with an address, and those without that come before them."""
 
-    above: list[Line]
-    heading: Line | None
-    people: list[Line]
+    above: list[SheetRow]
+    heading: SheetRow | None
+    people: list[SheetRow]
     after: int  # The row in which the run before it ended.
 
-    def lone_line(self) -> Line | None:
+    def lone_line(self) -> SheetRow | None:
         """The line of one cell that is nearest above its people, which may be their title."""
         rest = [line for line in self.above if line is not self.heading]
-        lone = [line for line in (rest if self.heading else rest[-1:]) if len(line.cells) == 1]
-        return next((line for line in lone[::-1] if divisions.could_be_one(line.first)), None)
+        near = rest[::-1] if self.heading else rest[-1:]
+        return next((line for line in near if len(line.cells) == 1), None)
 
-    def is_above_headings(self, line: Line) -> bool:
+    def is_above_headings(self, line: SheetRow) -> bool:
         return self.heading is not None and line.number < self.heading.number
 
 
@@ -62,24 +61,10 @@ def find(sheets: Sequence[Sheet]) -> list[Block]:
         strips = layouts.strips(sheet.lines)
         for strip in strips:
             for block in _stacked(sheet.name if len(sheets) > 1 else "", strip, len(strips) > 1):
-                if sheet.is_hidden:
-                    block.doubt = "Its sheet is hidden."
-                elif divisions.is_put_aside(sheet.name):
-                    block.doubt = f'Its sheet is called "{sheet.name}".'
+                block.is_hidden = sheet.is_hidden
                 blocks.append(_finished(block, is_beside_others=len(strips) > 1))
                 if len(blocks) > MAX_BLOCKS:
                     raise Refusal(RULE, f"A roster may have {MAX_BLOCKS} lists. Give it in parts.")
-    has_table = any(block.headings for block in blocks)
-    latest = max(
-        (block.sheet for block in blocks if not block.doubt), key=divisions.year, default=""
-    )
-    for block in blocks:
-        if 0 < divisions.year(block.sheet) < divisions.year(latest):
-            block.doubt = block.doubt or f'The sheet "{latest}" is of a later year.'
-        if has_table and not block.headings and len(block.people) <= MAX_NOTES:
-            block.doubt = block.doubt or "It stands apart, with no headings."
-    for block in blocks:
-        block.is_used = not block.doubt or all(each.doubt for each in blocks)
     return blocks
 
 
@@ -89,7 +74,7 @@ def _finished(block: Block, *, is_beside_others: bool) -> Block:
     first, last = block.lines[0].number, block.lines[-1].number
     parts = [block.sheet, f"rows {first} to {last}" if last > first else f"row {first}"]
     if is_beside_others:
-        parts.append(f"from column {letter(min(min(line.cells) for line in block.lines))}")
+        parts.append(f"from column {cells.letter(min(min(n.cells) for n in block.lines))}")
     place = ", ".join(filter(None, parts))
     block.place = place if block.sheet else place[0].upper() + place[1:]
     return block
@@ -97,7 +82,7 @@ def _finished(block: Block, *, is_beside_others: bool) -> Block:
 
 def _join_ticks(block: Block) -> None:
     """A column of ticks for each division becomes one column that names the division."""
-    ticked = {at: h for at, h in block.headings.items() if _names_a_division(h)}
+    ticked = {at: h for at, h in block.headings.items() if divisions.is_named_by(h)}
     marks = (line.cells.get(at, "") for line in block.lines for at in ticked)
     if len(ticked) < 2 or any(len(mark) > len("false") or "@" in mark for mark in marks):
         return
@@ -112,13 +97,8 @@ def _join_ticks(block: Block) -> None:
     block.headings = joined(block.headings, "Division, by the ticks")
 
 
-def letter(at: int) -> str:
-    """A column's name in a spreadsheet."""
-    return (letter(at // 26 - 1) if at >= 26 else "") + chr(ord("A") + at % 26)
-
-
-def _runs(lines: Sequence[Line]) -> Iterator[_Run]:
-    above: list[Line] = []
+def _runs(lines: Sequence[SheetRow]) -> Iterator[_Run]:
+    above: list[SheetRow] = []
     after = 0
     for has_address, group in groupby(lines, key=lambda line: bool(line.addresses)):
         if has_address:
@@ -131,7 +111,7 @@ def _runs(lines: Sequence[Line]) -> Iterator[_Run]:
         yield _Run(above, None, [], after)
 
 
-def _stacked(sheet: str, lines: Sequence[Line], is_beside_others: bool) -> list[Block]:
+def _stacked(sheet: str, lines: Sequence[SheetRow], is_beside_others: bool) -> list[Block]:
     """A new block begins wherever the headings change."""
     runs = list(_runs(lines))
     titles = _titles(runs, is_beside_others)
@@ -155,8 +135,6 @@ def _stacked(sheet: str, lines: Sequence[Line], is_beside_others: bool) -> list[
     if not top.people:
         headed[0].skipped[:0] = [*top.lines, *top.skipped]
         return headed
-    if headed and len(top.people) <= MAX_NOTES:
-        top.doubt = "It stands above the headings."
     return blocks
 
 
@@ -179,7 +157,7 @@ def _titles(runs: Sequence[_Run], is_beside_others: bool) -> dict[int, str]:
         if (line := run.lone_line()) and run.is_above_headings(line) == first.is_above_headings(top)
         if run.heading or line.number > run.after + 1 or not (known or _is_like_a_name(line.first))
     ]
-    is_titled = alike or is_beside_others or first.is_above_headings(top)
+    is_titled = alike or known or is_beside_others or first.is_above_headings(top)
     if is_titled and not any(each.number in known for each in first.above):
         alike.append(top)
     return known | {line.number: line.first.rstrip(":") for line in alike}
@@ -189,13 +167,13 @@ def _is_like_a_name(cell: str) -> bool:
     return " " in cell and cells.could_be_name(cell) and not cell.endswith(":")
 
 
-def _known_label(line: Line, run: _Run) -> str:
+def _known_label(line: SheetRow, run: _Run) -> str:
     first, *rest = line.cells.values()
     if not rest:
-        return first.rstrip(":") if divisions.is_known(first) else ""
+        return first.rstrip(":") if divisions.number(first) else ""
     if len(rest) == 1 and line is not run.heading and Column.DIVISION in headings.meanings(first):
         first, rest = f"{first} {rest[0]}", []  # "Division", and then "2".
-    if not (labels := list(filter(_names_a_division, (first, *rest)))):
+    if not (labels := list(filter(divisions.is_named_by, (first, *rest)))):
         return ""
     others = (each for each in (first, *rest) if each not in labels and each[0].isalpha())
     # Beside a name, it is the division of someone who has no address.
@@ -203,8 +181,3 @@ def _known_label(line: Line, run: _Run) -> str:
     is_title = line is run.heading or run.is_above_headings(line) or not has_name
     is_one = len({divisions.number(each) or each for each in labels}) == 1
     return labels[0] if is_title and is_one else ""
-
-
-def _names_a_division(cell: str) -> bool:
-    """Among other cells, "2" may be a rank, and "First" may head the first names."""
-    return len(cell) > 3 and cell.casefold() != "first" and divisions.is_division(cell)

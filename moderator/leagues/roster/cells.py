@@ -21,21 +21,11 @@ def addresses(cell: str) -> list[str]:
     return list(dict.fromkeys(word.strip(".'").lower() for word in words if "@" in word))
 
 
-def without_addresses(cell: str) -> str:
-    return WORD.sub(lambda word: "" if "@" in word[0] else word[0], _CAPTION.sub("", cell))
-
-
-def around_address(cell: str) -> tuple[str, str]:
-    """What stands before its first address, and what stands after it."""
-    cell = _CAPTION.sub("", cell)
-    found = next((word for word in WORD.finditer(cell) if "@" in word[0]), None)
-    return (cell[: found.start()], cell[found.end() :]) if found else (cell, "")
-
-
 def name(cell: str) -> str:
     """The words before an address, or else after it, with a given name before a surname."""
-    before, _ = around_address(cell)
-    rest = before if any(map(str.isalpha, before)) else without_addresses(cell)
+    marked = WORD.sub(lambda word: "@" if "@" in word[0] else word[0], _CAPTION.sub("", cell))
+    before = marked.partition("@")[0]
+    rest = before if any(map(str.isalpha, before)) else marked.replace("@", "")
     written = _NUMBERING.sub("", re.sub(r"(?:<>|\(\)|\[\])\.?", "", rest).strip()).strip(
         _PUNCTUATION
     )
@@ -71,3 +61,15 @@ def has_stray_space(cell: str) -> bool:
 def quoted(cells: Iterable[str]) -> str:
     text = ", ".join(cells)
     return text if len(text) <= SHOWN else f"{text[: SHOWN - 1]}\u2026"
+
+
+def letter(at: int) -> str:
+    """A column's name in a spreadsheet."""
+    return (letter(at // 26 - 1) if at >= 26 else "") + chr(ord("A") + at % 26)
+
+
+def number(cell: str) -> float | None:
+    """Reads "3rd", "=2" or "12,5", but not "1,234", which could be either of two numbers."""
+    figures = r"[=#t']?\+?(-?[0-9]{1,9})(?:[.,]([0-9]{1,2}|[0-9]{4,17}))?(?:st|nd|rd|th|[.=])?"
+    match = re.fullmatch(figures, cell.casefold())
+    return float(f"{match[1]}.{match[2] or 0}") if match else None

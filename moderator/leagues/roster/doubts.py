@@ -1,33 +1,33 @@
 """What the secretary should check, because the roster could as well mean something else."""
 
-import re
 import unicodedata
 from collections.abc import Iterator
 from itertools import groupby
 
 from moderator.leagues.roster import cells, divisions, headings
-from moderator.leagues.roster.blocks import Block, letter
+from moderator.leagues.roster.blocks import Block
 from moderator.leagues.roster.headings import NAMES, Column
-from moderator.leagues.roster.sheets import Line
+from moderator.leagues.roster.sheets import SheetRow
 
 SMALLEST_GROUP = 3  # Shorter runs of rows are a list that is spaced out.
-
-_TAKING_PART = re.compile(r"\b(play(ing)?|join(ing)?|tak(e|ing) part|active|returning)\b")
-_NO = re.compile(r"(no?|not|false|maybe|unsure)\b(?!/)")
 
 
 def of_list(block: Block) -> list[str]:
     held = headings.by_column(block.people) if block.columns else {}
     spare = {at: column for at, column in held.items() if at not in block.columns.values()}
-    return [*_of_names(block, held, spare), *_of_divisions(block, held, spare), *_of_groups(block)]
+    found = [*_of_names(block, held, spare), *_of_divisions(block, held, spare), *_of_groups(block)]
+    return ["This list is on a hidden sheet."] * block.is_hidden + found
 
 
-def of_line(block: Block, line: Line) -> Iterator[str]:
-    if line.is_hidden:
-        yield "Its row is hidden in the sheet."
-    for at, cell in line.cells.items():
-        if _NO.match(cell.casefold()) and _TAKING_PART.search(_title(block, at).casefold()):
-            yield f'Under "{_title(block, at)}" it says "{cells.quoted([cell])}".'
+def of_row(block: Block, line: SheetRow, name: str) -> Iterator[str]:
+    own = {block.columns[each] for each in (Column.ADDRESS, *NAMES) if each in block.columns}
+    if (own or line.cells.keys()) & set(line.struck):
+        yield "It is struck out in the sheet."
+    # Such as a note in the name, a mark from the wrong alphabet, or a surname first in capitals.
+    marks = {each for each in name if unicodedata.category(each)[0] in "NPS"}
+    first = name.partition(" ")[0]
+    if marks - set(".'-\u2019") or (first.isalpha() and first[2:].isupper()):
+        yield "Check how the name is written."
 
 
 def _of_names(block: Block, held: headings.Held, spare: headings.Held) -> Iterator[str]:
@@ -47,22 +47,22 @@ def _of_divisions(block: Block, held: headings.Held, spare: headings.Held) -> It
     rivals = [
         _title(block, at)
         for at, column in spare.items()
-        if column != used and not all(map(divisions.is_not_playing, column))
+        if column != used
         if Column.DIVISION in headings.meanings(block.headings.get(at, ""))
         or headings.holds_divisions(column, is_headed=False)
     ]
     if rivals:
         yield f'The divisions of this list may be those in "{cells.quoted(rivals)}".'
     for line in block.people if used else ():
-        own = divisions.rank(line.cells.get(block.columns[Column.DIVISION], ""))
-        above = next(filter(divisions.is_division, (line.title, block.sheet)), "")
-        if above and own not in (None, divisions.rank(above)):
+        own = divisions.number(line.cells.get(block.columns[Column.DIVISION], ""))
+        above = next(filter(divisions.number, (line.title, block.sheet)), "")
+        if above and own not in (None, divisions.number(above)):
             yield f'This list takes divisions from a column that disagrees with "{above}".'
             return
 
 
 def _of_groups(block: Block) -> Iterator[str]:
-    if Column.DIVISION in block.columns or divisions.is_division(block.sheet):
+    if Column.DIVISION in block.columns or divisions.number(block.sheet):
         return
     runs = groupby(enumerate(block.lines), key=lambda each: each[1].number - each[0])
     sizes = [len(list(run)) for _, run in runs]
@@ -75,12 +75,4 @@ def _of_groups(block: Block) -> Iterator[str]:
 
 
 def _title(block: Block, at: int) -> str:
-    return cells.quoted([block.headings.get(at) or f"Column {letter(at)}"])
-
-
-def of_name(name: str) -> str:
-    """Such as a note in it, a mark from the wrong alphabet, or the surname first in capitals."""
-    marks = {each for each in name if unicodedata.category(each)[0] in "NPS"}
-    first = name.partition(" ")[0]
-    is_odd = marks - set(".'-\u2019") or (first.isalpha() and first[2:].isupper())
-    return "Check how the name is written." if is_odd else ""
+    return cells.quoted([block.headings.get(at) or f"Column {cells.letter(at)}"])

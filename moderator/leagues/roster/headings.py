@@ -7,12 +7,11 @@ from enum import Enum
 from functools import lru_cache
 
 from moderator.leagues.roster import cells, divisions
-from moderator.leagues.roster.sheets import MAX_CELL, MAX_COLUMNS, Line
+from moderator.leagues.roster.sheets import MAX_CELL, MAX_COLUMNS, SheetRow
 
 DEPTH = 30  # How many rows may stand between the headings and the first address.
 
-_MAIL_WORD = "mail|courriel|correo"
-_MAIL = rf"(?!no|without|needs).{{0,40}}({_MAIL_WORD}).{{0,40}}"
+_MAIL = r"(?!no|without|needs).{0,40}(mail|courriel|correo).{0,40}"
 _ANOTHERS = (
     r"parent|guardian|emergency|partner|spouse|friend|captain|old|former|previous|mailing|backup"
     r"|alternat|other|second(?!div)|work|confirm|paypal|refer"
@@ -78,17 +77,12 @@ def meanings(cell: str) -> dict[Column, int]:
     return {column: found[0] for column, found in doubts.items() if found}
 
 
-def mentions_mail(cell: str) -> bool:
-    """A quick test that every heading of addresses passes."""
-    return "@" not in cell and bool(re.search(_MAIL_WORD, cell.casefold()))
-
-
 def is_anothers(heading: str) -> bool:
     """Whether it heads a second address, such as a parent's."""
     return meanings(heading).get(Column.ADDRESS) == len(Column.ADDRESS.value) - 1
 
 
-def best(lines: Sequence[Line], below: Line, *, is_first: bool) -> Line | None:
+def best(lines: Sequence[SheetRow], below: SheetRow, *, is_first: bool) -> SheetRow | None:
     """Which of these lines, which have no address, heads the people from `below` on."""
     found = []
     for line in (each for each in lines[-DEPTH:] if 1 < len(each.cells) <= MAX_COLUMNS):
@@ -103,14 +97,14 @@ def best(lines: Sequence[Line], below: Line, *, is_first: bool) -> Line | None:
     return lines[-1] if is_first and lines and _is_foreign(lines[-1], below) else None
 
 
-def _is_foreign(line: Line, below: Line) -> bool:
+def _is_foreign(line: SheetRow, below: SheetRow) -> bool:
     """Whether it has a word over the address, as headings do in any language."""
     over = line.cells.get(min(below.addresses), "")
     is_word = cells.could_be_name(over) and not re.search(r"\w\.\w|^no\b", over.casefold())
-    return is_word and len(line.cells) > 1 and not divisions.is_known(over)
+    return is_word and len(line.cells) > 1 and not divisions.number(over)
 
 
-def by_column(people: Sequence[Line]) -> Held:
+def by_column(people: Sequence[SheetRow]) -> Held:
     held = Held()
     for line in people:
         for at, cell in line.cells.items():
@@ -118,7 +112,7 @@ def by_column(people: Sequence[Line]) -> Held:
     return held
 
 
-def guess(headings: Mapping[int, str], people: Sequence[Line]) -> Columns:
+def guess(headings: Mapping[int, str], people: Sequence[SheetRow]) -> Columns:
     """Returns no columns for lines that do not make a table, such as a mail's To line."""
     held = by_column(people)
     counts = Counter(at for line in people for at in line.addresses)
@@ -129,7 +123,8 @@ def guess(headings: Mapping[int, str], people: Sequence[Line]) -> Columns:
     def fits(column: Column, at: int) -> bool:
         if column == Column.ADDRESS:
             return at in counts or at not in held
-        return column not in NAMES or at in counts or _share_of_names(held.get(at, [])) >= 0.5
+        names = sum(map(cells.could_be_name, held.get(at, [])))
+        return column not in NAMES or at in counts or 2 * names >= len(held.get(at, [])) > 0
 
     columns = {Column.ADDRESS: fullest} | _by_heading(headings, fits)[0]
     spare = {at: held[at] for at in sorted(held) if at not in columns.values()}
@@ -141,7 +136,7 @@ def guess(headings: Mapping[int, str], people: Sequence[Line]) -> Columns:
     is_bare = any(map(cells.is_bare_address, held[fullest]))
     if is_bare and not any(each in columns for each in NAMES):
         likely = {at: spare[at] for at in spare if _may_head_names(headings.get(at, ""))}
-        columns |= _names(likely, people)
+        columns |= _names(likely, len(people))
     elif [each for each in NAMES if each in columns] == [Column.NAME]:
         at = columns[Column.NAME]  # Its heading may be merged over two columns.
         is_parted = at + 1 not in headings and variety(spare.get(at + 1, [])) > len(people) / 2
@@ -155,13 +150,13 @@ def _by_heading(
 ) -> tuple[Columns, int]:
     """Returns each column's likeliest index, and the total doubt about their headings."""
     claims = [
-        (doubt, -divisions.year(heading), at, column)
+        (doubt, at, column)
         for at, heading in headings.items()
         for column, doubt in meanings(heading).items()
         if fits(column, at)
     ]
     columns, doubts = Columns(), 0
-    for doubt, _, at, column in sorted(claims, key=lambda claim: claim[:3]):
+    for doubt, at, column in sorted(claims, key=lambda claim: claim[:2]):
         if column not in columns and at not in columns.values():
             columns[column], doubts = at, doubts + doubt
     if all(each in columns for each in NAMES):  # The third may be such as "Name on BGG".
@@ -170,10 +165,10 @@ def _by_heading(
 
 
 def _may_head_names(heading: str) -> bool:
-    return bool(re.match(_OWN, heading.casefold())) or divisions.is_division(heading)
+    return bool(re.match(_OWN, heading.casefold()) or divisions.number(heading))
 
 
-def _is_table(people: Sequence[Line], at: int) -> bool:
+def _is_table(people: Sequence[SheetRow], at: int) -> bool:
     is_plain = [cells.is_bare_address(line.cells.get(at, "")) for line in people]
     is_one_each = all(len(line.addresses) <= 2 for line in people)
     return len(people) > 1 and is_one_each and sum(is_plain) >= 0.75 * len(people)
@@ -188,12 +183,8 @@ def are_single_words(column: Sequence[str]) -> bool:
     return sum(" " in cell for cell in column) < len(column) / 2
 
 
-def _share_of_names(column: Sequence[str]) -> float:
-    return sum(map(cells.could_be_name, column)) / max(len(column), 1)
-
-
 def holds_divisions(column: Sequence[str], *, is_headed: bool) -> bool:
-    if not all(map(divisions.is_known, column)):
+    if not all(divisions.number(cell, alone=True) for cell in column):
         return False
     if any(len(cell) > 3 for cell in column):
         return True
@@ -203,42 +194,11 @@ def holds_divisions(column: Sequence[str], *, is_headed: bool) -> bool:
     return not is_headed and is_grouped and min(sizes.values()) > 1
 
 
-def _names(spare: Mapping[int, Sequence[str]], people: Sequence[Line]) -> Columns:
-    """Names differ from each other, mostly have two words, and often show in the address."""
-
-    def varied(at: int) -> float:
-        return variety(spare[at]) / len(people)
-
-    def fullness(at: int) -> float:
-        return sum(" " in cell for cell in spare[at]) / len(people)
-
-    def echo(at: int) -> float:
-        return sum(line.echoes(line.cells.get(at, "")) for line in people) / len(people)
-
-    likely = [at for at in spare if varied(at) >= 0.5]
-    if not likely:
-        return {}
-    at = max(likely, key=lambda at: 2 * varied(at) + fullness(at) + echo(at))
-    for other in (at + 1, at - 1):
-        if other in likely and varied(other) > 0.6 and max(fullness(at), fullness(other)) < 0.5:
-            return {Column.GIVEN: min(at, other), Column.FAMILY: max(at, other)}
-    return {Column.NAME: at}
-
-
-def seed(cell: Mapping[Column, str]) -> tuple[float | None, list[str]]:
-    """Returns a row's rank or negated points, and a remark on each that could not be read."""
-    found = {column: _number(cell.get(column, "")) for column in (Column.RANK, Column.POINTS)}
-    remarks = [
-        f'The {column.name.lower()} "{cell[column][:20]}" is left out. Write a plain number.'
-        for column, value in found.items()
-        if value is None and any(map(str.isalnum, cell.get(column, "")))
-    ]
-    rank, points = found.values()
-    return (rank if Column.RANK in cell or points is None else -points), remarks
-
-
-def _number(text: str) -> float | None:
-    """Reads "3rd", "=2" or "12,5", but not "1,234", which could be either of two numbers."""
-    figures = r"[=#t']?\+?(-?[0-9]{1,9})(?:[.,]([0-9]{1,2}|[0-9]{4,17}))?(?:st|nd|rd|th|[.=])?"
-    match = re.fullmatch(figures, text.casefold())
-    return float(f"{match[1]}.{match[2] or 0}") if match else None
+def _names(spare: Held, people: int) -> Columns:
+    """Names differ from each other, and mostly have two words unless they take two columns."""
+    likely = [at for at in spare if 2 * variety(spare[at]) >= people]
+    if whole := [at for at in likely if not are_single_words(spare[at])]:
+        return {Column.NAME: whole[0]}
+    if parted := [at for at in likely if at + 1 in likely]:
+        return {Column.GIVEN: parted[0], Column.FAMILY: parted[0] + 1}
+    return {Column.NAME: likely[0]} if likely else {}

@@ -7,10 +7,10 @@ from itertools import pairwise
 
 from moderator.leagues.roster import cells, divisions, headings
 from moderator.leagues.roster.headings import NAMES, Column
-from moderator.leagues.roster.sheets import MAX_COLUMNS, Line
+from moderator.leagues.roster.sheets import MAX_COLUMNS, SheetRow
 
 
-def strips(lines: list[Line]) -> list[list[Line]]:
+def strips(lines: list[SheetRow]) -> list[list[SheetRow]]:
     """Lists that stand side by side come apart, from left to right."""
     lines = _upright(lines)
     if len({at for line in lines for at in line.cells}) > MAX_COLUMNS:
@@ -19,12 +19,12 @@ def strips(lines: list[Line]) -> list[list[Line]]:
     return [_paired(_between(lines, left, right)) for left, right in pairwise(edges)]
 
 
-def _between(lines: Sequence[Line], left: int, right: int) -> list[Line]:
+def _between(lines: Sequence[SheetRow], left: int, right: int) -> list[SheetRow]:
     parts = ({at: c for at, c in line.cells.items() if left <= at < right} for line in lines)
     return [replace(line, cells=part) for line, part in zip(lines, parts, strict=True) if part]
 
 
-def _upright(lines: list[Line]) -> list[Line]:
+def _upright(lines: list[SheetRow]) -> list[SheetRow]:
     """Turns a sheet that has its headings down the side, and a column for each person."""
     across = [line for line in lines if line.addresses]
     if len(across) != 1 or Column.ADDRESS not in headings.meanings(across[0].first):
@@ -33,20 +33,21 @@ def _upright(lines: list[Line]) -> list[Line]:
     table = [line for line, meant in zip(lines, side, strict=True) if meant]
     if not any(name in meant for meant in side for name in NAMES):
         return lines
-    return [
-        Line(across[0].number, {n: row.cells[at] for n, row in enumerate(table) if at in row.cells})
+    turned = (
+        {n: row.cells[at] for n, row in enumerate(table) if at in row.cells}
         for at in sorted({at for line in table for at in line.cells})
-    ]
+    )
+    return [SheetRow(across[0].number, each) for each in turned]
 
 
-def _paired(lines: list[Line]) -> list[Line]:
+def _paired(lines: list[SheetRow]) -> list[SheetRow]:
     """Joins a name and an address that each have a line, if that is how the list is written."""
     bare = [line for line in lines if len(line.cells) == 1 and cells.is_bare_address(line.first)]
     names = {
         line.number: line.first
         for line in lines
         if len(line.cells) == 1 and cells.could_be_name(line.first)
-        if not divisions.is_known(line.first)
+        if not divisions.number(line.first)
     }
 
     def evidence(step: int) -> int:
@@ -67,89 +68,41 @@ def _paired(lines: list[Line]) -> list[Line]:
     ]
 
 
-class _Survey:
-    """What each column of a sheet holds."""
-
-    def __init__(self, lines: Sequence[Line]) -> None:
-        self.used = {at for line in lines for at in line.cells}
-        self.addresses: dict[int, dict[int, str]] = {}  # By column, and then by row.
-        self.mail_headings: dict[int, str] = {}
-        self.name_headings: dict[int, set[Column]] = {}
-        self.titles: dict[int, str] = {}
-        self.names = Counter[int]()
-        for line in lines:
-            if any(map(headings.mentions_mail, line.cells.values())):
-                self._note_headings(line)
-            for at, cell in line.cells.items():
-                self._note(line, at, cell)
-
-    def _note(self, line: Line, at: int, cell: str) -> None:
-        if at in line.addresses:
-            self.addresses.setdefault(at, {})[line.number] = line.addresses[at][0]
-            return
-        if line.addresses:
-            self.names[at] += cells.could_be_name(cell)
-        elif len(self.addresses.get(at, ())) < 2:
-            self.titles[at] = cell
-
-    def _note_headings(self, line: Line) -> None:
-        meant = {at: headings.meanings(cell) for at, cell in line.cells.items()}
-        mails = {at: line.cells[at] for at in meant if Column.ADDRESS in meant[at]}
-        self.mail_headings = mails | self.mail_headings
-        for at in meant if mails else ():
-            self.name_headings.setdefault(at, set()).update(meant[at].keys() & NAMES)
-
-    def lists(self) -> list[int]:
-        """The columns that could each hold the addresses of a list of its own."""
-        return [
-            at
-            for at, found in sorted(self.addresses.items())
-            if len(found) > 1 or at in self.mail_headings
-            if not headings.is_anothers(self.mail_headings.get(at, ""))
-        ]
-
-    def are_twins(self, left: range, one: int, right: range, other: int) -> bool:
-        """Whether two spans list other people, rather than two addresses of the same people."""
-        ones, others = self.addresses[one], self.addresses[other]
-        rows = ones.keys() & others.keys()
-        if not rows or any(ones[row] == others[row] for row in rows):
-            return False
-        first, second = (self.mail_headings.get(at, "").casefold() for at in (one, other))
-        if first and first == second and right.start - 1 not in self.used:
-            return True
-        kinds = [self._name_headings_in(left), self._name_headings_in(right)]
-        if all(kinds):  # First names on one side and surnames on the other are one list.
-            return kinds[0] == kinds[1] or all(
-                Column.NAME in each or len(each) > 1 for each in kinds
-            )
-        is_alike = first == second or all(map(divisions.number, (first, second)))
-        return is_alike and self._stands_alone(left, one) and self._stands_alone(right, other)
-
-    def _name_headings_in(self, span: range) -> set[Column]:
-        return {kind for at, kinds in self.name_headings.items() if at in span for kind in kinds}
-
-    def _stands_alone(self, span: range, at: int) -> bool:
-        """Whether it has names of its own, or is a lone column under a title of its own."""
-        columns = [each for each in self.used if each in span]
-        if any(2 * self.names[each] >= len(self.addresses[at]) for each in columns):
-            return True
-        title = self.titles.get(at, "")
-        is_titled = divisions.is_division(title) or (title and at not in self.mail_headings)
-        return bool(is_titled) and columns == [at]
-
-
-def _cuts(lines: Sequence[Line]) -> Iterator[int]:
+def _cuts(lines: Sequence[SheetRow]) -> Iterator[int]:
     """Yields the first column of each list but the first."""
-    survey = _Survey(lines)
-    if len(columns := survey.lists()) < 2:
-        return
-    left, one = min(survey.used), columns[0]
-    for other, beyond in pairwise([*columns[1:], max(survey.used) + 1]):
+    held = headings.by_column([line for line in lines if line.addresses])
+    used = {at for line in lines for at in line.cells}
+    counts = Counter(at for line in lines for at in line.addresses)
+    titles = {at: _mail_heading(lines, at) for at in sorted(counts)}
+    columns = [at for at, title in titles.items() if counts[at] > 1 or title]
+    columns = [at for at in columns if not headings.is_anothers(titles[at])]
+
+    def has_names(span: range, at: int) -> bool:
+        """In a column of their own, or beside the addresses under a title."""
+        found = (sum(map(cells.could_be_name, held[each])) for each in held if each in span)
+        is_titled = any(at in line.cells and not line.addresses for line in lines)
+        is_beside = is_titled and not any(map(cells.is_bare_address, held[at]))
+        return is_beside or 2 * max(found) >= counts[at]
+
+    def are_two_lists(one: int, other: int) -> bool:
+        """Rather than two addresses of the same people."""
+        pairs = [(line.addresses.get(one), line.addresses.get(other)) for line in lines]
+        both = [first == second for first, second in pairs if first and second]
+        is_numbered = divisions.number(titles[one]) and divisions.number(titles[other])
+        return bool(both and not any(both) and (titles[one] == titles[other] or is_numbered))
+
+    left, one = min(used), min(columns, default=0)
+    for other, beyond in pairwise([*columns[1:], max(used) + 1]):
         # An empty column is the surest edge. Next comes the one that gives both the same shape.
-        alike = other - (one - left)
-        edges = [at for at in survey.used if one < at <= other]
-        for cut in sorted(edges, key=lambda at: (at - 1 in survey.used, abs(at - alike))):
-            if survey.are_twins(range(left, cut), one, range(cut, beyond), other):
-                yield cut
-                left, one = cut, other
-                break
+        edges = [at for at in used if one < at <= other]
+        cut = min(edges, key=lambda at: (at - 1 in used, abs(at - left - other + one)))
+        is_named = has_names(range(left, cut), one) and has_names(range(cut, beyond), other)
+        is_apart = bool(titles[one]) and (cut - 1 not in used or divisions.number(titles[one]))
+        if are_two_lists(one, other) and (is_named or is_apart):
+            yield cut
+            left, one = cut, other
+
+
+def _mail_heading(lines: Sequence[SheetRow], at: int) -> str:
+    written = (line.cells.get(at, "").casefold() for line in lines)
+    return next((cell for cell in written if Column.ADDRESS in headings.meanings(cell)), "")

@@ -5,19 +5,16 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise
 
-from moderator.leagues.roster import cells, divisions, doubts, headings
+from moderator.leagues.roster import cells, divisions, doubts
 from moderator.leagues.roster.blocks import Block
-from moderator.leagues.roster.headings import NAMES, Column, Columns
-from moderator.leagues.roster.sheets import MAX_CELL, Line
+from moderator.leagues.roster.headings import NAMES, Column
+from moderator.leagues.roster.sheets import MAX_CELL, SheetRow
 
 _ONE_ADDRESS = "Only the first address is used."
+_SEEDING = (Column.RANK, Column.POINTS)
 _PARTICLE = re.compile(r"tussenv|voorvoegsel", re.IGNORECASE)
 _DITTO = ('"', "''", "\u201d", "\u3003", "ditto")
 _AFTERTHOUGHT = re.compile(r"(.*@[^\s(\[]+)[\s(\[-]+([^@]{4,30}?)[)\]]?")  # Such as "(Div 1)".
-_NOTE = re.compile(
-    r"[^(]{0,80}\b(contact|questions?|queries|enquiries|please|send|secretary|organi[sz]er)\b|from:",
-    re.IGNORECASE,
-)
 
 
 @dataclass(frozen=True)
@@ -56,52 +53,21 @@ class Person:
 
 def of(block: Block) -> Iterator[Person]:
     written = _division_cells(block)
-    titles = {line.title for line in block.lines}
     for line, own in zip(block.lines, written, strict=True):
         is_in_place = block.headings or block.columns.get(Column.ADDRESS) in line.addresses
         if block.columns and is_in_place:
             rows = [_by_columns(line, block)]
         else:
             own, rows = _as_text(line)
-        above = [line.title, block.sheet] if len(titles) > 1 else [block.sheet, line.title]
-        label = _label(own, line.title, above)
-        if len(rows) == 1 and rows[0].address and (why := _why_out(line, block.columns)):
-            label = f"{why} ({label})" if label and label != why else why
-        remarks = list(doubts.of_line(block, line))
+        above = [line.title, block.sheet]
+        label = own or next(filter(divisions.number, above), "") or line.title or block.sheet
         for row in rows:
-            if row.address:
-                row = row.remarking(*remarks, doubts.of_name(row.name))
-            if len(rows) == 1 and row.address and _is_note(line):
-                row = replace(row, problem="It looks like a note, rather than a player.")
-            yield Person(replace(row, sheet=block.sheet), cells.quoted([label]), label == own)
-
-
-def _label(own: str, title: str, above: Sequence[str]) -> str:
-    if divisions.is_not_playing(title):
-        return title
-    known = filter(divisions.is_division, (title, *above))
-    likely = (
-        each for each in above if divisions.could_be_one(each) and not divisions.is_known(each)
-    )
-    return own or next(known, "") or next(likely, "")
-
-
-def _why_out(line: Line, columns: Columns) -> str:
-    """As a label, so that the secretary can let them in again."""
-    own = {columns[each] for each in (Column.ADDRESS, *NAMES) if each in columns}
-    if (own or line.cells.keys()) & set(line.struck):
-        return "Struck out"
-    notes = (cells.around_address(c)[1] if "@" in c else c for c in line.cells.values())
-    return next((note.strip(" <>()[],-") for note in notes if divisions.says_out(note)), "")
-
-
-def _is_note(line: Line) -> bool:
-    """Such as "Questions to sec@example.org"."""
-    return len(line.cells) <= 2 and bool(_NOTE.match(cells.without_addresses(line.first)))
+            doubted = row.remarking(*doubts.of_row(block, line, row.name)) if row.address else row
+            yield Person(replace(doubted, sheet=block.sheet), cells.quoted([label]), bool(own))
 
 
 def _division_cells(block: Block) -> list[str]:
-    """A division that is written once, beside the first of its people, holds for the rest."""
+    """A division that is written once, as in merged cells, holds for the people below it."""
     at = block.columns.get(Column.DIVISION, -1)
     written = [line.cells.get(at, "") for line in block.lines]
     given = list(filter(None, written))
@@ -115,7 +81,7 @@ def _division_cells(block: Block) -> list[str]:
     return written
 
 
-def _by_columns(line: Line, block: Block) -> Row:
+def _by_columns(line: SheetRow, block: Block) -> Row:
     cell = {column: line.cells.get(at, "") for column, at in block.columns.items()}
     written = cell.get(Column.ADDRESS, "")
     written = next((each for each in (written, *line.cells.values()) if "@" in each), written)
@@ -131,7 +97,13 @@ def _by_columns(line: Line, block: Block) -> Row:
     if cells.has_stray_space(written) and name and written != whole:
         address = written
     name = name or (cells.name(written) if address else cells.quoted(line.cells.values()))
-    seed, remarks = headings.seed(cell)
+    rank, points = (cells.number(cell.get(column, "")) for column in _SEEDING)
+    seed = rank if Column.RANK in cell or points is None else -points
+    remarks = [
+        f'The {column.name.lower()} "{cell[column][:20]}" is left out. Write a plain number.'
+        for column, value in zip(_SEEDING, (rank, points), strict=True)
+        if value is None and any(map(str.isalnum, cell.get(column, "")))
+    ]
     if others:
         remarks.append(_ONE_ADDRESS)
     if written != cell.get(Column.ADDRESS, written):
@@ -139,20 +111,20 @@ def _by_columns(line: Line, block: Block) -> Row:
     return Row(line.number, name, address, seed=seed).remarking(*remarks)
 
 
-def _as_text(line: Line) -> tuple[str, list[Row]]:
+def _as_text(line: SheetRow) -> tuple[str, list[Row]]:
     """Returns the division that the line names, if it does, and its people."""
     if not line.addresses:
         return "", [Row(line.number, cells.quoted(line.cells.values()))]
     first, *rest = line.cells.values()
     lead, colon, after = first.partition(": ")
-    label = lead if colon and "@" not in lead and len(lead) > 1 and divisions.is_known(lead) else ""
+    label = lead if colon and "@" not in lead and len(lead) > 1 and divisions.number(lead) else ""
     if label or (colon and lead.casefold() in ("to", "cc", "bcc")):
         first = after
     pieces = [piece for cell in (first, *rest) for piece in _pieces(cell)]
     ending = _AFTERTHOUGHT.fullmatch(pieces[-1]) if len(pieces[-1]) <= MAX_CELL else None
-    if ending and divisions.is_division(ending[2]):
+    if ending and divisions.number(ending[2], alone=True):
         pieces[-1:] = ending.groups()
-    named = [p for p in pieces if "@" not in p and len(p) > 3 and divisions.is_division(p)]
+    named = [p for p in pieces if divisions.is_named_by(p, alone=True)]
     if len(named) == 1 and not label:
         label = pieces.pop(pieces.index(named[0]))
     is_name_last = cells.is_bare_address(pieces[0]) and "@" not in pieces[-1]

@@ -3,22 +3,16 @@
 import csv
 import re
 import warnings
-from bisect import bisect_left
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 from io import BytesIO, StringIO
 from itertools import islice
 from typing import Any
-from urllib.parse import unquote
 from zipfile import ZipFile
 
-from openpyxl.packaging.relationship import get_dependents
-from openpyxl.reader.excel import ExcelReader
-from openpyxl.worksheet.cell_range import CellRange
-from openpyxl.xml.constants import REL_NS
-from openpyxl.xml.functions import iterparse
+import openpyxl
 
 from games.rules.decoding import text_of
 from games.rules.grammar import tidy
@@ -33,7 +27,6 @@ MAX_COLUMNS, MAX_CELL = 200, 300  # Past these it is running text, rather than a
 
 LAST_ROW = 1_048_576  # Excel's.
 
-_MAILTO = re.compile(r'(?:HYPERLINK\(")?mailto:([^"?]{1,300})', re.IGNORECASE)
 _TOO_LARGE = "That workbook is too large. Copy the roster to a new one."
 _SAVE_AS = (
     "In your spreadsheet, save it as CSV or as an Excel workbook (.xlsx), or paste its cells."
@@ -52,16 +45,15 @@ ALPHABETS = {
 }
 USUAL = "cp1252"
 
-Cells = list[list[str]]
+Loaded = tuple[int, Sequence[object], tuple[int, ...]]  # A row's number, cells and struck columns.
 
 
 @dataclass(frozen=True)
-class Line:
+class SheetRow:
     number: int  # From 1.
     cells: dict[int, str]  # By column, from 0. Empty cells are left out.
     title: str = ""  # The label that it stands under.
     struck: tuple[int, ...] = ()  # The columns whose cells are struck out.
-    is_hidden: bool = False
 
     @cached_property
     def addresses(self) -> dict[int, list[str]]:
@@ -80,7 +72,7 @@ class Line:
 @dataclass(frozen=True)
 class Sheet:
     name: str
-    lines: list[Line]  # Empty rows are left out.
+    lines: list[SheetRow]  # Empty rows are left out.
     is_hidden: bool = False
 
 
@@ -111,16 +103,12 @@ def _from_text(text: str) -> list[Sheet]:
     if delimiter == "  ":  # The columns are lined up with spaces.
         delimiter, lines = "\t", [re.sub(" {2,}", "\t", line.lstrip(" ")) for line in lines]
     try:
-        try:
-            rows = list(csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=True))
-        except csv.Error:
-            # A quotation mark that is never closed must not swallow the people below it.
-            rows = [
-                next(csv.reader([n], delimiter=delimiter, skipinitialspace=True)) for n in lines
-            ]
+        *rows, end = csv.reader([*lines, "\n"], delimiter=delimiter, skipinitialspace=True)
     except csv.Error:
         raise Refusal(RULE, f"That is not a list of people. {_SAVE_AS}") from None
-    return [Sheet("", _Reader().lines(rows))]
+    if end:  # The empty last line has become part of a cell.
+        raise Refusal(RULE, f"Row {len(rows) + 1} opens a quotation mark. Close it or remove it.")
+    return [Sheet("", _Reader().lines((n, row, ()) for n, row in enumerate(rows, start=1)))]
 
 
 def _from_workbook(data: bytes) -> list[Sheet]:
@@ -138,99 +126,41 @@ def _from_workbook(data: bytes) -> list[Sheet]:
 
 
 def _worksheets(data: bytes) -> Iterator[Sheet]:
-    excel, reader = ExcelReader(BytesIO(data), read_only=True, data_only=True), _Reader()
-    excel.read()
-    parts = {sheet.name: link.target for sheet, link in excel.parser.find_sheets()}
-    if len(excel.wb.worksheets) > MAX_SHEETS:
-        raise Refusal(
-            RULE, f"A workbook may have {MAX_SHEETS} sheets. Copy the roster to a new one."
-        )
-    for sheet in excel.wb.worksheets:
+    # The other mode would build every cell of a merged range, however large.
+    book, reader = openpyxl.load_workbook(BytesIO(data), read_only=True, data_only=True), _Reader()
+    if len(book.worksheets) > MAX_SHEETS:
+        raise Refusal(RULE, f"A workbook may have {MAX_SHEETS} sheets. Keep only the roster's.")
+    for sheet in book.worksheets:
         sheet.reset_dimensions()  # Some apps misstate them.
-        marks = _Marks(excel.archive, parts[sheet.title])
-        rows = enumerate(islice(sheet.iter_rows(), LAST_ROW), start=1)
-        lines = [
-            replace(n, struck=marks.struck.get(n.number, ()), is_hidden=n.number in marks.hidden)
-            for n in reader.lines(marks.values(number, row) for number, row in rows)
-        ]
-        for merged in marks.merged:
-            reader.fill_down(lines, merged)
-        yield Sheet(tidy(sheet.title), lines, sheet.sheet_state != "visible")
+        rows = (
+            (number, [cell.value for cell in row], tuple(_struck_out(row)))
+            for number, row in enumerate(islice(sheet.iter_rows(), LAST_ROW), start=1)
+            if row
+        )
+        yield Sheet(tidy(sheet.title), reader.lines(rows), sheet.sheet_state != "visible")
 
 
-class _Marks:
-    """What a worksheet says besides its values."""
-
-    def __init__(self, archive: ZipFile, part: str) -> None:
-        self.merged: list[CellRange] = []
-        self.hidden: set[int] = set()
-        self.struck: dict[int, tuple[int, ...]] = {}  # Filled in as the values are read.
-        self._links: dict[str, str] = {}  # By cell, such as "B2".
-        folder, _, file = part.rpartition("/")
-        targets, links = {}, f"{folder}/_rels/{file}.rels"
-        with suppress(KeyError):  # A sheet with no links has no such part.
-            targets = {n.Id: n.Target for n in get_dependents(archive, links)}
-        # Only openpyxl's other mode knows of these, and it builds each merged cell, without limit.
-        for _, node in iterparse(BytesIO(archive.read(part))):
-            tag, first = node.tag.rpartition("}")[2], node.get("ref", "").partition(":")[0]
-            if tag == "mergeCell":
-                self.merged.append(CellRange(node.get("ref")))
-            elif tag == "hyperlink":
-                self._links[first] = targets.get(node.get(f"{{{REL_NS}}}id"), "")
-            elif tag == "c" and (formula := node.findtext("{*}f")):
-                self._links[node.get("r", "")] = formula
-            elif tag == "row":
-                if node.get("hidden") in ("1", "true"):
-                    self.hidden.add(int(node.get("r", 0)))
-                node.clear()
-
-    def values(self, number: int, row: Sequence[Any]) -> list[object]:
-        """A link gives its address only if none shows, as an edited cell keeps its old link."""
-        values = [cell.value for cell in row]
-        written = (at for at, value in enumerate(values) if value is not None)
-        with suppress(IndexError):  # Some apps name styles that they do not define.
-            if struck := tuple(at for at in written if row[at].font.strike):
-                self.struck[number] = struck
-        for at, cell in enumerate(row if self._links else ()):
-            link = _MAILTO.match(self._links.get(getattr(cell, "coordinate", ""), ""))
-            if link and "@" in (address := unquote(link[1])) and "@" not in str(cell.value):
-                values[at] = f"{cell.value or ''} <{address}>"
-        return values
+def _struck_out(row: Sequence[Any]) -> Iterator[int]:
+    with suppress(IndexError):  # Some apps name styles that they do not define.
+        yield from (at for at, cell in enumerate(row) if cell.value and cell.font.strike)
 
 
 class _Reader:
     """Keeps count of all that one file gives."""
 
-    def __init__(self) -> None:
-        self._size = 0
+    size = 0
 
-    def lines(self, rows: Iterable[Sequence[object]]) -> list[Line]:
+    def lines(self, rows: Iterable[Loaded]) -> list[SheetRow]:
         lines = []
-        for number, row in enumerate(rows, start=1):
+        for number, row, struck in rows:
             texts = {at: str(cell) for at, cell in enumerate(row) if cell is not None}
-            self._count(len(row) + sum(map(len, texts.values())))
+            self.size += len(row) + sum(map(len, texts.values()))
+            if self.size > MAX_TEXT:
+                raise Refusal(RULE, _TOO_LARGE)
             if cells := {at: tidied for at, text in texts.items() if (tidied := tidy(text))}:
                 _check_length(number)
-                lines.append(Line(number, cells))
+                lines.append(SheetRow(number, cells, struck=struck))
         return lines
-
-    def fill_down(self, lines: list[Line], merged: CellRange) -> None:
-        """A merged cell holds for each of its rows."""
-        top, end = (
-            bisect_left(lines, n, key=lambda line: line.number)
-            for n in (merged.min_row, merged.max_row + 1)
-        )
-        at = merged.min_col - 1
-        if top < end and lines[top].number == merged.min_row and (cell := lines[top].cells.get(at)):
-            for n in range(top + 1, end):
-                self._count(len(cell) + len(lines[n].cells))
-                filled = dict(sorted((lines[n].cells | {at: cell}).items()))
-                lines[n] = replace(lines[n], cells=filled)
-
-    def _count(self, size: int) -> None:
-        self._size += size
-        if self._size > MAX_TEXT:
-            raise Refusal(RULE, _TOO_LARGE)
 
 
 def _check_length(rows: int) -> None:

@@ -56,13 +56,12 @@ def repacked(data, name, change):
         "1. Ann Smith - ann@example.org\n2. José Müller (jose@example.org)",
         "ann@example.org\tAnn Smith\njose@example.org\tJosé Müller",
         "Ann,Smith,ann@example.org,paid\nJosé,Müller,jose@example.org,",
-        '"Ann Smith, ann@example.org\nJosé Müller, jose@example.org',
         "| Name | Email |\n| Ann Smith | ann@example.org |\n| José Müller | jose@example.org |",
         workbook(
             [["Notes"]], [["Members"], [], [None, "name", "MAIL"], *([1, *p] for p in PEOPLE)]
         ),
     ],
-    ids=range(19),
+    ids=range(18),
 )
 def test_a_roster_reads_the_same_however_it_was_saved(source):
     assert [(row.name, row.address, row.problem) for row in roster.read(source)] == [
@@ -154,7 +153,7 @@ def test_each_row_that_cannot_be_used_has_its_number_and_its_reason():
     )
 
     assert [(row.number, row.problem.split(".")[0]) for row in rows] == [
-        (1, "It stands above the headings"),
+        (1, ""),
         (3, ""),
         (5, "It has no mail address"),
         (6, "That is not a whole mail address"),
@@ -171,7 +170,7 @@ def test_earlier_standings_give_a_seeding_and_what_is_unclear_is_said():
     )
 
     assert [row.seeding for row in rows] == ["division 2, 12.5 points", "division 1, 7 points", ""]
-    assert '"Premier" is left out' in rows[2].remark
+    assert 'Choose a division for "Premier"' in rows[2].remark
     assert '"1,234" is left out' in rows[2].remark
     assert roster.read("Pos,Name,Email,Pts\n3rd,A,a@x.org,9")[0].seeding == "rank 3"
 
@@ -184,6 +183,7 @@ _ENTITIES = b'<!DOCTYPE x [<!ENTITY a "aaaaaaaaaa"><!ENTITY b "&a;&a;&a;&a;">]>'
     ("source", "reason"),
     [
         (b"", "no mail address"),
+        ('Al, al@example.org\n"Bo, bo@example.org\nCy, cy@example.org', "Row 2 opens a quot"),
         (b"a@example.org\n" * 80_000, "may be 1 MB"),
         ("a@example.org" + "\n" * 6000, "5,000 rows"),
         ("".join(f"a{n}@example.org\n" for n in range(501)), "500 people"),
@@ -197,7 +197,7 @@ _ENTITIES = b'<!DOCTYPE x [<!ENTITY a "aaaaaaaaaa"><!ENTITY b "&a;&a;&a;&a;">]>'
             "no mail",
         ),
     ],
-    ids=range(10),
+    ids=range(11),
 )
 def test_what_is_no_roster_or_too_large_is_refused_with_the_reason(source, reason):
     with pytest.raises(Refusal, match=reason):

@@ -43,14 +43,6 @@ def once(top, low):
     return [["Division", *HEAD], *([firsts.get(at), *each] for at, each in enumerate(PEOPLE))]
 
 
-def linked(column):
-    def change(sheet):
-        for row, (_, address) in enumerate(PEOPLE, start=2):
-            sheet.cell(row, column).hyperlink = f"mailto:{address}?subject=League"
-
-    return change
-
-
 def struck(cell):
     return lambda sheet: setattr(sheet[cell], "font", Font(strike=True))
 
@@ -61,9 +53,6 @@ def with_column(heading, top, low):
 
 GONE = ["Al Gone", "al@x.org"]
 DIVIDED = {
-    "Spanish, the lower first": text(
-        [[*HEAD, "División"], *labelled("Primera", "Segunda")[:0:-1]], ";"
-    ),
     "Dutch, with a column for the particles": text(
         [["Voornaam", "Tussenvoegsel", "Achternaam", "E-mailadres", "Klasse"]]
         + [[g, *f.rpartition(" ")[::2], a, d] for g, f, a, d in parted(ALL)]
@@ -76,35 +65,8 @@ DIVIDED = {
         [["Display name", "Full name", "Email", "Div"], *([e[1][:2], *e] for e in ALL)]
     ),
     "a form that says Pick a division": text(labelled(1, 2, "Pick a division")),
-    "a column for each year": text(
-        [[*HEAD, "2026 Division", "2027 Division"], *([n, a, 3 - d, d] for n, a, d in ALL)]
-    ),
-    "a tab for each year": workbook(**{"2026": [*labelled(2, 1), GONE], "2027": labelled(1, 2)}),
-    "names that are links": workbook(
-        change=linked(1), S=[["Player", "Division"], *([n, d] for n, _, d in ALL)]
-    ),
-    "links that say Email": workbook(
-        change=linked(2), S=[[*HEAD, "Division"], *([n, "Email", d] for n, _, d in ALL)]
-    ),
-    "links that are formulas": workbook(
-        S=[[*HEAD, "Div"], *([n, f'=HYPERLINK("mailto:{a}","Write")', d] for n, a, d in ALL)]
-    ),
-    "a cell that keeps an old link": workbook(
-        change=lambda sheet: setattr(sheet["B2"], "hyperlink", "mailto:old@x.org"), S=labelled(1, 2)
-    ),
-    "someone struck out": workbook(change=struck("A16"), S=[*labelled(1, 2), [*GONE, 1]]),
-    "someone struck out beside another list": workbook(
-        change=struck("A9"),
-        S=beside([["Division 1"], HEAD, *TOP, GONE], [["Division 2"], HEAD, *LOW]),
-    ),
     "a note struck out": workbook(change=struck("D2"), S=with_column("Notes", "owes", "")),
-    "a status": text([*with_column("Status", "In", "In"), [*GONE, 1, "Waiting list"]]),
-    "a note that someone has gone": "\n".join(
-        ["Div 1", *mailed(TOP), "Al Gone <al@x.org> (withdrawn)", "Div 2", *mailed(LOW)]
-    ),
     "a committee that plays": text(with_column("Role", "Committee", "")),
-    "a division's reserves": text([["Div 1"], *TOP, ["Div 1 reserves"], GONE, ["Div 2"], *LOW]),
-    "a waiting list with a long title": text([*labelled(1, 2), ["Waiting list for May"], GONE]),
     "a form with a Paid column first": text(
         [["Paid", "Your full name", "Email Address", "Which division are you in?"]]
         + [["Yes", n, a, f"Division {d}"] for n, a, d in ALL]
@@ -123,21 +85,13 @@ DIVIDED = {
     "no headings": text(ALL, "\t"),
     "a Member column of yes": text([["Member", "Who", "Email", "Tier"], *(["Y", *e] for e in ALL)]),
     "words": text(labelled("Premier", "Championship")),
-    "words, the lower first": text(
-        [labelled("Gold", "Silver")[0], *labelled("Gold", "Silver")[:0:-1]]
-    ),
-    "Premier above Division 1": text(labelled("Premier", "Division 1")),
     "the club's own words": text(labelled("Owls", "Larks", "League")),
     "ordinals": text(labelled("First", "Second")),
     "Roman numerals": text(labelled("I", "II")),
     "merged cells": workbook(["A2:A7", "A8:A15"], Sheet1=once("Top", "Bottom")),
     "merged cells saved as CSV": text(once(1, 2)),
     "heading rows": text([HEAD, ["Division 1"], *TOP, ["Division 2"], *LOW]),
-    "heading rows of the club's own words": text([HEAD, ["Owls"], *TOP, ["Larks"], *LOW]),
     "heading rows and no headings": text([["Div A:"], *TOP, [], ["Div B:"], *LOW]),
-    "stacked tables": text(
-        [["Winter League 2027"], [], ["Premier"], HEAD, *TOP, [], ["Second Division"], HEAD, *LOW]
-    ),
     "stacked tables whose columns differ": text(
         [["Division 1"], HEAD, *TOP, ["Division 2"], HEAD[::-1], *(each[::-1] for each in LOW)]
     ),
@@ -145,7 +99,6 @@ DIVIDED = {
         [["Division 1", "Email"], *TOP, ["Division 2", "Email"], *LOW]
     ),
     "side by side": workbook(S=beside([["Division 1"], HEAD, *TOP], [["Division 2"], HEAD, *LOW])),
-    "side by side with no gap": text(beside([["Owls"], HEAD, *TOP], [["Larks"], HEAD, *LOW], 0)),
     "side by side with no headings": text(beside([["Div 1"], *TOP], [["Div 2"], *LOW]), "\t"),
     "side by side, addresses first": text(
         beside(*([[t], HEAD[::-1], *(e[::-1] for e in p)] for t, p in (("A", TOP), ("B", LOW))), 0)
@@ -156,26 +109,9 @@ DIVIDED = {
     "side by side, one lower down": workbook(
         S=beside([["Division 1"], HEAD, *TOP], [[], [], [], ["Division 2"], HEAD, *LOW])
     ),
-    "a column for each division": workbook(
-        S=[["Premier", "Championship"], *zip_longest(mailed(TOP), mailed(LOW))]
-    ),
     "tabs": workbook(**{"Div 2": [HEAD, *LOW], "Div 1": [HEAD, *TOP], "Fees": [[12]]}),
-    "tabs of the club's own words": workbook(Owls=[["Winter League"], HEAD, *TOP], Larks=LOW),
-    "tabs with titles": workbook(Sheet1=[["Gold"], HEAD, *TOP], Sheet2=[["Bronze"], HEAD, *LOW]),
     "a tab of everyone, and then tabs": workbook(
         All=[HEAD, *PEOPLE], A=[HEAD, *TOP], B=[HEAD, *LOW]
-    ),
-    "tabs of those who do not play": workbook(
-        hidden=["2025"],
-        **{
-            "2025": [HEAD, ["Al Gone", "al@x.org"]],
-            "League": labelled(1, 2),
-            "Waiting list": [HEAD, ["Bo Soon", "bo@x.org"]],
-            "Sheet3": [["Treasurer", "cash@x.org"]],
-        },
-    ),
-    "reserves and a note below": text(
-        [*labelled(1, 2), [], ["Reserves"], ["Bo Soon", "bo@x.org"], ["Questions to sec@x.org"]]
     ),
     "a parent's name and address": text(
         [[*HEAD, "Division", "Parent name", "Parent email"]]
@@ -197,7 +133,6 @@ DIVIDED = {
     "titles with more beside them": text(
         [["Division 1", "Mondays"], HEAD, *TOP, [], ["Division 2", "8 players"], *LOW]
     ),
-    "a known word and then the club's own": text([["Premier"], *TOP, [], ["Challengers"], *LOW]),
     "First and Last under a title": text(
         beside(
             *([[t], ["First", "Last", "Mail"], *parted(p)] for t, p in (("I", TOP), ("II", LOW)))
@@ -209,13 +144,49 @@ DIVIDED = {
     "headings that begin with Name": text(
         [["Name - First Name", "Name - Last Name", "E-mail", "Division (pick one)"], *parted(ALL)]
     ),
-    "an old copy": workbook(
-        DivB=[HEAD, *LOW], DivA=[HEAD, *TOP], **{"DivA (old)": [HEAD, ["Al Gone", "al@x.org"]]}
-    ),
-    "titles with a remark": text([HEAD, ["PREMIER (promoted: none)"], *TOP, ["DIV ONE"], *LOW]),
     "names above addresses": "\n".join(
         ["Division 1", *map("\n".join, TOP), "", "Division 2", *map("\n".join, LOW)]
     ),
+}
+IN_OWN_WORDS = {
+    "Spanish, the lower first": text(
+        [[*HEAD, "División"], *labelled("Primera", "Segunda")[:0:-1]], ";"
+    ),
+    "words, the lower first": text(
+        [labelled("Gold", "Silver")[0], *labelled("Gold", "Silver")[:0:-1]]
+    ),
+    "Premier above Division 1": text(labelled("Premier", "Division 1")),
+    "heading rows of the club's own words": text([HEAD, ["Owls"], *TOP, ["Larks"], *LOW]),
+    "stacked tables": text(
+        [["Winter League 2027"], [], ["Premier"], HEAD, *TOP, [], ["Second Division"], HEAD, *LOW]
+    ),
+    "side by side with no gap": text(beside([["Owls"], HEAD, *TOP], [["Larks"], HEAD, *LOW], 0)),
+    "a column for each division": workbook(
+        S=[["Premier", "Championship"], *zip_longest(mailed(TOP), mailed(LOW))]
+    ),
+    "tabs with titles": workbook(Sheet1=[["Gold"], HEAD, *TOP], Sheet2=[["Bronze"], HEAD, *LOW]),
+    "a known word and then the club's own": text([["Premier"], *TOP, [], ["Challengers"], *LOW]),
+    "titles with a remark": text([HEAD, ["PREMIER (promoted: none)"], *TOP, ["DIV ONE"], *LOW]),
+    "tabs": workbook(Owls=[HEAD, *TOP], Larks=LOW),
+}
+WITH_ONE_MORE = {
+    "someone struck out": workbook(change=struck("A16"), S=[*labelled(1, 2), [*GONE, 1]]),
+    "someone struck out beside another list": workbook(
+        change=struck("A9"),
+        S=beside([["Division 1"], HEAD, *TOP, GONE], [["Division 2"], HEAD, *LOW]),
+    ),
+    "a status": text([*with_column("Status", "In", "In"), [*GONE, 1, "Waiting list"]]),
+    "a note that someone has gone": "\n".join(
+        ["Div 1", *mailed(TOP), "Al Gone <al@x.org> (withdrawn)", "Div 2", *mailed(LOW)]
+    ),
+    "a division's reserves": text([["Div 1"], *TOP, ["Div 1 reserves"], GONE, ["Div 2"], *LOW]),
+    "a waiting list with a long title": text([*labelled(1, 2), ["Waiting list for May"], GONE]),
+    "an old copy": workbook(
+        DivB=[HEAD, *LOW], DivA=[HEAD, *TOP], **{"DivA (old)": [HEAD, ["Al Gone", "al@x.org"]]}
+    ),
+    "a hidden sheet": workbook(hidden=["2025"], League=labelled(1, 2), **{"2025": [HEAD, GONE]}),
+    "a tab of reserves": workbook(League=labelled(1, 2), Reserves=[HEAD, GONE]),
+    "someone above the headings": text([GONE, *labelled(1, 2)]),
 }
 UNDIVIDED = {
     "notes after the addresses": "\n".join(f"{each} - away in May" for each in mailed(PEOPLE)),
@@ -240,6 +211,35 @@ def usable(source):
 @pytest.mark.parametrize("layout", DIVIDED)
 def test_everyone_is_read_by_name_and_in_their_division(layout):
     assert usable(DIVIDED[layout]) == sorted(map(tuple, ALL))
+
+
+@pytest.mark.parametrize("layout", IN_OWN_WORDS)
+def test_the_secretary_is_asked_what_the_clubs_own_words_for_divisions_mean(layout):
+    loaded = sheets.load(IN_OWN_WORDS[layout])
+    first = roster.reading(loaded, blocks.find(loaded))
+    meant = (1, 2) if first.rows[0].name == TOP[0][0] else (2, 1)
+
+    chosen = dict(zip(first.labels, meant, strict=True))
+    rows = roster.reading(loaded, blocks.find(loaded), chosen).rows
+
+    assert f'"{next(iter(first.labels))}"' in first.rows[0].remark
+    assert sorted([row.name, row.address, row.division] for row in rows) == sorted(ALL)
+
+
+@pytest.mark.parametrize("layout", WITH_ONE_MORE)
+def test_nobody_is_left_out_unless_the_secretary_says_so(layout):
+    read = usable(WITH_ONE_MORE[layout])
+
+    assert [each for each in read if each[1] != GONE[1]] == sorted(map(tuple, ALL))
+    assert len(read) == len(ALL) + 1
+
+
+def test_notes_are_no_divisions_and_leave_nobody_out(shared):
+    rows = roster.read((shared / "faults/notes-column.csv").read_bytes())
+
+    assert [(row.division, row.problem, row.remark) for row in rows] == [
+        (division, "", "") for division in (1, 1, 1, 1, 2, 2, 2, 2)
+    ]
 
 
 @pytest.mark.parametrize("layout", UNDIVIDED)
@@ -267,9 +267,10 @@ DOUBTFUL = {
     "If they are divisions": "\n".join([*mailed(TOP), "", *mailed(LOW)]),
     "first names come before surnames": text([f, g, a] for g, f, a in parted(PEOPLE)),
     '"Sobrenome" may have more': text([["Nome", "Sobrenome", "Email"], *parted(PEOPLE)]),
-    'Under "Playing?" it says "No"': text(with_column("Playing?", "Yes", "No")),
-    "Its row is hidden": workbook(
-        change=lambda sheet: setattr(sheet.row_dimensions[3], "hidden", True), S=labelled(1, 2)
+    "It is struck out": WITH_ONE_MORE["someone struck out"],
+    "on a hidden sheet": WITH_ONE_MORE["a hidden sheet"],
+    'may be those in "2027 Division"': text(
+        [[*HEAD, "2026 Division", "2027 Division"], *([n, a, 3 - d, d] for n, a, d in ALL)]
     ),
 }
 
@@ -285,16 +286,10 @@ def test_an_odd_name_has_a_remark(name):
 
 
 @pytest.mark.parametrize(
-    "layout", ["a form with a Paid column first", "words", "heading rows", "side by side", "tabs"]
+    "layout", ["a form with a Paid column first", "heading rows", "side by side", "tabs"]
 )
 def test_a_plain_roster_has_no_remark(layout):
     assert {row.remark for row in roster.read(DIVIDED[layout])} == {""}
-
-
-def test_someone_below_the_merged_cells_has_no_division():
-    source = workbook(["A2:A7", "A8:A14"], Sheet1=once(1, 2))
-
-    assert [row.division for row in roster.read(source)] == [*[1] * 6, *[2] * 7, None]
 
 
 def test_a_person_with_no_address_is_not_taken_for_a_heading():

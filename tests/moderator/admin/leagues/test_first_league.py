@@ -37,7 +37,7 @@ def test_from_an_empty_installation_and_a_pasted_roster_to_the_first_turn_mails(
     expect(phone.get_by_text("That is not a whole mail address")).to_be_visible()
     expect(phone.get_by_text("It repeats row 2")).to_be_visible()
     assert faults(phone) == []
-    phone.get_by_role("button", name="Add 3 players").click()
+    phone.get_by_role("button", name="Add the players").click()
     # League mail never holds up a game's, so a season begun at once could overtake the welcomes.
     eventually(lambda: sum(kind(mail) == "league" for mail in post.mails) == 3)
 

@@ -75,10 +75,10 @@ def test_a_name_that_is_not_the_rosters_is_pointed_out(org, sec):
     assert not Player.objects.filter(name="Annie").exists()
 
 
-def test_all_that_was_not_used_is_listed_and_a_list_can_be_let_in(org, sec):
+def test_all_that_was_not_used_is_listed_and_a_list_can_be_left_out(org, sec):
     book = workbook(
         Members=[
-            ["Spring 2027"],
+            ["Spring 2027", "Draft"],
             ["Name", "Email", "Parent's email"],
             ["Ann", "a@x.org", "mum@x.org"],
         ],
@@ -91,27 +91,28 @@ def test_all_that_was_not_used_is_listed_and_a_list_can_be_let_in(org, sec):
         "mum@x.org",
         "Spring 2027",
         'Sheet "Fees"',
-        'b@x.org Its sheet is called "Reserves"',
     ):
         assert unused in " ".join(node.text() for node in tree(page).css("section li span"))
-    send(org, sec, send(org, sec, page, look="", **{"use-1": "1"}))
-    assert list(entered(org)) == ["Ann", "Ben"]
+    send(org, sec, send(org, sec, page, look="", **{"use-1": "0"}))
+    assert list(entered(org)) == ["Ann"]
 
 
-def test_doubts_stand_above_the_list_and_someone_struck_out_can_be_let_in(org, sec):
-    def change(sheet):
+@pytest.mark.parametrize("looks_again", [False, True])
+def test_doubts_stand_above_the_list_and_anyone_can_be_left_out(org, sec, looks_again):
+    def strike(sheet):
         sheet["A2"].font = Font(strike=True)
-        sheet.row_dimensions[3].hidden = True
 
     rows = [["Name", "Email", "Division"], ["Ann", "a@x.org", 1], ["Ben", "b@x.org", 2]]
-    page = preview(org, sec, workbook(change=change, S=rows))
-    assert 'Those under "Struck out (1)" are left out' in words(page)
+    page = preview(org, sec, workbook(change=strike, S=rows))
+    assert words(page, ".doubts") == "Ann, row 2. It is struck out in the sheet."
 
-    page = send(org, sec, page, look="", **{"label-Struck out (1)": "1"})
+    ticked = {"out-a@x.org": "on"}
+    if looks_again:
+        page, ticked = send(org, sec, page, look="", **ticked), {}
+        assert "1 can be added" in words(page)
+    send(org, sec, page, **ticked)
 
-    assert words(page, ".doubts") == "Ben, row 3. Its row is hidden in the sheet."
-    send(org, sec, page)
-    assert entered(org) == {"Ann": 1, "Ben": 2}
+    assert entered(org) == {"Ben": 2}
 
 
 def test_the_order_of_divisions_that_are_words_can_be_changed(org, sec):
@@ -170,7 +171,7 @@ def test_a_secretary_mends_a_reading_in_a_browser(transactional_db, org, screen)
         file = {"name": "club.xlsx", "mimeType": "application/octet-stream", "buffer": book}
         screen.get_by_label("Or upload a spreadsheet").set_input_files(file)
         screen.get_by_role("button", name="Preview").click()
-        expect(screen.get_by_text("Division 1 has 6. Division 2 has 8.")).to_be_visible()
+        expect(screen.get_by_text('Choose a division for "Owls"').first).to_be_visible()
         assert faults(screen) == []
 
         screen.get_by_label("Owls", exact=True).select_option("Division 2")
@@ -179,7 +180,7 @@ def test_a_secretary_mends_a_reading_in_a_browser(transactional_db, org, screen)
         screen.keyboard.press("Enter")
         expect(screen.get_by_text("Division 1 has 8. Division 2 has 6.")).to_be_visible()
         assert list(entered(org)) == ["Zed"]
-        screen.get_by_role("button", name="Add 14 players").click()
+        screen.get_by_role("button", name="Add the players").click()
         expect(screen.get_by_text("14 players entered")).to_be_visible()
 
     assert entered(org)["Annie Smith"] == 2
