@@ -21,8 +21,9 @@ PHONE = {"width": 360, "height": 740}
 DESKTOP = {"width": 1280, "height": 860}
 
 FLAGS = (
-    *("--headless", "--no-sandbox", "--remote-debugging-port=0", "--hide-scrollbars"),
+    *("--headless", "--no-sandbox", "--remote-debugging-port=0", "--no-startup-window"),
     *("--disable-background-networking", "--disable-component-update", "--disable-dev-shm-usage"),
+    "--hide-scrollbars",
 )
 
 # Playwright's own scripts trip the sandbox of the frame that shows a mail. The rest is logged
