@@ -14,12 +14,15 @@ from moderator.inbox.letter import Letter
 from moderator.transport import dns_records
 
 MAX_SIGNATURES = 5
+# Bytes. dkimpy needs many times a mail's size. A forger gains nothing, as unsigned mail plays too.
+MAX_CHECKED = 10_000_000
 
 
 def fails(letter: Letter, *, is_verbatim: bool = True) -> bool:
     """May wait for DNS, so call it with no lock held."""
     passes = _servers_verdict(letter)
-    if passes is None and settings.TURNPOST_DKIM and is_verbatim and letter.is_whole:
+    can_check = is_verbatim and letter.is_whole and len(letter.raw) <= MAX_CHECKED
+    if passes is None and settings.TURNPOST_DKIM and can_check:
         passes = _own_verdict(letter)
     return passes is False
 

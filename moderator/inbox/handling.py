@@ -6,7 +6,7 @@ from datetime import timedelta
 from typing import Any
 
 from django.conf import settings
-from django.db import IntegrityError, InterfaceError, OperationalError, transaction
+from django.db import IntegrityError, InterfaceError, OperationalError, connection, transaction
 from django.utils import timezone
 
 from moderator.inbox import (
@@ -29,6 +29,7 @@ from moderator.reader.authors import Kind
 Outcome = IncomingMail.Outcome
 
 SWEEP_BATCH = 200
+LARGE = 1_000_000  # Bytes.
 AT_A_TIME = 5  # A task handles this many of a member's mails, then enqueues the next.
 
 logger = logging.getLogger(__name__)
@@ -37,6 +38,8 @@ logger = logging.getLogger(__name__)
 @transaction.atomic
 def receive(return_path: str, recipients: Sequence[str], raw: bytes, **fields: Any) -> None:
     """Store a delivery, whichever way it came in. Once this returns, it may be acknowledged."""
+    if len(raw) > LARGE:  # SQLite holds two copies of the last row until the connection closes.
+        transaction.on_commit(connection.close)
     for mail in storing.rows(return_path, recipients, raw, fields):
         queueing.enqueue("handle_mail", mail.pk)
 

@@ -85,7 +85,7 @@ class Letter:
     def fingerprint(self) -> str:
         """A hash that is the same for every delivery of a mail, whatever servers add to it."""
         identity = [self.token, *map(self.header, ("Message-ID", "From", "Date", "Subject"))]
-        body = mime.split(self.raw)[1].replace(b"\r", b"").strip()
+        body = self.raw[len(mime.header_of(self.raw)) :].replace(b"\r", b"").strip()
         return hashlib.sha256(ascii(identity).encode() + body).hexdigest()
 
     def read(self, grammar: Grammar[Any] | None, names: Collection[str] = ()) -> Reading:

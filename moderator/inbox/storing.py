@@ -18,7 +18,7 @@ def rows(
     found = {to: senders.guess(raw, to) for to in map(_printable, recipients)}
     answering = {each.token: to for to, each in found.items() if each.token}
     plainest = sorted(found, key=lambda to: bool(addresses.token_in_address(to)))[:1]
-    header = mime.split(raw[:LITTLE])[0]
+    header = mime.header_of(raw[:LITTLE])
     is_large, is_whole_kept = len(raw) > len(header) + LITTLE, False
     for to in answering.values() or plainest:
         kept = fields | {"raw": raw}

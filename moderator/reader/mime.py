@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from email import message_from_bytes
 from email.errors import HeaderParseError
+from email.feedparser import BytesFeedParser
 from email.header import decode_header
 from email.message import Message
 from email.utils import getaddresses
@@ -24,6 +25,7 @@ MAX_NESTING = 12
 MAX_TEXT = 500_000  # Bytes of text or of HTML, quotes included.
 MAX_HEADERS = 200_000
 MAX_FIELD = 2_000
+CHUNK = 100_000
 
 
 def too_large() -> Refusal:
@@ -60,6 +62,8 @@ class _Part(Message):
     def set_payload(self, payload: Any, charset: Any = None) -> None:
         """Relays may pad a soft line break (RFC 2045, section 6.7), which the library forgets."""
         encoding = str(self.get("Content-Transfer-Encoding")).lower()
+        if self.get_content_maintype() in ("image", "video", "audio"):
+            payload = ""  # Nothing reads these, and they are most of a large mail.
         if isinstance(payload, str) and encoding == "quoted-printable":
             payload = re.sub(r"=[ \t]+(?=\r?\n)", "=", payload)
         super().set_payload(payload, charset)
@@ -78,21 +82,23 @@ class _Part(Message):
 def parse(raw: bytes) -> Message:
     """Raises `Refusal` past a limit."""
     lines = max(raw.count(b"\n"), raw.count(b"\r"))
-    if len(raw) > MAX_BYTES or lines > MAX_RAW_LINES or len(split(raw)[0]) > MAX_HEADERS:
+    if len(raw) > MAX_BYTES or lines > MAX_RAW_LINES or len(header_of(raw)) > MAX_HEADERS:
         raise too_large()
     # The older policy leaves headers as text. The newer raises on some that real apps write.
-    return message_from_bytes(raw.removeprefix(codecs.BOM_UTF8).lstrip(), _Part)
+    parser, data = BytesFeedParser(_Part), raw.removeprefix(codecs.BOM_UTF8).lstrip()
+    for start in range(0, len(data), CHUNK):  # Fed whole, it would copy the mail five times over.
+        parser.feed(data[start : start + CHUNK])
+    return parser.close()
 
 
 def parse_headers(raw: bytes) -> Message:
     """As much as can be known of a mail that is past a limit."""
-    return message_from_bytes(split(raw)[0][:MAX_HEADERS], _Part)
+    return message_from_bytes(header_of(raw)[:MAX_HEADERS], _Part)
 
 
-def split(raw: bytes) -> tuple[bytes, bytes]:
-    """The header section and the body."""
-    head, *body = re.split(rb"\n\r?\n|\r\r", raw, maxsplit=1)
-    return head, b"".join(body)
+def header_of(raw: bytes) -> bytes:
+    blank_line = re.search(rb"\n\r?\n|\r\r", raw)
+    return raw[: blank_line.start()] if blank_line else raw
 
 
 def field(message: Message, name: str) -> str:
