@@ -47,6 +47,8 @@ class Game(models.Model):
     head_number = models.PositiveIntegerField(default=0)
     head_hash = models.CharField(max_length=64)
 
+    known_holders: Sequence["Tenure"] = ()  # An action sets these while it has the game's lock.
+
     class Meta:
         indexes = [
             models.Index(
@@ -90,6 +92,8 @@ class Game(models.Model):
 
     def holders(self) -> list["Tenure"]:
         """Who sits in each seat now, in seat order."""
+        if self.known_holders:
+            return list(self.known_holders)
         current = Tenure.objects.filter(seat__game=self, until_entry=None)
         return sorted(current.select_related("seat", "player"), key=lambda each: each.seat.number)
 

@@ -79,7 +79,8 @@ def game_action(
     @wraps(function)
     def run(actor: Actor, /, *args: P.args, **kwargs: P.kwargs) -> Result | str:
         game = referee.lock(actor.holder.seat.game_id)
-        if not Tenure.objects.filter(pk=actor.holder.pk, until_entry=None).exists():
+        game.known_holders = game.holders()
+        if actor.holder not in game.known_holders:
             problem = "This seat has passed to someone else."
             raise Refusal("Only a seat's holder moves", problem, code=Code.FORBIDDEN)
         check_installed(game.title)

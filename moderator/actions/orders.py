@@ -14,8 +14,7 @@ from moderator.actions import Actor, Result, chat, game_action, moved_on
 from moderator.play import referee
 
 
-@game_action
-def submit(
+def play(
     game: Game,
     actor: Actor,
     lines: Sequence[str],
@@ -44,6 +43,9 @@ def submit(
         game, holder, lines, standing, seen=seen, source=actor.source, key=key, arrived=arrived
     )
     return Result.of(change, holder)
+
+
+submit = game_action(play)
 
 
 def _in_notation(game: Game, actor: Actor, lines: Sequence[str], texts: Sequence[str]) -> list[str]:

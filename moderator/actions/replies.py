@@ -14,7 +14,7 @@ from games.rules.phrasing import answers, verdict
 from games.rules.phrasing.verdict import Understanding, Verdict
 from games.rules.refusal import Refusal
 from games.rules.wording import listed
-from moderator.actions import Actor, Result, chat, game_action, motions, moved_on, orders
+from moderator.actions import Actor, Result, action, chat, game_action, motions, moved_on, orders
 from moderator.models import ReadBack
 from moderator.play import agreements, timekeeper
 
@@ -144,8 +144,8 @@ class _Exchange:
 
     def _play(self, lines: Sequence[str], arrived: datetime | None) -> Result:
         moves, standing = verdict.orders_in(lines), verdict.standing_orders_in(lines)
-        return orders.submit(
-            self.actor, moves, standing=standing, key=self.reply.key, arrived=arrived
+        return action(orders.play)(
+            self.game, self.actor, moves, standing=standing, key=self.reply.key, arrived=arrived
         )
 
     def _offer_to_pass_on(self, found: Understanding) -> Result:
@@ -188,7 +188,7 @@ def submit_if_sure(game: Game, actor: Actor, text: str, key: str) -> Result:
             verdict.understand_with_standing(game.match(), actor.holder.seat.number, text)
         )
     standing = verdict.standing_orders_in(lines)
-    result = orders.submit(actor, verdict.orders_in(lines), standing=standing, key=key)
+    result = action(orders.play)(game, actor, verdict.orders_in(lines), standing=standing, key=key)
     if result.is_repeat and not _still_stands(game, result.entries[0]):
         raise moved_on(
             "These orders were sent before, and have since been taken back or corrected. "

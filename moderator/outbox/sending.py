@@ -74,16 +74,17 @@ def _send_some(leased: Iterator[tuple[OutgoingMail, Scenes]]) -> bool:
         return False
     is_long = outage is not None and now - outage.since > BRIEF_OUTAGE
     connection, count = get_connection(timeout=SLOW_SERVER_SECONDS if is_long else None), 0
+    is_in_doubt = outage is not None  # While mail is going, there is no outage to look for.
     try:
         for mail, scenes in islice(leased, AT_A_TIME):
             count += 1
             if not (_is_wanted_now(mail) and (message := _composed(mail, scenes))):
                 continue
-            is_probe = Outage.objects.exists()
+            is_probe = is_in_doubt and Outage.objects.exists()
             if is_probe and not outages.lease_the_probe():
                 leases.release(row(mail), attempts=mail.attempts)
                 return False
-            _send(mail, message, connection, is_probe=is_probe)
+            is_in_doubt = not _send(mail, message, connection, is_probe=is_probe) or is_probe
     finally:
         _hang_up(connection)
     return count == AT_A_TIME
@@ -91,7 +92,7 @@ def _send_some(leased: Iterator[tuple[OutgoingMail, Scenes]]) -> bool:
 
 def _mails_of(game_id: int | None) -> Iterator[tuple[OutgoingMail, Scenes]]:
     """Leases a game's mails in order for each holder, so their newest is the one to answer."""
-    queue = OutgoingMail.objects.sendable().filter(~BULK, game=game_id)
+    queue = OutgoingMail.objects.waiting().filter(~BULK, game=game_id)
     whole = queue.select_related("game", "holder__player", "holder__seat")
     while True:
         has_sent = False
@@ -118,7 +119,8 @@ def _bulletins_in_turn() -> Iterator[tuple[OutgoingMail, Scenes]]:
 
 
 def _lease(mail: OutgoingMail) -> bool:
-    is_ready = not mail.needs_pictures and mail.due_at <= timezone.now()
+    is_stranded = mail.game is not None and mail.game.is_stranded  # It waits for its title.
+    is_ready = not (is_stranded or mail.needs_pictures) and mail.due_at <= timezone.now()
     return is_ready and leases.take(row(mail), attempts=min(mail.attempts + 1, MAX_ATTEMPTS))
 
 
@@ -156,7 +158,9 @@ def _composed(mail: OutgoingMail, scenes: Scenes) -> EmailMessage | None:
 
 def _send(
     mail: OutgoingMail, message: EmailMessage, connection: BaseEmailBackend, *, is_probe: bool
-) -> None:
+) -> bool:
+    """Returns True if the mail has gone."""
+
     def renew() -> None:
         leases.renew(row(mail))
         if is_probe:
@@ -175,12 +179,13 @@ def _send(
         is_its_own = _see_to(mail, message, error, connection, is_signed_in=is_signed_in)
         if is_probe and is_its_own:
             outages.release_the_probe()
-    else:
-        sent = {"status": Status.SENT, "sent_at": timezone.now(), "address": mail.recipient}
-        emptied = {"position": "", "error": ""} | ({"memo": None} if mail.is_secret else {})
-        leases.release(row(mail), None, **sent, **emptied, words=getattr(message, "words", b""))
-        if is_probe:
-            outages.end()
+        return False
+    sent = {"status": Status.SENT, "sent_at": timezone.now(), "address": mail.recipient}
+    emptied = {"position": "", "error": ""} | ({"memo": None} if mail.is_secret else {})
+    leases.release(row(mail), None, **sent, **emptied, words=getattr(message, "words", b""))
+    if is_probe:
+        outages.end()
+    return True
 
 
 def _see_to(

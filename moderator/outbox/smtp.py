@@ -1,4 +1,4 @@
-"""The mail backend with EMAIL_URL: Django's, with OAuth 2 and the patience of RFC 5321."""
+"""Django's SMTP backend, with OAuth 2. It waits 10 minutes after DATA, as RFC 5321 asks."""
 
 import smtplib
 import ssl

@@ -163,6 +163,7 @@ def pass_seat(
     game, seat = batch.game, holder.seat
     holder.until_entry = batch.handover(seat.number, source, is_cover=is_cover)
     holder.save(update_fields=["until_entry"])
+    game.known_holders = ()
     holder.standing_orders.all().delete()
     holder.motions.all().delete()
     agreements.lapse_motion(game, answers)
