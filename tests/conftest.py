@@ -21,7 +21,7 @@ from tests.support.records import SHARED
 from tests.support.service import Service
 from tests.support.tampering import drop_triggers
 
-SLOW_FIXTURES = {"service", "site", "phone", "desktop", "screen"}
+SLOW_FIXTURES = {"service", "site", "phone", "desktop", "screen", "dovecot", "lose_a_move"}
 
 hypothesis.settings.register_profile(
     "seeded", derandomize=True, database=None, deadline=None, max_examples=200
@@ -31,6 +31,11 @@ hypothesis.settings.load_profile("seeded")
 
 def pytest_addoption(parser):
     parser.addoption("--all", action="store_true", help="run the slow tests too")
+
+
+def pytest_xdist_auto_num_workers(config):
+    """The slow tests partly wait for servers, so they get a worker more than there are cores."""
+    return min(os.cpu_count(), 8) + config.option.all
 
 
 def pytest_collection_modifyitems(config, items):
@@ -55,7 +60,7 @@ def pytest_collection_finish():
 
 def pytest_terminal_summary(terminalreporter, config):
     if not config.option.all:
-        terminalreporter.line("With --all, browsers, whole services and long runs are tested too.")
+        terminalreporter.line("With --all, browsers, servers and long runs are tested too.")
 
 
 @pytest.hookimpl(wrapper=True)

@@ -113,6 +113,7 @@ def test_a_reply_from_a_strange_address_is_still_shown_to_the_holder(club, shelf
     assert MISSING in prose_of(club.reply("Ann", "yes")[0])
 
 
+@pytest.mark.slow
 def test_every_page_opens_or_names_the_title(org, shelf, desk):
     org.begin("Ann Ben Cy", titles=(Format("nim", 2), CARDS), mixes_titles=True, games=4)
     demo.play(next(game for game in org.running() if game.title == "nim"))

@@ -54,6 +54,7 @@ def test_an_uploaded_record_waits_with_its_version(club, header, version):
     assert record.parse(table.record).rules_version == version
 
 
+@pytest.mark.slow
 @pytest.mark.backend
 def test_a_record_that_was_uploaded_before_version_2_stays_at_version_1(transactional_db):
     host = pages.member("Ann")

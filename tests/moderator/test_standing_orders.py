@@ -189,7 +189,8 @@ def test_a_queue_from_an_old_mail_is_dropped_if_that_turn_has_been_and_gone(club
     assert "you have had a turn since" in prose_of(answer)
 
 
-@pytest.mark.parametrize("seed", [0, pytest.param(1, marks=pytest.mark.slow)])
+@pytest.mark.slow
+@pytest.mark.parametrize("seed", range(2))
 def test_random_standing_orders_show_nowhere_but_to_their_owner(club, seed, time_machine):
     """Only Ben sets any, so none may show to Ann, to Cy who moderates, or to a stranger."""
     time_machine.move_to(timezone.now(), tick=False)  # Pages say how long ago things were.
@@ -230,6 +231,7 @@ def test_random_standing_orders_show_nowhere_but_to_their_owner(club, seed, time
     audit.verify(game.pk)
 
 
+@pytest.mark.slow
 def test_a_real_game_is_finished_in_far_fewer_replies(shared, db):
     record = loading.load((shared / "games/18chesapeake/real-1277.txt").read_bytes())
 

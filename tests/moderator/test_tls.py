@@ -46,6 +46,7 @@ def test_mail_goes_only_to_a_server_that_is_trusted(club, settings, files, monke
         assert len(provider.mails) == 3
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("security", ["starttls", "tls"])
 def test_mail_is_read_only_from_a_server_that_is_trusted(club, files, monkeypatch, security):
     club.start(BUS)

@@ -22,7 +22,7 @@ SEEDS = range(2)
 
 class ContractTests(PlayingTests, ShowingTests):
     titles: Sequence[AnyTitle]
-    slow_marks: Sequence[Any] = ()  # For all but seed 0 at the smallest and the largest table.
+    slow_marks: Sequence[Any] = ()  # For all but seed 0 at the largest table.
 
     def pytest_generate_tests(self, metafunc: Any) -> None:
         """A test with a `seed` runs at every size, and one with only `seats` at the extremes."""
@@ -35,7 +35,7 @@ class ContractTests(PlayingTests, ShowingTests):
             for seats in title.seat_counts if "seed" in names else extremes:
                 for seed in SEEDS if "seed" in names else SEEDS[:1]:
                     key = "-".join([title.slug, str(seats), str(seed)][: len(names)])
-                    marks = () if seed == 0 and seats in extremes else self.slow_marks
+                    marks = () if seed == 0 and seats == extremes[-1] else self.slow_marks
                     values = (title, seats, seed)[: len(names)]
                     cases[title, key] = pytest.param(*values, id=key, marks=marks)
         if names:

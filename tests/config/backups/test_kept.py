@@ -46,6 +46,7 @@ def test_its_database_is_upgraded_and_an_old_reply_address_plays_on(kept, tmp_pa
         assert len(list(data.glob("backups/before-upgrade-*.zip"))) == 1
 
 
+@pytest.mark.slow
 @pytest.mark.backend
 @every_release
 @pytest.mark.usefixtures("transactional_db", "no_workers", "folder")

@@ -77,6 +77,7 @@ def test_by_mail(desk, lose_a_move):
     assert stranger.outcome == "unknown token"
 
 
+@pytest.mark.slow
 def test_a_position_that_the_backup_has_can_still_be_answered(desk, tmp_path):
     ann = Caller("Ann")
     seen = ann.get(f"games/{desk.game.pk}/").json()["position_number"]

@@ -55,6 +55,7 @@ def test_every_value_comes_back_exactly_and_ids_and_triggers_go_on(file):
         LedgerEntry.objects.update(seat=0)
 
 
+@pytest.mark.slow
 def test_an_older_versions_backup_is_migrated_and_players_can_be_told(file):
     start()
     run("migrate", "account", "0005")  # The next one puts addresses in lower case.
@@ -121,6 +122,7 @@ def test_a_folder_or_another_zip_file_is_refused_with_what_to_give(folder, tmp_p
             run("restore", holder)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("is_trial", [False, True])
 def test_settings_come_along_but_overwrite_nothing(file, folder, settings, monkeypatch, is_trial):
     mail = {"EMAIL_URL": "smtp://club:hunter2@mail.example", "TURNPOST_TIME_ZONE": "Europe/Oslo"}

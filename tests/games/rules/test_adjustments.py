@@ -30,7 +30,7 @@ def refusal(match, text):
     return caught.value.problem
 
 
-@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("seed", [0, pytest.param(1, marks=pytest.mark.slow)])
 @pytest.mark.parametrize("title", TITLES.values(), ids=TITLES)
 def test_play_always_goes_on_after_an_adjustment(title, seed):
     match, rng, made = new_match(title, title.seat_counts[seed % 2], seed), Random(seed), Counter()

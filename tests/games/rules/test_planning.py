@@ -15,7 +15,11 @@ from tests.support.records import BUS, CARDS, Table
 
 every_game = pytest.mark.parametrize(
     ("title", "seats"),
-    [(title, title.seat_counts[end]) for title in TITLES.values() for end in (0, -1)],
+    [
+        pytest.param(title, title.seat_counts[end], marks=marks)
+        for title in TITLES.values()
+        for end, marks in ((0, pytest.mark.slow), (-1, ()))
+    ],
     ids=lambda value: getattr(value, "slug", value),
 )
 

@@ -76,7 +76,7 @@ def test_a_club_can_keep_its_games_and_players_to_itself(settings):
         ("GET", "titles/%00/", "", {}, 404),
         ("GET", "games/?page=9", "", {}, 404),
         ("GET", f"games/?player={10**30}", "", {}, 400),
-        ("GET", "games/?" + "a=1&" * 1001, "", {}, 400),
+        ("GET", "games/?" + "a=1&" * 1501, "", {}, 400),
         ("GET", "games/", "", {"Authorization": "Token \xe9"}, 401),
         ("GET", "games/", "", {"Authorization": "Bearer \xe9"}, 401),
         ("GET", "games/", "", {"Accept": "text/csv"}, 406),

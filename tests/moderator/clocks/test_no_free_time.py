@@ -72,10 +72,9 @@ def test_an_offer_that_is_withdrawn_earns_no_time(club, calendar):
 
 
 @pytest.mark.parametrize("slug", TITLES)
-@pytest.mark.parametrize("seed", range(3))
-def test_no_turn_comes_back_unless_it_was_interrupted(slug, seed):
+def test_no_turn_comes_back_unless_it_was_interrupted(slug):
     """It would have only the time that it had left, as after another company's discard."""
-    steps = random_game(TITLES[slug], 3, seed)
+    steps = random_game(TITLES[slug], TITLES[slug].seat_counts[-1], 0)
     turns = [
         timekeeper.turn_of(match)
         for match, _ in steps

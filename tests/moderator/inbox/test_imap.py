@@ -149,6 +149,7 @@ def test_the_spam_folder_is_read_for_replies_alone(club, dovecot, account):
     assert (club.orders, club.outcomes) == (["build pub 15"], ["played"])
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("manner", ["no-after", "disconnect-immediately"])
 def test_a_mail_that_cannot_be_fetched_blocks_none_and_is_reported(club, time_machine, manner):
     club.appoint("Mo")

@@ -28,6 +28,7 @@ def test_mail_is_stored_byte_for_byte_whatever_its_token(smtp):
     assert bytes(IncomingMail.objects.get().raw) == raw
 
 
+@pytest.mark.slow
 def test_a_reply_with_a_large_photo_is_played(club, smtp):
     club.start(BUS)
     reply = reply_to(club.latest("Ann"), "build pub 15")

@@ -17,6 +17,7 @@ def answer_everything(club, text, mails, most=120):
     raise AssertionError("the loop was not cut")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("text", ["Thank you for your mail.", "say I am away", "help"])
 def test_two_robots_that_answer_everything_move_nothing_and_fall_silent(club, text):
     club.start(BUS, bots=["Cy"])

@@ -47,6 +47,7 @@ def test_a_forged_address_gets_only_a_few_answers(club):
     assert len(club.post.mails) == strangers.MOST_A_DAY
 
 
+@pytest.mark.slow
 def test_forty_newcomers_in_an_hour_are_all_answered(club, settings):
     settings.TURNPOST_DAILY_LIMIT = 500
 

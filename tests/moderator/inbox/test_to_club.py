@@ -30,6 +30,7 @@ def confirmed(club, name, text):
     return club.receive(reply_to(question, "yes"))
 
 
+@pytest.mark.slow
 def test_a_newcomer_goes_from_invitation_to_a_finished_game_by_mail_alone(club):
     confirmed(club, "Ann", "start bus-cards with new@example.org called Fridays")
     assert club.latest("New")["Subject"].startswith("Ann invites you to play")

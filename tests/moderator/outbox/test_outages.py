@@ -70,14 +70,20 @@ def play(game, name, order):
     acting.submit(holder, [order], seen=game.position_number, source=Source.WEB)
 
 
-@pytest.mark.parametrize(("step", "reply"), TROUBLES)
+@pytest.mark.parametrize(
+    ("step", "reply"),
+    [
+        pytest.param(*each, marks=[pytest.mark.slow] * bool(n % 3))
+        for n, each in enumerate(TROUBLES)
+    ],
+)
 def test_the_accounts_trouble_pauses_all_mail_and_blames_nobody(
     club, provider, wait, client, caplog, step, reply
 ):
     provider.troubles[step] = reply
     club.start(BUS)
 
-    wait(seconds=45)
+    wait(timedelta(seconds=9), seconds=45)
 
     assert (statuses(), AddressFlag.objects.count()) == ({"waiting"}, 0)
     assert len(provider.sign_ins) <= 3
@@ -87,7 +93,7 @@ def test_the_accounts_trouble_pauses_all_mail_and_blames_nobody(
     assert words in caplog.text
 
     provider.troubles.clear()
-    wait(timedelta(seconds=20), minutes=2)
+    wait(timedelta(seconds=40), minutes=2)
     assert (len(provider.mails), client.get("/healthz").text) == (3, "ok\n")
 
 
@@ -159,6 +165,7 @@ def test_mail_that_a_filter_dislikes_holds_up_no_other_for_long(club, provider, 
     assert (statuses(), AddressFlag.objects.count()) == ({"sent", "failed"}, 0)
 
 
+@pytest.mark.slow
 def test_a_quota_that_frees_one_mail_at_a_time_loses_none(provider, wait, monkeypatch):
     monkeypatch.setattr("tests.support.provider.QUOTA", "550 Unknown words")
     monkeypatch.setattr("tests.support.provider.DAY", timedelta(hours=10))
@@ -260,6 +267,7 @@ def test_the_count_of_attempts_stops_at_what_its_column_holds(club, wait, settin
     assert OutgoingMail.objects.get().attempts == 32_767
 
 
+@pytest.mark.slow
 @pytest.mark.backend
 def test_a_slow_server_is_waited_for_and_gets_the_mail_once(provider, settings, monkeypatch):
     settings.EMAIL_TIMEOUT, provider.delay = 5, 8

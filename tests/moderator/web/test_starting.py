@@ -128,6 +128,7 @@ def test_an_uploaded_record_carries_on_with_members_in_its_seats_and_its_deck_ma
     assert log.seal(game, over=False).uploaded
 
 
+@pytest.mark.slow
 def test_an_export_from_18xx_games_can_be_carried_on_unless_it_was_played_out(shared):
     ann = signed_in("Ann")
     for path in sorted((shared / "games/18chesapeake/exports").glob("*.json")):
