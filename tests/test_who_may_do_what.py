@@ -84,6 +84,8 @@ TABLE = """
     /account/name/                                      members    members
     /account/time-zone/                                 members    members
     /account/mail/                                      members    members
+    /account/chat/                                      members    members
+    /account/signature/forget/                          members    members
     /account/addresses/                                 members    members
     /account/addresses/main/                            members    members
     /account/addresses/remove/                          members    members

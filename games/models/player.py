@@ -25,6 +25,8 @@ class Player(AbstractBaseUser, PermissionsMixin):
     is_moderator = models.BooleanField(default=False)
     mail = models.CharField(max_length=10, choices=Mail, default=Mail.EVERY)
     time_zone = models.CharField(max_length=64, blank=True, help_text="Blank for the club's.")
+    chat_is_talk = models.BooleanField(default=False, help_text="Words beside orders are said.")
+    signature = models.JSONField(default=list, blank=True, help_text="Lines that their app adds.")
     joined_at = models.DateTimeField(default=timezone.now)
 
     objects = BaseUserManager["Player"]()

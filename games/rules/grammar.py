@@ -35,9 +35,7 @@ _SMALL_WORDS = frozenset(
     {"a", "an", "and", "at", "for", "from", "on", "or", "the", "then", "to", "with", "x"}
 )
 _PREAMBLE = re.compile(r"\A(?:(?:and|then|please),? )+")
-_COURTESY = re.compile(
-    r" (?:please|thanks|thank you|:-?[)d]|[\u2600-\u27bf\U0001f300-\U0001faff]\S{0,10})[.!]*\Z"
-)
+_COURTESY = re.compile(r" (?:please|thanks|thank you|:-?[)d])[.!]*\Z")
 _AFTER_VERB = re.compile(r"(?![a-z]):? ?")
 _FAREWELLS = frozenset({"take care"})
 

@@ -21,7 +21,6 @@ from moderator.models import (
     PendingCorrection,
     Proposal,
     Question,
-    ReadBack,
     StandingOrder,
     Talk,
 )
@@ -110,7 +109,7 @@ def _leave_game(
     Notice.objects.filter(holder__in=own).delete()
     StandingOrder.objects.filter(holder__in=own).delete()
     Motion.objects.filter(proposer__in=own).delete()
-    ReadBack.objects.filter(holder__seat__game=game).delete()  # Any may quote their name.
+    Question.objects.filter(holder__seat__game=game).delete()  # Any may quote their name.
     for holder in own:
         holder.name, holder.kept_orders = f"{members.FORMER} {holder.seat.number + 1}", []
         holder.save(update_fields=["name", "kept_orders"])
@@ -164,6 +163,7 @@ def _clear_club(mentions: Mentions) -> None:
     mentions.remove_from(Reason.objects.all(), "text")
     mentions.remove_from(PendingCorrection.objects.all(), "reason")
     mentions.remove_from(Question.objects.exclude(text=""), "text")
+    mentions.remove_from(Question.objects.filter(holder=None).exclude(unused=[]), "unused")
     unsent = OutgoingMail.objects.filter(game=None).exclude(status=OutgoingMail.Status.SENT)
     mentions.remove_from(unsent, "memo", "error")
     OutgoingMail.objects.filter(status=OutgoingMail.Status.SENT).forget_words()

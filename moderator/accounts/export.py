@@ -24,14 +24,15 @@ from moderator.transport import addresses
 
 # These models hold keys, hidden cards or other people's words. The rest export every column.
 _COLUMNS: dict[type[Model], str] = {
-    Player: "id name email is_active is_moderator mail time_zone joined_at last_login",
+    Player: "id name email is_active is_moderator mail time_zone chat_is_talk signature joined_at "
+    "last_login",
     ApiToken: "name created_at used_at",
     IncomingMail: "received_at sender outcome reading",
     LedgerEntry: "game_id number seat source at payload",
     MailboxMail: "delivered_at recipient subject",
     OutgoingMail: "kind game_id address status created_at sent_at",
     Proposal: "id title name host_id seats clock created_at closed_at game_id",
-    Question: "kind address proposal_id game_id text asked_at settled_at",
+    Question: "kind address proposal_id game_id text ask unused asked_at settled_at",
     Tenure: "id seat__game seat__number seat__score seat__place name from_entry until_entry",
 }
 # A member's own words may quote a reply token or a sign-in link.

@@ -1,6 +1,7 @@
 """Preferences that can be set by mail. Each setter returns the reply, or raises `Refusal`."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from textwrap import shorten
 
 from django.conf import settings
 from django.db import transaction
@@ -8,12 +9,20 @@ from django.utils import timezone
 
 from games.models import Player, Tenure
 from games.rules.refusal import Refusal
+from games.rules.wording import listed
 from moderator import members
 from moderator.clocks import leave
 from moderator.jobs import locks
 from moderator.models import Talk
 from moderator.outbox import memos
 from moderator.reader import time_zones
+
+MAX_SIGNATURE = 60  # Lines. The oldest make room.
+WHAT_CHAT_GIVES_UP = (
+    "Your orders are now played at once, and every other line goes to all the players as table "
+    'talk. So a line such as "only if Ben agrees" no longer holds a move back, and an order that I '
+    "fail to recognise, or a new signature, is shown to everyone."
+)
 
 
 def _name(player: Player, argument: str) -> str:
@@ -60,6 +69,39 @@ def _mail(player: Player, argument: str) -> str:
     return f"In all your games, you now get {player.get_mail_display()}."
 
 
+def _chat(player: Player, argument: str) -> str:
+    player.chat_is_talk = argument.lower() == "always"
+    player.save(update_fields=["chat_is_talk"])
+    if player.chat_is_talk:
+        return f'{WHAT_CHAT_GIVES_UP} Write "chat ask" to be asked each time again.'
+    return "If a reply has other words beside its orders, I ask you before I play it."
+
+
+def _signature(player: Player, _: str) -> str:
+    if not player.signature:
+        return "I take no lines for your signature, beyond your name and a phone's stock line."
+    lines = listed(f'"{line}"' for line in player.signature)
+    return f'I pass over {lines} in your mail. Write "forget signature" to have them read again.'
+
+
+def _forget_signature(player: Player, line: str) -> str:
+    """Forgets one line, or all."""
+    player.signature = [each for each in player.signature if line and each != line]
+    player.save(update_fields=["signature"])
+    return "That is forgotten. If it is in your next reply, I will ask you once more."
+
+
+def learn_signature(player: Player, lines: Sequence[str]) -> str:
+    """These stood both in a reply and in the answer that confirmed it, so a program added them."""
+    player.signature = list(dict.fromkeys([*player.signature, *lines]))[-MAX_SIGNATURE:]
+    player.save(update_fields=["signature"])
+    shown = listed(f'"{shorten(line, 60, placeholder="...")}"' for line in lines[:3])
+    return (
+        f"From now on I take {shown}{' and more' * (len(lines) > 3)} for something that your mail "
+        'app adds, and pass over it. Write "forget signature" if it is not.'
+    )
+
+
 def _sign_in(player: Player, _: str) -> str:
     """Sends the link in a separate mail, because game mails get quoted and forwarded."""
     if not settings.TURNPOST_LINKS_IN_MAIL:
@@ -75,6 +117,9 @@ SETTERS: dict[str, Callable[[Player, str], str]] = {
     "name": _name,
     "timezone": _time_zone,
     "mail": _mail,
+    "chat": _chat,
+    "signature": _signature,
+    "forget signature": _forget_signature,
     "away": leave.go_away,
     "back": leave.come_back,
     "sign in": _sign_in,

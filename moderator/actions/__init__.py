@@ -15,7 +15,6 @@ from django.utils import timezone
 
 from games.models import Game, LedgerEntry, Source, Tenure
 from games.models.titles import check_installed
-from games.rules.phrasing.verdict import Understanding
 from games.rules.refusal import Code, Refusal
 from moderator.models import OutgoingMail, Proposal
 from moderator.outbox import notices
@@ -42,7 +41,6 @@ class Result:
     is_repeat: bool = False  # The entries are those of an earlier call with the same key.
     mail: OutgoingMail | None = None  # What the action has written to the member, with `told`.
     table: Proposal | None = None
-    understanding: Understanding | None = None  # How the member's own words were read.
 
     @classmethod
     def of(cls, change: referee.Concluded, holder: Tenure) -> Self:

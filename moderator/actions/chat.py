@@ -1,14 +1,22 @@
 """What a member writes beside a game: talk, private notes and questions to the moderators."""
 
+import re
+
 from games.models import Game, Player
 from games.rules.grammar import tidy
+from games.rules.phrasing.courtesies import Writer
 from games.rules.refusal import Refusal
-from moderator.actions import Actor, action, game_action
+from games.rules.wording import listed
+from moderator.actions import Actor, Result, action, game_action
 from moderator.members import questions
 from moderator.outbox import notices
 
 MAX_TALK = 1_000  # Characters, in a note or a question too.
 MAX_NOTES = 10
+TO_ALL = "to all:"
+
+_FOR_ALL = re.compile(r"(?:to (?:all|everyone|everybody)[:,]?|all:) ", re.IGNORECASE)
+_ADDRESSED = re.compile(r"(?:\S+ ){0,7}\S+:\s|[@(\[]|(?i:to|for) [A-Z]")
 
 
 def check_length(text: str) -> None:
@@ -28,6 +36,22 @@ def say(game: Game, actor: Actor, text: str) -> str:
     talk = actor.holder.talk.create(game=game, text=cleaned(text))
     notices.pass_on_talk(game, actor.holder)
     return f'You told the players "{talk.text}"'
+
+
+@game_action
+def say_in_a_reply(game: Game, actor: Actor, text: str) -> Result:
+    """Words that name or address one player may be meant for them alone, so they are held back."""
+    others = [each.name for each in game.holders() if each != actor.holder]
+    if for_all := _FOR_ALL.match(text):
+        return say(actor, text[for_all.end() :])
+    writer = Writer([actor.holder.name], others)
+    if others[1:] and writer.core(text) and (writer.names_another(text) or _ADDRESSED.match(text)):
+        problem = (
+            f"Table talk goes to all the players, {listed(others)}, and those words may be meant "
+            f'for one. If all may see them, write "say {TO_ALL}" before them.'
+        )
+        raise Refusal("Table talk", problem, (f"say {TO_ALL} {text}",))
+    return say(actor, text)
 
 
 @game_action

@@ -11,6 +11,7 @@ import msgspec
 
 from games.models import Game
 from games.rules.phrasing import verdict
+from games.rules.phrasing.search import orders_in
 from games.rules.refusal import Refusal
 from games.rules.wording import count
 from moderator.inbox.letter import Letter
@@ -125,7 +126,7 @@ def _why_refused(mail: IncomingMail, reading: Reading, orders: list[str]) -> str
     if line and line.startswith("auto "):
         return "The fault is in a standing order, which is private."
     is_shown = line is not None and (not line or any(line in order for order in orders))
-    if any(map(reading.has, _PRIVATE)) and not is_shown:
+    if not is_shown and (any(map(reading.has, _PRIVATE)) or '"' in mail.error):
         return "The reason may quote something private. Our answer gave it to the player."
     return addresses.without_tokens(mail.error)
 
@@ -138,8 +139,8 @@ def orders_for(mail: IncomingMail, game: Game) -> list[str]:
         return []
     if game.to_move is not None and not (_may_be_plans(reading) or _runs_on(reading)):
         found = verdict.understand(game.match(), game.to_move, reading.text)
-        if found.readings:
-            return verdict.orders_in(found.readings[0])
+        if found.readings and not found.unused:  # Other words may quote something private.
+            return orders_in(found.readings[0])
     return _orders(reading, game)
 
 
@@ -172,7 +173,8 @@ def _orders(reading: Reading, game: Game) -> list[str]:
     return [
         addresses.without_tokens(line)[:300]
         for order, line in zip(reading.orders, reading.submission, strict=True)
-        if order not in reading.unclear and (not runs_on or game.rules.grammar.understands(order))
+        if not any(order in each for each in reading.unclear)
+        and (not runs_on or game.rules.grammar.understands(order))
     ]
 
 

@@ -25,7 +25,7 @@ def make_commands(reading: Reading, title: AnyTitle) -> None:
         raise Refusal("Too many commands", f"Ask for at most {MAX_CHARTS} charts at a time.")
     reading.commands += [Command(VERB, request) for request in requests]
     gone = {*asked, *(line.removesuffix(".") for line in asked)}
-    for lines in (reading.lines, reading.orders, reading.ignored, reading.unclear):
+    for lines in (reading.lines, reading.orders, reading.ignored):
         lines[:] = [line for line in lines if line not in gone]
 
 

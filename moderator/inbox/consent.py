@@ -2,12 +2,13 @@
 
 import msgspec
 
+from games.rules.phrasing.courtesies import is_among
 from games.rules.refusal import Refusal
 from games.rules.view import Choice
 from moderator import members
-from moderator.accounts import addresses
+from moderator.accounts import addresses, preferences
 from moderator.actions import lobby
-from moderator.inbox import club_commands, held
+from moderator.inbox import club_commands, held, read_backs
 from moderator.inbox.club_commands import Caller
 from moderator.inbox.letter import Letter
 from moderator.lobby import proposals
@@ -22,6 +23,7 @@ Kind = Question.Kind
 Outcome = IncomingMail.Outcome
 
 _WORDS = ("yes", "no", "mine")
+MOST_UNUSED = 200  # Lines.
 
 
 def act(
@@ -37,12 +39,11 @@ def act(
         why = f"An answer came from {letter.sender}, but this was asked of {caller.address}."
         choices = [Choice("mine", "if both addresses are yours, and your answer is yes")]
         return _ask_again(question, caller, why, choices)
-    if word is None:
-        if others or not _is_open(question):
-            return None
-        why = "Your reply was not a clear yes or no, so nothing has been done yet."
-        choices = [Choice("yes", "to go ahead"), Choice("no", "to drop it")]
-        return _ask_again(question, caller, why, choices)
+    if word is None and (others or not _is_open(question)):
+        return None
+    signature = [line for line in read.ignored if is_among(line, question.unused)]
+    if word is None or (len(signature) < len(read.ignored) and _is_open(question)):
+        return _not_plain(question, caller, word, read)
     if not question.settle():
         why = question.text or "That question has been answered already, or has expired."
         raise Refusal("Questions", why)  # An invitation's text says why it was revoked.
@@ -56,6 +57,8 @@ def act(
     if word == "mine":
         lines += _claim(caller, question.mail.sender if question.mail else "", letter.sender)
     lines += club_commands.carry_out(caller, others)
+    if signature and (member := members.with_address(caller.address)):
+        lines.append(preferences.learn_signature(member, signature))
     if lines:
         headline = "That is settled" if word == "no" else _headline(question)
         caller.answer(Memo(headline, lines, message_id=letter.message_id))
@@ -68,8 +71,7 @@ def other_commands(read: Reading) -> list[Command]:
 
 def _word(question: Question, read: Reading) -> str | None:
     words = {command.verb for command in read.commands if command.verb in _WORDS}
-    is_blank = not (read.commands or read.ignored)
-    if question.kind == Kind.INVITATION and (is_blank or Command("join") in read.commands):
+    if question.kind == Kind.INVITATION and Command("join") in read.commands:
         words.add("yes")
         read.commands[:] = [command for command in read.commands if command != Command("join")]
     if words == {"yes", "mine"}:
@@ -79,6 +81,22 @@ def _word(question: Question, read: Reading) -> str | None:
 
 def _is_open(question: Question) -> bool:
     return Question.objects.open().filter(pk=question.pk).exists()
+
+
+def _not_plain(question: Question, caller: Caller, word: str | None, read: Reading) -> Outcome:
+    """Asks again. If the same lines come with the next answer, they are a signature."""
+    question.unused = [*question.unused, *read.ignored][-MOST_UNUSED:]
+    question.save(update_fields=["unused"])
+    why = "Your reply was not a clear yes or no, so nothing has been done yet."
+    meanings = {"yes": "to go ahead", "no": "to drop it"}
+    if question.kind == Kind.INVITATION:
+        meanings = {"yes": "to take the seat", "no": "to decline"}
+    if word:
+        unused = read_backs.leaves_out(read.ignored)
+        why = f'Your reply reads as "{word}". {unused} Nothing in it has been done yet.'
+        meanings = {word: meanings.get(word, "to confirm that"), **meanings}
+        meanings[f"{word}, ignore the rest"] = "if your mail app adds new words each time"
+    return _ask_again(question, caller, why, [Choice(*each) for each in meanings.items()])
 
 
 def _ask_again(question: Question, caller: Caller, why: str, choices: list[Choice]) -> Outcome:

@@ -1,7 +1,7 @@
 """The commands of a game. `reader.commands.IN_A_GAME` has their syntax."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
 from functools import partial
 
 from django.conf import settings
@@ -10,7 +10,7 @@ from django.utils.dateformat import format as format_date
 from games import log
 from games.models import Game, Player
 from games.rules.refusal import Refusal
-from games.rules.view import Section
+from games.rules.view import Choice, Section
 from games.rules.wording import count
 from moderator.accounts import preferences
 from moderator.actions import Actor, Result, account, chat, table
@@ -18,9 +18,9 @@ from moderator.inbox import club_commands, league_commands
 from moderator.jobs import locks
 from moderator.leagues import membership
 from moderator.leagues.models import League
+from moderator.outbox.notices import Answer
 from moderator.play import referee
-from moderator.reader.commands import IN_A_GAME, distinct
-from moderator.reader.sorting import Reading
+from moderator.reader.commands import IN_A_GAME, Command, distinct
 
 HISTORY, MAX_HISTORY = 30, 300  # These count entries. Gmail clips a mail at about 100 kB.
 
@@ -32,23 +32,23 @@ class Visit:
     game: Game
     actor: Actor
     player: Player
-    reading: Reading
 
 
-def carry_out(actor: Actor, reading: Reading) -> list[Section]:
+def carry_out(actor: Actor, asked: Sequence[Command], answer: Answer) -> Answer:
     """Runs each command. One that fails says why, and does not stop the others."""
-    commands = [each for each in distinct(reading.commands) if each.verb in _HANDLERS]
+    commands = [each for each in distinct(asked) if each.verb in _HANDLERS]
     if not commands:
-        return []
+        return answer
+    verbs = {command.verb for command in commands}
     player, game_id = actor.holder.player, actor.holder.seat.game_id
     assert player
     # The whole mail is one transaction, so these locks must be taken before the game's lock.
-    if any(map(reading.has, membership.ACTIONS)):
+    if verbs & {*membership.ACTIONS}:
         for league in League.objects.order_by("pk"):
             league.lock()
-    if any(map(reading.has, preferences.IN_ALL_GAMES)):
+    if verbs & {*preferences.IN_ALL_GAMES}:
         locks.lock_member_and_games(player, also=[game_id])
-    visit = Visit(referee.lock(game_id), actor, player, reading)
+    visit = Visit(referee.lock(game_id), actor, player)
     sections: dict[str, list[str]] = {}
     for command in commands:
         caption, handler = _HANDLERS[command.verb]
@@ -58,15 +58,16 @@ def carry_out(actor: Actor, reading: Reading) -> list[Section]:
             lines = done.or_raise().told if isinstance(done, Result) else done
         except Refusal as refusal:
             lines = [f"That was not done. {refusal.problem}"]
+            answer = replace(answer, choices=[*answer.choices, *map(Choice, refusal.instead)])
         sections.setdefault(caption, []).extend(lines)
-    return [Section(caption, lines) for caption, lines in sections.items()]
+    return replace(answer, sections=[Section(*each) for each in sections.items()])
 
 
 def _help(visit: Visit, _: str) -> list[str]:
     return [
         "To move, reply with your orders at the top of the mail, in your own words or as "
-        "the turn mail has them. They are played all together or not at all. If I am not sure "
-        "what you mean, I ask first.",
+        "the turn mail has them. They are played all together or not at all. If your mail has "
+        "other words too, beyond a greeting or your name, I ask first.",
         *IN_A_GAME.explained(),
         *(
             f'Write "{each.example}" {each.meaning}.'
@@ -136,7 +137,7 @@ _HANDLERS: dict[str, tuple[str, Callable[[Visit, str], Result | list[str]]]] = {
     "history": ("The game so far", _history),
     "nudge": ("Your nudge", lambda visit, _: table.nudge(visit.actor)),
     "rematch": ("Your rematch", lambda visit, _: table.rematch(visit.actor)),
-    "say": ("Your table talk", lambda visit, text: chat.say(visit.actor, text)),
+    "say": ("Your table talk", lambda visit, text: chat.say_in_a_reply(visit.actor, text)),
     "note": ("Your private notes", _note),
     "notes": ("Your private notes", _notes),
     "clear notes": ("Your private notes", lambda visit, _: chat.remove_notes(visit.actor)),

@@ -42,8 +42,9 @@ def hold(mail: IncomingMail, letter: Letter, why: str) -> Outcome:
         asked = [
             f'"{each}"' for each in (*map(str, reading.commands), *filter(None, reading.lines))
         ]
+        unused = [*reading.ignored, *reading.asides]
     except Refusal:
-        asked = []
+        asked, unused = [], []
     if len(listed(asked)) > MAX_SHOWN:
         return Outcome.HELD  # Nobody should confirm what they cannot be shown.
     choices = [Choice("yes", "if you sent it, and want it played"), Choice("no", "to discard it")]
@@ -61,7 +62,7 @@ def hold(mail: IncomingMail, letter: Letter, why: str) -> Outcome:
         choices=choices,
     )
     question = Question.objects.create(
-        kind=Question.Kind.HELD, address=player.email, player=player, mail=mail
+        kind=Question.Kind.HELD, address=player.email, player=player, mail=mail, unused=unused
     )
     mail.answer = memos.send(player.email, memo, OutgoingMail.Kind.CONFIRM, question)
     return Outcome.HELD

@@ -1,22 +1,19 @@
-"""A reply to a game mail: its commands are carried out, and then its orders played."""
+"""A reply to a game mail. It is read, decided on, carried out and answered, in that order."""
 
 from dataclasses import replace
 
 from games.models import Game, Source, Tenure
 from games.models.titles import MissingTitle
-from games.rules.phrasing import verdict
-from games.rules.phrasing.verdict import Verdict
 from games.rules.playing import lookups, trial
 from games.rules.refusal import Refusal
 from games.rules.view import Section
-from moderator.actions import Actor, Result, motions, replies
+from moderator.actions import Actor, Result, asking, replies
+from moderator.actions.deciding import Decision
 from moderator.inbox import chart_requests, game_commands, read_backs
 from moderator.inbox.letter import Letter
 from moderator.models import IncomingMail, OutgoingMail
 from moderator.outbox import memos, notices
-from moderator.play import agreements
 from moderator.reader import our_words
-from moderator.reader.commands import STANDING, Command
 from moderator.reader.sorting import Reading
 
 Outcome = IncomingMail.Outcome
@@ -29,34 +26,37 @@ def is_live(ours: OutgoingMail) -> bool:
 
 
 def act(mail: IncomingMail, letter: Letter) -> Outcome:
-    """The sender gets one answer for the whole mail.
-
-    Commands stand even if the orders are refused. Standing orders do not, as they follow on.
-    """
+    """The sender gets one answer for the whole mail."""
     ours = mail.in_reply_to
     assert ours and ours.game and ours.holder  # noqa: PT018
     if ours.game.is_stranded:
         return _refuse_stranded(mail, letter, ours.game, ours.holder)
     game, actor = ours.game, Actor(ours.holder, Source.MAIL, ours.position_number, ours.created_at)
-    seated = Tenure.objects.filter(seat__game=game, until_entry=None)
-    answer = notices.Answer(letter.message_id)
+    match, answer, decision = game.match(), notices.Answer(letter.message_id), Decision()
     try:
-        reading = letter.read(game.rules.grammar, list(seated.values_list("name", flat=True)))
-        _complete_talk(reading, game, ours.holder)
+        reading = letter.read(game.rules.grammar, match.names)
+        reading.asides += our_words.typed_into(reading.cut, bytes(ours.words), game.rules.grammar)
         chart_requests.make_commands(reading, game.rules)
         mail.reading = reading.as_json()
-        sections = game_commands.carry_out(actor, reading)
-        answer = _with_requests(replace(answer, orders=reading.orders, sections=sections), reading)
-        result = _play(actor, reading, ours, mail, letter)
+        decision = replies.decide(ours, match, reading, letter.sender_name)
+        answer = game_commands.carry_out(actor, decision.act.commands, answer)
+        answer = _with_requests(replace(answer, orders=reading.orders), reading)
+        result = replies.carry_out(actor, ours, decision, letter.fingerprint, mail.received_at)
+        if orders := decision.act.orders:  # The panel shows them as they were understood.
+            mail.reading = Reading(orders, reading.commands, list(decision.unheard)).as_json()
     except Refusal as refusal:
-        result = Result(refusal=refusal)
+        decision, result = Decision(), Result(refusal=refusal)
 
-    answer = _with_result(answer, result, ours.holder)
+    answer = _with_result(answer, decision, result)
     if result.refusal:
         answer = replace(answer, shows_position=answer.shows_position or _is_stale(actor))
         mail.error = f"{result.refusal.rule}: {result.refusal.problem}"
         mail.reading = mail.reading and mail.reading | {"refused": result.refusal.line}
+    elif decision.ask:
+        answer = read_backs.worded(answer, decision.ask, match, ours.holder.seat.number)
     mail.answer = notices.reply(ours.holder, answer, result.mail, has_played=bool(result.entries))
+    if decision.ask and mail.answer:
+        asking.put(decision.ask, mail.answer, None if result.refusal else mail.received_at)
     if result.entries:
         mail.first_entry = result.entries[0].number
         return Outcome.PLAYED
@@ -81,7 +81,7 @@ def _with_requests(answer: notices.Answer, reading: Reading) -> notices.Answer:
     asked += [lookups.OPTIONS] if reading.has("options") else []
     answer = replace(answer, lookups=asked, shows_position=reading.has("status"))
     if not reading.has("try"):
-        return replace(answer, ignored=reading.ignored)
+        return answer
     if reading.text:
         return replace(answer, trial=reading.text)
     advice = Section(trial.CAPTION, ['Write your orders after "try", to see what they would do.'])
@@ -93,57 +93,14 @@ def _is_stale(actor: Actor) -> bool:
     return games.exclude(position_number=actor.seen).exists()
 
 
-def _complete_talk(reading: Reading, game: Game, holder: Tenure) -> None:
-    """The lines below a "say" belong to it, unless there is an order in them."""
-    if reading.said:
-        found = verdict.understand(game.match(), holder.seat.number, "\n".join(reading.said))
-        reading.said = reading.said if found.verdict is Verdict.TALK else []
-    if reading.said:
-        last = max(n for n, command in enumerate(reading.commands) if command.verb == "say")
-        reading.commands[last] = Command(
-            "say", " ".join([reading.commands[last].argument, *reading.said])
-        )
-        reading.ignored = [line for line in reading.ignored if line not in reading.said]
-
-
-def _play(
-    actor: Actor, reading: Reading, ours: OutgoingMail, mail: IncomingMail, letter: Letter
-) -> Result:
-    game, text = ours.game, reading.text
-    assert game
-    if reading.refusal:
-        raise reading.refusal
-    standing = [each.argument for each in reading.commands if each.verb in STANDING]
-    verbs = [each.verb for each in reading.commands if each.verb in motions.BY_MAIL]
-    is_assent = bool(verbs) and set(verbs) <= {"agree", "object"}
-    if is_assent and not agreements.asked_of(game, actor.holder):
-        # With no request to answer, "Agreed!" is a yes like any other, or chat above some orders.
-        text, verbs = text if reading.orders else f"{verbs[0]}\n{text}".strip(), []
-    if verbs:
-        has_orders = any(verdict.looks_like_an_order(game.rules, line) for line in reading.lines)
-        if len(set(verbs)) > 1 or has_orders or reading.orders or standing or reading.has("try"):
-            raise Refusal("One thing at a time", f'Send "{verbs[0]}" with no other orders.')
-        return motions.BY_MAIL[verbs[0]](actor)
-    skipped = our_words.foreign_orders(reading.cut, bytes(ours.words), game.rules)
-    if reading.has("try") or (reading.commands and not (text or standing or skipped)):
-        return Result()
-    key, arrived = letter.fingerprint, mail.received_at
-    reply = replies.Reply(text, standing, skipped, bool(reading.commands), key, arrived)
-    result = replies.act_on(actor, reply)
-    if (found := result.understanding) and found.readings and found.verdict is not Verdict.TALK:
-        orders = verdict.orders_in(found.readings[0])  # The panel shows these to a moderator.
-        mail.reading = Reading(orders, reading.commands, list(found.talk)).as_json()
-    return result
-
-
-def _with_result(answer: notices.Answer, result: Result, holder: Tenure) -> notices.Answer:
-    if found := result.understanding:
-        answer = replace(answer, ignored=found.talk)
-    if result.refusal:
-        return replace(answer, refusal=result.refusal)
-    if found and found.verdict is not Verdict.PLAY:
-        match = Game.objects.get(pk=holder.seat.game_id).match()
-        return read_backs.worded(answer, found, match, holder.seat.number)
-    if result.told and not result.mail:
-        return replace(answer, sections=[*answer.sections, Section("Your request", result.told)])
-    return answer
+def _with_result(answer: notices.Answer, decision: Decision, result: Result) -> notices.Answer:
+    sections = [Section("Your reply", told)] if (told := [*decision.told, *result.told]) else []
+    if result.refusal and decision.ask:
+        answer = replace(answer, unused=decision.ask.unused)
+    return replace(
+        answer,
+        ignored=[] if decision.so_far or answer.unused else decision.unheard,
+        refusal=result.refusal,
+        so_far=decision.so_far,
+        sections=[*sections, *answer.sections],
+    )

@@ -10,6 +10,7 @@ from django.utils import timezone
 from moderator.inbox.senders import STRANGER
 from moderator.models import IncomingMail, MailboxMail, OutgoingMail, Question
 from moderator.models.incoming import OF_NO_GAME
+from moderator.models.question import LIFE
 from moderator.outbox.failures import RETURNABLE
 
 Outcome, Status = IncomingMail.Outcome, OutgoingMail.Status
@@ -52,6 +53,8 @@ def _forget_words() -> None:
     kept = IncomingMail.objects.filter(received_at__lt=cutoff, is_purged=False)
     old = kept.exclude(outcome=Outcome.WAITING)
     Question.objects.open().filter(mail__in=old).update(settled_at=now)
+    Question.objects.filter(asked_at__lt=min(cutoff, now - LIFE)).exclude(holder=None).delete()
+    Question.objects.filter(asked_at__range=(cutoff - RECENT, cutoff)).update(unused=[])
     old.filter(outcome=Outcome.HELD).update(outcome=Outcome.DISCARDED)
     old.update(**_FORGOTTEN)
     remembered = OutgoingMail.objects.filter(created_at__lt=cutoff, created_at__gt=cutoff - RECENT)

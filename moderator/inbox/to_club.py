@@ -8,11 +8,14 @@ from collections.abc import Sequence
 from django.db import transaction
 from django.utils import timezone
 
+from games.models import Player
+from games.rules.phrasing import answers
+from games.rules.phrasing.courtesies import Writer
 from games.rules.refusal import Refusal
 from games.rules.view import Choice, Section
 from games.rules.wording import listed
 from moderator import members
-from moderator.inbox import club_commands, consent, league_commands, strangers
+from moderator.inbox import club_commands, consent, league_commands, read_backs, strangers
 from moderator.inbox.club_commands import Caller
 from moderator.inbox.letter import Letter
 from moderator.members import questions
@@ -20,13 +23,14 @@ from moderator.models import IncomingMail, OutgoingMail, Question
 from moderator.models.question import LIFE
 from moderator.outbox.memos import Memo
 from moderator.reader import reading
-from moderator.reader.commands import TO_THE_CLUB, Command
+from moderator.reader.commands import LOOKS, TO_THE_CLUB, Command
 from moderator.reader.sorting import Reading
 
 Outcome = IncomingMail.Outcome
 
 # These need no confirmation: they change nothing, and only the From address gets the answer.
 _HARMLESS = ("help", *league_commands.QUESTIONS)
+_ANSWERS = {"yes": "yes", "agree": "yes", "no": "no", "object": "no", "mine": "mine"}
 
 
 def act(mail: IncomingMail, letter: Letter, *, fails_check: bool) -> Outcome:
@@ -39,14 +43,14 @@ def act(mail: IncomingMail, letter: Letter, *, fails_check: bool) -> Outcome:
     is_heard = bool(member or ours)
     try:
         with transaction.atomic():
-            read = _read(letter)
+            question = ours.question if ours else None
+            read = _read(letter, member)
             is_heard = is_heard or strangers.asks_for_something(caller.address, read)
             if not is_heard:
                 return Outcome.UNKNOWN_SENDER
             if ours:
                 read.commands = league_commands.in_reply_to(ours, read.commands)
             mail.reading = read.as_json()
-            question = ours.question if ours else None
             if question and question.kind == Question.Kind.HELP:
                 is_trusted = is_addressee and not fails_check
                 return _pass_on(question, caller, letter) if is_trusted else Outcome.UNKNOWN_SENDER
@@ -65,11 +69,20 @@ def act(mail: IncomingMail, letter: Letter, *, fails_check: bool) -> Outcome:
         return Outcome.REFUSED
 
 
-def _read(letter: Letter) -> Reading:
-    """Some people put the command in the subject."""
+def _read(letter: Letter, member: Player | None) -> Reading:
+    """An answer becomes a command, and `ignored` keeps only the words that nothing consumes."""
     read = letter.read(None)
     if not read.commands and not letter.token and (command := TO_THE_CLUB.parse(letter.subject)):
-        read.commands.append(command)
+        read.commands.append(command)  # Some people put the command in the subject.
+    names = [letter.sender_name, *([member.name] if member else [])]
+    writer = Writer(names, (), member.signature if member else ())
+    answer = answers.answer_in(read.lines, writer)
+    if answer and (word := _ANSWERS.get(answer.word)):
+        read.commands.append(Command(word))
+    else:
+        answer = None
+    rest = [*filter(writer.core, [*(answer.rest if answer else read.lines), *read.asides])]
+    read.ignored = [] if answer and answer.is_regardless else rest
     return read
 
 
@@ -80,31 +93,40 @@ def _obey(letter: Letter, caller: Caller, read: Reading, *, is_proven: bool) -> 
         apology = "This mailbox is read by a program, which found nothing to do in your mail."
         caller.answer(Memo("Nothing was done", [apology], [what], message_id=letter.message_id))
         return Outcome.REFUSED
-    if is_proven or all(command.verb in _HARMLESS for command in commands):
+    verbs = {command.verb for command in commands}
+    if verbs <= {*_HARMLESS} or (is_proven and (verbs <= LOOKS or not read.ignored)):
         lines = club_commands.carry_out(caller, commands)
         headline = club_commands.headline(commands)
         caller.answer(Memo(headline, lines, message_id=letter.message_id))
     else:
-        _ask_first(letter, caller, commands)
+        _ask_first(letter, caller, commands, read.ignored, is_proven=is_proven)
     return Outcome.ANSWERED
 
 
-def _ask_first(letter: Letter, caller: Caller, commands: Sequence[Command]) -> None:
+def _ask_first(
+    letter: Letter,
+    caller: Caller,
+    commands: Sequence[Command],
+    unused: list[str],
+    *,
+    is_proven: bool,
+) -> None:
     with transaction.atomic():  # Do a dry run, so that nobody confirms what would then be refused.
         club_commands.carry_out(caller, commands)
         transaction.set_rollback(True)
     asked = listed(f'"{command}"' for command in commands)
+    # A forger must not be able to have the club repeat their words to a stranger.
+    why = "Anyone can put your address on a mail, so nothing is done until you confirm it."
+    if is_proven or (unused and members.with_address(caller.address)):
+        why = f"{read_backs.leaves_out(unused)} Nothing is done until you confirm it."
     memo = Memo(
-        "Please confirm that this was you",
-        [
-            f"A mail in your name asks for {asked}.",
-            "Anyone can put your address on a mail, so nothing is done until you confirm it.",
-        ],
-        choices=[Choice("yes", "to go ahead"), Choice("no", "if it was not you")],
+        "Is this what you mean?" if is_proven else "Please confirm that this was you",
+        [f"A mail in your name asks for {asked}.", why],
+        choices=[Choice("yes", "to go ahead"), Choice("no", "to drop it")],
         message_id=letter.message_id,
     )
     question = Question.objects.create(
-        kind=Question.Kind.REQUEST, address=caller.address, mail=caller.mail
+        kind=Question.Kind.REQUEST, address=caller.address, mail=caller.mail, unused=unused
     )
     caller.answer(memo, OutgoingMail.Kind.CONFIRM, question)
 

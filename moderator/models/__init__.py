@@ -13,7 +13,6 @@ from moderator.models.outgoing import OutgoingMail
 from moderator.models.pending_correction import PendingCorrection
 from moderator.models.proposal import Proposal
 from moderator.models.question import Question
-from moderator.models.read_back import ReadBack
 from moderator.models.standing_order import StandingOrder
 
 __all__ = [
@@ -35,7 +34,6 @@ __all__ = [
     "PendingCorrection",
     "Proposal",
     "Question",
-    "ReadBack",
     "ShelvedClock",
     "StandingOrder",
     "Talk",

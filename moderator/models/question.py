@@ -3,7 +3,7 @@ from datetime import timedelta
 from django.db import models
 from django.utils import timezone
 
-from games.models import Game, Player
+from games.models import Game, Player, Tenure
 from moderator.models.proposal import Proposal
 
 LIFE = timedelta(days=14)
@@ -24,6 +24,11 @@ class Question(models.Model):
         MAIN_ADDRESS = "main address"
         INVITATION = "invitation"
         HELP = "help"  # From a player to the moderators.
+        # These are put to the holder of a seat.
+        READ_BACK = "read-back"  # Is this what you mean?
+        TALK = "talk"  # Shall I pass your words on?
+        OFFER = "offer"
+        AGREEMENT = "agreement"  # To an undo, an early end or a correction.
 
     kind = models.CharField(max_length=20, choices=Kind)
     address = models.EmailField(help_text="Of whoever is asked. For help, of whoever asks.")
@@ -31,7 +36,10 @@ class Question(models.Model):
     mail = models.ForeignKey("IncomingMail", models.CASCADE, null=True, related_name="questions")
     proposal = models.ForeignKey(Proposal, models.CASCADE, null=True, related_name="invitations")
     game = models.ForeignKey(Game, models.PROTECT, null=True, related_name="+")
+    holder = models.ForeignKey(Tenure, models.CASCADE, null=True, related_name="questions")
     text = models.TextField(blank=True)
+    ask = models.JSONField(null=True, help_text="For a holder, an `actions.asking.Ask`.")
+    unused = models.JSONField(default=list, help_text="The lines that kept a reply from counting.")
     asked_at = models.DateTimeField(default=timezone.now)
     settled_at = models.DateTimeField(null=True)
 

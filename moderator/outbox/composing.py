@@ -56,7 +56,7 @@ def _game_mail(mail: OutgoingMail, scene: Scene | None) -> EmailMultiAlternative
     for picture in content.pictures:
         if image := content.scene.images.get(picture.name):
             message.attach(image)
-    if content.is_to_move:  # Only the player to move can have orders hidden in a quote.
+    if content.is_to_move or content.replies:  # These are the mails that ask for something.
         rich = html.to_text(str(message.alternatives[0][0]))
         vars(message)["words"] = our_words.remembered(str(message.body), rich)
     return message

@@ -200,9 +200,22 @@ class Content:
         return [self.remedy] if self.remedy else []
 
     @cached_property
+    def unused(self) -> str:
+        return _echo(self.answer.unused) if self.answer else ""
+
+    @cached_property
+    def to_edit(self) -> list[Tap]:
+        """The refused turn, in a link that opens a reply with it."""
+        lines = list(map(self.game.rules.guide.spoken, self.answer.so_far if self.answer else ()))
+        link = taps.link(lines, self.subject, self._mail.token)
+        return [Tap(", then ".join(lines), "", link, verb="Edit")] if lines else []
+
+    @cached_property
     def unplayed(self) -> str:
         """The orders that were refused, unless the refusal quotes all of them already."""
-        if not (self.answer and self.refusal) or [*self.answer.orders] == [self.refusal.line]:
+        if not (self.answer and self.refusal) or self.answer.so_far:
+            return ""
+        if [*self.answer.orders] == [self.refusal.line]:
             return ""
         return _echo(self.answer.orders)
 

@@ -40,7 +40,7 @@ class Block:
 def is_risky(line: str, title: AnyTitle | None) -> bool:
     """Whether a name, a player's words or a line break make this read as an order or command."""
     found = sort_line(tidy(line), Judge(title.grammar if title else None))
-    return bool(found.orders or found.commands or found.unclear)
+    return bool(found.orders or found.commands)
 
 
 def without_semicolons(text: str) -> str:

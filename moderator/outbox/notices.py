@@ -34,6 +34,9 @@ class Answer:
     lead: str = ""  # Goes first in the headline.
     choices: Sequence[Choice] = ()  # The replies that the mail asks for.
     readings: Sequence[Section] = ()  # With these, the mail is brief and shows no position.
+    advice: str = ""  # This stands below the choices.
+    unused: Sequence[str] = ()  # Words that the refusal's remedy leaves out.
+    so_far: Sequence[str] = ()  # The refused turn, with its gap marked, for the player to edit.
     # These are answered as the mail is composed, so that their taps suit the position that it has.
     lookups: Sequence[str] = ()
     trial: str = ""

@@ -23,6 +23,7 @@ class Tap:
     width: str = "wide"  # As the style sheet has them.
     short: str = ""
     figure: Figure | None = None
+    verb: str = "Send"
 
     @property
     def stands_alone(self) -> bool:

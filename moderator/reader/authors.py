@@ -5,7 +5,11 @@ from email.message import Message
 from enum import StrEnum
 
 from games.rules.decoding import text_of
-from moderator.reader import mime
+from games.rules.refusal import Refusal
+from games.rules.registry import TITLES
+from moderator.reader import mime, reading
+from moderator.reader.judge import Judge
+from moderator.reader.sorting import sort_line
 
 
 class Kind(StrEnum):
@@ -80,7 +84,10 @@ _FAILURE_TEXT = _any_of(
     r"permanent (fatal )?(error|failure)|did not reach the following|bounceType|smtp error",
     r"(not|n.t) (be |been )?delivered|送信できません|配信できません|unzustellbar|nicht zugestellt",
 )
-_TEXT_SAMPLE = 4_000
+# Outlook marks a reaction in no header. Its text is "[like] Ann reacted to your message:".
+_REACTION = re.compile(r"\[(?:like|heart|celebrate|laugh|surprised?|sad)\]\s+\S.*:")
+_OF_ROBOTS = {"away", "note", "unsubscribe", "try"}
+_TEXT_SAMPLE, _LINES_SAMPLE = 4_000, 12
 
 
 def classify(message: Message, return_path: str) -> Kind:
@@ -96,12 +103,14 @@ def classify(message: Message, return_path: str) -> Kind:
 
     # A subject after "Re:" is our own and proves nothing, as a game may be called anything.
     subject = mime.words(mime.field(message, "Subject"))
+    # Our subjects end with the game's number, so only a prefix or words after that were added.
     is_reply = bool(_REPLY.match(subject))
-    if not is_reply and (kind := _kind_of_subject(subject)):
+    start, *added = re.split(r"\(game [0-9]+\)", subject)
+    prefix = "".join(re.split(r"([:\uff1a])", start)[:2]) if added else subject
+    if not is_reply and (kind := _kind_of_subject(prefix)) and not _asks_for_something(message):
         return kind
-
-    # Our subjects end with the game's number, so words after that were added.
-    added = re.split(r"\(game [0-9]+\)", subject)[1:]
+    if _REACTION.fullmatch(sample(message).lstrip()[:200].partition("\n")[0].strip()):
+        return Kind.AUTOMATIC
     if added and _BOUNCE_SUBJECT.search(added[-1]) and _FAILURE_TEXT.search(sample(message)):
         return Kind.BOUNCE
 
@@ -127,6 +136,20 @@ def sample(message: Message) -> str:
         if part.get_content_maintype() == "text":
             return text_of(mime.payload(part)[:_TEXT_SAMPLE], part.get_content_charset())
     return text_of(mime.payload(message)[:_TEXT_SAMPLE])
+
+
+def _asks_for_something(message: Message) -> bool:
+    """Whether it has an order of any title, or a command. An absence notice may say "away"."""
+    try:
+        lines = reading.own_words(message)[:_LINES_SAMPLE]
+    except Refusal:
+        return False
+    judges = [Judge(None), *(Judge(title.grammar) for title in TITLES.values())]
+    return any(
+        any(map(judge.understands, found.orders)) or {c.verb for c in found.commands} - _OF_ROBOTS
+        for judge in judges
+        for found in (sort_line(line, judge) for line in lines)
+    )
 
 
 def _kind_of_subject(subject: str) -> Kind | None:

@@ -45,7 +45,7 @@ class Commands:
         request = _REQUEST.fullmatch(line[:1000]) if self._is_polite else None
         is_request = request and not (line.startswith(request[1]) and "?" in line)
         command = self.parse(request[1]) if request and is_request and request[1] != line else None
-        return None if command and command.verb in ("yes", "no", "mine") else command
+        return None if command and command.verb in ("yes", "no") else command
 
     def explained(self) -> list[str]:
         return [f'Write "{form.example}" {form.meaning}.' for form in self.forms if form.example]
@@ -62,12 +62,13 @@ def distinct(commands: Sequence[Command]) -> list[Command]:
 FREE_TEXT = ("say", "note", "moderator", "auto orders")
 # These commands go to the referee along with any orders.
 STANDING = ("auto orders", "auto")
-MOTIONS = ("undo", "end game", "agree", "object", "resign", "confirm resign")
+# These change nothing that another player sees, so they need not wait for a yes.
+LOOKS = {"help", "status", "games", "options", "history", "rules", "chart", "try", "notes"}
+LOOKS |= {"signature", "standings", "leagues", "league rules"}
 
 _QUOTES = "\"'`\u2018\u2019\u201c\u201d"
 _END = r"(?:,? please)?[.!?]*"
-# Typos count, because if "auto" were skipped as chat its orders would be played at once.
-_AUTO = r"(?:auto|atuo|auot):?"
+_AUTO = r"auto:?"
 _SURE = r"(?:,? please)?[.!]*"  # This ending allows no question mark.
 _TABLE = r"(?:table |game )?#?([0-9]{1,9})"
 _SEAT = r",? (?:(?:in |for )?seat [0-9]|as (?!well|soon|a )\S.{0,40}?)"  # Of an uploaded game.
@@ -75,7 +76,7 @@ _NOT_A_NAME = r"(?!(?:your|the|a|an|it|of|that|one|and|is)\b)"
 # "Note to self" heads the lines below it. As a command it would leave them to be played.
 _NOT_A_HEADING = r"(?!(?:to (?:my)?self|for (?:later|(?:my )?next \w+))\W*$|(?:to|for) .*:$)"
 _REQUEST = re.compile(
-    r"(?:(?:hi|hello|hey|good \w+)(?: there| all)?[,.!]* )?(?:please,? )?"
+    r"(?:(?:hi|hello|hey)(?: there| all)?[,.!]* )?(?:please,? )?"
     r"(?:(?:i|we)(?:.d| would)? (?:like|love|want|wish) to |(?:can|could|may|shall) (?:i|we|you) "
     r"|would you |let.s )?(?:please |like to )?(.+?)"
     r"(?:,? (?:please|thanks|thank you))?[.!?]*",
@@ -111,12 +112,25 @@ _PREFERENCES = (
     Form("mail", rf"mail:? (daily){_END}", "mail daily", "for your turns, and a digest each day"),
     Form(
         "away",
-        r"(?:i.m |i am |i.ll be |i will be )?away((?: (?:until|till?|through|for)\b.{0,40}?)?)"
-        r"(?:, \D*)?[.!]*",
+        r"(?:i.m |i am |i.ll be |i will be )?away"
+        r"((?: (?:until|till?|through|for)\b(?:[^,]|,(?= \w* ?[0-9])){0,40}?)?)[.!]*",
         "away until Friday",
         'to stop your clocks in every game, or "back" to start them again',
     ),
     Form("back", rf"(?:i.m |i am )?back{_END}"),
+    Form(
+        "chat",
+        rf"chat:? (always|ask){_SURE}",
+        "chat always",
+        'to have your other words passed on as table talk, or "chat ask" to be asked each time',
+    ),
+    Form(
+        "signature",
+        rf"(?:my )?signature{_END}",
+        "signature",
+        'for the lines that I take for your signature, or "forget signature" to have none',
+    ),
+    Form("forget signature", rf"forget (?:my )?signature{_SURE}"),
     Form("sign in", rf"(?:sign|log) ?in{_END}", "sign in", "for a link to the web pages"),
     Form("unsubscribe", rf"unsubscribe(?: me)?{_END}"),
 )
@@ -175,13 +189,11 @@ IN_A_GAME = Commands(
         "to take back your last orders",
     ),
     Form("end game", rf"end (?:the )?game{_SURE}", "end game", "to ask the others to stop here"),
-    Form("agree", r"(?:i )?agreed?[.!]*"),
-    Form("object", r"(?:i )?(?:object|disagree)[.!]*"),
     Form("resign", r"(?:i )?resign[.!]*", "resign", "to leave your seat to the bot"),
     Form("confirm resign", r"confirm resign(?:ation)?[.!]*"),
     Form(
         "nudge",
-        rf"nudge(?: [^\W\d]+)?{_SURE}",
+        rf"nudge( (?!please)[^\W\d]+)?{_SURE}",
         "nudge",
         "to remind the player to move, once a day",
     ),
@@ -196,7 +208,7 @@ IN_A_GAME = Commands(
     Form("notes", rf"notes?{_END}"),
     Form(
         "note",
-        rf"note:? (?!that |this (?:e-?mail|message)|the information){_NOT_A_HEADING}(.+)",
+        rf"note:? (?!this (?:e-?mail|message)|the information){_NOT_A_HEADING}(.+)",
         "note Watch Ben",
         'for a private note in your turn mails, until you write "clear notes"',
     ),
@@ -260,14 +272,8 @@ TO_THE_CLUB = Commands(
     *_LEAGUES,
     Form("leave", rf"leave{_SURE}"),
     *_PREFERENCES,
-    # These answer a question. A "but" or a question mark makes an answer unclear.
-    Form("yes", r"(?:yes|yeah|yep|sure)\b(?!.*(?:\?|\b(?:but|not|if)\b|n.t\b)).{0,60}"),
-    Form(
-        "yes",
-        rf"(?:(?:ok|okay)[,!]? )?(?:y|ok|okay|deal|fine|go ahead|please do|sounds good|that was me"
-        rf"|(?:i )?(?:accept|confirm)(?:ed)?|count me in|i.m in){_END}",
-    ),
-    Form("no", r"(?:n|no|nope|(?:i )?decline)(?:,? thanks?(?: you)?|, .{0,60})?[.!]*"),
-    Form("mine", rf"mine{_END}"),
+    # `phrasing.answers` has the other answers. In a game, these two are orders.
+    Form("yes", rf"(?:i )?accept(?:ed)?{_SURE}"),
+    Form("no", rf"(?:i )?decline{_SURE}"),
     is_polite=True,
 )

@@ -138,6 +138,8 @@ def bodies(message: Message, preferred: str) -> list[tuple[str, str]]:
     A photo between two lines makes them two parts, and so does a footer that a gateway adds.
     """
     parts = list(_inline_parts(message, preferred))
+    if any(not part.get_filename() for part in _inline_parts(message, "html")):
+        parts = [part for part in parts if not part.get_filename()]  # The others are files.
     parts = [p for p in parts if preferred == "html" or p.get_content_subtype() == preferred]
     if sum(len(payload(part)) for part in parts) > MAX_TEXT:
         raise too_long()
@@ -156,7 +158,7 @@ def _inline_parts(part: Message, preferred: str, *, is_whole: bool = True) -> It
     """Skips attachments, and so the parts of an attached mail too."""
     if part.get_content_subtype() in ("pkcs7-mime", "x-pkcs7-mime") and is_whole:
         yield from _inline_parts(_signed_content(part), preferred, is_whole=False)
-    elif part.get_content_disposition() == "attachment" or (part.get_filename() and not is_whole):
+    elif part.get_content_disposition() == "attachment":
         return
     elif part.get_content_maintype() == "multipart" and part.is_multipart():
         children = [child for child in part.get_payload() if isinstance(child, Message)]

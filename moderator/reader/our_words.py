@@ -6,14 +6,14 @@ names or secrets, and survives any rewrapping.
 
 import re
 from collections.abc import Iterator, Sequence
+from typing import Any
 from zlib import crc32
 
-from games.rules.contract import AnyTitle
-from games.rules.phrasing import verdict
-from moderator.reader.quotes import Cut
+from games.rules.grammar import Grammar
+from moderator.reader.quotes import is_field
 
 BITS, RUN = 2**14, 3
-MOST_LINES = 1_000
+MOST_LINES, FEWEST_WORDS = 1_000, 4
 
 
 def remembered(*texts: str) -> bytes:
@@ -25,17 +25,23 @@ def remembered(*texts: str) -> bytes:
     return bytes(bits)
 
 
-def foreign_orders(cut: Sequence[Cut], ours: bytes, title: AnyTitle) -> list[str]:
-    """The lines that were cut, are not ours, and look like an order."""
-    signature = [line.text for line in cut if line.is_signature]
-    quoted = [line.text for line in cut if not line.is_signature][:MOST_LINES]
-    foreign = _foreign(quoted, ours) if ours else []
-    # If most of a quote is not ours, it is of some other mail, such as the player's own last.
-    lines = [*signature, *(foreign if 2 * len(foreign) < len(quoted) else [])]
-    return [line for line in lines if verdict.looks_like_an_order(title, line)]
+def typed_into(quote: Sequence[str], ours: bytes, grammar: Grammar[Any]) -> list[str]:
+    """The lines of a quote that we did not send."""
+    lines = [line for line in quote if _words(line)][:MOST_LINES] if ours else []
+    balance = _strangeness(lines, ours)
+    known = [number for number, strangeness in enumerate(balance) if strangeness < 0]
+    first, last = (known[0], known[-1]) if known else (len(lines), -1)
+    return [
+        line
+        for number, (line, strangeness) in enumerate(zip(lines, balance, strict=True))
+        if strangeness > 0 and not (number < first and is_field(line))
+        # Apps run the cells of our tables together, so within our mail a few odd words are ours.
+        if number > last or strangeness >= FEWEST_WORDS or grammar.resembles_order(line)
+    ]
 
 
-def _foreign(lines: Sequence[str], ours: bytes) -> list[str]:
+def _strangeness(lines: Sequence[str], ours: bytes) -> list[int]:
+    """For each line, how many more of its words are foreign than are ours."""
     words = [(number, word) for number, line in enumerate(lines) for word in _words(line)]
     known: set[int] = set()
     for start, places in enumerate(_runs([word for _, word in words])):
@@ -44,7 +50,7 @@ def _foreign(lines: Sequence[str], ours: bytes) -> list[str]:
     balance = [0] * len(lines)
     for index, (number, _) in enumerate(words):
         balance[number] += -1 if index in known else 1
-    return [line for line, strangeness in zip(lines, balance, strict=True) if strangeness > 0]
+    return balance
 
 
 def _words(text: str) -> list[str]:

@@ -1,4 +1,4 @@
-"""Strips quotes, attributions and signatures, leaving only what the sender wrote.
+"""Parts what the sender wrote from quotes and their attributions.
 
 Quotes are recognised by their shape, not their words, so the app's language does not matter.
 """
@@ -6,6 +6,7 @@ Quotes are recognised by their shape, not their words, so the app's language doe
 import re
 from dataclasses import dataclass
 from itertools import takewhile
+from urllib.parse import unquote
 
 from games.rules.grammar import tidy
 from games.rules.refusal import Refusal
@@ -39,20 +40,16 @@ _PGP = re.compile(r"^-----BEGIN PGP SIGNED MESSAGE-----\s*\n(?:\w+: .*\n)*", re.
 # This is a whole line such as "2027-01-04 09:15 GMT+01:00 Turnpost".
 _DATED_NAME = re.compile(r"[0-9/.-]{8,10},? [0-9:.]{4,8}( [AP]M)? (GMT|UTC)\S* .{1,80}")
 _START_OF_HISTORY = re.compile(
-    r"\*?[-_= ]{2,}(original|forwarded|reply) (message|mail)|begin forwarded message|from: .*@",
+    r"\*?[-_= ]{2,}(original|forwarded|reply) (message|mail)|begin forwarded message|from: .*@"
+    r"|your (original )?(message|mail) (was|follows):$",
     re.IGNORECASE,
 )
-_STOCK_SIGNATURE = re.compile(
-    r"(sent (from|with|via|using)|get outlook for|von meinem|envoyé (de|depuis)|enviado (desde|do)"
-    r"|inviato da|verzonden (met|vanaf)|verstuurd vanaf|skickat från|sendt fra|wysłane z) .{1,70}",
-    re.IGNORECASE,
-)
+_ENCODED = re.compile(r"^(?![^\n]*://)[^>\n]{0,600}?%(?:20|0D|0A)[^\n]*", re.MULTILINE)
 # Some phones leave out the line break between the last word and their signature.
 _GLUED_SIGNATURE = re.compile(
     r"(?<=\S)(?=(?:Sent (?:from|via) (?:my|the|Samsung)|Von meinem|Envoyé de|Enviado d|Inviato da"
     r"|Verzonden vanaf|Skickat från|Get Outlook for|-{8} Original message))(?<![->])"
 )
-_SPOKE = re.compile(r"\b(said|quoting) ?:$", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -60,37 +57,30 @@ class OwnLine:
     text: str
     above: str = ""  # The previous line of the mail, quoted or not.
     is_overflow: bool = False  # True if the previous line had no room for this one's first word.
+    is_signature: bool = False  # It stands below "-- ".
 
 
-@dataclass(frozen=True)
-class Cut:
-    """A line that was taken for a quote or a signature."""
-
-    text: str
-    is_signature: bool = False
-
-
-def own_lines(text: str, *, may_wrap: bool = True) -> list[OwnLine]:
-    return split(text, may_wrap=may_wrap)[0]
-
-
-def split(text: str, *, may_wrap: bool = True) -> tuple[list[OwnLine], list[Cut]]:
-    """Returns the lines that the sender wrote, and the others. Raises `Refusal` past a limit."""
-    lines = _tidied(_GLUED_SIGNATURE.sub("\n", _without_armour(text)))
+def split(text: str, *, may_wrap: bool = True) -> tuple[list[OwnLine], list[str]]:
+    """Returns the sender's own lines, and the quoted ones. Raises `Refusal` past a limit."""
+    lines = _tidied(_GLUED_SIGNATURE.sub("\n", _undecoded_tap(_without_armour(text))))
+    last_quote = max((n for n, line in enumerate(lines) if _shows_a_quote(line)), default=0)
     own: dict[int, OwnLine] = {}  # Keyed by the index in `lines`.
-    cut: list[Cut] = []
+    cut: list[str] = []
     in_signature, written, clauses = False, 0, 0
     for index, line in enumerate(lines):
         above = lines[index - 1] if index else ""
         if _is_quoted(line) and not _GROUPWISE.fullmatch(line):
             in_signature = False  # Inline answers may follow a signature.
-            cut.append(Cut(line.lstrip(">| ")))
+            cut.append(line.lstrip(">| "))
             continue
         if not line:
             continue
         below = [later for later in lines[index + 1 : index + 8] if later]
         is_history = _starts_history(line, [each.text for each in own.values()][-2:], below)
-        if not is_history and (length := _attribution(lines[max(index - 2, 0) : index + 1], below)):
+        length = _attribution(lines[max(index - 2, 0) : index + 1])
+        if not is_history and (
+            length := length or _is_short_form(line, below, index >= last_quote)
+        ):
             for start in range(index - length + 1, index):
                 own.pop(start, None)
             # If the quote below has no marks, nothing shows where it ends.
@@ -99,10 +89,8 @@ def split(text: str, *, may_wrap: bool = True) -> tuple[list[OwnLine], list[Cut]
             )
         elif line == "--":
             in_signature = True
-        elif not is_history and (in_signature or _STOCK_SIGNATURE.fullmatch(line)):
-            cut.append(Cut(line, is_signature=True))
         elif not is_history:
-            own[index] = OwnLine(line, above, may_wrap and _overflows(line, above))
+            own[index] = OwnLine(line, above, may_wrap and _overflows(line, above), in_signature)
             written, clauses = written + len(line), clauses + 1 + line.removesuffix(";").count(";")
             if clauses > MAX_LINES or len(line) > MAX_LINE or written > MAX_WRITTEN:
                 raise Refusal(
@@ -111,9 +99,14 @@ def split(text: str, *, may_wrap: bool = True) -> tuple[list[OwnLine], list[Cut]
                     f"characters in one and {MAX_WRITTEN:,} in all.",
                 )
         if is_history:
-            cut += [Cut(each.lstrip(">| ")) for each in lines[index + 1 :] if each]
+            cut += [each.lstrip(">| ") for each in lines[index + 1 :] if each]
             break
     return list(own.values()), cut
+
+
+def _undecoded_tap(text: str) -> str:
+    """Some apps leave the body of a mailto link percent-encoded."""
+    return _ENCODED.sub(lambda line: unquote(line[0]), text) if "%" in text else text
 
 
 def _without_armour(text: str) -> str:
@@ -145,28 +138,32 @@ def _is_quoted(line: str) -> bool:
     return line.startswith((">", "|"))
 
 
+def _shows_a_quote(line: str) -> bool:
+    return _is_quoted(line) or bool(_START_OF_HISTORY.match(line))
+
+
 def _starts_history(line: str, above: list[str], below: list[str]) -> bool:
     """Whether this is in the block of header fields that Outlook and others put above a quote."""
     if _START_OF_HISTORY.match(line) or _GROUPWISE.fullmatch(line):
         return True
-    fields_below = len(list(takewhile(_is_field, below)))
+    fields_below = len(list(takewhile(is_field, below)))
     if _BANNER.fullmatch(line[:100]):
         return fields_below >= 2 or bool(_WROTE.search(line))
     if line.endswith(">") and _ADDRESS.search(line) and below and _TIMESTAMP.fullmatch(below[0]):
         return True  # Lotus Notes writes the sender and the time with no labels.
-    if not _is_field(line):
+    if not is_field(line):
         return False
-    neighbours = fields_below + sum(map(_is_field, above))
+    neighbours = fields_below + sum(map(is_field, above))
     if _ADDRESS.search(line):
         return neighbours >= 1
     return neighbours >= 2 and bool(_DATE.search(line) or _FROM.match(line))
 
 
-def _is_field(line: str) -> bool:
+def is_field(line: str) -> bool:
     return not _is_quoted(line) and bool(_FIELD.match(line))
 
 
-def _attribution(lines: list[str], below: list[str]) -> int:
+def _attribution(lines: list[str]) -> int:
     """How many of these lines, counted from the last, make "On Monday, Ann wrote:"."""
     for length in range(1, len(lines) + 1):
         first = lines[-length]
@@ -178,15 +175,17 @@ def _attribution(lines: list[str], below: list[str]) -> int:
             return length + 1 if _is_start_of(lines[:-length], text) else length
         if text.endswith(":") and clues[2] and clues[3]:
             return length
-    last = lines[-1]
-    if _DATED_NAME.fullmatch(last):
-        return 1
-    # "Last night Ben said:" is chat, unless a marked quote follows or it names a mail's sender.
-    is_chat = (
-        _SPOKE.search(last) and not _ADDRESS.search(last) and not (below and _is_quoted(below[0]))
-    )
-    is_short_form = _WROTE.search(last[-20:]) or (last.endswith(">:") and _ADDRESS.search(last))
-    return int(last.endswith(":") and bool(is_short_form) and not is_chat)
+    return int(bool(_DATED_NAME.fullmatch(lines[-1])))
+
+
+def _is_short_form(line: str, below: list[str], is_last: bool) -> bool:
+    """Whether this is such as "Turnpost wrote:". Chat has such words too, so more is needed."""
+    if not line.endswith(":") or (line.endswith(">:") and _ADDRESS.search(line)):
+        return line.endswith(":")
+    *name, verb = line[:-1].split() or [""]
+    if below and _is_quoted(below[0]):
+        return bool(_WROTE.search(line)) and len(name) < 8
+    return is_last and name[-1:] != ["I"] and len(name) < 5 and bool(_WROTE.search(verb))
 
 
 def _is_start_of(above: list[str], rest: str) -> bool:

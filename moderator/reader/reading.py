@@ -11,7 +11,7 @@ from moderator.reader import html, mime, quotes, wrapping
 from moderator.reader.judge import Judge
 from moderator.reader.sorting import Reading, sort
 
-MOST_INDENTED = 5  # Lines. Any mail of ours is longer.
+MOST_INDENTED = 8  # Lines. Any mail of ours is longer.
 
 
 def read(message: Message, grammar: Grammar[Any] | None, names: Collection[str] = ()) -> Reading:
@@ -23,29 +23,39 @@ def read(message: Message, grammar: Grammar[Any] | None, names: Collection[str] 
     plain, rich = _texts(message)
     # HTML has the lines as they were typed, where some apps wrap the text or run it together.
     if rich.strip():
-        reading = _sorted(rich, judge, may_wrap=False)
-        if not _leaks(reading, plain) and not _is_only_indented(reading, plain):
+        reading = _sorted(_unindented(rich, plain), judge, may_wrap=False)
+        if html.STRUCK in rich or not _leaks(reading, plain):
             return reading
     return _sorted(plain, judge, may_wrap=True)
 
 
+def typed(text: str, grammar: Grammar[Any], names: Collection[str]) -> Reading:
+    """Reads the text of an order box, which has no quote. Raises `Refusal` past a limit."""
+    own, cut = quotes.split(text, may_wrap=False)
+    return replace(sort(own, Judge(grammar, names)), asides=cut)
+
+
 def _sorted(text: str, judge: Judge, *, may_wrap: bool) -> Reading:
     own, cut = quotes.split(text, may_wrap=may_wrap)
-    return replace(sort(wrapping.rejoined(own, judge), judge), cut=cut)
+    body = wrapping.rejoined([line for line in own if not line.is_signature], judge)
+    return replace(sort(body, judge), cut=cut, asides=[e.text for e in own if e.is_signature])
 
 
-def _is_only_indented(reading: Reading, plain: str) -> bool:
-    """Whether the HTML quotes a few lines that the text part, which quotes nothing, indents."""
-    lines = plain.splitlines()
-    indented = {line.strip() for line in lines if line[:1].isspace()}
-    is_plain = 0 < len(reading.cut) <= MOST_INDENTED and not any(line[:1] == ">" for line in lines)
-    return is_plain and all(line.text in indented for line in reading.cut)
+def _unindented(rich: str, plain: str) -> str:
+    """A few lines that are set in are the sender's own, if the quote is elsewhere or nowhere."""
+    if not 0 < rich.count(html.INDENT) <= MOST_INDENTED:
+        return rich
+    flat = rich.replace(html.INDENT, "")
+    indented = {e.removeprefix(html.INDENT) for e in rich.splitlines() if e.startswith(html.INDENT)}
+    own, cut = quotes.split(plain or flat)
+    return flat if (plain or cut) and indented.isdisjoint(cut) and own else rich
 
 
 def own_words(message: Message) -> list[str]:
-    """Returns every line that the sender wrote, unsorted. Raises `Refusal` past a limit."""
+    """Returns what the sender wrote, above any signature. Raises `Refusal` past a limit."""
     plain, rich = _texts(message)
-    return [line.text for line in quotes.own_lines(rich if rich.strip() else plain)]
+    own, _ = quotes.split(rich if rich.strip() else plain)
+    return [line.text for line in own if not line.is_signature]
 
 
 def _texts(message: Message) -> tuple[str, str]:

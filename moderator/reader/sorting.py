@@ -7,10 +7,9 @@ from typing import Any
 
 import msgspec
 
-from games.rules.refusal import Refusal
-from moderator.reader.commands import FREE_TEXT, MOTIONS, STANDING, Command
+from moderator.reader.commands import FREE_TEXT, Command
 from moderator.reader.judge import Judge, last_clause, without_bullet
-from moderator.reader.quotes import Cut, OwnLine
+from moderator.reader.quotes import OwnLine
 
 
 @dataclass
@@ -18,36 +17,20 @@ class Reading:
     orders: list[str] = field(default_factory=list)  # Includes typos, for the referee to refuse.
     commands: list[Command] = field(default_factory=list)
     ignored: list[str] = field(default_factory=list)
-    unclear: list[str] = field(default_factory=list)  # These may be orders or parts of sentences.
+    unclear: list[str] = field(default_factory=list)  # Each may be the end of the sentence above.
     headings: dict[int, str] = field(default_factory=dict)  # Keyed by the index of the order.
     # These keep the same words in their context, for the reader that sees the position.
-    lines: list[str] = field(
-        default_factory=list, compare=False
-    )  # All but the commands, with "" between paragraphs.
-    said: list[str] = field(
-        default_factory=list, compare=False
-    )  # The lines straight below the last "say".
-    misplaced: list[str] = field(
-        default_factory=list, compare=False
-    )  # Orders and requests within a question or a sentence.
-    cut: list[Cut] = field(default_factory=list, compare=False)
+    # All but the commands, with "" between paragraphs.
+    lines: list[str] = field(default_factory=list, compare=False)
+    said: list[str] = field(default_factory=list, compare=False)  # Straight below the last "say".
+    misplaced: list[str] = field(default_factory=list, compare=False)  # Orders within a question.
+    asides: list[str] = field(default_factory=list, compare=False)  # Own words below "-- ".
+    cut: list[str] = field(default_factory=list, compare=False)  # The quote.
     refused: str | None = None  # The line that was at fault, or "" if the mail was as a whole.
 
     @property
     def text(self) -> str:
-        return "\n".join(line for line in self.lines if line not in self.said).strip()
-
-    @property
-    def refusal(self) -> Refusal | None:
-        problem = (
-            "Is that an order, or part of a sentence? Put each order on a line of its own, with "
-            "an empty line after any chat."
-        )
-        return (
-            Refusal("Writing orders", problem, line=self.misplaced[0][:120])
-            if self.misplaced
-            else None
-        )
+        return "\n".join(self.lines).strip()
 
     @property
     def submission(self) -> list[str]:
@@ -55,8 +38,8 @@ class Reading:
         return [f"{self.headings.get(n, '')} {text}".strip() for n, text in enumerate(self.orders)]
 
     def as_json(self) -> Any:
-        """Leaves out the cut lines, which are mostly our own mail."""
-        return msgspec.to_builtins(replace(self, cut=[]))
+        """Leaves out the quote and the signature."""
+        return msgspec.to_builtins(replace(self, cut=[], asides=[]))
 
     def has(self, verb: str) -> bool:
         return any(command.verb == verb for command in self.commands)
@@ -72,21 +55,16 @@ def sort(lines: Sequence[OwnLine], judge: Judge) -> Reading:
         continues_chat = _continues_chat(line, judge)
         is_free_text = found.commands and found.commands[0].verb in FREE_TEXT
         if is_free_text and not found.orders and continues_chat:
-            found = Reading(
-                ignored=[line.text], lines=[line.text]
-            )  # As in "... I have to" above "say I am sorry".
+            # As in "... I have to" above "say I am sorry".
+            found = Reading(ignored=[line.text], lines=[line.text])
         if found.orders and judge.is_heading_of(found.orders[0], previous):
             reading.headings[len(reading.orders)] = previous
             reading.ignored = [chat for chat in reading.ignored if chat != previous]
             reading.lines.pop()
             found.lines[0] = f"{previous} {found.lines[0]}"
-        if question or continues_chat:
-            if found.orders:
-                reading.unclear.append(found.orders[0])
-                reading.misplaced += found.orders[:1] if question else []
-            if any(map(found.has, (*MOTIONS, *STANDING))):
-                reading.unclear.append(line.text)
-                reading.misplaced.append(line.text)
+        if found.orders or (found.commands and not found.has("moderator")):
+            reading.unclear += [line.text] * continues_chat
+            reading.misplaced += [line.text] * bool(question and found.orders)
         if not question:
             _add_lines(reading, found, line, is_wrapped=continues_chat)
         if found.has("say"):
@@ -97,7 +75,6 @@ def sort(lines: Sequence[OwnLine], judge: Judge) -> Reading:
         question += [each.argument for each in found.commands if each.verb == "moderator"]
         reading.commands += [each for each in found.commands if each.verb != "moderator"]
         reading.orders += found.orders
-        reading.unclear += found.unclear
         previous = line.text
     if question:
         reading.commands.append(Command("moderator", " ".join(question)))
@@ -142,8 +119,6 @@ def _sort_clause(clause: str, judge: Judge, reading: Reading) -> None:
     order = re.sub(r"(?<!\.)\.$", "", clause).strip()
     if judge.is_order(order):
         reading.orders.append(order)
-    elif judge.is_order_in_a_sentence(order):
-        reading.unclear.append(clause)
     elif any(map(str.isalnum, clause)):
         reading.ignored.append(clause)
 

@@ -65,7 +65,7 @@ def test_once_others_have_acted_they_are_asked_and_must_all_agree(club):
         ("Cy", "request"),
     ]
     assert "It still waits for Cy" in prose_of(club.reply("Ben", "I agree")[0])
-    assert kind(club.receive(reply_to(unasked, "agree"))[0]) == "refused"
+    assert kind(club.receive(reply_to(unasked, "agree"))[0]) == "ask"
     assert len(club.orders) == 5
 
     club.reply("Cy", "agree")
@@ -173,9 +173,9 @@ def test_an_undo_stops_all_standing_orders_and_tells_their_owners(club):
     assert '"auto pass" has stopped, because orders were taken back' in prose_of(club.latest("Cy"))
 
 
-def test_undo_is_not_mixed_with_orders_but_agreed_may_be_chat(club):
+def test_undo_is_not_mixed_with_orders(club):
     club.start(BUS)
-    club.reply("Ann", "Agreed!\n\nbuild pub 15")
+    club.reply("Ann", "build pub 15")
 
     assert kind(club.reply("Ann", "undo\nbuild pub 16")[0]) == "refused"
     assert club.orders == ["build pub 15"]

@@ -50,7 +50,7 @@ def test_such_a_name_goes_through_mail_and_a_record(club):
     game = club.start(BUILT)
 
     club.reply("Ben", f"name {PERSIAN} {FAMILY}")
-    club.reply("Ben", f"build pub 22 {FAMILY}")
+    club.reply("Ben", "build pub 22")
 
     assert f"{PERSIAN} {FAMILY} built a pub" in prose_of(club.latest("Ann"))
     assert record.parse(str(ledger.record(game))).players[1] == f"{PERSIAN} {FAMILY}"

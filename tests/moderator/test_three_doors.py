@@ -36,7 +36,8 @@ SCRIPT = """
 
 def by_mail(club, name, action, text):
     words = {"orders": "", "standing": "", "question": "moderator", "end": "end game"}
-    club.reply(name, "status")  # Those who were not moved by the last action have older mail.
+    if action not in ("agree", "object"):
+        club.reply(name, "status")  # Those who were not moved by the last action have older mail.
     club.reply(name, f"{words.get(action, action)} {text}".strip())
     if action == "resign":
         club.reply(name, "confirm resign")
@@ -80,7 +81,7 @@ def outcome(club, door):
         "notes": list(
             game.seats.values_list("tenures__notes__text", flat=True).order_by("tenures")
         ),
-        "questions": Question.objects.latest("pk").text,
+        "questions": Question.objects.filter(kind="help").latest("pk").text,
     }
 
 

@@ -5,6 +5,7 @@ from typing import Any
 from games.rules.contract import capabilities
 from games.rules.contract.core import (
     ACCEPT,
+    DECLINE,
     DONE,
     WITHDRAW,
     Move,
@@ -17,8 +18,8 @@ from games.rules.contract.core import (
 )
 
 __all__ = [
-    "ACCEPT", "DONE", "WITHDRAW", "AnyTitle", "Move", "Option", "Order", "Position", "Setup",
-    "Standing", "Title", "standings",
+    "ACCEPT", "DECLINE", "DONE", "WITHDRAW", "AnyTitle", "Move", "Option", "Order", "Position",
+    "Setup", "Standing", "Title", "standings",
 ]  # fmt: skip
 
 

@@ -19,7 +19,7 @@ Position = TypeVar("Position")
 Order = TypeVar("Order")
 
 # Orders that mean the same in every title that has them.
-DONE, ACCEPT, WITHDRAW = "done", "accept", "withdraw"
+DONE, ACCEPT, DECLINE, WITHDRAW = "done", "accept", "decline", "withdraw"
 
 
 @dataclass(frozen=True)

@@ -73,22 +73,30 @@ class Fit:
     misfits: Sequence[Word]
 
 
-def fits(gloss: Gloss, words: Sequence[Word], carried: Set[str]) -> Iterator[Fit]:
-    """The ways in which these words can mean the order. `carried` is what the last order said."""
-    if fit := _fit(gloss, words, carried, None, 1):
+def fits(gloss: Gloss, words: Sequence[Word], carried: Set[str], tone: Set[str]) -> Iterator[Fit]:
+    """The ways in which these words can mean the order.
+
+    `carried` is what the last order said, and `tone` what the clause's idle words say.
+    """
+    if fit := _fit(gloss, words, carried, tone, None, 1):
         yield fit
     for word in words if gloss.counts else ():
         counts = [n for n in range(1, MOST_TIMES + 1) if f"x{n}" in word.senses]
         for times in [UNTIL_DONE] if word.means("all") else counts:
-            if fit := _fit(gloss, words, carried, word, times):
+            if fit := _fit(gloss, words, carried, tone, word, times):
                 yield fit
 
 
 def _fit(
-    gloss: Gloss, words: Sequence[Word], carried: Set[str], count: Word | None, times: int
+    gloss: Gloss,
+    words: Sequence[Word],
+    carried: Set[str],
+    tone: Set[str],
+    count: Word | None,
+    times: int,
 ) -> Fit | None:
     cost, is_sure, misfits = gloss.prior, True, []
-    said: set[str] = set()
+    said = set(tone)
     firm: set[str] = set()
     hints, against = gloss.hinted, gloss.against.split()
     for word in words:

@@ -17,6 +17,7 @@ import snowballstemmer
 
 from games.rules.grammar import tidy
 
+_DIGIT = "(?:one|two|three|four|five|six|seven|eight|nine)"
 _ATOM = re.compile(
     "|".join(
         [
@@ -25,6 +26,7 @@ _ATOM = re.compile(
             r"https?://\S+|[\w.+-]{1,64}@[a-z][\w-]*\.[\w.]+",
             r"[:;]-?[()dp](?!\w)",  # A smiley.
             r"[0-9]+:[0-9]{2}|[0-9]+\.[0-9]+\b(?!\.[0-9])",  # A time or a decimal is one word.
+            rf"\b{_DIGIT} (?:{_DIGIT}|oh) {_DIGIT}(?= on [a-z] )",  # A dictated tile.
             r"\w+(?:[&']\w+)*",
             r"-+>|=>|\.{2,}|(?<=\D )-+(?= )|(?<= )-+(?= \D)|\S",
         ]
@@ -42,6 +44,7 @@ _SPELT = {
     },
 }
 _ENGLISH = tomllib.loads(files(__package__).joinpath("english.toml").read_text("utf-8"))
+_INFLECTED = ("#social", "#verb", "#noun", "#optional")  # These tags hold in any tense or number.
 MOST_TIMES = 6  # A higher number is never a count.
 SHORTEST_TYPO = 4
 
@@ -165,7 +168,7 @@ class Lexicon:
         """Words that shape a sentence count only as they are listed: "cans" is not "can"."""
         stemmed: dict[tuple[str, ...], _Entry] = {}
         for phrase, entry in self._phrases.items():
-            senses = {sense for sense in entry.senses if sense[0] != "#" or sense == "#social"}
+            senses = {sense for sense in entry.senses if sense[0] != "#" or sense in _INFLECTED}
             if senses or not entry.senses:
                 key = tuple(map(_stem, phrase))
                 stemmed[key] = stemmed.get(key, _NOTHING) | _Entry(entry.kind, frozenset(senses))
@@ -214,7 +217,9 @@ def _atoms(line: str) -> list[_Atom]:
     """Lower-case words and marks, with no apostrophes, and with numbers in digits."""
     atoms: list[_Atom] = []
     for match in _ATOM.finditer(line.replace("\u2019", "'")):
-        plain = match[0].casefold().replace("'", "") or "'"
+        plain = re.sub(r"(?<=[A-Z]{2})'s$", "", match[0]).casefold().replace("'", "") or "'"
+        if " " in plain:
+            plain = "".join(str(_SPELT.get(digit, 0)) for digit in plain.split())
         is_spaced = line[match.start() - 1 : match.start()] == " " == line[match.end() :][:1]
         is_range = (
             bool(atoms) and atoms[-1].plain.isdecimal() and line[match.end() :][1:2].isdecimal()
@@ -239,8 +244,8 @@ def _with_digits(atoms: list[_Atom]) -> list[_Atom]:
             value, first = (value * 100, first) if value else (100, len(merged))
         elif part and value >= 20 and value % (10 if part < 10 else 100) == 0:
             value += part
-        elif part >= 20 and value == 1 and first == len(merged) - 1:  # "One twenty."
-            value = 100 + part
+        elif part >= 20 and 0 < value < 10 and first == len(merged) - 1:  # "One twenty."
+            value = 100 * value + part
         else:
             value, first = part, len(merged)
         if value > 1:

@@ -124,7 +124,7 @@ def _limits(position: Position, seat: int, company: Company) -> list[Limit]:
         Limit(
             max(POOL_LIMIT - company.pool, 0) // SHARE,
             "The pool holds at most half",
-            f"It has {company.pool}% of {name} already.",
+            f"It has {company.pool}% of {name}, and may have {POOL_LIMIT}%.",
         ),
     ]
     certificate = company.presidents_share

@@ -1,8 +1,8 @@
-"""Reads a reply in the player's own words, with the position in view.
+"""Reads a reply in the player's own words, with the position in view. `verdict` is the way in.
 
-A title's `Lexicon` says what each word can mean, and a `Gloss` describes each legal order.
-`clauses` groups the words and notes which are denied, supposed or about someone else. `search`
-finds the sequences of orders that account for most words. `doubts` and `talk` list the reasons not
-to trust the best one, and `verdict` decides whether to play, ask, refuse or treat it all as talk.
-`conditions` finds the "when" that makes a standing order of an order that needs no turn.
+`courtesies` takes greetings, names and signatures off each line, and `clauses` groups the words
+that are left. `proposing` has `search` and `amending` find the legal orders that account for most
+of them, through the title's `Lexicon` and `Gloss`es. `faults` refuses a reading that leaves an
+order out or bends one. All that only proposes: `gate` alone lets a reading be played without a
+yes. `answers` finds a yes or a no, and `conditions` the "when" of an order that needs no turn.
 """

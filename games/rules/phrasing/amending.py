@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from games.rules.contract.lexicon import Kind
-from games.rules.phrasing.clauses import Clause, Gap, Mood, grouped, is_specific
+from games.rules.phrasing.clauses import Clause, Gap, Mood
 from games.rules.phrasing.search import Path, Search, Step
 
 DROPPED = 0.3  # The cost of each order that an amendment does away with.
@@ -14,20 +14,18 @@ EARLIER = 0.01  # People most often change the last thing that they wrote.
 def corrected(clauses: Sequence[Clause], start: Path, whole: Sequence[Path]) -> list[Path]:
     """Reads "bid 120. No wait, make that 140". `whole` is the reading with no regard to that."""
     marks = [n for n, c in enumerate(clauses) if c.has("#correction", "#instead", "#addition")]
-    marks += [clauses.index(each[0]) for each in grouped(clauses, Gap.SENTENCE) if _is_a_fix(each)]
     is_no = [n for n, c in enumerate(clauses) if c.has("#no") and c.mood is Mood.PLAIN]
     for mark in sorted({*(_start_of_change(clauses, n) for n in marks), *is_no}):
         above = Search(clauses[:mark]).paths(start)[0]
-        if above.steps and (found := list(_amended(above, clauses[mark:]))):
+        changes = [clause for clause in clauses[mark:] if _may_be_a_change(clause)]
+        if above.steps and (found := list(_amended(above, changes))):
             return sorted(found, key=lambda path: path.cost)
     return list(whole)
 
 
-def _is_a_fix(sentence: Sequence[Clause]) -> bool:
-    """Whether it is an apology and a name or a number, and no more: "70, sorry"."""
-    words = [word for clause in sentence for word in clause.spoken]
-    rest = [word for word in words if not word.means("#sorry")]
-    return 0 < len(rest) < len(words) and all(is_specific(word.senses) for word in rest)
+def _may_be_a_change(clause: Clause) -> bool:
+    """With strange words and no verb, it is rather the reason for one."""
+    return not clause.unknown or any(word.kind == Kind.VERB for word in clause.firm)
 
 
 def _start_of_change(clauses: Sequence[Clause], mark: int) -> int:
@@ -69,7 +67,9 @@ def _amended(above: Path, clauses: Sequence[Clause], *, may_replace: bool = True
             outcome = new[1].state if new[1:] else path.state
             if new and not (old and outcome.move == old.move):
                 whole, dropped = _with_the_rest(path, new, later)
-                if may_replace or not dropped:
+                has_a_verb = any(w.kind == Kind.VERB for step in new for w in step.words)
+                adds = len(whole.lines) > len(above.lines)
+                if (may_replace or not dropped) and (has_a_verb or not adds):
                     cost = DROPPED * max(dropped - 1, 0) + EARLIER * len(later)
                     if may_replace and len(whole.steps) > len(above.steps):
                         cost += (

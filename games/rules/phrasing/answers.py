@@ -1,77 +1,52 @@
-"""Reads a yes or a no, whatever the question was."""
+"""Finds a yes, a no or a reading's letter, whatever the question was."""
 
 import re
-from itertools import takewhile
+from collections.abc import Sequence
 from typing import NamedTuple
 
-from games.rules.contract.lexicon import Kind
-from games.rules.match import Match
-from games.rules.phrasing import clauses
-from games.rules.phrasing.clauses import Clause, Gap, Mood, grouped
+from games.rules.phrasing import courtesies
+from games.rules.phrasing.courtesies import COURTESY, LISTS, LONGEST, Writer
 
-LETTERS = "ABC"  # These name the readings of a reply that has several.
+LETTERS = "abc"  # These name the readings of a reply that has several.
 
-_NAMES = ("a", "b", "c", "first", "second", "third")
-_CHOICE = re.compile(
-    r"(?:yes\W+)?(?:(?:the|option|reading) )?(a|b|c|first|second|third)(?: one)?"
-    r"(?:\W+(?:please|thanks))?\W*",
-    re.IGNORECASE,
+_WORDS = "|".join(
+    rf"(?P<{word}>{courtesies.any_of(phrases)})(?!\S)" for word, phrases in LISTS["answers"].items()
 )
+_WORD = re.compile(rf"(?:{_WORDS}|{COURTESY}(?!\S)) ?")
+_THUMB = re.compile("^\U0001f44d[\U0001f3fb-\U0001f3ff]? ?")  # After other words it is a smile.
+# The second of each pair is the more exact, or the only one that every question takes.
+_IMPLIED = [("yes", "b"), ("yes", "c"), ("yes", "a"), ("yes", "mine")]
+_IMPLIED += [("agree", "yes"), ("object", "no")]
 
 
 class Answer(NamedTuple):
-    is_yes: bool
-    rest: str  # All else that was written.
-    is_plain: bool  # The rest has nothing that could qualify the answer.
-    choice: int = 0
+    word: str  # Empty if the reply has no answer, or two that differ.
+    rest: list[str]  # All else that was written, without courtesies and known signatures.
+    says: bool = False  # The words that the question showed are to be passed on.
+    is_regardless: bool = False  # They ask that the rest be ignored.
 
 
-def answer_in(match: Match, seat: int, text: str) -> Answer | None:
-    """None unless there is a yes or a no before any word of the game."""
-    found = clauses.of_text(text, match.title.lexicon, match.names, seat)
-    first = next(
-        (c for c in found if c.has("#yes", "#no") or c.firm or _CHOICE.fullmatch(c.line)), None
-    )
-    if first is None:
+def answer_in(lines: Sequence[str], writer: Writer) -> Answer | None:
+    """An answer is made of whole phrases, and begins its line."""
+    words, rest = set[str](), []
+    for line in (_THUMB.sub("yes, ", line) for line in lines):
+        more = line
+        for start, end in [] if writer.signs_with(line) else courtesies.phrases(line):
+            if (found := _words_in(writer.plain(line[start:end]))) is None:
+                break
+            if found:
+                words, more = words | found, line[end:].lstrip(",.!:;- ")
+        rest += [more] if writer.core(more) else []
+    answers = words - {"say", "regardless"} - {a for a, b in _IMPLIED if {a, b} <= words}
+    if not answers and "say" not in words:
         return None
-    choice = _CHOICE.fullmatch(first.line)
-    is_yes = True if choice else _yes_or_no(first)
-    if is_yes is None:
+    word = answers.pop() if len(answers) == 1 else ""
+    return Answer(word, rest, "say" in words and not answers, "regardless" in words)
+
+
+def _words_in(phrase: str) -> set[str] | None:
+    """None unless the phrase has only answers and courtesies."""
+    phrase = re.sub('[\ufe0f\U0001f3fb-\U0001f3ff"\u201c\u201d]', "", phrase)
+    if len(phrase) > LONGEST or _WORD.sub("", phrase):
         return None
-    rest = [c for c in found if not (c.line == first.line and (choice or _yes_or_no(c) == is_yes))]
-    index = _NAMES.index(choice[1].lower()) % len(LETTERS) if choice else 0
-    return Answer(is_yes, _as_text(rest), _is_plain(rest), index)
-
-
-def _as_text(found: list[Clause]) -> str:
-    marks = {Gap.PARAGRAPH: "\n\n", Gap.LINE: "\n", Gap.SENTENCE: ". ", Gap.COMMA: ", "}
-    return "".join(f"{marks.get(clause.gap, ' ')}{clause}" for clause in found).lstrip(",. \n")
-
-
-def _yes_or_no(clause: Clause) -> bool | None:
-    is_yes, is_no = clause.has("#yes"), clause.has("#no")
-    others = [
-        w
-        for w in clause.words
-        if w.kind > Kind.LOOSE and not w.means("#yes", "#no", "accept", "decline")
-    ]
-    is_yes, is_no = is_yes or clause.has("accept"), is_no or clause.has("decline")
-    if (
-        is_yes == is_no
-        or others
-        or clause.mood is not Mood.PLAIN
-        or clause.has("#doubt", "#question")
-    ):
-        return None
-    return is_yes if len(clause.unknown) <= 1 else None  # One odd word may be a name.
-
-
-def _is_plain(rest: list[Clause]) -> bool:
-    paragraphs = [p for p in grouped(rest, Gap.PARAGRAPH) if not clauses.is_small_print(p)]
-    lines = (line for paragraph in paragraphs for line in grouped(paragraph, Gap.LINE))
-    body = [
-        c for line in takewhile(lambda line: not clauses.is_sign_off(line), lines) for c in line
-    ]
-    hedges = ("#doubt", "#later", "#but", "#not", "#yes", "#no", "#question")
-    is_hedged = any(clause.firm or clause.has(*hedges) for clause in body)
-    return not is_hedged and not any(clause.has("#addition", "#correction") for clause in rest)
+    return {found.lastgroup for found in _WORD.finditer(phrase) if found.lastgroup}

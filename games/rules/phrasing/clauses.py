@@ -4,12 +4,14 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from enum import Enum, IntEnum, auto
-from itertools import pairwise
+from itertools import pairwise, zip_longest
 from typing import Any
 
 from games.rules.contract import DONE
 from games.rules.contract.lexicon import Kind, Lexicon, Word
 from games.rules.grammar import Grammar, order_lines
+from games.rules.match import Match
+from games.rules.phrasing.courtesies import Writer
 
 ME = "me"  # The sense of the writer's own name.
 _ROLES = ("#via", "#to", "#from")
@@ -34,6 +36,14 @@ class Gap(IntEnum):
     PARAGRAPH = 6
 
 
+@dataclass(frozen=True)
+class Line:
+    written: str
+    core: str  # What is left without courtesies.
+    gap: Gap = Gap.PARAGRAPH
+    is_exact: bool = False  # The core is in the title's own notation.
+
+
 @dataclass(eq=False)
 class Clause:
     line: str
@@ -41,6 +51,7 @@ class Clause:
     words: list[Word] = field(default_factory=list)
     mood: Mood = Mood.PLAIN
     is_exact: bool = False  # It is a whole line in the title's own notation.
+    number: int = 0  # Of its line.
 
     def __str__(self) -> str:
         if self.is_exact:
@@ -85,54 +96,32 @@ def is_specific(senses: Iterable[str]) -> bool:
     return any(sense[0].isupper() or any(map(str.isdecimal, sense)) for sense in senses)
 
 
-def is_sign_off(line: Sequence[Clause]) -> bool:
-    """Whether the line is a farewell or the writer's name, so that a signature may follow."""
-    words = [word for clause in line for word in clause.words if word.text[0].isalnum()]
-    is_full_name = (
-        1 < len(words) <= 3
-        and words[0].means(ME)
-        and all(w.text.istitle() and w.kind <= Kind.LOOSE for w in words)
-    )
-    return is_full_name or (bool(words) and all(word.means("#farewell", ME) for word in words))
-
-
-def is_small_print(paragraph: Sequence[Clause]) -> bool:
-    """Whether an employer added this. Its "if" and "delete" say nothing about the orders."""
-    is_long = sum(len(clause.unknown) for clause in paragraph) >= 2
-    return is_long and any(clause.has("#legal") for clause in paragraph)
-
-
-def of_text(
-    text: str,
-    lexicon: Lexicon,
-    names: Sequence[str],
-    seat: int,
-    grammar: Grammar[Any] | None = None,
-) -> list[Clause]:
-    """With a `grammar`, a line that it understands stays whole."""
-    senses = {
-        word: ME if number == seat else f"seat:{number}"
-        for number, name in sorted(enumerate(names), key=lambda each: each[0] == seat)
-        for word in re.findall(r"[^\W\d_]{2,}", name.casefold())
-    }
-    found: list[Clause] = []
+def lines_of(text: str, writer: Writer, grammar: Grammar[Any]) -> list[Line]:
+    found: list[Line] = []
     for paragraph in re.split(r"\n\s*\n", text):
-        start = len(found)
-        for line in order_lines(paragraph):
-            gap = Gap.LINE if len(found) > start else Gap.PARAGRAPH
-            if grammar and grammar.understands(line) and not _has_a_doubtful_mark(line, lexicon):
-                only = [str(order) for order in grammar.parse(line)[:2]]
-                word = Word(line, 0, Kind.VERB, frozenset(only if only == [DONE] else []))
-                found.append(Clause(line, gap, [word], is_exact=True))
-            else:
-                found += of_line(line, gap, lexicon, senses)
+        for number, line in enumerate(order_lines(paragraph)):
+            core = line if grammar.understands(line) else writer.core(line)
+            gap = Gap.LINE if number and found[-1].core else Gap.PARAGRAPH
+            found.append(Line(line, core, gap, grammar.understands(core)))
     return found
 
 
-def _has_a_doubtful_mark(line: str, lexicon: Lexicon) -> bool:
-    """The grammar passes over a closing emoji, but some of them take the order back."""
-    marks = " ".join(char for char in line if not char.isascii())
-    return any(word.means("#doubt", "#no") for word in lexicon.words(marks))
+def of_lines(lines: Sequence[Line], match: Match, seat: int) -> list[Clause]:
+    senses = {
+        word: ME if number == seat else f"seat:{number}"
+        for number, name in sorted(enumerate(match.names), key=lambda each: each[0] == seat)
+        for word in re.findall(r"[^\W\d_]{2,}", name.casefold())
+    }
+    found: list[Clause] = []
+    for number, line in enumerate(lines):
+        if line.is_exact:
+            only = [str(order) for order in match.title.grammar.parse(line.core)[:2]]
+            word = Word(line.core, 0, Kind.VERB, frozenset(only if only == [DONE] else []))
+            own = [Clause(line.core, line.gap, [word], is_exact=True)]
+        else:
+            own = of_line(line.core, line.gap, match.title.lexicon, senses)
+        found += [replace(clause, number=number) for clause in own]
+    return found
 
 
 def of_line(line: str, gap: Gap, lexicon: Lexicon, names: dict[str, str]) -> list[Clause]:
@@ -176,7 +165,7 @@ def _gap_before(word: Word, following: Word, clause: Clause) -> Gap | None:
     is_spent = clause.has("#without", "#not") and any(
         w.kind > Kind.LOOSE or w.means("nothing") for w in clause.words
     )
-    is_spent = is_spent and not clause.words[-1].means("#doubt", "#to")
+    is_spent = is_spent and not clause.words[-1].means("#correction", "#to")
     return Gap.AND if is_spent and word.kind == Kind.VERB and not _is_alike(word, clause) else None
 
 
@@ -189,7 +178,7 @@ def _is_alike(word: Word, clause: Clause) -> bool:
 
 def _set_moods(sentence: list[Clause]) -> None:
     is_question = sentence[-1].has("#question") or _opens_a_question(sentence[0].words)
-    carried, is_put_off = Mood.PLAIN, False
+    carried, is_put_off, is_a_reason = Mood.PLAIN, False, False
     is_question &= not any(clause.has("#please") for clause in sentence)
     # "Ann, sell while you can" is advice to Ann.
     first = [word for word in sentence[0].words if word.text[0].isalnum()]
@@ -200,13 +189,15 @@ def _set_moods(sentence: list[Clause]) -> None:
         is_own = _subject(clause) == ME and (clause.gap > Gap.AND or clause.has("#and"))
         later = sentence[sentence.index(clause) + 1 :]
         is_overruled = clause.has("#wish") and any(each.words[0].means("#but") for each in later)
-        if clause.gap > Gap.AND:
+        if clause.gap > Gap.AND or (
+            is_a_reason and (clause.gap is Gap.COLON or _subject(clause) == ME)
+        ):
             carried = Mood.PLAIN
-        if clause.words[0].means("#but") or (is_own and not is_put_off):
+        if clause.words[0].means("#but", "#colon") or (is_own and not is_put_off):
             is_about_another = False
         is_about_another |= _subject(clause) not in (None, ME)
         if clause.has("#aside", "#unreal") or is_overruled:
-            carried = Mood.ASIDE
+            carried, is_a_reason = Mood.ASIDE, clause.has("#reason")
         is_put_off = clause.has("#when") and not clause.cues  # "Next round, I buy PRR."
         is_about_another |= is_put_off
         if carried is Mood.ASIDE or is_about_another:
@@ -255,8 +246,9 @@ def _denied(clause: Clause) -> Iterator[Word]:
 def _placed(clause: Clause) -> Iterator[Word]:
     """Marks the name after "to", "from" or "via": in "to the pub at 9", 9 also means "to:9"."""
     role, is_no_count = "", False
-    for word in clause.words:
+    for word, following in zip_longest(clause.words, clause.words[1:]):
         senses = word.senses
+        is_no_count &= not (following and following.kind > Kind.IDLE and following.first[-1] == "s")
         if word.means(*_ROLES):
             role = next(each for each in _ROLES if word.means(each))[1:]
         elif word.kind > Kind.LOOSE and is_specific(senses):

@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from heapq import nsmallest
 
-from games.rules.contract import ACCEPT, DONE, Move
+from games.rules.contract import ACCEPT, DONE, WITHDRAW, Move
 from games.rules.contract.gloss import UNTIL_DONE, Fit, Gloss, fits
 from games.rules.contract.lexicon import Kind, Word
 from games.rules.match import MAX_ORDERS, Match
@@ -47,7 +47,9 @@ class State:
         return self._after.get(order)
 
     def _may_give(self, order: object) -> bool:
-        giver = self.match.title.given_by(self.match.position, order) if self._is_readable else None
+        title, position = self.match.title, self.match.position
+        giver = title.given_by(position, order) if self._is_readable else None
+        giver = title.offered_by(position) if str(order) == WITHDRAW else giver
         return not self.is_closed if giver is None else giver == self.seat
 
     @property
@@ -102,6 +104,10 @@ class Step:
     words: tuple[Word, ...] = ()
     misfits: Sequence[Word] = ()
     is_sure: bool = True
+
+    @property
+    def is_exact(self) -> bool:
+        return any(clause.is_exact for clause in self.clauses)
 
     @property
     def needs_no_turn(self) -> bool:
@@ -192,8 +198,11 @@ class Search:
             for end, clauses, cost in self._runs(index, gloss):
                 words = tuple(word for _, word in self._cues[index:end])
                 carried = self.carried if is_amending else _carried(state, gloss, words)
-                for fit in fits(gloss, words, carried):
-                    if fit.cost <= WORST_FIT:
+                is_asked_for = any(clause.has("#please") for clause in clauses)
+                for fit in fits(gloss, words, carried, {"#please"} if is_asked_for else set()):
+                    # Clauses are never pieced together into an order that they contradict.
+                    is_bent = clauses[1:] and any(w.kind > Kind.FIGURE for w in fit.misfits)
+                    if fit.cost <= WORST_FIT and not is_bent:
                         step = Step((), state, clauses, words, fit.misfits, fit.is_sure)
                         if longer := _played(path, gloss, fit, step, cost + self._cut(index)):
                             yield end, longer
@@ -206,7 +215,8 @@ class Search:
             if clause is not clauses[-1]:
                 between = self.clauses[self.clauses.index(clauses[-1]) + 1 :]
                 gap = max(each.gap for each in between[: between.index(clause) + 1])
-                is_apart = gap not in JOINING or (gap is Gap.LINE and gloss.adds_up)
+                is_apart = gap not in JOINING or (gap >= Gap.SENTENCE and gloss.adds_up)
+                is_apart |= gap >= Gap.SENTENCE and clause.has("#social", "#name")
                 if is_apart or not self._may_be_an_order(clause):
                     return
                 clauses.append(clause)
@@ -215,6 +225,11 @@ class Search:
             if strangers > 2:
                 return
             yield end, tuple(clauses), cost
+
+
+def orders_in(lines: Sequence[str]) -> list[str]:
+    """A reading's lines without its standing orders."""
+    return [line for line in lines if line.partition(" ")[0] != "auto"]
 
 
 def needs_no_turn(match: Match, line: str) -> bool:
@@ -247,7 +262,7 @@ def _with_unsaid(path: Path) -> Iterator[Path]:
     yield path
     for gloss in [] if path.state.is_finished else path.state.glosses:
         if gloss.unsaid is not None and (state := path.state.after(gloss.order)):
-            step = Step((str(gloss.order),), path.state, is_sure=gloss.unsaid < 1)
+            step = Step((str(gloss.order),), path.state, is_sure=False)
             yield from _with_unsaid(path.then(step, state, gloss.unsaid))
 
 

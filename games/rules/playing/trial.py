@@ -4,10 +4,13 @@ from collections.abc import Sequence
 from dataclasses import replace
 from itertools import chain, takewhile
 
-from games.rules.contract import Move
+from games.rules.contract import Move, standing
 from games.rules.contract.guide import Ahead
+from games.rules.contract.lexicon import Kind
+from games.rules.grammar import MAX_LINE
 from games.rules.match import Match
 from games.rules.phrasing import verdict
+from games.rules.phrasing.search import orders_in
 from games.rules.phrasing.verdict import Verdict
 from games.rules.playing.order_book import OrderBook
 from games.rules.refusal import Refusal
@@ -23,9 +26,7 @@ def sheet(match: Match, seat: int, text: str) -> Sheet:
     found = verdict.understand(start, seat, text)
     lines = [f"This is for {ahead.label}, as the position stands."] if ahead else []
     try:
-        orders = verdict.orders_in(
-            found.readings[0] if found.readings else verdict.sure_reading(found)
-        )
+        orders = orders_in(found.readings[0] if found.readings else verdict.sure_reading(found))
         if found.verdict is Verdict.ASK:
             lines.append(f'I read this as "{", then ".join(orders)}".')
         lines += start.preview(seat, orders)
@@ -75,3 +76,17 @@ def queued(match: Match, seat: int, turn: Ahead, orders: Sequence[str]) -> str:
     except Refusal:
         return ""
     return text if turn.queue else ""
+
+
+def for_next_turn(match: Match, seat: int, lines: Sequence[str], unused: Sequence[str]) -> str:
+    """The standing order that keeps a reply's exact orders for the next turn, or "" if none can."""
+    grammar, lexicon = match.title.grammar, match.title.lexicon
+    exact = list(filter(grammar.understands, lines))
+    chat = [lexicon.words(words[:MAX_LINE]) for words in unused if words not in exact]
+    if not exact or any(sum(word.kind > Kind.LOOSE for word in words) > 1 for words in chat):
+        return ""
+    try:
+        OrderBook(match).place(seat, order := f"next {'; '.join(exact)}")
+    except Refusal:
+        return ""
+    return f"auto {standing.read(match.title, order)}"

@@ -48,7 +48,7 @@ def _gloss(position: Position, order: Order) -> Gloss:
                 f"street x1 {first.replace('|', ' ')} {second.replace('|', ' ')}",
             )
     denials = "no:take no:card no:swap no:x1 no:another no:street no:more no:nothing"
-    return Gloss(order, "done|pass|no:take|no:card|no:swap", "nothing|skip|no", denials)
+    return Gloss(order, "done|passing|no:take|no:card|no:swap", "pass|nothing|skip|no", denials)
 
 
 def _drives(position: Position, route: Route, distinct: list[Route]) -> Iterator[Gloss]:

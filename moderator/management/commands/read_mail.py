@@ -12,8 +12,9 @@ from games.rules.playing import loading
 from games.rules.record import BadRecord
 from games.rules.refusal import Refusal
 from games.rules.registry import TITLES
+from moderator.actions import asking, deciding
 from moderator.inbox.letter import Letter, return_path_in
-from moderator.reader import bounces, mime, our_words
+from moderator.reader import bounces, mime
 from moderator.reader.authors import Kind
 from moderator.reader.sorting import Reading
 
@@ -66,7 +67,7 @@ def _at_end_of(path: Path) -> Match:
 def _shown(letter: Letter, title: AnyTitle, match: Match | None) -> dict[str, Any]:
     shown: dict[str, Any] = {"kind": letter.kind, "orders": [], "commands": [], "ignored": []}
     if match:
-        shown |= {"verdict": Verdict.TALK, "plays": []}
+        shown |= {"verdict": Verdict.TALK, "plays": [], "unused": []}
     if letter.kind == Kind.BOUNCE:
         shown["hard"] = bounces.read(letter.message).is_hard
     elif letter.kind == Kind.PERSONAL:
@@ -84,22 +85,27 @@ def _shown(letter: Letter, title: AnyTitle, match: Match | None) -> dict[str, An
             "unclear": slips + reading.unclear,
         }
         if match and not reading.has("try"):
-            shown |= _verdict(reading, match)
+            shown |= _verdict(reading, match, letter.sender_name)
     return shown
 
 
-def _verdict(reading: Reading, match: Match) -> dict[str, Any]:
-    assert match.to_move is not None
-    skipped = our_words.foreign_orders(reading.cut, b"", match.title)
-    found = verdict.understand(match, match.to_move, "\n".join(reading.lines), skipped=skipped)
-    if refusal := reading.refusal or found.refusal:
-        return {"verdict": Verdict.REFUSE, "refused": str(refusal)}
-    orders = verdict.orders_in(found.readings[0]) if found.readings else []
-    moves = match.copy().submit(match.to_move, orders).moves if orders else []
-    plays = [move.order for move in moves]
+def _verdict(reading: Reading, match: Match, sender_name: str) -> dict[str, Any]:
+    """As for a reply to the turn mail, from a member whose signature is not yet known."""
+    seat = match.to_move
+    assert seat is not None
+    writer = verdict.writer_at(match, seat, [sender_name])
+    at = deciding.Situation(match, seat, writer, asked=asking.offer(match, seat, 0))
+    decision = deciding.decide(at, reading)
+    if decision.refusal:
+        return {"verdict": Verdict.REFUSE, "refused": str(decision.refusal)}
+    ask, acts = decision.ask, [decision.act]
+    if ask and ask.given != "":
+        acts = [ask.acts[ask.given]] if ask.given else list(ask.acts.values())
+    orders = acts[0].orders
+    moves = match.copy().submit(seat, orders).moves if orders else []
     return {
-        "verdict": found.verdict,
-        "plays": plays,
-        "readings": found.readings,
-        "unused": found.unused,
+        "verdict": Verdict.TALK if not acts[0].lines else Verdict.ASK if ask else Verdict.PLAY,
+        "plays": [move.order for move in moves],
+        "readings": [act.lines for act in acts if act.lines],
+        "unused": ask.unused if ask else [],
     }

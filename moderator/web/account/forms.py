@@ -84,6 +84,21 @@ class MailForm(PlainForm):
     )
 
 
+class ChatForm(PlainForm):
+    chat = forms.ChoiceField(
+        label="When a reply has other words beside its orders",
+        choices=[
+            ("ask", "Ask me first"),
+            ("always", "Play the orders at once, and pass the words on to all the players"),
+        ],
+        widget=forms.RadioSelect,
+    )
+
+
+class SignatureForm(PlainForm):
+    line = forms.CharField(strip=False)
+
+
 class NewAddressForm(PlainForm):
     address = AddressField("Another address")
 

@@ -29,6 +29,8 @@ FORMS: dict[str, type[forms.Form]] = {
     "name": own.NameForm,
     "time_zone": own.TimeZoneForm,
     "mail": own.MailForm,
+    "chat": own.ChatForm,
+    "signature": own.SignatureForm,
     "address": own.NewAddressForm,
     "leave": own.LeaveForm,
     "token": own.TokenForm,
@@ -45,6 +47,7 @@ def account(request: HttpRequest) -> HttpResponse:
 def _page(request: HttpRequest, **shown: Any) -> HttpResponse:
     player, kind = member(request), Question.Kind
     initial = {"name": player.name, "time_zone": str(player.zone), "mail": player.mail}
+    initial["chat"] = "always" if player.chat_is_talk else "ask"
     known = members.addresses_of(player)
     asked = player.question_set.open().filter(kind__in=(kind.NEW_ADDRESS, kind.MAIN_ADDRESS))
     bouncing = AddressFlag.objects.filter(address__in=known, kind=AddressFlag.Kind.BOUNCING)
@@ -108,6 +111,16 @@ def set_time_zone(request: HttpRequest, zone: str) -> str:
 @_posted("mail")
 def set_mail(request: HttpRequest, choice: str) -> str:
     return preferences.SETTERS["mail"](member(request), choice)
+
+
+@_posted("chat")
+def set_chat(request: HttpRequest, choice: str) -> str:
+    return preferences.SETTERS["chat"](member(request), choice)
+
+
+@_posted("signature")
+def forget_line(request: HttpRequest, line: str) -> str:
+    return preferences.SETTERS["forget signature"](member(request), line)
 
 
 @_posted("address")

@@ -7,10 +7,10 @@ from games.rules.contract import Move
 from games.rules.contract.menu import Click, Menu, grouped
 from games.rules.grammar import order_lines
 from games.rules.match import Match
-from games.rules.phrasing import verdict
-from games.rules.phrasing.verdict import Verdict
 from games.rules.playing import trial
 from games.rules.refusal import Refusal
+from moderator.actions import replies
+from moderator.actions.asking import Act
 
 FEW_WAYS = 2
 
@@ -22,7 +22,7 @@ class Draft:
     moves: Sequence[Move]  # The moves to highlight.
     told: Sequence[str] = ()
     refusal: Refusal | None = None
-    readings: Sequence[tuple[str, list[str]]] = ()  # For unsure words: orders, and their outcome.
+    readings: Sequence[tuple[list[str], list[str]]] = ()  # For unsure words: lines, and outcome.
     unused: Sequence[str] = ()
     task: str = ""
     root: Menu | None = None  # None once the turn is complete.
@@ -42,19 +42,16 @@ def tried(match: Match, seat: int, text: str, path: Sequence[str], latest: Seque
     draft, title = Draft(text, match.copy(), latest), match.title
     has_more = match.to_move == seat
     if order_lines(text):
-        found = verdict.understand_with_standing(match, seat, text)
-        if found.verdict is Verdict.ASK:
-            draft.unused = found.unused
-            draft.readings = [
-                ("; ".join(each), _told(match, seat, each)) for each in found.readings
-            ]
+        decision = replies.in_the_box(match, seat, text)
+        if decision.refusal:
+            draft.refusal = decision.refusal
             return draft
-        try:
-            lines = verdict.sure_reading(found)
-        except Refusal as refusal:
-            draft.refusal = refusal
+        if ask := decision.ask:
+            acts = [ask.acts[ask.given]] if ask.given else ask.acts.values()
+            draft.readings = [(act.written, _told(match, seat, act)) for act in acts]
+            draft.unused = ask.unused
             return draft
-        orders, draft.told = verdict.orders_in(lines), _told(match, seat, lines)
+        orders, draft.told = decision.act.orders, _told(match, seat, decision.act)
         draft.match, shown, is_whole = trial.played(match, seat, orders)
         draft.moves = shown or latest
         is_same_turn = title.turn(draft.match.position) == title.turn(match.position)
@@ -83,10 +80,10 @@ def _powers(match: Match, seat: int) -> list[Click]:
     return [replace(click, heading="In anybody's turn") for click in clicks]
 
 
-def _told(match: Match, seat: int, lines: Sequence[str]) -> list[str]:
-    orders = verdict.orders_in(lines)
-    standing = [f'You set "{line}".' for line in lines if line not in orders]
-    return [*(match.preview(seat, orders) if orders else ()), *standing]
+def _told(match: Match, seat: int, act: Act) -> list[str]:
+    told = match.preview(seat, act.orders) if act.orders else []
+    told += [f'You set "{line}".' for line in act.lines if line not in act.orders]
+    return told + [f'You {each.verb} "{each.argument}"' for each in act.commands]
 
 
 def _follow(draft: Draft, path: Sequence[str]) -> None:

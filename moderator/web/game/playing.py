@@ -50,6 +50,8 @@ def submit(request: HttpRequest, page: GamePage, actor: Actor) -> HttpResponse:
         page.write(text, request.POST.getlist("path"))
         page.refusal = result.refusal
         return page.render(request)
+    for sentence in result.told:
+        messages.success(request, sentence)
     if result.entries:  # Standing orders alone play nothing, and are among the notices.
         messages.success(request, _played(result, is_to_move=page.mover == actor.holder))
     return trigger_client_event(go_to(request, reverse("game", args=[page.game.pk])), "sent")

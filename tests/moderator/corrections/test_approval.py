@@ -51,7 +51,7 @@ def test_the_only_moderator_needs_every_other_players_agreement(desk):
     assert str(desk.correct(GIFT)) == "Ben and Cy"
 
     assert "Ann's score went from 0 to 9" in desk.remarks_to("Cy")
-    assert "A newer request is waiting" in desk.reply("Ben", "agree", to=before).error
+    assert desk.reply("Ben", "agree", to=before).answer.kind == "ask"
     assert desk.reply("Ann", "agree").outcome == "refused"
     assert desk.reply("Ben", "agree").outcome == "answered"
     assert game.head_number == 4
@@ -92,7 +92,8 @@ def test_a_yes_to_one_request_is_never_taken_for_another(desk):
     desk.correct(GIFT)
 
     assert not Motion.objects.exists()
-    assert desk.reply("Cy", "agree", to=about_ending).outcome == "refused"
+    assert desk.reply("Cy", "agree", to=about_ending).answer.kind == "ask"
+    assert 2 in PendingCorrection.objects.get().waiting_for
     assert "One request at a time" in desk.reply("Ben", "end game").error
     with pytest.raises(Refusal, match="Another correction"):
         desk.correct(RollBack(2))

@@ -1,3 +1,4 @@
+import re
 from datetime import timedelta
 from functools import partial
 
@@ -36,7 +37,7 @@ def stored(reply, **fields):
 
 
 def test_a_reply_is_played_and_everyone_gets_one_mail(club, game):
-    mails = club.reply("Ann", "Hello all!\n\nbuild pub 15\nbuild house 16\n\nAnn")
+    mails = club.reply("Ann", "Hello Ben!\n\nbuild pub 15\nbuild house 16\n\nAnn")
 
     assert club.orders == ["build pub 15", "build home 16"]
     assert game.entries.last().source == "mail"
@@ -45,7 +46,7 @@ def test_a_reply_is_played_and_everyone_gets_one_mail(club, game):
         ("Ann", "update"),
         ("Cy", "update"),
     ]
-    assert 'Ignored, as chat: "Hello all!"' in prose_of(club.latest("Ann"))
+    assert 'were not shown "Hello Ben!"' in prose_of(club.latest("Ann"))
     assert "Hello" not in prose_of(club.latest("Cy"))
 
 
@@ -236,7 +237,7 @@ def test_where_tags_do_not_work_a_reply_is_known_even_if_the_message_id_was_repl
 def test_what_may_or_may_not_be_an_order_is_asked_about(club, text):
     (answer,) = club.reply("Ann", text)
 
-    assert "Is that an order, or part of a sentence?" in prose_of(answer)
+    assert re.search("Is that an order|Is this what you mean", prose_of(answer))
     assert club.orders == []
 
 

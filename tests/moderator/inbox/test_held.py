@@ -79,7 +79,7 @@ def test_only_a_clear_yes_releases_it(club, text):
     (answer,) = club.reply("Ann", text)
 
     assert club.orders == []
-    assert ("dropped" if text == "no" else "not a clear yes or no") in prose_of(answer)
+    assert ("dropped" if text == "no" else "has been done yet") in prose_of(answer)
 
 
 def test_released_orders_are_refused_if_the_game_has_moved_on(club):
@@ -120,7 +120,7 @@ def test_a_signature_that_fails_is_held_until_the_holder_confirms(club, dns, cha
     assert club.orders == []
 
     # Whatever breaks their signatures will break this one too.
-    deliver(dns.sign(raw_reply(club, "yes")) + b"A footer\r\n")
+    deliver(dns.sign(raw_reply(club, "yes")) + b"Thanks\r\n")
     assert len(club.orders) == 1
 
 

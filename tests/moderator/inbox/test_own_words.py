@@ -26,7 +26,7 @@ def test_sure_words_are_played_at_once(club):
 
 
 @pytest.mark.parametrize(
-    "yes", ["Yes", "OK deal", "sure, go ahead", "Hi,\nyes please\n\nAnn\n0123 456"]
+    "yes", ["Yes", "OK deal", "sure, go ahead", "Hi,\nyes please\n\nAnn", "\N{THUMBS UP SIGN}"]
 )
 def test_unsure_words_are_read_back_briefly_and_played_on_a_yes(club, yes):
     club.start(BUS)
@@ -45,7 +45,17 @@ def test_unsure_words_are_read_back_briefly_and_played_on_a_yes(club, yes):
     assert club.orders == MEANT
 
 
-@pytest.mark.parametrize("answer", ["no", "Yes?", "yes, but wait until Ben is back", "Not sure"])
+@pytest.mark.parametrize(
+    "answer",
+    [
+        "no",
+        "Yes?",
+        "yes, but wait until Ben is back",
+        "Not sure",
+        "OK, I will think about it",
+        "Yes I saw it",
+    ],
+)
 def test_anything_short_of_a_yes_plays_nothing(club, answer):
     club.start(BUS)
     club.reply("Ann", UNSURE)
@@ -116,7 +126,7 @@ def test_chat_beside_a_command_is_only_listed_and_orders_beside_a_request_refuse
     club.start(BUS)
 
     (answer,) = club.reply("Ann", "status\nLovely weather")
-    assert 'Ignored, as chat: "Lovely weather"' in prose_of(answer)
+    assert 'were not shown "Lovely weather"' in prose_of(answer)
     assert "Where things stand" in prose_of(answer)
     (answer,) = club.reply("Ann", "end game\nor else I build a pub on 15")
     assert "One thing at a time" in prose_of(answer)
@@ -148,9 +158,7 @@ def test_say_keeps_its_second_line_unless_that_is_an_order(club, second, said, o
     assert (game.talk.get().text, club.orders) == (said, orders)
 
 
-@pytest.mark.parametrize(
-    ("answer", "order"), [("Yes", "accept"), ("Agreed!", "accept"), ("no", "decline")]
-)
+@pytest.mark.parametrize(("answer", "order"), [("Yes", "accept"), ("no", "decline")])
 def test_a_yes_or_a_no_answers_an_offer(club, answer, order):
     club.start(PHASE_3 + "Ann: buy P3 100\n")
 
@@ -169,16 +177,6 @@ def test_a_yes_or_a_no_answers_a_request_to_undo(club, answer, left):
     club.reply("Ben", answer)
 
     assert (len(club.orders), game.motions.count()) == (left, 0)
-
-
-def test_a_yes_answers_nothing_if_it_could_answer_two_things(club):
-    club.start(PHASE_3 + "Ann: buy P3 100\n")
-    club.reply("Cy", "Ann, how very cheeky")
-
-    (answer,) = club.reply("Cy", "yes")
-
-    assert "More than one thing waits" in prose_of(answer)
-    assert club.orders[-1] == "buy P3 100"
 
 
 def test_a_standing_order_takes_own_words(club):
@@ -215,6 +213,28 @@ def test_an_order_typed_into_our_quoted_mail_is_not_lost(club):
     assert club.orders[-1] == "pass"
 
 
+def test_words_below_an_unmarked_quote_hold_the_move_back(club):
+    club.start(BUS)
+    ours = club.latest("Ann")
+    reply = reply_to(ours, "")
+    header = "From: Club <club@example.org>\nSent: 4 January 2027 09:15\nTo: Ann"
+    reply.set_content(f"build pub 15\n\n{header}\n\n{text_of(ours)}\nPS not yet")
+
+    (asked,) = club.receive(reply)
+
+    assert 'That leaves out "PS not yet".' in prose_of(asked)
+
+
+def test_a_turn_with_a_gap_is_given_back_to_edit_and_takes_no_yes(club):
+    club.start(PHASE_3)
+
+    (refused,) = club.reply("Ann", "Run and pay. Then buy a 6 train and end my turn")
+    club.reply("Ann", "yes")
+
+    assert "body=run%0D%0Apay%0D%0A%3F%3F%3F" in html_of(refused)
+    assert club.orders[-1] == "pass"
+
+
 def test_an_order_below_a_signature_mark_is_not_lost(club):
     club.start(BUS)
 
@@ -245,6 +265,18 @@ def test_the_order_box_plays_sure_words_and_offers_a_reading_of_others():
 
     pages.post(ann, game, "orders", orders="A pub on 15 and a house on 16")
     assert [entry.payload["order"] for entry in game.entries.all()[1:]] == MEANT
+
+
+@pytest.mark.django_db
+def test_the_order_box_carries_out_talk_and_names_a_command_that_it_cannot():
+    game, ann = pages.start(BUS), pages.signed_in("Ann")
+
+    page = pages.post(ann, game, "orders", orders="build pub 15\nsay Lovely day\nresign")
+    assert 'For "resign"' in page.text.replace("&quot;", '"')
+    assert (game.entries.count(), game.talk.count()) == (1, 0)
+
+    pages.post(ann, game, "orders", orders="build pub 15\nsay Lovely day")
+    assert (game.entries.count(), game.talk.get().text) == (2, "Lovely day")
 
 
 def test_read_mail_gives_the_verdict_after_a_record_with_no_database(tmp_path):

@@ -157,7 +157,7 @@ def test_a_closed_club_takes_only_those_who_are_invited(club, settings):
 def test_a_declined_seat_is_the_hosts_to_fill(club):
     confirmed(club, "Ann", "start bus with ben@example.org and cy@example.org")
     table = Proposal.objects.get().pk
-    club.reply("Ben", "")
+    club.reply("Ben", "Count me in!")
     club.reply("Cy", "No thanks")
     assert "has no open seat" in prose_of(club.write("Zoe", f"join {table}")[0])
 

@@ -7,7 +7,7 @@ from moderator.inbox.letter import Letter, return_path_in
 from moderator.reader import bounces
 
 
-def opened(subject="Re: Bus", sender="ann@example.org", header="", body="pass"):
+def opened(subject="Re: Bus", sender="ann@example.org", header="", body="Some words."):
     raw = f"{header}\nFrom: {sender}\nSubject: {subject}\n\n{body}\n".lstrip().encode()
     return Letter.open(raw, return_path_in(raw))
 
@@ -17,6 +17,11 @@ def opened(subject="Re: Bus", sender="ann@example.org", header="", body="pass"):
     [
         ({"subject": "Re: Out of office blues (game 3)"}, "personal"),
         ({"subject": "Away next week, so here is my move"}, "personal"),
+        ({"subject": "Turn mail not delivered", "body": "Hello,\nstatus 4"}, "personal"),
+        ({"subject": "Out of office next week", "body": "Sorry.\n\nbuy PRR ipo"}, "personal"),
+        ({"subject": "Atsakymas: Returned mail (game 3)", "body": "The Pennsy"}, "personal"),
+        ({"subject": "Out of office: Bus (game 3)", "body": "I am away until May"}, "automatic"),
+        ({"body": "[heart]   Ann hat auf Ihre Nachricht reagiert:"}, "automatic"),
         ({"sender": "postmaster@example.org"}, "personal"),
         ({"body": "My last one could not be delivered: 550 5.1.1\npass"}, "personal"),
         ({"header": "Auto-Submitted: No (by hand)"}, "personal"),
@@ -57,7 +62,7 @@ def test_a_delay_is_told_from_a_failure_in_plain_text(subject, body, is_hard):
     assert bounces.read(opened(subject, body=body).message).is_hard == is_hard
 
 
-@pytest.mark.parametrize("samples", ["replies", "reported"])
+@pytest.mark.parametrize("samples", ["replies", "reported", "reported-since"])
 def test_every_sample_mail_is_read_right(shared, capsys, samples):
     folder = shared / "mail" / samples
     expected = json.loads((folder / "expected.json").read_text())
@@ -73,7 +78,7 @@ def test_every_sample_mail_is_read_right(shared, capsys, samples):
 
 def test_read_mail_names_a_file_that_is_no_mail_and_reads_the_rest(tmp_path, capsys):
     (tmp_path / "notes.txt").write_text("pass")
-    (tmp_path / "reply.eml").write_bytes(opened().raw)
+    (tmp_path / "reply.eml").write_bytes(opened(body="pass").raw)
 
     with pytest.raises(CommandError, match=r"notes\.txt has no mail header"):
         call_command("read_mail", tmp_path / "notes.txt", tmp_path / "reply.eml", title="bus")

@@ -52,4 +52,4 @@ def test_no_line_of_our_own_mail_looks_foreign(club, record):
         cut = reading.read(reply, title.grammar).cut
 
         assert len(cut) > 10
-        assert our_words.foreign_orders(cut, words, title) == []
+        assert our_words.typed_into(cut, words, title.grammar) == []

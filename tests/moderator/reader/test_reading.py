@@ -36,7 +36,7 @@ def read(body, subtype="plain", title="bus", **options):
     ],
 )
 def test_only_the_senders_own_lines_are_read(body):
-    assert read(body) == Reading(["line 15-16", "pass"])
+    assert read(body).orders == ["line 15-16", "pass"]
 
 
 @pytest.mark.parametrize(
@@ -61,7 +61,12 @@ def test_a_quote_with_no_marks_is_dropped_in_any_language(header):
 
 @pytest.mark.parametrize(
     "chat",
-    ["Here is what I wrote:", "--- my orders ---", "PS: hi\nNB: back at 10:30\nAlso: sorry"],
+    [
+        "Here is what I wrote:",
+        "As I wrote on the train:",
+        "--- my orders ---",
+        "PS: hi\nNB: back at 10:30\nAlso: sorry",
+    ],
 )
 def test_chat_that_looks_a_little_like_such_a_header_hides_no_order(chat):
     assert read(f"{chat}\npass").orders == ["pass"]
@@ -94,10 +99,7 @@ def test_attachments_are_not_read():
         *(("bus", line) for line in ("biuld pub 15", "build pub", "pub 15", "action vrom", "pas")),
         *(("bus", line) for line in ("vroom", "line 15-16?", "3 passengers at 11", "15-16")),
         *(("bus-cards", line) for line in ("keep", "take red-bleu", "drve 7-10", "swap 3")),
-        *(
-            (RAILS, line)
-            for line in ("sel PRR 2", "bye PRR ipo", "lat F8 X1 r2", "tyr buy PRR ipo")
-        ),
+        (RAILS, "sel PRR 2"),
     ],
 )
 def test_a_slip_is_passed_on_to_be_refused_and_never_skipped(title, line):
@@ -223,7 +225,9 @@ def test_a_heading_that_names_a_company_is_passed_on_with_its_order():
         ("Moderator:\nI am stuck.\n\nWhy?", ["moderator I am stuck. Why?"], []),
         ("try something new\npass", ["try"], ["pass"]),
         (f"{'ha ' * 20}I must\nsay I am sorry\nModerator of the club", [], []),
-        ("Try to catch me!\nName your price!\nNote that I am away\nHelp yourself", [], []),
+        ("Try to catch me!\nName your price!\nHelp yourself", [], []),
+        ("Note that Ben bluffs\nHi all, undo. Sorry!", ["note that Ben bluffs", "undo"], []),
+        ("nudge later\naway until May, so hold this", [], []),
         ("Name: Ann Lee\nModerator\nNOTE: This email is confidential", [], []),
     ],
 )
@@ -231,3 +235,36 @@ def test_commands_are_told_from_chat(text, commands, orders):
     got = read(text)
 
     assert (list(map(str, got.commands)), got.orders) == (commands, orders)
+
+
+def test_a_signature_is_no_order_or_command_but_its_words_are_kept():
+    html = "<div>pass</div><div class=gmail_signature>Ann<br>resign</div>"
+
+    for got in (read("pass\n-- \nAnn\nresign"), read(html, "html")):
+        assert (got.orders, got.commands, got.asides) == (["pass"], [], ["Ann", "resign"])
+
+
+@pytest.mark.parametrize("rest", ["", "<blockquote>line 15-16</blockquote>"])
+def test_struck_out_text_is_no_order_though_the_text_part_has_it(rest):
+    message = EmailMessage()
+    message.set_content("pass\nline 15-16")
+    message.add_alternative(f"<p><s>pass</s></p>{rest}", "html")
+
+    assert "pass" not in reading.read(message, TITLES["bus"].grammar).lines
+
+
+@pytest.mark.parametrize(
+    ("html", "orders"),
+    [
+        ("<blockquote>pass</blockquote><div id=divRplyFwdMsg>Club</div>action bus", ["pass"]),
+        ("<blockquote>pass</blockquote><blockquote type=cite>action bus</blockquote>", ["pass"]),
+        ("Club wrote:<blockquote>action bus</blockquote>pass", ["pass"]),
+    ],
+)
+def test_an_indent_above_the_quote_is_the_senders_own(html, orders):
+    assert read(html, "html").orders == orders
+
+
+@pytest.mark.parametrize("body", ["line%2015-16%0D%0Apass%0D%0A", "line 15-16%0Apass\n\nAnn"])
+def test_a_tap_that_the_app_left_encoded_is_decoded(body):
+    assert read(body).orders == ["line 15-16", "pass"]

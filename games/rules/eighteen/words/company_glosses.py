@@ -52,7 +52,7 @@ def glosses(position: Position, said: Set[str]) -> Iterator[Gloss]:
         yield replace(each, facts=f"{each.facts} {position.operating[1].name}")
 
 
-def sale(position: Position, order: Sell) -> Gloss:
+def sale(position: Position, order: Sell, said: Set[str]) -> Gloss:
     company, shares = position.companies[order.company], order.shares or 1
     left = company.holdings[position.mover] - shares * SHARE
     is_most = Sell(order.company, shares + 1) not in moves.legal(position)
@@ -60,7 +60,9 @@ def sale(position: Position, order: Sell) -> Gloss:
     number += f"|to:{left}%"
     # "To 20%" says what is left, and not what is sold.
     others = " ".join(f"to:{percent}%" for percent in range(SHARE, 100, SHARE) if percent != left)
-    number += ("" if left else "|all") + ("|max" if is_most else "")
+    number += ("|all" if not left or (is_most and "max" in said) else "") + (
+        "|max" if is_most else ""
+    )
     facts = [*number.split("|"), "share", f"${company.price}", f"${shares * company.price}"]
     # A sale after a purchase needs its verb, or "buy PRR x2" would read as both.
     no_verb = "" if position.bought else f"{company.name} {number}"
@@ -85,11 +87,11 @@ def gloss(position: Position, order: Order, said: Set[str]) -> Gloss:
         case RunTrains():
             return _run(position, said)
         case Word.PAY | Word.WITHHOLD:
-            return _dividend(position, order)
+            return _dividend(position, order, said)
         case BuyTrain():
             return _train(position, order)
         case Sell():
-            return sale(position, order)
+            return sale(position, order, said)
         case Discard(company, kind):
             return Gloss(order, f"discard {_kind(kind)}", _kind(kind), f"{company} train x1 pool")
         case Home():
@@ -234,14 +236,16 @@ def _named_routes(position: Position, said: Set[str]) -> Iterator[Gloss]:
                 yield Gloss(running.in_full(runs), "", f"run {' '.join(stops)}", " ".join(facts))
 
 
-def _dividend(position: Position, order: Word) -> Gloss:
+def _dividend(position: Position, order: Word, said: Set[str]) -> Gloss:
     earned = position.operating[1].revenue or 0
     itself = f"to:{position.operating[1].name}"
     facts = f"${earned} all revenue"
+    # What the player did say of the dividend is never replaced, to make a later order legal.
+    unsaid = None if said & {"pay", "withhold"} else 1.5 if order is Word.PAY else 1.6
     if order is Word.PAY:
         facts += f" ${earned // 10} share each x1"
-        return Gloss(order, "pay", "shareholders|no:withhold", facts, against=itself, unsaid=1.5)
-    return Gloss(order, "withhold", f"treasury|no:pay|{itself}", facts, "bank", unsaid=1.6)
+        return Gloss(order, "pay", "shareholders|no:withhold", facts, against=itself, unsaid=unsaid)
+    return Gloss(order, "withhold", f"treasury|no:pay|{itself}", facts, "bank", unsaid=unsaid)
 
 
 def _train(position: Position, order: BuyTrain) -> Gloss:
@@ -255,8 +259,8 @@ def _train(position: Position, order: BuyTrain) -> Gloss:
         )
     return Gloss(
         order,
-        f"buy {kind}, buy train, train {order.train}, train:{order.train} x1",
-        f"train:{order.train}|train, buy ${price}, {order.train} x1|last|#1|#2|#3|another",
+        f"buy {kind}, buy train, train {order.train}, train:{order.train}",
+        f"train, buy ${price}, {order.train} x1|last|#1|#2|#3|another",
         facts,
         " ".join(f"${price * times}" for times in range(2, 5)),
         counts=True,
@@ -299,7 +303,7 @@ def _offers(position: Position, said: Set[str]) -> Iterator[Gloss]:
             owner = f"{seller.name}|seat:{seller.president}"
             yield Gloss(
                 BuyTrainFrom(train, seller.name, price),
-                f"buy {kind}|train {seller.name} {words}",
+                f"buy {kind}|train {seller.name} {words}, train:{train} from:{seller.name} {words}",
                 f"{kind}|train {owner} {words}",
                 "offer x1 pay",
                 "sell treasury",
@@ -333,3 +337,8 @@ def _answer(position: Position, order: Word) -> Gloss:
     if order is Word.ACCEPT:
         return Gloss(order, "accept|yes", "sell|done|buy", facts)
     return Gloss(order, "decline|no", f"no:accept|no:yes|no:sell|no:${offer.price}|pass", facts)
+
+
+def withdrawal(position: Position) -> Gloss:
+    facts = f"{_answer(position, Word.DECLINE).facts} bid buy pass no:offer no:buy no:same"
+    return Gloss(Word.WITHDRAW, "withdraw offer|bid", "withdraw, no:offer", facts)

@@ -30,9 +30,9 @@ def glosses(position: Position, said: Set[str]) -> Iterator[Gloss]:
         return
     for order in moves.legal(position):
         if isinstance(order, BuyShare):
-            yield from _purchases(position, order)
+            yield from _purchases(position, order, said)
         else:
-            yield _gloss(position, order)
+            yield _gloss(position, order, said)
     if position.round is Round.AUCTION:
         for private, allowed in auction.biddable(position).items():
             yield from _bids(position, private, allowed, said)
@@ -41,6 +41,8 @@ def glosses(position: Position, said: Set[str]) -> Iterator[Gloss]:
 
 
 def out_of_turn_glosses(position: Position, seat: int, said: Set[str]) -> Iterator[Gloss]:
+    if moves.offered_by(position) == seat:
+        yield company_glosses.withdrawal(position)
     for order in moves.out_of_turn(position, seat):
         if isinstance(order, Exchange):
             yield from _exchanges(position, order, said)
@@ -67,7 +69,7 @@ def standing_glosses(position: Position, seat: int, said: Set[str]) -> Iterator[
             yield Gloss(order, patterns, f"auto bid|limit ${limit}", "max limit")
 
 
-def _gloss(position: Position, order: Order) -> Gloss:
+def _gloss(position: Position, order: Order, said: Set[str]) -> Gloss:
     match order:
         case BuyPrivate(private):
             name, price = _private(position, private), auction.price(position, private)
@@ -79,23 +81,25 @@ def _gloss(position: Position, order: Order) -> Gloss:
         case Par():
             return _par(position, order)
         case Sell():
-            return company_glosses.sale(position, order)
+            return company_glosses.sale(position, order, said)
     declined = "no:buy|no:bid|no:share"
     facts = "no:sell no:par no:more no:x1 no:private no:same pass done nothing skip no"
     if order is Word.DONE:
-        likely = "nothing|skip, no:sell|decline" if position.bought else "nothing|skip"
-        return Gloss(order, f"done|pass, {declined}", likely, f"{facts} no:nothing")
+        # After other orders, "no action" or "I fold" may take them back.
+        likely = "pass|nothing|skip" + (", no:sell|decline" if position.bought else "")
+        return Gloss(order, f"done|passing, {declined}", likely, f"{facts} no:nothing")
     return Gloss(order, "pass", f"done|nothing|skip|no|{declined}", facts)
 
 
-def _purchases(position: Position, order: BuyShare) -> Iterator[Gloss]:
+def _purchases(position: Position, order: BuyShare, said: Set[str]) -> Iterator[Gloss]:
     name, source = order.company, order.source
     cost = stock_round.cost(position.companies[name], source)
     other = stock_round.cost(position.companies[name], "ipo" if source == "pool" else "pool")
     facts = f"${cost} treasury last more pay {'cheapest min' if cost <= other else ''}"
     likely = f"{name} share|{source}|x1|another, {name}"
     prior = 0.01 if cost > other else 0
-    one = Gloss(order, f"buy {name}", likely, f"{facts} 10%", "par", prior=prior)
+    bare = source if "sell" in said else f"{source}|#please|1|share|10%"  # "Sell 2 PRR, 1 LV."
+    one = Gloss(order, f"buy {name}, {name} {bare}", likely, f"{facts} 10%", "par", prior=prior)
     most = _most_in_a_turn(position, order)
     yield replace(one, counts=most > 1, adds_up=most > 1)
     for shares in range(2, most + 1):
@@ -142,9 +146,7 @@ def _par(position: Position, order: Par) -> Gloss:
         return Gloss(
             order, price, "", f"{facts} par {name} {position.players[position.seat].privates[-1]}"
         )
-    return Gloss(
-        order, f"par|president {name} {price}", f"{name} {price}, par|president {name}", facts
-    )
+    return Gloss(order, f"{name} {price}", f"par|president {name}", facts)
 
 
 def _bids(position: Position, private: str, allowed: range, said: Set[str]) -> Iterator[Gloss]:
@@ -160,6 +162,8 @@ def _bids(position: Position, private: str, allowed: range, said: Set[str]) -> I
         likely = [f"bid {named}", f"bid|more {on} ${steps.get(amount)}"]
         if amount == least:
             likely.append(f"bid {on}")
+        if is_settling and amount in steps:
+            likely.append(f"another|limit ${steps[amount]}")
         yield Gloss(
             Bid(private, amount),
             f"{on} ${amount}, bid {on} {named}",

@@ -85,6 +85,11 @@ def read(position, seat, text):
     [
         (auction, ANN, "Sumitomo, JPY 55", "bid P4 55"),
         (auction, ANN, "65円 on the Dougo", "bid P5 65"),
+        (auction, ANN, "I bid 45 for C", "bid P3 45"),
+        (auction, ANN, "buy A", "buy P1"),
+        (auction, ANN, "35 on B", "bid P2 35"),
+        (offered, ANN, "I withdraw my offer", "withdraw"),
+        (bens_turn, BEN, "one Kotohira share for me", "buy KO ipo"),
         (shikoku, ANN, "start SR 65", "par SR 65"),
         (shikoku, ANN, "Open Tosa Electric at ¥70", "par TR 70"),
         (shikoku, BEN, "Swap the Dougo for an Iyo share", "exchange P5"),
@@ -109,7 +114,6 @@ def test_a_clear_order_is_played(position, seat, text, orders):
 @pytest.mark.parametrize(
     ("position", "seat", "text", "orders"),
     [
-        (bens_turn, BEN, "one Kotohira share for me", "buy KO ipo"),
         (bens_turn, BEN, "Pass. Holding on to the Dougo.", "pass"),
         (ehime_sold, CY, "Leave Ohzu as it is", "decline"),
         (ehime_sold, CY, "I won't use the Ehime power", "decline"),

@@ -4,7 +4,8 @@ import json
 
 import pytest
 
-from games.rules.phrasing.verdict import orders_in, understand
+from games.rules.phrasing.search import orders_in
+from games.rules.phrasing.verdict import understand
 from tests.support.railways import AUCTION, FIRST_STOCK_ROUND, HEADER, OPERATING, PHASE_3
 from tests.support.records import BUS, CARDS, Table
 
@@ -42,9 +43,12 @@ def read(record, text):
         (OPERATING, "A straight on G7, then buy two 2-trains", "lay G7 9 NE-SW; train 2; train 2"),
         (PHASE_3, "No tile. B&O runs and retains. That's all.", "run; withhold; done"),
         (PHASE_3, "Drop a token in Washington\nrun\npay\ndone", "token F8; run; pay; done"),
-        (OFFERED, "OK deal", "accept"),
-        (OFFERED, "No thanks", "decline"),
-        (OFFERED, "No.", "decline"),
+        (OFFERED, "I accept, thanks", "accept"),
+        (STOCK, "PRR @70", "par PRR 70"),
+        (STOCK, "1 c&a", "buy C&A ipo"),
+        (STOCK, "c&a pls", "buy C&A ipo"),
+        (STOCK, "I pass", "pass"),
+        (PHASE_3, "just run and pay", "run; pay"),
         (BUS, "Two offices on 21 please", "build office 21; build office 21"),
         (LINES, "Road from 15 to 16", "line 15-16"),
         (CARDS, "Put my bus on 12 and I'll draw blind", "start 12; take deck"),
@@ -63,13 +67,12 @@ def test_one_reading_that_uses_every_word_is_played(record, text, orders):
     [
         "Hi all,\n\n{}\n\nCheers,\nAnn",
         "Hallo zusammen,\n{}",
-        "{}\n\nRobbing Peter to pay Paul.",
+        "Hi everyone\n{}\nSent from my iPhone",
+        "My orders:\n{} \N{STEAM LOCOMOTIVE}\nSorry for the delay, Ben",
         "{}\n\nGood luck, all!",
-        "{}\n\nAnn Lee\nHead of Sales, 12 High Street\n+44 20 7946 0000",
-        "{}\n\nThis mail is confidential. If it is not addressed to you, delete it and tell us.",
     ],
 )
-def test_taught_orders_with_a_greeting_a_joke_or_a_signature_are_played_at_once(chat):
+def test_taught_orders_with_courtesies_are_played_at_once(chat):
     found = read(PHASE_3, chat.format("run\npay\ndone"))
 
     assert (found.verdict, list(found.readings[0])) == ("play", ["run", "pay", "done"])
@@ -96,7 +99,7 @@ def test_taught_orders_with_a_greeting_a_joke_or_a_signature_are_played_at_once(
         (PHASE_3, "run\n\nSorry Cy, off to Washington\n\npay\ndone", None),
         (BUS, "Home at 10, will move then", None),
         (PHASE_3, "run\npay\ndone\n\nSorry, nobody gets a cent this time.", None),
-        (PHASE_3, "Track - none\nRun - best\nDividend - retain, I guess", "run; withhold"),
+        (PHASE_3, "Track - none\nRun - best\nDividend - retain, I guess", "Run; withhold"),
         (
             STOCK,
             "Keep buying C&A until it floats, else pass",
@@ -111,7 +114,15 @@ def test_taught_orders_with_a_greeting_a_joke_or_a_signature_are_played_at_once(
         (SELLING, "sell B&O all but one", None),
         (PHASE_3, "Run for 160 and pay", "run; pay"),
         (PHASE_3, "run, pay, done. Oh, and a station in DC", "token F8; run; pay; done"),
-        (STOCK, "par B&O 70\n95, sorry", "par B&O 95"),
+        (STOCK, "par B&O 70\n95, sorry", None),
+        (SELLING, "sell B&O 1. Sorry, all", None),
+        (SELLING, "sell B&O 1\nHold fire", None),
+        (SELLING, "sell B&O 1\nNo action", None),
+        (STOCK, "Ben, pass", None),
+        (STOCK, "I'll wait", None),
+        (STOCK, "buy C&A from", None),
+        (BUS, "Going to the pub at 15", None),
+        (PHASE_3, "Pay", "run; pay"),
         (STOCK, "par B&O 70\n80 I mean", "par B&O 80"),
         (DRIVING, "The long way round to 4", None),
         (PHASE_3, "run\npay\nbuy a 4 train", None),
@@ -145,28 +156,15 @@ def test_words_that_leave_a_doubt_play_nothing(record, text, orders):
         "{}\n\nDrat, I miscounted",
         "{}\n\nCheers\nAnn\n\nHold on, Ben is phoning",
         "{}\n\nAnn\n\nPlease don't process this until Friday",
+        "{}\n\nOnly after Ben agrees.",
+        "{}\n\nThis mail is confidential.",
+        "{}\n??",
         "{} \N{CROSS MARK}",
         "{} \N{THINKING FACE}",
     ],
 )
-def test_an_exact_order_that_the_words_around_it_may_disown_is_read_back(text):
+def test_an_exact_order_with_any_other_words_is_read_back(text):
     assert read(STOCK, text.format("buy C&A")).verdict == "ask"
-
-
-@pytest.mark.parametrize(
-    "text",
-    [
-        "My orders:\n{}",
-        "Ben is in trouble\n{}",
-        "{}\nIs anybody coming on Friday?",
-        "{}\nWith thanks",
-        "{}\n\nSee you next week",
-        "{} \N{STEAM LOCOMOTIVE}",
-        "{}\n\nAnn Lee\nI keep odd hours, and I do not expect you to answer this outside your own.",
-    ],
-)
-def test_chat_that_only_stands_next_to_an_order_does_not_hold_it_up(text):
-    assert read(STOCK, text.format("buy C&A")).verdict == "play"
 
 
 @pytest.mark.parametrize(
@@ -190,7 +188,7 @@ def test_a_figure_that_is_wrong_is_named_and_one_that_is_right_is_a_check():
     earned = match.position.companies["B&O"].revenue
 
     assert read(PHASE_3, f"Runs for {earned} and pays").verdict == "play"
-    assert read(PHASE_3, f"Runs for {earned + 10} and pays").unused == [str(earned + 10)]
+    assert read(PHASE_3, f"Runs for {earned + 10} and pays").unused == [f"for {earned + 10}"]
 
 
 def test_two_rotations_are_both_offered():
@@ -215,10 +213,39 @@ def test_an_order_that_fits_nothing_refuses_the_whole_turn(record, text, words):
 
 
 @pytest.mark.parametrize(
-    "text", ["Ben, that was a cheeky offer!", "Away for a bit, will do my turn tomorrow", "?!"]
+    "text",
+    [
+        "Ben, that was a cheeky offer!",
+        "Away for a bit, will do my turn tomorrow",
+        "?!",
+        "Hi everyone",
+        "Take your time Ben, no rush",
+    ],
 )
 def test_prose_with_no_order_is_talk(text):
     assert read(HEADER + AUCTION + FIRST_STOCK_ROUND, text).verdict == "talk"
+
+
+def test_the_turn_so_far_has_its_gap_marked():
+    found = read(PHASE_3, "Run and pay. Then buy a 6 train and end my turn")
+
+    assert found.so_far == ["run", "pay", "??? Then buy a 6 train", "done"]
+
+
+@pytest.mark.parametrize(
+    ("record", "text", "rule"),
+    [
+        (OPERATING, "lay G7 9 NE-SW\ntrain 3\ndone", "The bank is selling the 2."),
+        (OPERATING, "lay G7 9 NE-SW, train 3, done", "The bank is selling the 2."),
+        (HEADER, "I'll go 57 on the Susquehanna", "multiple of $5"),
+        (STOCK, "Start the Pennsy at 100", "but not at $100"),
+        (SELLING, "Dump 6 of my B&O", 'I read that as "sell'),
+    ],
+)
+def test_a_clear_but_illegal_move_gets_its_rule_and_is_not_bent(record, text, rule):
+    found = read(record, text)
+
+    assert (found.verdict, rule in found.refusal.problem) == ("refuse", True)
 
 
 def test_a_reading_does_not_depend_on_a_hidden_card():

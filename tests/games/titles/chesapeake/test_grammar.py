@@ -25,7 +25,7 @@ GRAMMAR = TITLES["18chesapeake"].grammar
         ("pay out", "pay"),
         ("Pass, thanks!", "pass"),
         ("pass :)", "pass"),
-        ("done 👍🏽", "done"),
+        ("done :)", "done"),
         ("buy a 3-train", "train 3"),
         ("buy diesel, trading in a 4", "train D trade 4"),
         ("train 3 from prr for $150", "train 3 from PRR 150"),

@@ -1,0 +1,245 @@
+"""Decides what comes of a reply in a game: what is done at once, and what is asked. No database.
+
+Nothing is done at once, beyond looking things up, unless the gate has let every word through.
+"""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field, replace
+
+from games.rules.contract import ACCEPT, DECLINE
+from games.rules.match import Match
+from games.rules.phrasing import answers, verdict
+from games.rules.phrasing.answers import LETTERS, Answer
+from games.rules.phrasing.courtesies import Writer, is_among
+from games.rules.phrasing.verdict import Understanding, Verdict
+from games.rules.playing import trial
+from games.rules.refusal import Refusal
+from games.rules.wording import listed
+from moderator.actions import chat, motions, moved_on
+from moderator.actions.asking import Act, Ask, Kind
+from moderator.reader.commands import LOOKS, STANDING, Command
+from moderator.reader.sorting import Reading
+
+
+@dataclass(frozen=True)
+class Situation:
+    match: Match
+    seat: int
+    writer: Writer
+    seen: int = 0  # The position that the writer was shown.
+    is_stale: bool = False
+    chat_is_talk: bool = False
+    asked: Ask | None = None  # The open question that the answered mail showed.
+    has_closed: bool = False  # It showed one that is no longer open.
+    waiting: Callable[[], Ask | None] = lambda: None  # Finds an open one, in whichever mail.
+
+    def understand(self, lines: Sequence[str], asides: Sequence[str] = ()) -> Understanding:
+        return verdict.understand(self.match, self.seat, "\n".join(lines), self.writer, asides)
+
+
+@dataclass(frozen=True)
+class Decision:
+    act: Act = field(default_factory=Act)  # This is done at once.
+    ask: Ask | None = None
+    refusal: Refusal | None = None
+    so_far: Sequence[str] = ()  # With a refusal: the turn to edit.
+    told: Sequence[str] = ()
+    unheard: Sequence[str] = ()  # Words that the other players are not shown.
+    answered: Ask | None = None  # The question that this settles.
+    signature: Sequence[str] = ()  # Lines that have proved to be added by the writer's mail app.
+
+
+@dataclass(frozen=True)
+class _Reply:
+    lines: Sequence[str]
+    asides: Sequence[str]
+    commanded: Act
+    is_unclear: bool = False  # An order or a command may be the end of a sentence.
+
+
+def decide(at: Situation, reading: Reading) -> Decision:
+    lines, commands = _with_whole_talk(at, reading)
+    looks = Act((), [each for each in commands if each.verb in LOOKS])
+    standing = [f"auto {each.argument}".strip() for each in commands if each.verb in STANDING]
+    others = [each for each in commands if each.verb not in (*LOOKS, *STANDING)]
+    reply = _Reply(lines, reading.asides, Act(standing, others), bool(reading.unclear))
+    if reading.misplaced:
+        problem = "Is that an order, or part of your question? Put orders above the question."
+        refusal = Refusal("Writing orders", problem, line=reading.misplaced[0][:120])
+        decision = Decision(Act((), [c for c in others if c.verb == "moderator"]), refusal=refusal)
+    elif reading.has("try"):
+        decision = Decision(told=_not_done(reply.commanded, "A trial changes nothing"))
+    else:
+        answer = _answer_in(at, lines)
+        decision = (answer and _answered(at, reply, answer)) or _fresh(at, reply, bool(looks))
+        if answer and answer.rest and at.has_closed:
+            decision = replace(decision, told=[_CLOSED, *decision.told])
+    # A look shows what the commands above it have done, and not those below.
+    done = [*looks.commands, *decision.act.commands]
+    done.sort(key=lambda command: commands.index(command) if command in commands else -1)
+    return replace(decision, act=Act(decision.act.lines, done))
+
+
+_CLOSED = "The question in the mail that you answered has closed, so your answer did nothing."
+
+
+def _with_whole_talk(at: Situation, reading: Reading) -> tuple[list[str], list[Command]]:
+    """The lines below a "say" belong to it, unless there is an order in them."""
+    commands = list(reading.commands)
+    if not reading.said or at.understand(reading.said).verdict is not Verdict.TALK:
+        return reading.lines, commands
+    last = max(number for number, command in enumerate(commands) if command.verb == "say")
+    said = [line for line in reading.said if not at.writer.signs_with(line)]
+    commands[last] = Command("say", " ".join([commands[last].argument, *said]))
+    return [line for line in reading.lines if line not in reading.said], commands
+
+
+def _fresh(at: Situation, reply: _Reply, has_looks: bool = False) -> Decision:
+    """The reply is no answer to a question."""
+    found, commanded = at.understand(reply.lines, reply.asides), reply.commanded
+    verbs = {each.verb for each in commanded.commands} & set(motions.BY_MAIL)
+    if verbs and (len(verbs) > 1 or found.verdict is not Verdict.TALK or commanded.lines):
+        refusal = Refusal("One thing at a time", f'Send "{min(verbs)}" with no other orders.')
+        return Decision(refusal=refusal, told=_not_done(commanded, "Nothing was done"))
+    if found.refusal or (at.is_stale and found.readings and Act(found.readings[0]).orders):
+        return _refused(at, reply, found)
+    readings = [Act(lines) + commanded for lines in found.readings] or [commanded]
+    # In answer to a request, "I accept" may mean the request and not an offer.
+    is_doubtful = reply.is_unclear or (
+        bool(at.asked and at.asked.kind == Kind.AGREEMENT)
+        and bool({ACCEPT, DECLINE} & {*readings[0].lines})
+    )
+    is_sure = not is_doubtful and (found.is_everyday or found.verdict is Verdict.TALK)
+    if is_sure and readings[0] and not found.unused:
+        return Decision(readings[0], unheard=found.talk)
+    if not readings[0] and not has_looks and at.asked and at.asked.kind != Kind.TALK:
+        return Decision(ask=replace(at.asked, unused=found.unused, talk=found.talk, given=""))
+    if is_sure and found.talk and _is_all_talk(at, reply, found):
+        return Decision(readings[0] + Act((), [Command("say", " ".join(found.talk))]))
+    if readings[0]:
+        return Decision(ask=_read_back(at, readings, found))
+    if found.talk and not has_looks and len(" ".join(found.talk)) <= chat.MAX_TALK:
+        return Decision(ask=Ask(Kind.TALK, {"yes": Act()}, at.seen, (), found.unused, found.talk))
+    nothing = Refusal("No orders", "No order was found. Write yours at the top, one to a line.")
+    return Decision(refusal=None if has_looks else nothing, unheard=found.talk)
+
+
+def _is_all_talk(at: Situation, reply: _Reply, found: Understanding) -> bool:
+    """Words on the same line as an order or an answer are never talk unasked."""
+    return at.chat_is_talk and set(found.unused) <= set(found.talk) & set(reply.lines)
+
+
+def _read_back(at: Situation, readings: Sequence[Act], found: Understanding) -> Ask:
+    acts = dict(zip(("yes", *LETTERS[1:]), readings, strict=False))
+    return Ask(Kind.READ_BACK, acts, at.seen, (), found.unused, found.talk)
+
+
+def _refused(at: Situation, reply: _Reply, found: Understanding) -> Decision:
+    """Commands stand though the orders do not. Standing orders follow on, so they fall too."""
+    commands, standing = Act((), reply.commanded.commands), Act(reply.commanded.lines)
+    stands = not found.unused and not reply.is_unclear
+    told = [] if stands else _not_done(commands, "I could not read all of your mail")
+    decision = Decision(commands if stands else Act(), told=told, unheard=found.talk)
+    if at.is_stale or found.refusal is None:
+        return replace(decision, refusal=_stale(at))
+    refusal = found.refusal
+    if at.match.to_move not in (None, at.seat) and not refusal.instead:
+        queued = trial.for_next_turn(at.match, at.seat, reply.lines, found.unused)
+        refusal = replace(refusal, instead=(queued,) if queued else ())
+    mended = _read_back(at, [Act(refusal.instead) + standing], found) if refusal.instead else None
+    return replace(decision, ask=mended, refusal=refusal, so_far=found.so_far)
+
+
+def _stale(at: Situation) -> Refusal:
+    if at.match.to_move is None:
+        return replace(moved_on("The game has ended."), rule="Game over")
+    return moved_on("You answered an earlier position, and your orders might not suit this one.")
+
+
+def _not_done(act: Act, why: str) -> list[str]:
+    verbs = ["auto"] * bool(act.lines) + [each.verb for each in act.commands]
+    named = listed(f'"{verb}"' for verb in dict.fromkeys(verbs)) if verbs else ""
+    return [f"{why}, so your {named} was not carried out."] if named else []
+
+
+def _answer_in(at: Situation, lines: Sequence[str]) -> Answer | None:
+    exact = [line for line in lines if at.match.title.grammar.understands(line)]
+    answer = answers.answer_in([line for line in lines if line not in exact], at.writer)
+    return answer and answer._replace(rest=[*answer.rest, *exact])
+
+
+def _answered(at: Situation, reply: _Reply, answer: Answer) -> Decision | None:
+    """None if the reply is to be read as a fresh one."""
+    if at.asked is None:
+        return None if answer.rest else _unasked(at, reply, answer)
+    ask, grammar = at.asked, at.match.title.grammar
+    same = {"a": "yes"} | ({"agree": "yes", "object": "no"} if ask.kind == Kind.AGREEMENT else {})
+    word = same.get(answer.word, answer.word)
+    word = word if word in ("no", *ask.acts) else ""
+    act = ask.acts.get(word, Act()) + reply.commanded
+    asides = list(filter(at.writer.core, reply.asides))
+    prose = [*(line for line in answer.rest if not grammar.resembles_order(line)), *asides]
+    signature = [line for line in prose if is_among(line, ask.unused)]
+    rest = [line for line in answer.rest if line not in signature]
+    found = at.understand(rest, [line for line in asides if line not in signature])
+    is_restated = bool(found.readings) and [*found.readings[0]] == act.orders
+    has_orders = found.verdict is not Verdict.TALK and not is_restated
+    if has_orders and not answer.is_regardless:
+        return _amended(at, replace(reply, lines=rest), word)
+    is_dropped = word == "no" and word not in ask.acts  # That does no harm, whatever else is said.
+    if is_dropped and found.unused:
+        return _amended(at, replace(reply, lines=rest), word)
+    talk = [line for line in ask.talk if not is_among(line, signature)]
+    says = answer.says or (ask.kind == Kind.TALK and word == "yes")
+    is_chat = _is_all_talk(at, reply, found)
+    if (word or says) and (not found.unused or answer.is_regardless or is_chat):
+        said = [f"{chat.TO_ALL} {' '.join(talk)}"] * bool(says and talk)
+        said += [" ".join(found.talk)] * bool(is_chat and found.unused)
+        act += Act((), [Command("say", words) for words in said])
+        told = ["That is dropped. Write it again in other words if you like."] * is_dropped
+        return Decision(act, told=told, answered=ask if word else None, signature=signature)
+    if word and (amended := _amended(at, replace(reply, lines=rest), word)):
+        return amended
+    unused = [*signature, *found.unused]
+    again = replace(ask, unused=unused, given=word, talk=[*talk, *found.talk])
+    if word:
+        return Decision(ask=replace(again, acts={**ask.acts, word: act}))
+    return Decision(ask=again, told=_not_done(reply.commanded, "Your answer was not clear"))
+
+
+def _amended(at: Situation, reply: _Reply, word: str) -> Decision | None:
+    """ "Yes, and buy a train" or "No, I meant 80" gives a new reading to confirm."""
+    assert at.asked
+    old = at.asked.acts.get(word, at.asked.acts["yes"])
+    lead = "No. " if word == "no" and word not in at.asked.acts else ""
+    found = at.understand([*old.orders, "", lead + "\n".join(reply.lines)], reply.asides)
+    kept = Act(old.lines[len(old.orders) :], old.commands) + reply.commanded
+    if word and old.orders and found.readings and [*found.readings[0]] != old.orders:
+        return Decision(ask=_read_back(at, [Act(each) + kept for each in found.readings], found))
+    if at.understand(reply.lines).verdict is Verdict.TALK and not lead:
+        return None
+    fresh = _fresh(replace(at, asked=None), replace(reply, is_unclear=not lead))
+    if lead:
+        return replace(fresh, answered=at.asked)
+    return replace(
+        fresh, told=["Your answer was not taken, as there are orders with it.", *fresh.told]
+    )
+
+
+def _unasked(at: Situation, reply: _Reply, answer: Answer) -> Decision | None:
+    """A bare answer to a mail that shows no open question counts for nothing."""
+    if reply.commanded and not at.has_closed:
+        return None
+    told = _not_done(reply.commanded, "Your answer did not count")
+    why = _CLOSED if at.has_closed else "The mail that you answered asks for no yes or no."
+    if at.has_closed and at.is_stale:
+        lapsed = moved_on("What you answered has lapsed, as the position has changed since.")
+        return Decision(refusal=lapsed, told=told)
+    if waiting := at.waiting():
+        return Decision(ask=replace(waiting, given=None), told=[why, *told])
+    if answer.word in ("agree", "object"):
+        why = "No request is waiting for your answer."
+    elif not at.has_closed and at.understand(reply.lines).readings:
+        return None  # In some positions "no" is a pass.
+    problem = f'{why} To talk to the players, begin a line with "say".'
+    return Decision(refusal=Refusal("Nothing is waiting", problem), told=told)
