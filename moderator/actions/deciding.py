@@ -20,6 +20,9 @@ from moderator.actions.asking import Act, Ask, Kind
 from moderator.reader.commands import LOOKS, STANDING, Command
 from moderator.reader.sorting import Reading
 
+MOST_UNUSED = 200  # Lines that a question remembers.
+_CLOSED = "The question in the mail that you answered has closed, so your answer did nothing."
+
 
 @dataclass(frozen=True)
 class Situation:
@@ -80,9 +83,6 @@ def decide(at: Situation, reading: Reading) -> Decision:
     return replace(decision, act=Act(decision.act.lines, done))
 
 
-_CLOSED = "The question in the mail that you answered has closed, so your answer did nothing."
-
-
 def _with_whole_talk(at: Situation, reading: Reading) -> tuple[list[str], list[Command]]:
     """The lines below a "say" belong to it, unless there is an order in them."""
     commands = list(reading.commands)
@@ -113,7 +113,7 @@ def _fresh(at: Situation, reply: _Reply, has_looks: bool = False) -> Decision:
     if is_sure and readings[0] and not found.unused:
         return Decision(readings[0], unheard=found.talk)
     if not readings[0] and not has_looks and at.asked and at.asked.kind != Kind.TALK:
-        return Decision(ask=replace(at.asked, unused=found.unused, talk=found.talk, given=""))
+        return Decision(ask=_again(at.asked, found, ""))
     if is_sure and found.talk and _is_all_talk(at, reply, found):
         return Decision(readings[0] + Act((), [Command("say", " ".join(found.talk))]))
     if readings[0]:
@@ -132,6 +132,13 @@ def _is_all_talk(at: Situation, reply: _Reply, found: Understanding) -> bool:
 def _read_back(at: Situation, readings: Sequence[Act], found: Understanding) -> Ask:
     acts = dict(zip(("yes", *LETTERS[1:]), readings, strict=False))
     return Ask(Kind.READ_BACK, acts, at.seen, (), found.unused, found.talk)
+
+
+def _again(ask: Ask, found: Understanding, given: str) -> Ask:
+    """The same question, which now leaves out these words too."""
+    unused = [*found.unused, *(each for each in ask.unused if each not in found.unused)]
+    talk = [*ask.talk, *(each for each in found.talk if not is_among(each, ask.unused))]
+    return replace(ask, unused=unused[:MOST_UNUSED], talk=talk, given=given)
 
 
 def _refused(at: Situation, reply: _Reply, found: Understanding) -> Decision:
@@ -200,8 +207,7 @@ def _answered(at: Situation, reply: _Reply, answer: Answer) -> Decision | None:
         return Decision(act, told=told, answered=ask if word else None, signature=signature)
     if word and (amended := _amended(at, replace(reply, lines=rest), word)):
         return amended
-    unused = [*signature, *found.unused]
-    again = replace(ask, unused=unused, given=word, talk=[*talk, *found.talk])
+    again = _again(replace(ask, talk=talk), found, word)
     if word:
         return Decision(ask=replace(again, acts={**ask.acts, word: act}))
     return Decision(ask=again, told=_not_done(reply.commanded, "Your answer was not clear"))

@@ -208,7 +208,7 @@ class Content:
         """The refused turn, in a link that opens a reply with it."""
         lines = list(map(self.game.rules.guide.spoken, self.answer.so_far if self.answer else ()))
         link = taps.link(lines, self.subject, self._mail.token)
-        return [Tap(", then ".join(lines), "", link, verb="Edit")] if lines else []
+        return [Tap(", ".join(lines), "", link, verb="Edit")] if lines else []
 
     @cached_property
     def unplayed(self) -> str:

@@ -41,7 +41,10 @@ def _is_telling(step: Step, written: Sequence[Clause]) -> bool:
     firm = [word for word in step.words if word.kind > Kind.LOOSE and word not in step.misfits]
     if step.is_exact or not step.clauses:
         return step.is_exact
-    around, is_own = step.clauses, any(clause.has("#writer") for clause in step.clauses)
+    match, around = step.state.match, step.clauses
+    if match.title.offered_by(match.position) is not None:  # Then there is little else to speak of.
+        return True
+    is_own = any(clause.has("#writer") or clause.mood is Mood.DENIED for clause in around)
     if not firm and not is_own:
         around = next((*each,) for each in grouped(written, Gap.SENTENCE) if around[0] in each)
     odd = [w for clause in around for w in clause.spoken if _is_odd(w, step)]
