@@ -20,8 +20,6 @@ from moderator.reader.commands import Command
 Kind = Question.Kind
 Mail = OutgoingMail.Kind
 
-_SHOW_THE_TURN = (Mail.TURN, Mail.REMINDER, Mail.NUDGE, Mail.REFUSED)
-
 
 @dataclass(frozen=True)
 class Act:
@@ -66,7 +64,8 @@ def put_by(mail: OutgoingMail, game: Game, match: Match) -> Ask | None:
         return _if_current(stored, game, mail.holder) if stored else None
     if mail.kind == Mail.REQUEST:
         return _request(game, mail.holder, mail.created_at)
-    is_current = mail.kind in _SHOW_THE_TURN and mail.position_number == game.position_number
+    # "OK, sorry" in reply to a reminder is about the delay, so only a turn mail asks an offer.
+    is_current = mail.kind == Mail.TURN and mail.position_number == game.position_number
     return offer(match, mail.holder.seat.number, game.position_number) if is_current else None
 
 

@@ -3,7 +3,7 @@
 import re
 
 from games.models import Game, Player
-from games.rules.grammar import tidy
+from games.rules.grammar import one_of, tidy
 from games.rules.phrasing.courtesies import Writer
 from games.rules.refusal import Refusal
 from games.rules.wording import listed
@@ -45,7 +45,9 @@ def say_in_a_reply(game: Game, actor: Actor, text: str) -> Result:
     if for_all := _FOR_ALL.match(text):
         return say(actor, text[for_all.end() :])
     writer = Writer([actor.holder.name], others)
-    if others[1:] and writer.core(text) and (writer.names_another(text) or _ADDRESSED.match(text)):
+    nickname = rf"\b(?:{one_of(word[:3] for name in others for word in name.split())})[a-z]*[,:]"
+    is_for_one = writer.names_another(text) or _ADDRESSED.match(text) or re.search(nickname, text)
+    if others[1:] and writer.core(text) and is_for_one:
         problem = (
             f"Table talk goes to all the players, {listed(others)}, and those words may be meant "
             f'for one. If all may see them, write "say {TO_ALL}" before them.'

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field, replace
 
 from games.rules.contract import ACCEPT, DECLINE
 from games.rules.match import Match
-from games.rules.phrasing import answers, verdict
+from games.rules.phrasing import answers, clauses, verdict
 from games.rules.phrasing.answers import LETTERS, Answer
 from games.rules.phrasing.courtesies import Writer, is_among
 from games.rules.phrasing.verdict import Understanding, Verdict
@@ -61,7 +61,7 @@ class _Reply:
 
 
 def decide(at: Situation, reading: Reading) -> Decision:
-    lines, commands = _with_whole_talk(at, reading)
+    lines, commands = reading.lines, reading.commands
     looks = Act((), [each for each in commands if each.verb in LOOKS])
     standing = [f"auto {each.argument}".strip() for each in commands if each.verb in STANDING]
     others = [each for each in commands if each.verb not in (*LOOKS, *STANDING)]
@@ -74,33 +74,22 @@ def decide(at: Situation, reading: Reading) -> Decision:
         decision = Decision(told=_not_done(reply.commanded, "A trial changes nothing"))
     else:
         answer = _answer_in(at, lines)
-        decision = (answer and _answered(at, reply, answer)) or _fresh(at, reply, bool(looks))
+        decision = (answer and _answered(at, reply, answer, bool(looks))) or _fresh(
+            at, reply, bool(looks)
+        )
         if answer and answer.rest and at.has_closed:
             decision = replace(decision, told=[_CLOSED, *decision.told])
     # A look shows what the commands above it have done, and not those below.
     done = [*looks.commands, *decision.act.commands]
-    done.sort(key=lambda command: commands.index(command) if command in commands else -1)
+    done.sort(key=lambda command: commands.index(command) if command in commands else len(commands))
     return replace(decision, act=Act(decision.act.lines, done))
-
-
-def _with_whole_talk(at: Situation, reading: Reading) -> tuple[list[str], list[Command]]:
-    """The lines below a "say" belong to it, unless there is an order in them."""
-    commands = list(reading.commands)
-    if not reading.said or at.understand(reading.said).verdict is not Verdict.TALK:
-        return reading.lines, commands
-    last = max(number for number, command in enumerate(commands) if command.verb == "say")
-    said = [line for line in reading.said if not at.writer.signs_with(line)]
-    commands[last] = Command("say", " ".join([commands[last].argument, *said]))
-    return [line for line in reading.lines if line not in reading.said], commands
 
 
 def _fresh(at: Situation, reply: _Reply, has_looks: bool = False) -> Decision:
     """The reply is no answer to a question."""
     found, commanded = at.understand(reply.lines, reply.asides), reply.commanded
-    verbs = {each.verb for each in commanded.commands} & set(motions.BY_MAIL)
-    if verbs and (len(verbs) > 1 or found.verdict is not Verdict.TALK or commanded.lines):
-        refusal = Refusal("One thing at a time", f'Send "{min(verbs)}" with no other orders.')
-        return Decision(refusal=refusal, told=_not_done(commanded, "Nothing was done"))
+    if refusal := _one_at_a_time(commanded, has_orders=found.verdict is not Verdict.TALK):
+        return Decision(refusal=refusal)
     if found.refusal or (at.is_stale and found.readings and Act(found.readings[0]).orders):
         return _refused(at, reply, found)
     readings = [Act(lines) + commanded for lines in found.readings] or [commanded]
@@ -122,6 +111,14 @@ def _fresh(at: Situation, reply: _Reply, has_looks: bool = False) -> Decision:
         return Decision(ask=Ask(Kind.TALK, {"yes": Act()}, at.seen, (), found.unused, found.talk))
     nothing = Refusal("No orders", "No order was found. Write yours at the top, one to a line.")
     return Decision(refusal=None if has_looks else nothing, unheard=found.talk)
+
+
+def _one_at_a_time(act: Act, *, has_orders: bool = False) -> Refusal | None:
+    verbs = {each.verb for each in act.commands} & set(motions.BY_MAIL)
+    if not verbs or (len(verbs) == 1 and not has_orders and not act.lines):
+        return None
+    problem = f'Send "{max(verbs)}" with no other orders. Nothing in your mail was done.'
+    return Refusal("One thing at a time", problem)
 
 
 def _is_all_talk(at: Situation, reply: _Reply, found: Understanding) -> bool:
@@ -170,66 +167,89 @@ def _not_done(act: Act, why: str) -> list[str]:
 
 
 def _answer_in(at: Situation, lines: Sequence[str]) -> Answer | None:
-    exact = [line for line in lines if at.match.title.grammar.understands(line)]
+    exact = [line for line in lines if _is_exact(at, line)]
     answer = answers.answer_in([line for line in lines if line not in exact], at.writer)
     return answer and answer._replace(rest=[*answer.rest, *exact])
 
 
-def _answered(at: Situation, reply: _Reply, answer: Answer) -> Decision | None:
+def _answered(at: Situation, reply: _Reply, answer: Answer, has_looks: bool) -> Decision | None:
     """None if the reply is to be read as a fresh one."""
-    if at.asked is None:
+    if (ask := at.asked) is None:
         return None if answer.rest else _unasked(at, reply, answer)
-    ask, grammar = at.asked, at.match.title.grammar
-    same = {"a": "yes"} | ({"agree": "yes", "object": "no"} if ask.kind == Kind.AGREEMENT else {})
-    word = same.get(answer.word, answer.word)
-    word = word if word in ("no", *ask.acts) else ""
-    act = ask.acts.get(word, Act()) + reply.commanded
-    asides = list(filter(at.writer.core, reply.asides))
-    prose = [*(line for line in answer.rest if not grammar.resembles_order(line)), *asides]
-    signature = [line for line in prose if is_among(line, ask.unused)]
-    rest = [line for line in answer.rest if line not in signature]
-    found = at.understand(rest, [line for line in asides if line not in signature])
-    is_restated = bool(found.readings) and [*found.readings[0]] == act.orders
-    has_orders = found.verdict is not Verdict.TALK and not is_restated
-    if has_orders and not answer.is_regardless:
-        return _amended(at, replace(reply, lines=rest), word)
-    is_dropped = word == "no" and word not in ask.acts  # That does no harm, whatever else is said.
-    if is_dropped and found.unused:
-        return _amended(at, replace(reply, lines=rest), word)
+    word = _word(ask, answer, is_alone=not (reply.commanded or has_looks))
+    whole = [*reply.lines, *reply.asides]  # No mail app adds words to the line of the answer.
+    rest = [*answer.rest, *filter(at.writer.core, reply.asides)]
+    signature = [e for e in rest if e in whole and is_among(e, ask.unused) and not _is_exact(at, e)]
+    rest = [line for line in rest if line not in signature]
+    near = [line for line in rest if line not in reply.asides and _may_amend(at, line, whole)]
+    act, found = ask.acts.get(word, Act()), at.understand(near)
+    if found.readings and [*found.readings[0]] == act.orders and not found.unused:
+        rest = [line for line in rest if line not in near]  # "Yes, I accept."
+    elif near and not answer.is_regardless and (amended := _amended(at, reply, near, rest, word)):
+        return amended
+    act += reply.commanded
+    if refusal := _one_at_a_time(act):
+        return Decision(refusal=refusal)
+    chatter = [line for line in rest if line not in reply.asides]
+    if word == "no" and word not in ask.acts:  # That does no harm, whatever else is said.
+        told = ["That is dropped. Write it again in other words if you like."]
+        told += _not_done(reply.commanded, "I could not read all of your mail") if rest else []
+        return Decision(Act() if rest else act, told=told, unheard=chatter, answered=ask)
+    found = Understanding(Verdict.TALK, unused=rest, talk=chatter)
     talk = [line for line in ask.talk if not is_among(line, signature)]
     says = answer.says or (ask.kind == Kind.TALK and word == "yes")
     is_chat = _is_all_talk(at, reply, found)
-    if (word or says) and (not found.unused or answer.is_regardless or is_chat):
+    if (word or says) and (not rest or answer.is_regardless or is_chat):
         said = [f"{chat.TO_ALL} {' '.join(talk)}"] * bool(says and talk)
-        said += [" ".join(found.talk)] * bool(is_chat and found.unused)
+        said += [" ".join(chatter)] * bool(is_chat and chatter)
         act += Act((), [Command("say", words) for words in said])
-        told = ["That is dropped. Write it again in other words if you like."] * is_dropped
-        return Decision(act, told=told, answered=ask if word else None, signature=signature)
-    if word and (amended := _amended(at, replace(reply, lines=rest), word)):
-        return amended
+        return Decision(act, answered=ask if word else None, signature=signature)
     again = _again(replace(ask, talk=talk), found, word)
     if word:
         return Decision(ask=replace(again, acts={**ask.acts, word: act}))
     return Decision(ask=again, told=_not_done(reply.commanded, "Your answer was not clear"))
 
 
-def _amended(at: Situation, reply: _Reply, word: str) -> Decision | None:
-    """ "Yes, and buy a train" or "No, I meant 80" gives a new reading to confirm."""
+def _word(ask: Ask, answer: Answer, *, is_alone: bool) -> str:
+    """Which of this question's answers it is, or "" for none."""
+    same = {"a": "yes", "ok": "yes" if is_alone else ""}
+    same |= {"agree": "yes", "object": "no"} if ask.kind == Kind.AGREEMENT else {}
+    word = same.get(answer.word, answer.word)
+    return word if word in ("no", *ask.acts) else ""
+
+
+def _is_exact(at: Situation, line: str) -> bool:
+    return at.match.title.grammar.understands(line)
+
+
+def _may_amend(at: Situation, line: str, whole: Sequence[str]) -> bool:
+    words = clauses.of_line(line, clauses.Gap.LINE, at.match.title.lexicon, {})
+    return line not in whole or _is_exact(at, line) or clauses.begins_as_an_order(words)
+
+
+def _amended(
+    at: Situation, reply: _Reply, near: list[str], rest: list[str], word: str
+) -> Decision | None:
+    """A new reading to confirm, after "Yes, and buy a train" or "No, I meant 80"."""
     assert at.asked
-    old = at.asked.acts.get(word, at.asked.acts["yes"])
-    lead = "No. " if word == "no" and word not in at.asked.acts else ""
-    found = at.understand([*old.orders, "", lead + "\n".join(reply.lines)], reply.asides)
-    kept = Act(old.lines[len(old.orders) :], old.commands) + reply.commanded
-    if word and old.orders and found.readings and [*found.readings[0]] != old.orders:
-        return Decision(ask=_read_back(at, [Act(each) + kept for each in found.readings], found))
-    if at.understand(reply.lines).verdict is Verdict.TALK and not lead:
+    old, others = at.asked.acts["yes"], [line for line in rest if line not in near]
+    old = at.asked.acts.get(word, old)
+    if word and old.orders and at.asked.kind == Kind.READ_BACK:
+        lead = "No. " if word == "no" else ""
+        found = at.understand([*old.orders, "", lead + "\n".join(near)], others)
+        if found.readings and [*found.readings[0]] != old.orders:
+            kept = Act(old.lines[len(old.orders) :], old.commands) + reply.commanded
+            ask = _read_back(at, [Act(each) + kept for each in found.readings], found)
+            theirs = [e for e in ask.unused if e not in old.orders and e.strip(". ") != "No"]
+            return Decision(
+                ask=replace(ask, unused=theirs, talk=[e for e in ask.talk if e in theirs])
+            )
+    found = at.understand(near)
+    if not (found.is_everyday and not found.unused) and not any(_is_exact(at, e) for e in near):
         return None
-    fresh = _fresh(replace(at, asked=None), replace(reply, is_unclear=not lead))
-    if lead:
-        return replace(fresh, answered=at.asked)
-    return replace(
-        fresh, told=["Your answer was not taken, as there are orders with it.", *fresh.told]
-    )
+    fresh = _fresh(replace(at, asked=None), _Reply(near, others, reply.commanded, is_unclear=True))
+    told = ["Your answer was not taken, as there are other orders with it.", *fresh.told]
+    return replace(fresh, told=told)
 
 
 def _unasked(at: Situation, reply: _Reply, answer: Answer) -> Decision | None:

@@ -190,7 +190,11 @@ def _ask(motion: Motion, asked: Sequence[Tenure], wish: str) -> str:
     proposer = motion.proposer
     if other := agreements.open_request(motion.game):
         whose = "Your" if getattr(other, "proposer", None) == proposer else f"{other.asker}'s"
-        raise Refusal("One request at a time", f"{whose} request is still waiting for an answer.")
+        is_asked = proposer.seat.number in other.waiting_for
+        how = ' To allow it, reply "agree" to the mail that asked you.' if is_asked else ""
+        raise Refusal(
+            "One request at a time", f"{whose} request is still waiting for an answer.{how}"
+        )
     agreements.ask(motion, asked, f"{proposer} would like {wish}. {agreements.LAPSES}")
     told = f"That needs the agreement of {listed(asked)}, which has been asked for."
     return notices.keep(proposer, told)

@@ -14,7 +14,7 @@ MAX_CHARTS = 6
 
 def make_commands(reading: Reading, title: AnyTitle) -> None:
     """Takes the requests out of the player's other words. Raises `Refusal` past the limit."""
-    found = {line: _requests(line, title) for line in reading.lines if line not in reading.said}
+    found = {line: _requests(line, title) for line in reading.lines}
     if not (asked := [line for line in found if found[line]]):
         return
     if any(_is_of_the_game(line, title) for line in found if not found[line]):

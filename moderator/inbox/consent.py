@@ -39,15 +39,18 @@ def act(
         why = f"An answer came from {letter.sender}, but this was asked of {caller.address}."
         choices = [Choice("mine", "if both addresses are yours, and your answer is yes")]
         return _ask_again(question, caller, why, choices)
-    if word is None and (others or not _is_open(question)):
+    if word is None and ((others and not read.ignored) or not _is_open(question)):
         return None
-    signature = [line for line in read.ignored if is_among(line, question.unused)]
+    whole = [*read.lines, *read.asides]  # No mail app adds words to the line of the answer.
+    signature = [e for e in read.ignored if e in whole and is_among(e, question.unused)]
     if word is None or (len(signature) < len(read.ignored) and _is_open(question)):
         return _not_plain(question, caller, word, read)
     if not question.settle():
         why = question.text or "That question has been answered already, or has expired."
         raise Refusal("Questions", why)  # An invitation's text says why it was revoked.
 
+    if question.kind == Kind.REQUEST:  # A yes may say again what it is a yes to.
+        others = [each for each in others if word == "no" or each not in _requested(question)]
     if word == "no":
         outcome, lines = Outcome.ANSWERED, _refuse(question, caller)
     elif question.kind == Kind.HELD:
@@ -94,8 +97,11 @@ def _not_plain(question: Question, caller: Caller, word: str | None, read: Readi
     if word:
         unused = read_backs.leaves_out(read.ignored)
         why = f'Your reply reads as "{word}". {unused} Nothing in it has been done yet.'
-        meanings = {word: meanings.get(word, "to confirm that"), **meanings}
-        meanings[f"{word}, ignore the rest"] = "if your mail app adds new words each time"
+        whole = "; ".join([word, *map(str, other_commands(read))])
+        meanings = {whole: meanings.pop(word, "to confirm that"), **meanings}
+        meanings[whole.replace(word, f"{word}, ignore the rest", 1)] = (
+            "if your mail app adds new words each time"
+        )
     return _ask_again(question, caller, why, [Choice(*each) for each in meanings.items()])
 
 
@@ -164,7 +170,7 @@ def _refuse(question: Question, caller: Caller) -> list[str]:
         return [proposals.decline(question.proposal, caller.address)]
     if question.kind == Kind.HELD and question.mail:
         held.discard(question.mail)
-    return ["Thank you. It has been dropped, and nothing has changed."]
+    return ["Thank you. That has been dropped."]
 
 
 def _claim(caller: Caller, *senders: str) -> list[str]:

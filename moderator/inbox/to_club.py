@@ -44,7 +44,7 @@ def act(mail: IncomingMail, letter: Letter, *, fails_check: bool) -> Outcome:
     try:
         with transaction.atomic():
             question = ours.question if ours else None
-            read = _read(letter, member)
+            read = _read(letter, member, question)
             is_heard = is_heard or strangers.asks_for_something(caller.address, read)
             if not is_heard:
                 return Outcome.UNKNOWN_SENDER
@@ -69,15 +69,16 @@ def act(mail: IncomingMail, letter: Letter, *, fails_check: bool) -> Outcome:
         return Outcome.REFUSED
 
 
-def _read(letter: Letter, member: Player | None) -> Reading:
+def _read(letter: Letter, member: Player | None, question: Question | None) -> Reading:
     """An answer becomes a command, and `ignored` keeps only the words that nothing consumes."""
     read = letter.read(None)
     if not read.commands and not letter.token and (command := TO_THE_CLUB.parse(letter.subject)):
         read.commands.append(command)  # Some people put the command in the subject.
-    names = [letter.sender_name, *([member.name] if member else [])]
-    writer = Writer(names, (), member.signature if member else ())
+    names = [letter.sender_name, member.name if member else letter.sender.partition("@")[0]]
+    hosts = [question.proposal.host.name] if question and question.proposal else []
+    writer = Writer(names, hosts, member.signature if member else ())
     answer = answers.answer_in(read.lines, writer)
-    if answer and (word := _ANSWERS.get(answer.word)):
+    if answer and (word := (_ANSWERS | ({} if read.commands else {"ok": "yes"})).get(answer.word)):
         read.commands.append(Command(word))
     else:
         answer = None

@@ -99,7 +99,10 @@ _MODERATOR = Form(
 )
 _PREFERENCES = (
     Form(
-        "name", rf"name {_NOT_A_NAME}(\S+(?: \S+){{0,3}})(?<![!?])", "name Ann B", "to be renamed"
+        "name",
+        rf"(?:(?-i:name)|name(?! (?-i:[a-z]))) {_NOT_A_NAME}(\S+(?: \S+){{0,3}})(?<![!?])",
+        "name Ann B",
+        "to be renamed",
     ),
     Form(
         "timezone",
@@ -113,7 +116,7 @@ _PREFERENCES = (
     Form(
         "away",
         r"(?:i.m |i am |i.ll be |i will be )?away"
-        r"((?: (?:until|till?|through|for)\b(?:[^,]|,(?= \w* ?[0-9])){0,40}?)?)[.!]*",
+        r"((?: (?:until|till?|through|for)\b(?:[^,.]|,(?= \w* ?[0-9])|\.(?=[0-9])){0,40}?)?)[.!]*",
         "away until Friday",
         'to stop your clocks in every game, or "back" to start them again',
     ),
@@ -203,7 +206,7 @@ IN_A_GAME = Commands(
         "rematch",
         "when a game is over, to invite the same players to another",
     ),
-    Form("say", r"say:? (.+)", "say Good luck", "to talk to the other players"),
+    Form("say", r"say:? (?!it[.!]*$)(.+)", "say Good luck", "to talk to the other players"),
     Form("clear notes", rf"(?:clear notes?|notes? clear){_END}"),
     Form("notes", rf"notes?{_END}"),
     Form(

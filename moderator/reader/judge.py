@@ -31,6 +31,8 @@ class Judge:
         if self.understands(text):
             return None
         command = self._commands.parse(text)
+        if command is None and text.endswith(":"):
+            return None
         if command is None:  # It may stand between courtesies: "Hi all, undo. Sorry!"
             command = self._commands.parse(Writer().core(text))
             return None if command is None or command.verb in (*FREE_TEXT, "try") else command

@@ -22,7 +22,6 @@ class Reading:
     # These keep the same words in their context, for the reader that sees the position.
     # All but the commands, with "" between paragraphs.
     lines: list[str] = field(default_factory=list, compare=False)
-    said: list[str] = field(default_factory=list, compare=False)  # Straight below the last "say".
     misplaced: list[str] = field(default_factory=list, compare=False)  # Orders within a question.
     asides: list[str] = field(default_factory=list, compare=False)  # Own words below "-- ".
     cut: list[str] = field(default_factory=list, compare=False)  # The quote.
@@ -46,7 +45,7 @@ class Reading:
 
 
 def sort(lines: Sequence[OwnLine], judge: Judge) -> Reading:
-    reading, previous, is_saying = Reading(), "", False
+    reading, previous, is_below_a_note = Reading(), "", False
     question: list[str] = []  # A question for a moderator runs to the end of the mail.
     if len(lines) > 1 and lines[0].text.casefold().rstrip(":,") == "moderator":
         lines = [OwnLine(f"moderator {lines[1].text}"), *lines[2:]]
@@ -67,10 +66,9 @@ def sort(lines: Sequence[OwnLine], judge: Judge) -> Reading:
             reading.misplaced += [line.text] * bool(question and found.orders)
         if not question:
             _add_lines(reading, found, line, is_wrapped=continues_chat)
-        if found.has("say"):
-            reading.said, is_saying = [], True
-        elif is_saying := is_saying and bool(line.above and found.lines) and not found.orders:
-            reading.said += found.lines
+        if (found.orders and is_below_a_note and line.above) or _may_hold_more(found, judge):
+            reading.unclear.append(line.text)
+        is_below_a_note = found.has("note")  # Then the orders may be part of it.
         (question or reading.ignored).extend(found.ignored)
         question += [each.argument for each in found.commands if each.verb == "moderator"]
         reading.commands += [each for each in found.commands if each.verb != "moderator"]
@@ -81,13 +79,19 @@ def sort(lines: Sequence[OwnLine], judge: Judge) -> Reading:
     return reading
 
 
+def _may_hold_more(found: Reading, judge: Judge) -> bool:
+    """Whether talk or a note goes on, past a semicolon, with an order or a command."""
+    texts = (each.argument for each in found.commands if each.verb in ("say", "note"))
+    parts = [part.strip() for text in texts for part in text.split(";")[1:]]
+    return any(judge.understands(part) or judge.command(part) for part in parts)
+
+
 def _add_lines(reading: Reading, found: Reading, line: OwnLine, *, is_wrapped: bool) -> None:
     if (
         is_wrapped
         and found.lines
         and reading.lines
         and line.above.endswith(reading.lines[-1][-20:])
-        and reading.lines[-1] not in reading.said
     ):
         reading.lines[-1] += f" {found.lines[0]}"
         reading.lines += found.lines[1:]

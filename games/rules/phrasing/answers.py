@@ -12,11 +12,15 @@ LETTERS = "abc"  # These name the readings of a reply that has several.
 _WORDS = "|".join(
     rf"(?P<{word}>{courtesies.any_of(phrases)})(?!\S)" for word, phrases in LISTS["answers"].items()
 )
-_WORD = re.compile(rf"(?:{_WORDS}|{COURTESY}(?!\S)) ?")
+_WORD = re.compile(rf"(?:{_WORDS}|(?:{COURTESY}|YOU)(?!\S)) ?")
 _THUMB = re.compile("^\U0001f44d[\U0001f3fb-\U0001f3ff]? ?")  # After other words it is a smile.
 # The second of each pair is the more exact, or the only one that every question takes.
 _IMPLIED = [("yes", "b"), ("yes", "c"), ("yes", "a"), ("yes", "mine")]
-_IMPLIED += [("agree", "yes"), ("object", "no")]
+_IMPLIED += [
+    ("agree", "yes"),
+    ("object", "no"),
+    *(("ok", word) for word in LISTS["answers"] if word != "ok"),
+]
 
 
 class Answer(NamedTuple):
@@ -37,7 +41,8 @@ def answer_in(lines: Sequence[str], writer: Writer) -> Answer | None:
             if found:
                 words, more = words | found, line[end:].lstrip(",.!:;- ")
         rest += [more] if writer.core(more) else []
-    answers = words - {"say", "regardless"} - {a for a, b in _IMPLIED if {a, b} <= words}
+    answers = words - {"say", "regardless"}
+    answers -= {vague for vague, exact in _IMPLIED if {vague, exact} <= answers}
     if not answers and "say" not in words:
         return None
     word = answers.pop() if len(answers) == 1 else ""

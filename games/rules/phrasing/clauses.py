@@ -11,9 +11,11 @@ from games.rules.contract import DONE
 from games.rules.contract.lexicon import Kind, Lexicon, Word
 from games.rules.grammar import Grammar, order_lines
 from games.rules.match import Match
+from games.rules.phrasing import courtesies
 from games.rules.phrasing.courtesies import Writer
 
 ME = "me"  # The sense of the writer's own name.
+_AFTERTHOUGHT = ("#addition", "#correction", "#instead")
 _ROLES = ("#via", "#to", "#from")
 
 
@@ -42,6 +44,7 @@ class Line:
     core: str  # What is left without courtesies.
     gap: Gap = Gap.PARAGRAPH
     is_exact: bool = False  # The core is in the title's own notation.
+    is_sign_off: bool = False
 
 
 @dataclass(eq=False)
@@ -102,7 +105,11 @@ def lines_of(text: str, writer: Writer, grammar: Grammar[Any]) -> list[Line]:
         for number, line in enumerate(order_lines(paragraph)):
             core = line if grammar.understands(line) else writer.core(line)
             gap = Gap.LINE if number and found[-1].core else Gap.PARAGRAPH
-            found.append(Line(line, core, gap, grammar.understands(core)))
+            found.append(Line(line, core, gap, grammar.understands(core), writer.signs_off(line)))
+    cores = [number for number, line in enumerate(found) if line.core]
+    for number in range(cores[0] + 1, cores[-1] + 1) if cores else ():
+        if courtesies.is_apology(found[number].written):  # Between orders, it may correct one.
+            found[number] = Line(found[number].written, found[number].written, Gap.LINE)
     return found
 
 
@@ -113,6 +120,7 @@ def of_lines(lines: Sequence[Line], match: Match, seat: int) -> list[Clause]:
         for word in re.findall(r"[^\W\d_]{2,}", name.casefold())
     }
     found: list[Clause] = []
+    is_closing = has_exact = False
     for number, line in enumerate(lines):
         if line.is_exact:
             only = [str(order) for order in match.title.grammar.parse(line.core)[:2]]
@@ -120,8 +128,21 @@ def of_lines(lines: Sequence[Line], match: Match, seat: int) -> list[Clause]:
             own = [Clause(line.core, line.gap, [word], is_exact=True)]
         else:
             own = of_line(line.core, line.gap, match.title.lexicon, senses)
-        found += [replace(clause, number=number) for clause in own]
+        # A signature or a footer has numbers and words of the game, and no order is made of them.
+        if line.is_exact or begins_as_an_order(own) or any(c.has(*_AFTERTHOUGHT) for c in own):
+            is_closing = False
+        elif has_exact and line.gap is Gap.PARAGRAPH and any(clause.unknown for clause in own):
+            is_closing = True
+        found += [replace(c, number=number, mood=Mood.ASIDE if is_closing else c.mood) for c in own]
+        is_closing, has_exact = is_closing or line.is_sign_off, has_exact or line.is_exact
     return found
+
+
+def begins_as_an_order(line: Sequence[Clause]) -> bool:
+    if not line or not line[0].spoken or line[0].unknown:
+        return False
+    first = line[0].spoken[0]
+    return first.kind == Kind.VERB or first.means("#verb", "#writer", "#and", "#then")
 
 
 def of_line(line: str, gap: Gap, lexicon: Lexicon, names: dict[str, str]) -> list[Clause]:

@@ -57,6 +57,10 @@ class Writer:
         )
         return bool(is_stock) or is_among(line, self.signature)
 
+    def signs_off(self, line: str) -> bool:
+        """Whether the line is their name, perhaps with a farewell or a surname."""
+        return bool(re.fullmatch(r"(?:\S+, ){0,2}ME(?: \S+){0,3}", self.plain(line[:LONGEST])))
+
     def names_another(self, text: str) -> bool:
         return "YOU" in self.plain(text)
 
@@ -78,6 +82,10 @@ def phrases(line: str) -> list[tuple[int, int]]:
     """The start and end of each stretch between two pauses."""
     edges = [0, *(edge for pause in _PAUSE.finditer(line) for edge in pause.span()), len(line)]
     return [(start, end) for start, end in zip(edges[::2], edges[1::2], strict=True) if start < end]
+
+
+def is_apology(line: str) -> bool:
+    return bool(re.match(_ANY["apologies"], line.casefold()))
 
 
 def is_among(line: str, lines: Collection[str]) -> bool:

@@ -91,7 +91,7 @@ def _is_lost(clause: Clause, path: Path, match: Match) -> bool:
     is_new = any(w.kind == Kind.THING and is_specific(w.senses - played) for w in clause.firm)
     first = clause.cues[0]
     is_told = first.kind == Kind.VERB or first.means("#verb") or clause.has("#writer", "#please")
-    if clause.unknown or (path.steps and not is_among and not is_told):
+    if clause.unknown or (path.steps and left_out[0][1].is_finished and not is_told):
         return is_among and is_an_order
     is_bare = all(word.kind > Kind.LOOSE or word.means("#plain") for word in clause.cues)
     is_new &= is_among and is_bare and len(clause.spoken) > 1

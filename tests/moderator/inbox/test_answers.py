@@ -10,7 +10,12 @@ from tests.support.railways import PHASE_3
 from tests.support.records import BUS, CARDS
 
 OFFERED = PHASE_3 + "Ann: buy P3 100\n"
-FRAMES = ["CAUTION: from outside. Ticket 17\n\n{}", "{}\n\n-- \nHon. Treasurer\n01632 960 123"]
+FRAMES = [
+    "CAUTION: from outside. Ticket 17\n\n{}",
+    "{}\n\n-- \nHon. Treasurer\n01632 960 123",
+    "{}\n\nAnn Smith\nLine Manager, 12 Station Road\nOffice: 020 7946 0000",
+    "{}\n\nThis mail is confidential. Do not copy, share or pass it on.",
+]
 
 
 def is_over(club):
@@ -108,7 +113,7 @@ def test_a_member_can_have_their_other_words_always_passed_on(club):
 
 
 @pytest.mark.parametrize(
-    "words", ["to Ben only: gang up", "(just for Benjamin) gang up", "gang up, Ben, but quietly"]
+    "words", ["to Ben only: gang up", "(for Benjamin) gang up", "gang up, Ben", "Benny, gang up"]
 )
 def test_words_that_may_be_for_one_player_reach_nobody_unless_they_are_for_all(club, words):
     game = club.start(BUS)
@@ -145,9 +150,57 @@ def test_a_request_and_an_invitation_can_be_answered_under_a_banner(club, frame)
 
     club.write("Ann", "start bus with zoe@example.org for 3")
     club.reply("Ann", "yes")
-    club.reply("Zoe", frame.format("yes"))
-    club.reply("Zoe", frame.format("yes"))
+    for _ in range(2):
+        club.reply("Zoe", frame.format("Hi Ann, yes please"))
     assert Proposal.objects.get().players.get(email="zoe@example.org").signature
+
+
+@pytest.mark.parametrize(
+    "words",
+    [
+        "build pub 15\nsay Good luck\nActually wait, not yet",
+        "say Good luck\nPrivate: I am bluffing",
+        "say Nice move; note block Ben",
+        "note plan for next round\nbuild pub 15",
+        "build pub 15\nSorry, build pub 16",
+        "build pub 15\nName change please",
+        "Away until Friday. Pub on 15",
+    ],
+)
+def test_a_command_or_an_apology_swallows_no_other_words(club, words):
+    game = club.start(BUS)
+
+    (asked,) = club.reply("Ann", words)
+
+    assert (kind(asked), club.orders, game.talk.count()) == ("ask", [], 0)
+
+
+@pytest.mark.parametrize(
+    "replies",
+    [
+        ["OK\nmoderator What happens if I agree?"],
+        ["OK, I will think about it"] * 2,
+        ["yes\nundo"],
+        ["No, not yet", "OK\nstatus"],
+    ],
+)
+def test_a_request_is_not_agreed_by_half_a_yes(club, replies):
+    club.start(CARDS)
+    club.reply("Ann", "end game")
+
+    for words in replies:
+        club.reply("Ben", words)
+
+    assert not is_over(club)
+
+
+def test_a_counter_offer_has_the_offer_put_again_with_its_figure_shown(club):
+    club.start(OFFERED)
+
+    (asked,) = club.reply("Cy", "Yes, for 120")
+
+    assert 'That leaves out "for 120"' in prose_of(asked)
+    assert club.orders[-1] == "buy P3 100"
 
 
 def test_words_that_differ_each_time_can_be_set_aside(club):
@@ -179,6 +232,8 @@ def test_a_request_to_the_club_with_other_words_is_read_back(club):
 
     assert 'That leaves out "But only next month"' in prose_of(asked)
     assert Game.objects.count() == 1
+    club.reply("Ann", "yes\nstart bus with bot, bot")
+    assert Game.objects.count() == 2
 
 
 @pytest.mark.django_db

@@ -128,7 +128,7 @@ def test_chat_beside_a_command_is_only_listed_and_orders_beside_a_request_refuse
     (answer,) = club.reply("Ann", "status\nLovely weather")
     assert 'were not shown "Lovely weather"' in prose_of(answer)
     assert "Where things stand" in prose_of(answer)
-    (answer,) = club.reply("Ann", "end game\nor else I build a pub on 15")
+    (answer,) = club.reply("Ann", "end game\nbuild a pub on 15")
     assert "One thing at a time" in prose_of(answer)
 
 
@@ -141,21 +141,6 @@ def test_orders_out_of_turn_can_be_queued_with_a_yes(club):
     club.reply("Ann", "build pub 15 16")
 
     assert club.orders[2:] == ["build pub 21", "build home 22"]
-
-
-@pytest.mark.parametrize(
-    ("second", "said", "orders"),
-    [
-        ("and well done all", "Nice game and well done all", []),
-        ("Pub on 15", "Nice game", MEANT[:1]),
-    ],
-)
-def test_say_keeps_its_second_line_unless_that_is_an_order(club, second, said, orders):
-    game = club.start(BUS)
-
-    club.reply("Ann", f"say Nice game\n{second}")
-
-    assert (game.talk.get().text, club.orders) == (said, orders)
 
 
 @pytest.mark.parametrize(("answer", "order"), [("Yes", "accept"), ("no", "decline")])
