@@ -129,6 +129,11 @@ def switch(value: str) -> bool:
     return value.lower() == "on"
 
 
+def joining(value: str) -> str:
+    _require(value.lower() in ("ask", "on", "off"))
+    return value.lower()
+
+
 def count(value: str) -> int:
     _require(0 < int(value) <= 500_000)  # A larger count of days could reach before year 1.
     return int(value)

@@ -67,6 +67,7 @@ PROVIDERS = (
         r"(icloud|me|mac)\.com",
         "imap.mail.me.com",
         "smtp.mail.me.com",
+        daily_limit="1000",
         short_name_for=("imap",),
     ),
     Provider(

@@ -111,7 +111,9 @@ def _mailbox(address: str, site: str) -> Values:
     account = address
     if providers.of(address) is None:  # The club's own domain is often an alias of the account.
         account = ask("The account's own address, which it signs in with", address)
-    values = {"TURNPOST_DAILY_LIMIT": provider.daily_limit}
+    # Microsoft lets its default addresses write to few outside recipients.
+    is_default = address.endswith(".onmicrosoft.com")
+    values = {"TURNPOST_DAILY_LIMIT": "100" if is_default else provider.daily_limit}
     values["TURNPOST_DKIM"] = "" if provider.keeps_bytes else "off"
     ways = ("With an app password (the easy way)", "With OAuth")
     if provider.oauth and (not provider.takes_passwords or choose("How shall it sign in?", ways)):

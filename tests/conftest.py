@@ -132,6 +132,12 @@ def org(db, time_machine):
 
 
 @pytest.fixture
+def open_club(settings):
+    """Anyone may watch, and anyone may join at once."""
+    settings.TURNPOST_PUBLIC_GAMES, settings.TURNPOST_JOINING = True, "on"
+
+
+@pytest.fixture
 def with_pictures(settings):
     settings.TURNPOST_PICTURES = True
 

@@ -85,6 +85,7 @@ def test_a_moderator_corrects_it(db):
     audit.verify(game.pk)
 
 
+@pytest.mark.usefixtures("open_club")
 def test_it_has_leagues_and_ratings(db, time_machine, client):
     organiser = Organiser(time_machine)
     organiser.begin("Ann Ben Cy", titles=(Format("nim", 2),), games=2)

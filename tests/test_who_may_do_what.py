@@ -11,7 +11,7 @@ from django.utils import timezone
 
 from games.models import Source
 from games.rules.registry import TITLES
-from moderator.accounts import tokens
+from moderator.accounts import joining, tokens
 from moderator.corrections import approval
 from moderator.corrections.present import Cancel
 from moderator.inbox import handling
@@ -26,14 +26,17 @@ from tests.support.records import BUS
 
 pytestmark = pytest.mark.django_db
 
-# The player holds a seat in the game, hosts the table and owns the token. The others do not.
+# The player holds a seat in the game, hosts the table and owns the token. The playing moderator
+# has a seat too, and is invited to the table. An applicant has confirmed an address on the web.
 STRANGER, MEMBER, PLAYER, MODERATOR = "stranger", "member", "player", "moderator"
+APPLICANT, OPPONENT = "applicant", "playing moderator"
 AUDIENCES = {
-    "anyone": {STRANGER, MEMBER, PLAYER, MODERATOR},
-    "watchers": {STRANGER, MEMBER, PLAYER, MODERATOR},  # But no stranger, in a members-only club.
-    "members": {MEMBER, PLAYER, MODERATOR},
-    "player": {PLAYER},
-    "moderator": {MODERATOR},
+    "anyone": {STRANGER, APPLICANT, MEMBER, PLAYER, MODERATOR, OPPONENT},
+    "watchers": {MEMBER, PLAYER, MODERATOR, OPPONENT},  # And anyone, in a club that is public.
+    "members": {MEMBER, PLAYER, MODERATOR, OPPONENT},
+    "player": {PLAYER, OPPONENT},
+    "host": {PLAYER},
+    "moderator": {MODERATOR, OPPONENT},
     "secret": set(),  # Whoever has the secret in the link, or the provider's.
     "-": set(),
 }
@@ -92,7 +95,7 @@ TABLE = """
     /account/away/                                      members    members
     /account/back/                                      -          members
     /account/tokens/                                    members    members
-    /account/tokens/<token_id>/revoke/                  -          player
+    /account/tokens/<token_id>/revoke/                  -          host
     /account/download/                                  -          members
     /account/erase/                                     members    members
 
@@ -174,6 +177,7 @@ TABLE = """
     /panel/mail/sent/                                   moderator  -
     /panel/mail/sent/<mail_id>/                         moderator  moderator
     /panel/questions/<question_id>/                     moderator  moderator
+    /panel/applications/<question_id>/                  moderator  moderator
     /panel/members/                                     moderator  moderator
     /panel/members/<player_id>/                         moderator  moderator
     /panel/members/<player_id>/erase/                   moderator  moderator
@@ -208,6 +212,14 @@ def test_the_table_has_every_route():
     assert sorted(routes(get_resolver().url_patterns)) == sorted(ROWS)
 
 
+def applicants_headers():
+    client = Client()
+    client.post("/account/join/", {"name": "Zoe", "address": "zoe@example.org"})
+    code = OutgoingMail.objects.get(address="zoe@example.org").memo["paragraphs"][0].split('"')[1]
+    client.post("/account/code/", {"code": code})
+    return {"Cookie": "; ".join(f"{name}={each.value}" for name, each in client.cookies.items())}
+
+
 @pytest.fixture
 def world(time_machine, monkeypatch):
     """A club with one of everything. Gives the visitors, and a path for each route."""
@@ -228,17 +240,19 @@ def world(time_machine, monkeypatch):
     mail.add_alternative("<p>Hello</p>", "html")
     boxed = MailboxMail.objects.create(recipient=ann.email, raw=mail.as_bytes())
 
-    visitors = {STRANGER: (None, {})}
+    visitors = {STRANGER: (None, {}), APPLICANT: (None, applicants_headers())}
     for role, player in {
         MEMBER: member("Dee"),
         PLAYER: ann,
         MODERATOR: organiser.secretary,
+        OPPONENT: ben,
     }.items():
         visitors[role] = player, {"Authorization": f"Bearer {tokens.issue(player, 'Bot')}"}
     values = {
         "/mailbox/<mail_id>": f"/mailbox/{boxed.pk}",
         "/mailbox/next/": "/mailbox/next/?to=ann@example.org&game=0&after=0",
         "sent/<mail_id>": f"sent/{OutgoingMail.objects.first().pk}",
+        "applications/<question_id>": f"applications/{joining.applications().get().pk}",
         "games/<id>": "games/<game_id>",
         "tables/<id>": "tables/<table_id>",
         "players/<id>": "players/<player_id>",
@@ -291,19 +305,17 @@ def attempt(visitor, method, path):
 
 
 @pytest.mark.backend
-@pytest.mark.parametrize(
-    ("is_public", "roles"), [(True, AUDIENCES["anyone"]), (False, {STRANGER, MEMBER})]
-)
+@pytest.mark.parametrize(("is_public", "roles"), [(False, AUDIENCES["anyone"]), (True, {STRANGER})])
 @pytest.mark.slow
 def test_each_route_opens_for_those_in_the_table_and_no_link_changes_anything(
     world, settings, is_public, roles
 ):
-    settings.TURNPOST_PUBLIC_GAMES = is_public
+    settings.TURNPOST_PUBLIC_GAMES |= is_public
     visitors, path_for = world
     wrong = []
     for route, row in ROWS.items():
         for method, audience in row.items():
-            allowed = AUDIENCES["members" if audience == "watchers" and not is_public else audience]
+            allowed = AUDIENCES["anyone" if audience == "watchers" and is_public else audience]
             for role in sorted(roles):
                 has_opened, writes = attempt(visitors[role], method, path_for(route))
                 if has_opened != (role in allowed):

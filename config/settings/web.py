@@ -55,7 +55,8 @@ if TURNPOST_HTTPS:
     SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = SECURE_SSL_REDIRECT = True
     SECURE_REDIRECT_EXEMPT = ["^healthz$"]
     SECURE_HSTS_SECONDS = 365 * 24 * 60 * 60
-    SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = True
+    # HSTS is for this host alone. For subdomains or preloaded, it could block a club's other sites.
+    SILENCED_SYSTEM_CHECKS = ["security.W005", "security.W021"]
 
 # A webhook's JSON may hold a mail twice. Without webhooks, a game record is the largest upload.
 DATA_UPLOAD_MAX_MEMORY_SIZE = 100_000_000 if TURNPOST_WEBHOOK_SECRET else 12_000_000

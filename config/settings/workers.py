@@ -6,7 +6,8 @@ from config.settings.club import TURNPOST_EMBEDDED
 SWEEP_SECONDS = 3
 
 # How many tasks of each queue `serve` runs at once. Senders mostly wait for the outgoing server.
-QUEUES = {"moves": 2, "pictures": 2, "mail": 4}
+# Exchange Online allows an account three connections at once.
+QUEUES = {"moves": 2, "pictures": 2, "mail": 3}
 
 CELERY_TASK_QUEUES = {queue: {"exchange": queue, "routing_key": queue} for queue in QUEUES}
 CELERY_TASK_DEFAULT_QUEUE = "mail"  # Periodic tasks run here too, as most of them send mail.

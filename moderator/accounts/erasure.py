@@ -1,11 +1,17 @@
 """Erasing a member. The ledger names only seats, so every game stays whole."""
 
+import re
+from collections.abc import Collection, Iterable
+from typing import NamedTuple
+
+from allauth.account.models import EmailAddress
 from django.contrib.auth import SESSION_KEY
 from django.contrib.sessions.models import Session
 from django.db import transaction
 from django.db.models import Q, QuerySet
 
 from games.models import Game, Player, Reason, Source, Tenure
+from games.rules.grammar import tidy
 from games.rules.refusal import Refusal
 from moderator import members
 from moderator.accounts.mentions import NOBODY, Mentions
@@ -26,6 +32,7 @@ from moderator.models import (
 )
 from moderator.outbox import notices
 from moderator.play import referee
+from moderator.reader import mime
 
 Inbox = QuerySet[IncomingMail]
 Outcome = IncomingMail.Outcome
@@ -39,13 +46,40 @@ def obstacle(player: Player) -> str | None:
     return None
 
 
+class Leftover(NamedTuple):
+    word: str
+    times: int
+    public: list[str]  # The texts that have it, other than table talk.
+
+
+def leftovers(player: Player) -> list[Leftover]:
+    """The parts of the member's names that would stay in their games, as they may mean another."""
+    names = members.names_ever_of(player)
+    games = Game.objects.filter(pk__in=player.tenures.values("seat__game"))
+    public = [*games.values_list("name", flat=True)]
+    public += Reason.objects.filter(game__in=games).values_list("text", flat=True)
+    private = Talk.objects.filter(game__in=games).exclude(speaker__player=player)
+    whole = Mentions(names, [], [])
+    shown, hidden = whole.without(public), whole.without([*private.values_list("text", flat=True)])
+    found = []
+    for word in sorted({part for name in names for part in re.findall(r"[^\W\d_]{2,}", name)}):
+        has_it = Mentions([word], [], []).are_in
+        if texts := [*filter(has_it, [*shown, *hidden])]:
+            found.append(Leftover(word, len(texts), [text for text in shown if text in texts][:3]))
+    return found
+
+
 @transaction.atomic
-def erase(player: Player, source: Source = Source.MODERATOR) -> None:
-    """Hands the member's seats to the bot, and removes all personal data. Raises `Refusal`."""
+def erase(player: Player, source: Source = Source.MODERATOR, also: Collection[str] = ()) -> None:
+    """Hands the member's seats to the bot, and removes all personal data. Raises `Refusal`.
+
+    `also` has those of the `leftovers` that are to go too.
+    """
     player = _lock(player)
     if problem := obstacle(player):
         raise Refusal("Erasure", problem)
     names, addresses = members.names_ever_of(player), members.addresses_ever_of(player)
+    parts = [each.word for each in leftovers(player) if each.word in also] if also else []
 
     player.name = NOBODY.capitalize()  # Mails that the erasure causes will use this name.
     player.save(update_fields=["name"])
@@ -57,10 +91,11 @@ def erase(player: Player, source: Source = Source.MODERATOR) -> None:
         *corrected.values_list("game", flat=True),  # These games' mails name the moderator.
     }
     for game_id in sorted(games):
-        _leave_game(referee.lock(game_id), player, names, addresses, source)
+        _leave_game(referee.lock(game_id), player, {*names, *parts}, addresses, source)
 
-    _delete_own_mail(player, addresses)
     everyone_else = Player.objects.exclude(pk=player.pk).values_list("name", flat=True)
+    _delete_own_mail(player, addresses)
+    _delete_mail_under(names, everyone_else)
     _clear_club(Mentions(names, addresses, everyone_else))
     # In games that the member never played, the name probably means someone else, or is a word.
     by_address = Mentions([], addresses, [])
@@ -134,6 +169,24 @@ def _delete_own_mail(player: Player, addresses: list[str]) -> None:
     questions.delete()
     MailboxMail.objects.filter(recipient__in=addresses).delete()
     AddressFlag.objects.filter(address__in=addresses).delete()
+
+
+def _delete_mail_under(names: set[str], everyone_else: Iterable[str]) -> None:
+    """A member may have written from an address that they never registered."""
+    own = {name.casefold() for name in names} - {name.casefold() for name in everyone_else}
+    known = EmailAddress.objects.filter(verified=True).values("email")
+    unknown = IncomingMail.objects.filter(is_purged=False).exclude(sender__in=known)
+    senders = {
+        address
+        for raw in unknown.values_list("raw", flat=True).iterator(20)
+        for name, address in mime.mailboxes(mime.parse_headers(bytes(raw)), "From")
+        if tidy(name).casefold() in own
+    }
+    theirs = IncomingMail.objects.filter(sender__in=senders).exclude(sender__in=known)
+    answers = OutgoingMail.objects.filter(pk__in=theirs.values("answer"), address__in=senders)
+    MailboxMail.objects.filter(recipient__in=answers.values("address")).delete()
+    answers.delete()
+    theirs.only("pk").delete()
 
 
 def _clear_game(game: Game, mentions: Mentions) -> None:

@@ -12,6 +12,12 @@ from games.rules.grammar import JOINERS, without_joiners
 
 NOBODY = "a former member"
 
+# These names keep their case, or erasing Will would take a word out of every other sentence.
+_WORDS_TOO = re.compile(
+    "will|may|mark|bill|rose|pat|sue|rob|art|hope|grace|joy|frank|jack|chase|dawn|drew|faith|guy"
+    "|max|nick|ray|sky|bob|dot|rich|buck|chip|miles|penny|victor|bot|line|pub|home|run|pay|pass"
+    "|done|train|the|and|.."
+)
 _GAP = r"[\s>]+"  # A name may be wrapped onto the next line, even inside a quote.
 
 
@@ -20,13 +26,17 @@ class Mentions:
         self, names: Iterable[str], addresses: Iterable[str], namesakes: Iterable[str]
     ) -> None:
         """`namesakes` are other people's names, so that "Ann Lee" outlasts the erasure of "Ann"."""
-        spared = set(namesakes)
-        own = set(names) - spared - {""}
-        longer = [other for other in spared if any(name in other for name in own)]
+        spared = {name.casefold(): name for name in namesakes}
+        own = {name for name in names if name and name.casefold() not in spared}
+        longer = [
+            other for other in spared.values() if any(n.casefold() in other.casefold() for n in own)
+        ]
+        cased = {name for name in own if _WORDS_TOO.fullmatch(name.casefold())}
         boxes = "|".join(map(re.escape, addresses))
-        # Names keep their case, or erasing Will would take a word out of every other sentence.
+        exact = _any_of({*cased, *(name.upper() for name in cased)})
         self._pattern = re.compile(
-            rf"(?<![\w.+-])(?i:{boxes})(?![.-]?\w)|(?P<spared>{_any_of(longer)})|{_any_of(own)}"
+            rf"(?<![\w.+-])(?i:{boxes or '(?!)'})(?![.-]?\w)|(?P<spared>(?i:{_any_of(longer)}))"
+            rf"|(?i:{_any_of(own - cased)})|{exact}"
         )
 
     def without(self, value: Any) -> Any:
@@ -71,7 +81,7 @@ class Mentions:
         """Replaces mentions in decoded parts, because Base64 hides a name from a byte search."""
         mail, has_changed = message_from_bytes(raw, policy=policy.SMTP), False
         for part in mail.walk():
-            for header in ("Subject", "To", "Cc"):
+            for header in ("Subject", "From", "To", "Cc"):
                 if self.are_in(text := str(part.get(header, ""))):
                     part.replace_header(header, self.without(text))
                     has_changed = True

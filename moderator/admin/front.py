@@ -14,6 +14,7 @@ from games.models import Game, Player, Tenure
 from games.models.game import stranded_games
 from games.models.ledger_entry import last_entry_at
 from games.rules.wording import count
+from moderator.accounts import joining
 from moderator.admin.panel import READING, ToDo, link, site
 from moderator.admin.readings import address
 from moderator.jobs import health
@@ -103,6 +104,13 @@ def _questions() -> Iterator[ToDo]:
     for each in asked.select_related("player", "game").order_by("pk")[:MOST]:
         text = f'{each.player} asks{each.about}: "{addresses.without_tokens(each.text)[:200]}"'
         yield ToDo(text, "Answer", link("question", each.pk), each.asked_at)
+
+
+@site.watch("Requests to join", rank=35)
+def _applications() -> Iterator[ToDo]:
+    for each in joining.applications().order_by("pk"):
+        text = f"{each.text}, at {each.address}, asks to join."
+        yield ToDo(text, "Answer", link("application", each.pk), each.asked_at)
 
 
 @site.watch("Held mail", rank=40)

@@ -105,6 +105,7 @@ def received_mail(request: HttpRequest, mail_id: int) -> HttpResponse:
         "is_stuck": mail.outcome in mail.STUCK and not mail.is_purged,
         "is_impartial": stuck_mail.is_impartial(mail, moderator),
         "seats": _seats_for(mail, author, moderator),
+        "unseen_for": opponents.seat_to_move(mail) if opponents.sent(mail, moderator) else None,
         "days": settings.TURNPOST_KEEP_MAIL_DAYS,
     }
     return site.render(request, "admin/received_mail.html", context)
@@ -112,15 +113,13 @@ def received_mail(request: HttpRequest, mail_id: int) -> HttpResponse:
 
 def _seats_for(mail: IncomingMail, author: Player | None, moderator: Player) -> list[Tenure]:
     """Returns the seats that the mail is probably for, or else every seat that is to move."""
-    if not mail.raw or mail.outcome not in mail.UNPLAYED:
+    if not mail.raw or mail.outcome not in mail.UNPLAYED or opponents.sent(mail, moderator):
         return []
     seats = Tenure.objects.in_play().filter(is_bot=False)
     known = Q(pk=mail.in_reply_to.holder_id if mail.in_reply_to else None)
     likely = seats.filter(known | Q(player=author) if author else known)
     anyone = seats.filter(seat__number=F("seat__game__to_move"))
     found = (likely if likely.exists() else anyone).select_related("seat__game").order_by("pk")
-    if opponents.sent(mail, moderator):
-        return [s for s in found if opponents.orders_to_enter(mail, s.seat.game, moderator)]
     return list(found)
 
 

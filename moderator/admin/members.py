@@ -16,10 +16,12 @@ from games.rules.grammar import tidy
 from games.rules.record import MAX_NAME
 from games.rules.refusal import Refusal
 from moderator import members
+from moderator.accounts import erasure
 from moderator.admin import membership, previews
 from moderator.admin.panel import PAGE, Preview, site, telling_refusals
+from moderator.inbox import applications
 from moderator.members import search
-from moderator.models import AddressFlag
+from moderator.models import AddressFlag, Question
 from moderator.web import access
 
 site.add_section("Members", "members", rank=30)
@@ -112,7 +114,26 @@ def erase(request: HttpRequest, player_id: int) -> HttpResponse:
             if tidy(request.POST.get("name", "")).casefold() != player.name.casefold():
                 problem = f'To erase this member, type their name: "{player}".'
                 raise Refusal(membership.RULE, problem)
-            messages.success(request, membership.erase(moderator, player))
+            messages.success(
+                request, membership.erase(moderator, player, request.POST.getlist("also"))
+            )
             return redirect("home" if player == moderator else "admin:members")
-    context = {"player": player, "seats": membership.running_seats(player)}
+    context = {
+        "player": player,
+        "seats": membership.running_seats(player),
+        "leftovers": erasure.leftovers(player),
+    }
     return site.render(request, "admin/erase.html", context)
+
+
+@site.page("applications/<int:question_id>/", "application")
+def application(request: HttpRequest, question_id: int) -> HttpResponse:
+    asked = get_object_or_404(Question, pk=question_id, kind=Question.Kind.APPLICATION)
+    if request.method == "POST" and request.POST.get("answer") in ("yes", "no"):
+        with telling_refusals(request):
+            is_yes = request.POST["answer"] == "yes"
+            messages.success(
+                request, applications.answer(asked, access.member(request), is_yes=is_yes)
+            )
+        return redirect("admin:index")
+    return site.render(request, "admin/application.html", {"application": asked})

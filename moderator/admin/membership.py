@@ -1,5 +1,7 @@
 """What a moderator does to a member. Most functions return a message, or raise `Refusal`."""
 
+from collections.abc import Sequence
+
 from django.conf import settings
 from django.db import transaction
 from django.db.models import QuerySet
@@ -110,12 +112,12 @@ def dismiss(moderator: Player, player: Player) -> str:
 
 
 @transaction.atomic
-def erase(moderator: Player, player: Player) -> str:
+def erase(moderator: Player, player: Player, also: Sequence[str] = ()) -> str:
     """Erasure hands seats to the bot, so a moderator may not erase one of their own opponents."""
     if player != moderator and (game := _shared_games(moderator, player).first()):
         problem = f"You play against {player} in {game}. Replace them there first"
         raise Refusal(RULE, f"{problem}, or leave this to another moderator.")
-    erasure.erase(player)
+    erasure.erase(player, also=also)
     return "The member is erased. Their games remain, under no name."
 
 

@@ -1,12 +1,15 @@
 """A moderator who plays must not learn an opponent's move from the panel before making theirs."""
 
-from games.models import Game, Player
+from games.models import Game, Player, Tenure
 from games.rules.refusal import Refusal
 from moderator import members
 from moderator.admin import readings
+from moderator.corrections import approval
+from moderator.corrections.present import EnterOrders
 from moderator.models import IncomingMail
 
-HIDDEN = "You play against its sender, so that is not shown here."
+RULE = "Mail"
+HIDDEN = "You may play against its sender, so that is not shown here."
 
 
 def sent(mail: IncomingMail, moderator: Player, game: Game | None = None) -> bool:
@@ -19,6 +22,8 @@ def sent(mail: IncomingMail, moderator: Player, game: Game | None = None) -> boo
         games.append(mail.in_reply_to.game_id)
     elif author:
         games += author.tenures.in_play().values_list("seat__game", flat=True)
+    else:  # Any opponent may have written from an address that the club does not know.
+        return moderator.tenures.in_play().exists()
     own = moderator.tenures.filter(seat__game__in=games, seat__game__to_move__isnull=False)
     return author != moderator and own.exists()
 
@@ -28,20 +33,34 @@ def shown(mail: IncomingMail, moderator: Player) -> readings.Shown:
 
 
 def orders_to_enter(mail: IncomingMail, game: Game, moderator: Player) -> list[str]:
-    """Of an opponent's orders, returns only a move that is due, as all will see that next."""
-    orders = readings.orders_for(mail, game)
-    return orders if not sent(mail, moderator, game) or _is_due(mail, game, orders) else []
+    return [] if sent(mail, moderator, game) else readings.orders_for(mail, game)
 
 
-def _is_due(mail: IncomingMail, game: Game, orders: list[str]) -> bool:
-    author = _author(mail)
-    seat = game.seat_of(author and author.pk, game.holders())
-    if seat is None or mail.outcome not in mail.STUCK or mail.game_id not in (None, game.pk):
-        return False
+def propose_unseen(mail: IncomingMail, moderator: Player) -> str:
+    """Asks for an opponent's stuck move to be played, unseen until then. Raises `Refusal`."""
+    game, holder = mail.game, seat_to_move(mail)
+    orders = readings.orders_for(mail, game) if game and holder else []
     try:
-        return not game.match().submit(seat.seat.number, orders).kept
-    except Refusal:
-        return False
+        if not (game and holder and orders):
+            raise Refusal(RULE, "")
+        change = EnterOrders(holder.seat.number, tuple(orders), mail.pk, is_unseen=True)
+        approval.preview(game, change)
+    except Refusal:  # Its reason would give the orders away.
+        raise Refusal(
+            RULE, "That mail has no move that can be played now. Ask its player."
+        ) from None
+    why = f"A reply for {holder} was not acted on"
+    awaited = approval.propose(moderator, game.pk, change, why, seen=game.head_number)
+    return (
+        f"Nothing has changed yet. A mail asks {awaited} to agree." if awaited else "It is played."
+    )
+
+
+def seat_to_move(mail: IncomingMail) -> Tenure | None:
+    """The seat that a stuck mail answers for, if the game waits for that seat."""
+    holder = mail.in_reply_to.holder if mail.in_reply_to else None
+    is_due = mail.game and holder and holder.seat.number == mail.game.to_move
+    return holder if is_due and mail.outcome in mail.STUCK and mail.raw else None
 
 
 def _author(mail: IncomingMail) -> Player | None:

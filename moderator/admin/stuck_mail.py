@@ -5,6 +5,7 @@ from django.utils import timezone
 
 from games.models import Player
 from games.rules.refusal import Refusal
+from moderator.admin import opponents
 from moderator.corrections import approval
 from moderator.inbox import handling, held, in_game
 from moderator.jobs import queueing
@@ -64,7 +65,12 @@ def retry(mail: IncomingMail, moderator: Player) -> str:
     return "It is being read again. Reload this page in a moment."
 
 
-ON_RECEIVED = {"release": release, "discard": discard, "retry": retry}
+ON_RECEIVED = {
+    "release": release,
+    "discard": discard,
+    "retry": retry,
+    "propose": opponents.propose_unseen,
+}
 
 
 def _tell_holder(mail: IncomingMail, headline: str, outcome: str) -> None:

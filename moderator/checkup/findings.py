@@ -7,6 +7,7 @@ from enum import StrEnum
 from django.conf import settings
 
 from games.rules.wording import count, listed
+from moderator.inbox import authenticity
 from moderator.models import AddressFlag, Outage, OutgoingMail
 from moderator.outbox import budget
 from moderator.transport import replies
@@ -30,6 +31,8 @@ def about_the_club() -> Iterator[Finding]:
     if settings.TURNPOST_LINKS_IN_MAIL and not settings.TURNPOST_URL.startswith("https:"):
         text = "The web address is not https, so mail apps will offer no one-click unsubscribing."
         yield Finding(Level.NOTE, text)
+    if authenticity.is_mail_rebuilt():
+        yield Finding(Level.NOTE, authenticity.REBUILT)
     if outage := Outage.current():
         text = f'The outbox is paused, after "{outage.said}". {replies.advice(outage.said)}'
         yield Finding(Level.NOTE, text.strip())

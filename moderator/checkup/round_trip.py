@@ -6,6 +6,7 @@ import ssl
 import time
 from collections.abc import Iterator
 from contextlib import ExitStack
+from email.mime.text import MIMEText
 
 from django.conf import settings
 from django.core.mail import EmailMessage
@@ -13,20 +14,25 @@ from django.db.models import Max
 from imapclient.exceptions import IMAPClientError, LoginError
 
 from moderator.checkup.findings import Finding, Level
-from moderator.inbox import imap
+from moderator.inbox import bounced, imap
 from moderator.inbox.letter import Letter
 from moderator.models import IncomingMail
-from moderator.outbox import outages
+from moderator.outbox import memos, outages
 from moderator.outbox.retry_policy import Setback
+from moderator.reader import bounces
+from moderator.reader.authors import Kind
 from moderator.transport import addresses, oauth, replies
 
 TAG_PATIENCE = 20  # Seconds to wait for the second test mail, once the first has arrived.
+BOUNCE_PATIENCE = 5  # Seconds to wait for the outside mail to come back.
+_ODD_BYTES = b"=54urn=70ost"
 
 
 class RoundTrip:
     def __init__(self) -> None:
         self.arrived: Letter | None = None
-        self.loses_tags = False
+        self.loses_tags = self.loses_reply_to = self.rebuilds = False
+        self._returned = ""  # Why the mail to the outside address came back.
         self._nonce = addresses.new_token()
         self._seen = IncomingMail.objects.aggregate(last=Max("pk"))["last"] or 0
         self._back: dict[str, Letter] = {}
@@ -48,12 +54,19 @@ class RoundTrip:
                 yield _trouble(f"send through {settings.EMAIL_HOST}:{settings.EMAIL_PORT}", error)
                 return
             yield Finding(Level.OK, f"{settings.EMAIL_HOST} took a test mail.")
+            if outsider := _outsider():
+                try:
+                    self._probe("outside", outsider)
+                except OSError as error:
+                    outsider = ""
+                    yield _trouble("send to an address outside the club's domain", error)
             outages.try_now()
             if account and client is None:
                 return
 
             deadline = time.monotonic() + seconds
-            while awaited - set(self._back) and time.monotonic() < deadline:
+            quiet_until = min(deadline, time.monotonic() + BOUNCE_PATIENCE * bool(outsider))
+            while time.monotonic() < (deadline if awaited - set(self._back) else quiet_until):
                 time.sleep(0.5)
                 if account:
                     try:
@@ -68,9 +81,12 @@ class RoundTrip:
         self.arrived = self._back.get("plain")
         if self.arrived:
             self.loses_tags = settings.TURNPOST_SUBADDRESSING and "tagged" not in self._back
+            self.loses_reply_to = self._nonce not in self.arrived.header("Reply-To")
+            self.rebuilds = _ODD_BYTES not in self.arrived.raw
             yield Finding(Level.OK, "The test mail came back in.")
         else:
             yield Finding(Level.FIX, f"The test mail did not come back. {_where_to_look()}")
+        yield _about_the_outside(outsider, self._returned)
 
     def _send(self) -> set[str]:
         """Sends the test mails, and returns the names of those that the server accepted."""
@@ -84,16 +100,22 @@ class RoundTrip:
         return {"plain", "tagged"}
 
     def _probe(self, name: str, to: str) -> None:
-        EmailMessage(
+        message = EmailMessage(
             subject=f"Turnpost test {self._nonce} {name}",
             body="The check_mail command sent this. It can be deleted.\n",
             from_email=settings.TURNPOST_ADDRESS,
             to=[to],
+            reply_to=[addresses.tagged_address(self._nonce)],
             headers={
                 "Auto-Submitted": "auto-generated",
                 "Message-ID": f"<test.{name}.{self._nonce}@{addresses.domain()}>",
             },
-        ).send()
+        )
+        part = MIMEText("")  # A mailbox that rebuilds mail would not encode these letters.
+        part.replace_header("Content-Transfer-Encoding", "quoted-printable")
+        part.set_payload(_ODD_BYTES.decode())
+        message.attach(part)
+        message.send()
 
     def _look(self) -> None:
         for mail in IncomingMail.objects.filter(pk__gt=self._seen).order_by("pk"):
@@ -101,6 +123,30 @@ class RoundTrip:
             _, is_ours, name = letter.subject.partition(f"Turnpost test {self._nonce} ")
             if is_ours and letter.sender == settings.TURNPOST_ADDRESS:  # This excludes bounces.
                 self._back[name] = letter
+            elif (
+                letter.kind == Kind.BOUNCE and f"test.outside.{self._nonce}".encode() in letter.raw
+            ):
+                bounce = bounces.read(letter.message)
+                self._returned = bounced.telling(bounce.reason, bounce.explanation) * bounce.is_hard
+
+
+def _outsider() -> str:
+    """An account that is blocked, or not yet approved, can still write within its own domain."""
+    known = (each.email for each in memos.moderators())
+    return next((each for each in known if not each.endswith(f"@{addresses.domain()}")), "")
+
+
+def _about_the_outside(address: str, returned: str) -> Finding:
+    if returned:
+        said = f'It said "{replies.fit_to_show(returned)}". {replies.advice(returned)}'
+        return Finding(Level.FIX, f"The test mail to {address} came back. {said}".strip())
+    if not address:
+        text = (
+            "No test mail has reached an outside address. Give a moderator one at another domain."
+        )
+        return Finding(Level.NOTE, text)
+    look = "If it is not there in a few minutes, even as spam, players will get no mail either."
+    return Finding(Level.NOTE, f"A test mail has gone to {address}. {look}")
 
 
 def _trouble(doing: str, error: Exception) -> Finding:

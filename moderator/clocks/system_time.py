@@ -15,6 +15,7 @@ TOLERANCE = timedelta(minutes=1)  # The clocks of a club's machines may differ a
 _PAST_EVENTS = {
     "games.Restore": ["at"],
     "leagues.League": ["bulletin_at"],
+    "moderator.Bounce": ["at"],
     "moderator.ClubClock": ["summed_up_at"],
     "moderator.IncomingMail": ["received_at"],
     "moderator.MailboxCursor": ["read_at"],

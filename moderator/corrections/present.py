@@ -16,15 +16,30 @@ class EnterOrders(Change, frozen=True):
     seat: int
     lines: tuple[str, ...]
     mail: int | None = None  # The incoming mail that they were taken from.
+    is_unseen: bool = False  # Then no preview or request shows them.
 
     def plan(self, draft: Draft) -> None:
         draft.check_running()
         draft.check_seat(self.seat)
         draft.entered = draft.after.submit(self.seat, self.lines)
         moves = draft.entered.moves
-        draft.say(f"Entered for {who(self.seat)}: {_quoted([move.order for move in moves])}.")
         for move in moves:
             draft.batch.order(move, Source.MODERATOR)
+        if self.is_unseen:
+            draft.short_of_secret = draft.before
+            draft.say(
+                f"The orders in a reply for {who(self.seat)} are played, and only then shown."
+            )
+        else:
+            self._tell(draft)
+        answered = OutgoingMail.objects.filter(replies=self.mail or 0, game=draft.game)
+        if answered.exclude(position_number=draft.game.position_number).exists():
+            draft.say("Take care: their mail was written for an earlier position than this.")
+
+    def _tell(self, draft: Draft) -> None:
+        assert draft.entered
+        moves = draft.entered.moves
+        draft.say(f"Entered for {who(self.seat)}: {_quoted([move.order for move in moves])}.")
         public = draft.before.copy()
         for move in moves:
             if move.revealed:
@@ -35,9 +50,6 @@ class EnterOrders(Change, frozen=True):
             draft.say(*move.report)
         if draft.entered.kept:
             draft.say(f"Kept until the offer is accepted: {_quoted(draft.entered.kept)}.")
-        answered = OutgoingMail.objects.filter(replies=self.mail or 0, game=draft.game)
-        if answered.exclude(position_number=draft.game.position_number).exists():
-            draft.say("Take care: their mail was written for an earlier position than this.")
 
     def carry_out(self, draft: Draft, reason: Reason, answers: Answers) -> Concluded:
         if self.mail is not None:

@@ -11,8 +11,16 @@ import dkim
 from django.conf import settings
 
 from moderator.inbox.letter import Letter
+from moderator.models import IncomingMail, Question
 from moderator.transport import dns_records
 
+Outcome = IncomingMail.Outcome
+
+FAILING = " failing"  # This ends the fingerprint of a mail that failed the check.
+REBUILT = (
+    "The club's mailbox seems to rebuild mail, which breaks every DKIM signature. So a reply is no "
+    "longer held for a broken one. It still needs its secret key, and its player's address."
+)
 MAX_SIGNATURES = 5
 # Bytes. dkimpy needs many times a mail's size. A forger gains nothing, as unsigned mail plays too.
 MAX_CHECKED = 10_000_000
@@ -25,6 +33,17 @@ def fails(letter: Letter, *, is_verbatim: bool = True) -> bool:
     if passes is None and settings.TURNPOST_DKIM and can_check:
         passes = _own_verdict(letter)
     return passes is False
+
+
+def is_mail_rebuilt() -> bool:
+    """Whether members keep confirming mail that failed the check, so that a failure proves nothing.
+
+    Some mailboxes, such as Proton Bridge and Exchange, rebuild every mail and break its signature.
+    """
+    held = Question.objects.filter(kind=Question.Kind.HELD, mail__fingerprint__endswith=FAILING)
+    confirmed = held.filter(mail__outcome__in=(Outcome.PLAYED, Outcome.ANSWERED))
+    whose = list(confirmed.values_list("player", flat=True)[:100])
+    return len(whose) >= 3 and len(set(whose)) > 1
 
 
 def _servers_verdict(letter: Letter) -> bool | None:

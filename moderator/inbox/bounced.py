@@ -1,41 +1,76 @@
-"""Acting on a bounce, whether it came as a mail or as a mail service's event."""
+"""Acting on a bounce or a complaint, whether it came as a mail or as a mail service's event."""
 
 from collections.abc import Iterable
 from datetime import timedelta
 
+from django.conf import settings
 from django.utils import timezone
 
+from games.models import Player
 from moderator.inbox.letter import Letter
 from moderator.models import OutgoingMail
-from moderator.outbox import bouncing, failures
-from moderator.reader import bounces
+from moderator.outbox import memos, returns, unsubscribing
+from moderator.reader import authors, bounces
 from moderator.transport import addresses, replies
+from moderator.transport.replies import Fault
 
 LONGEST_DELIVERY = timedelta(days=7)
 
 
 def note(letter: Letter) -> OutgoingMail | None:
-    """Returns the mail that bounced, if it is ours."""
+    """A notice counts only if a mail system sent it, and it holds the token of a mail of ours."""
+    ours = returned_in(letter)
     bounce = bounces.read(letter.message)
-    ours = find([letter.token, *addresses.tokens_in_returned_mail(letter.raw)], bounce.recipients)
-    if ours and bounce.is_hard:
-        act(ours, bounce.reason, bounce.explanation)
+    if (
+        ours
+        and bounce.is_hard
+        and authors.is_from_a_mail_system(letter.message, letter.return_path)
+    ):
+        box, _, domain = letter.sender.partition("@")
+        is_providers = box in ("mailer-daemon", "postmaster") or "exchange" in box
+        is_providers &= _is_ours(domain) and (
+            not bounce.remote or bounce.remote == settings.EMAIL_HOST
+        )
+        returns.see_to(ours, telling(bounce.reason, bounce.explanation), is_providers=is_providers)
     return ours
 
 
-def find(tokens: Iterable[str], recipients: list[str]) -> OutgoingMail | None:
+def returned_in(letter: Letter) -> OutgoingMail | None:
+    tokens = filter(None, [letter.token, *addresses.tokens_in_returned_mail(letter.raw)])
+    return (
+        OutgoingMail.objects.exclude(address="")
+        .filter(token__in=list(tokens))
+        .order_by("pk")
+        .last()
+    )
+
+
+def named_by(token: str, recipient: str) -> OutgoingMail | None:
+    """For a mail service's event. It has given the secret, but may have replaced our Message-ID."""
     sent = OutgoingMail.objects.exclude(address="").order_by("-pk")
-    if tokens := list(filter(None, tokens)):
-        return sent.filter(token__in=tokens).first()
-    # Some servers return nothing of the mail.
-    lately = sent.filter(sent_at__gt=timezone.now() - LONGEST_DELIVERY)
-    return lately.filter(address__in=recipients[:20]).first()
+    lately = sent.filter(sent_at__gt=timezone.now() - LONGEST_DELIVERY, address=recipient)
+    return (sent.filter(token=token) if token else lately).first()
 
 
-def act(ours: OutgoingMail, reason: str, explanation: Iterable[str] = ()) -> None:
-    """Flags the address, unless it was the club's own provider that kept the mail back."""
-    limit = next(filter(replies.tells_of_a_limit, [reason, *explanation]), None)
-    if limit and not replies.denies_the_mailbox(reason):
-        failures.take_back(ours, limit)
-    else:
-        bouncing.flag(ours, ours.address, reason)
+def telling(reason: str, explanation: Iterable[str]) -> str:
+    """Some notices name a limit only in their words for people. The rest of those is stock text."""
+    limits = (each for each in explanation if replies.fault_in(each) == Fault.LIMIT)
+    return next(limits, reason) if replies.fault_in(reason) == Fault.UNKNOWN else reason
+
+
+def complain(ours: OutgoingMail) -> None:
+    """Its recipient marked it as spam. They get no more of what they can do without."""
+    unsubscribing.unsubscribe(ours)
+    if player := Player.objects.filter(email=ours.address).exclude(is_moderator=True).first():
+        news = (
+            "They now get only the mail that their games need. More complaints could get the "
+            "club's mail blocked, so ask them whether they want to go on playing."
+        )
+        memos.tell_moderators(memos.Memo(f"{player} marked the club's mail as spam", [news]))
+
+
+def _is_ours(domain: str) -> bool:
+    """Whether it is the club's domain, or that of the server which the club sends through."""
+    ours = {addresses.domain(), settings.EMAIL_HOST.partition(".")[2]} - {""}
+    ours |= {"googlemail.com"} if "gmail.com" in ours else set()
+    return any(f".{domain}".endswith(f".{each}") for each in ours if "." in each)

@@ -21,7 +21,7 @@ from moderator.lobby.namesakes import Names
 from moderator.models import AddressFlag, IncomingMail, Proposal, Question
 from moderator.outbox import memos, notices, page_links, unsubscribing
 from moderator.play import referee
-from moderator.reader.commands import TO_THE_CLUB, Command, distinct
+from moderator.reader.commands import TO_THE_CLUB, WAYS_IN, Command, distinct
 
 MAX_LISTED = 30
 
@@ -46,22 +46,38 @@ class Caller:
     def member(self) -> Player:
         player = members.with_address(self.address)
         if player is None or not player.is_active:
-            advice = 'Write "join" to become one.' if settings.TURNPOST_JOINING else _BY_INVITATION
+            advice = _how_to_join()
+            if joining.applications().filter(address=self.address).exists():
+                advice = "Your request to join still waits for a moderator."
             raise Refusal("Members", f"{self.address} is no member's address. {advice}")
         return player
 
     def enrolled(self, *, is_invited: bool = False) -> Player:
-        if members.with_address(self.address) is None and (is_invited or settings.TURNPOST_JOINING):
-            name = members.name_from(self.name, self.address)
-            joining.enrol(name, self.address, is_invited=is_invited)
+        if members.with_address(self.address) is None:
+            is_invited = is_invited or joining.is_invited(self.address)
+            if is_invited or settings.TURNPOST_JOINING == "on":
+                name = members.name_from(self.name, self.address)
+                joining.enrol(name, self.address, is_known=is_invited)
         return self.member
 
 
-_BY_INVITATION = "To join, ask a member to invite you to a game."
+def _how_to_join() -> str:
+    if joining.takes_requests():
+        return 'Write "join" to become a member.'
+    return "To join, ask a member to invite you to a game."
+
+
+def must_apply(caller: Caller, commands: Sequence[Command]) -> bool:
+    return any(each.verb in WAYS_IN for each in commands) and joining.needs_a_moderator(
+        caller.address
+    )
 
 
 def carry_out(caller: Caller, commands: Sequence[Command]) -> list[str]:
     """Raises `Refusal`, after which the caller must roll back."""
+    if must_apply(caller, commands):
+        name = members.name_from(caller.name, caller.address)
+        return [joining.apply(name, caller.address, distinct(commands))]
     lines: list[str] = []
     for command in distinct(commands):
         try:
@@ -72,7 +88,9 @@ def carry_out(caller: Caller, commands: Sequence[Command]) -> list[str]:
     return lines
 
 
-def headline(commands: Sequence[Command]) -> str:
+def headline(caller: Caller, commands: Sequence[Command]) -> str:
+    if must_apply(caller, commands):
+        return "Your request to join"
     headlines = {
         "help": "What you can write",
         "games": "Your games",
@@ -87,7 +105,7 @@ def headline(commands: Sequence[Command]) -> str:
 def help_text() -> list[str]:
     return [
         "To make a move, reply to a mail of that game. This address is for everything else.",
-        'Write "join" to become a member.' if settings.TURNPOST_JOINING else _BY_INVITATION,
+        _how_to_join(),
         *TO_THE_CLUB.explained(),
         f"The titles are {listed(f'{slug} ({t.name})' for slug, t in TITLES.items())}.",
         *page_links.the_site(),

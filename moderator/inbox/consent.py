@@ -6,9 +6,9 @@ from games.rules.phrasing.courtesies import is_among
 from games.rules.refusal import Refusal
 from games.rules.view import Choice
 from moderator import members
-from moderator.accounts import addresses, preferences
+from moderator.accounts import addresses, joining, preferences
 from moderator.actions import lobby
-from moderator.inbox import club_commands, held, read_backs
+from moderator.inbox import applications, club_commands, held, read_backs
 from moderator.inbox.club_commands import Caller
 from moderator.inbox.letter import Letter
 from moderator.lobby import proposals
@@ -45,13 +45,19 @@ def act(
     signature = [e for e in read.ignored if e in whole and is_among(e, question.unused)]
     if word is None or (len(signature) < len(read.ignored) and _is_open(question)):
         return _not_plain(question, caller, word, read)
-    if not question.settle():
+    if question.kind == Kind.APPLICATION:
+        if word == "mine":
+            raise Refusal("Joining", "Answer from the address that was asked, or in the panel.")
+    elif not question.settle():
         why = question.text or "That question has been answered already, or has expired."
         raise Refusal("Questions", why)  # An invitation's text says why it was revoked.
 
     if question.kind == Kind.REQUEST:  # A yes may say again what it is a yes to.
         others = [each for each in others if word == "no" or each not in _requested(question)]
-    if word == "no":
+    if question.kind == Kind.APPLICATION:
+        told = applications.answer(question, caller.member, is_yes=word == "yes")
+        outcome, lines = Outcome.ANSWERED, [told]
+    elif word == "no":
         outcome, lines = Outcome.ANSWERED, _refuse(question, caller)
     elif question.kind == Kind.HELD:
         outcome, lines = _release(question), []  # The game's own mail reports the result.
@@ -63,7 +69,7 @@ def act(
     if signature and (member := members.with_address(caller.address)):
         lines.append(preferences.learn_signature(member, signature))
     if lines:
-        headline = "That is settled" if word == "no" else _headline(question)
+        headline = "That is settled" if word == "no" else _headline(question, caller)
         caller.answer(Memo(headline, lines, message_id=letter.message_id))
     return outcome
 
@@ -83,7 +89,10 @@ def _word(question: Question, read: Reading) -> str | None:
 
 
 def _is_open(question: Question) -> bool:
-    return Question.objects.open().filter(pk=question.pk).exists()
+    waiting = (
+        joining.applications() if question.kind == Kind.APPLICATION else Question.objects.open()
+    )
+    return waiting.filter(pk=question.pk).exists()
 
 
 def _not_plain(question: Question, caller: Caller, word: str | None, read: Reading) -> Outcome:
@@ -125,9 +134,9 @@ def _requested(question: Question) -> list[Command]:
     return other_commands(msgspec.convert(question.mail.reading, Reading))
 
 
-def _headline(question: Question) -> str:
+def _headline(question: Question, caller: Caller) -> str:
     if question.kind == Kind.REQUEST:
-        return club_commands.headline(_requested(question))
+        return club_commands.headline(caller, _requested(question))
     return "Welcome to the table" if question.kind == Kind.INVITATION else "That is done"
 
 

@@ -9,6 +9,7 @@ from django.conf import settings
 from django.db import IntegrityError, InterfaceError, OperationalError, connection, transaction
 from django.utils import timezone
 
+from moderator import members
 from moderator.inbox import (
     authenticity,
     bounced,
@@ -24,6 +25,7 @@ from moderator.inbox.letter import Letter
 from moderator.jobs import leases, locks, queueing
 from moderator.models import IncomingMail, OutgoingMail
 from moderator.outbox import alarms, bouncing, unsubscribing
+from moderator.reader import authors
 from moderator.reader.authors import Kind
 
 Outcome = IncomingMail.Outcome
@@ -90,16 +92,18 @@ def _handle_one(mail: IncomingMail) -> bool:
         letter = Letter.of(mail)
         mail.sender = letter.sender
         mail.in_reply_to = _answered_by(letter)
+        kind = _kind_of(letter)
         fails_check = (
             mail.in_reply_to is not None
-            and letter.kind == Kind.PERSONAL
+            and kind == Kind.PERSONAL
             and authenticity.fails(letter, is_verbatim=not mail.is_rebuilt)
+            and not authenticity.is_mail_rebuilt()
         )
         with transaction.atomic():
             if mail.player_id and not locks.lock_member(mail.player_id):
                 mail.in_reply_to = None  # The member was erased, and so was our mail to them.
             if waiting.select_for_update().values("pk"):
-                mail.save_outcome(_act_on(mail, letter, fails_check=fails_check))
+                mail.save_outcome(_act_on(mail, letter, kind, fails_check=fails_check))
     except (OperationalError, InterfaceError):
         leases.excuse(waiting)
         raise  # The database is at fault, not the mail. The sweep will retry.
@@ -139,19 +143,30 @@ def _answered_by(letter: Letter) -> OutgoingMail | None:
     return ours if ours and (ours.game_id is None or in_game.is_live(ours)) else None
 
 
-def _act_on(mail: IncomingMail, letter: Letter, *, fails_check: bool) -> Outcome:
-    if letter.kind == Kind.BOUNCE:
+def _kind_of(letter: Letter) -> Kind:
+    """A member may write about a bounce. Only its form shows a mail to be one."""
+    if letter.kind != Kind.BOUNCE or authors.is_from_a_mail_system(
+        letter.message, letter.return_path
+    ):
+        return letter.kind
+    return Kind.PERSONAL if members.with_address(letter.sender) else Kind.BOUNCE
+
+
+def _act_on(mail: IncomingMail, letter: Letter, kind: Kind, *, fails_check: bool) -> Outcome:
+    if kind == Kind.BOUNCE:
         mail.in_reply_to = bounced.note(letter)
         return Outcome.BOUNCE
     # Mail apps send this by themselves, so it may be marked as automatic.
     if listed := unsubscribing.mail_for(letter.subject.removeprefix("unsubscribe ")):
         unsubscribing.unsubscribe(listed)
         return Outcome.AUTOMATIC
-    if letter.kind == Kind.AUTOMATIC:
+    if kind == Kind.AUTOMATIC:
+        if authors.is_a_complaint(letter.message) and (ours := bounced.returned_in(letter)):
+            bounced.complain(ours)
         return Outcome.AUTOMATIC
     if letter.token and mail.in_reply_to is None and not lost.is_answer_to_lost_mail(letter):
         return Outcome.UNKNOWN_TOKEN  # No answer is sent, so a guesser learns nothing.
-    fingerprint = f"{letter.fingerprint} failing" if fails_check else letter.fingerprint
+    fingerprint = letter.fingerprint + authenticity.FAILING * fails_check
     if not _is_first_copy(mail, fingerprint):
         return Outcome.DUPLICATE
 

@@ -3,7 +3,7 @@
 from games.rules.refusal import Refusal
 from games.rules.view import Choice
 from games.rules.wording import listed
-from moderator.inbox import in_game
+from moderator.inbox import authenticity, in_game
 from moderator.inbox.letter import Letter
 from moderator.jobs import locks
 from moderator.models import IncomingMail, OutgoingMail, Question
@@ -78,8 +78,12 @@ def release(mail: IncomingMail) -> Outcome | None:
     still_held = IncomingMail.objects.select_for_update().filter(pk=mail.pk, outcome=Outcome.HELD)
     if not (still_held.values("pk") and mail.in_reply_to and in_game.is_live(mail.in_reply_to)):
         return None
-    mail.error, mail.answer = "", None
+    mail.error, mail.answer, was_rebuilt = "", None, authenticity.is_mail_rebuilt()
     mail.save_outcome(outcome := in_game.act(mail, Letter.of(mail)))
+    if not was_rebuilt and authenticity.is_mail_rebuilt():
+        memos.tell_moderators(
+            memos.Memo("Signatures are no longer checked", [authenticity.REBUILT])
+        )
     return outcome
 
 

@@ -8,10 +8,10 @@ from django.db.models import Q, QuerySet
 from django.utils import timezone
 
 from moderator.inbox.senders import STRANGER
-from moderator.models import IncomingMail, MailboxMail, OutgoingMail, Question
+from moderator.models import Bounce, IncomingMail, MailboxMail, OutgoingMail, Question
 from moderator.models.incoming import OF_NO_GAME
 from moderator.models.question import LIFE
-from moderator.outbox.failures import RETURNABLE
+from moderator.outbox.returns import RETURNABLE
 
 Outcome, Status = IncomingMail.Outcome, OutgoingMail.Status
 
@@ -73,6 +73,7 @@ def _delete_rows() -> None:
     _delete_some(received.filter(game__to_move=None))
     sent = OutgoingMail.objects.filter(created_at__lt=cutoff).exclude(status=Status.WAITING)
     _delete_some(sent.filter(game__to_move=None))
+    Bounce.objects.filter(at__lt=now - RETURNABLE).delete()
     _delete_some(MailboxMail.objects.filter(delivered_at__lt=cutoff))
 
 

@@ -5,13 +5,13 @@ from datetime import timedelta
 from django.utils import timezone
 
 from moderator.models import IncomingMail, OutgoingMail, Question
+from moderator.reader.commands import WAYS_IN
 from moderator.reader.sorting import Reading
 
 MOST_A_DAY = 5  # Answers to one address, which may be a forger's victim.
 MOST_WAITING = 1000  # Answers to all strangers together. See `outbox.budget`.
 MOST_CHAT = 8  # Lines.
 
-_WAYS_IN = ("join", "start", "sign up")
 _FOOTER_WORDS = ("unsubscribe", "yes", "no", "mine")
 
 
@@ -21,7 +21,7 @@ def asks_for_something(address: str, read: Reading) -> bool:
     if "unsubscribe" in verbs and Question.objects.filter(address=address).exists():
         return True
     is_brief = len(read.ignored) <= MOST_CHAT
-    return bool(verbs & set(_WAYS_IN) or (verbs - set(_FOOTER_WORDS) and is_brief))
+    return bool(verbs & set(WAYS_IN) or (verbs - set(_FOOTER_WORDS) and is_brief))
 
 
 def has_had_enough(mail: IncomingMail) -> bool:

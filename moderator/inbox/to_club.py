@@ -97,7 +97,7 @@ def _obey(letter: Letter, caller: Caller, read: Reading, *, is_proven: bool) -> 
     verbs = {command.verb for command in commands}
     if verbs <= {*_HARMLESS} or (is_proven and (verbs <= LOOKS or not read.ignored)):
         lines = club_commands.carry_out(caller, commands)
-        headline = club_commands.headline(commands)
+        headline = club_commands.headline(caller, commands)
         caller.answer(Memo(headline, lines, message_id=letter.message_id))
     else:
         _ask_first(letter, caller, commands, read.ignored, is_proven=is_proven)

@@ -23,6 +23,7 @@ from django.views.decorators.http import require_http_methods
 from games.rules.grammar import tidy
 from moderator.inbox import bounced, handling
 from moderator.inbox.letter import return_path_in
+from moderator.outbox import bouncing, returns, unsubscribing
 from moderator.transport import addresses
 
 _UNDELIVERED = (EventType.BOUNCED, EventType.REJECTED, EventType.FAILED)
@@ -80,8 +81,8 @@ def inbound(request: HttpRequest, provider: str) -> HttpResponse:
     for message, original in mails:
         _store(message, original)
     for event in events:
-        if event.event_type in _UNDELIVERED:
-            _note_bounce(event)
+        if not isinstance(event, AnymailInboundEvent):
+            _note_event(event, provider)
     return HttpResponse()
 
 
@@ -111,12 +112,27 @@ def _is_tracking(request: HttpRequest) -> bool:
 
 
 @transaction.atomic
-def _note_bounce(event: Any) -> None:
+def _note_event(event: Any, provider: str) -> None:
+    kind, recipient = event.event_type, parseaddr(str(event.recipient))[1].lower()
+    if not recipient.isprintable():
+        return
+    if kind in (EventType.DELIVERED, EventType.SUBSCRIBED):
+        bouncing.clear(recipient, is_delivered=True)
+    is_trouble = kind in (*_UNDELIVERED, EventType.COMPLAINED, EventType.UNSUBSCRIBED)
     token = addresses.token_in_message_ids(str(event.message_id))
-    recipient = parseaddr(str(event.recipient))[1].lower()
-    if recipient.isprintable() and (ours := bounced.find([token], [recipient])):
-        reason = event.mta_response or event.description or f"The mail was {event.event_type}"
-        bounced.act(ours, tidy(str(reason)), [tidy(str(event.description))])
+    if not (ours := bounced.named_by(token, recipient) if is_trouble else None):
+        return
+    reason = tidy(str(event.mta_response or event.description or f"The mail was {kind}"))
+    if kind == EventType.COMPLAINED:
+        bounced.complain(ours)
+    elif kind == EventType.UNSUBSCRIBED:
+        unsubscribing.unsubscribe(ours)
+    else:  # In a bounce, the words are those of the recipient's server.
+        words = bounced.telling(reason, [tidy(str(event.description))])
+        returns.see_to(ours, words, is_providers=kind != EventType.BOUNCED)
+    # Postmark takes later mail for such an address, and by default drops it without a word.
+    if provider == "postmark" and any(map(event.esp_event.get, ("Inactive", "SuppressSending"))):
+        bouncing.flag(ours, ours.address, reason, is_suppressed=True)
 
 
 def _store(message: Any, original: str | bytes | None) -> None:

@@ -75,6 +75,11 @@ def send(proposal: Proposal, address: str, place: Place | None) -> Question:
     return question
 
 
+def is_to_a_newcomer(proposal: Proposal, address: str) -> bool:
+    is_invited = proposal.invitations.open().filter(address=address.lower()).exists()
+    return is_invited and members.with_address(address) is None
+
+
 def named(proposal: Proposal, words: str) -> Question:
     """Finds an open invitation by its guest's address or name."""
     waiting, words = list(proposal.invitations.open().order_by("pk")), words.casefold()

@@ -140,6 +140,19 @@ def _fill_seat(proposal: Proposal, guests: Sequence[str], bots: int, seat: Wish)
 def withdraw(host: Player, table: int, guest: int | str) -> str:
     """`guest` is an invitation's id, or its guest's name or address."""
     proposal = _lock_as_host(host, table)
+    if (
+        isinstance(guest, str)
+        and "@" in guest
+        and not invitations.is_to_a_newcomer(proposal, guest)
+    ):
+        # The answer is the same for any address, or a host could find out whose it is.
+        member = members.with_address(guest)
+        theirs = proposal.invitations.open().filter(
+            address__in=members.addresses_of(member) if member else []
+        )
+        for invitation_id in theirs.values_list("pk", flat=True):
+            withdraw(host, table, invitation_id)
+        return f"Any invitation to that address at table {table} is withdrawn."
     if isinstance(guest, str):
         guest = invitations.named(proposal, guest).pk
     invitation = proposal.invitations.filter(pk=guest).first()

@@ -1,5 +1,6 @@
 from moderator.models.alias import Alias
 from moderator.models.api_token import ApiToken
+from moderator.models.bounce import Bounce
 from moderator.models.chat import Note, Talk
 from moderator.models.clock import Clock, ClubClock, Leave, ShelvedClock
 from moderator.models.drawing import Drawing
@@ -19,6 +20,7 @@ __all__ = [
     "AddressFlag",
     "Alias",
     "ApiToken",
+    "Bounce",
     "Clock",
     "ClubClock",
     "Drawing",

@@ -11,6 +11,9 @@ class AddressFlag(models.Model):
 
     address = models.EmailField()
     kind = models.CharField(max_length=20, choices=Kind)
+    is_suppressed = models.BooleanField(
+        default=False, help_text="The provider drops all mail to it, so a reply proves nothing."
+    )
     reason = models.TextField(blank=True)
     since = models.DateTimeField(default=timezone.now)
 

@@ -24,6 +24,7 @@ class Question(models.Model):
         MAIN_ADDRESS = "main address"
         INVITATION = "invitation"
         HELP = "help"  # From a player to the moderators.
+        APPLICATION = "application"  # To the moderators: may this person join?
         # These are put to the holder of a seat.
         READ_BACK = "read-back"  # Is this what you mean?
         TALK = "talk"  # Shall I pass your words on?
@@ -31,14 +32,16 @@ class Question(models.Model):
         AGREEMENT = "agreement"  # To an undo, an early end or a correction.
 
     kind = models.CharField(max_length=20, choices=Kind)
-    address = models.EmailField(help_text="Of whoever is asked. For help, of whoever asks.")
+    address = models.EmailField(
+        help_text="Of whoever is asked. If that is a moderator, of who asks."
+    )
     player = models.ForeignKey(Player, models.CASCADE, null=True, help_text="Whom it is about.")
     mail = models.ForeignKey("IncomingMail", models.CASCADE, null=True, related_name="questions")
     proposal = models.ForeignKey(Proposal, models.CASCADE, null=True, related_name="invitations")
     game = models.ForeignKey(Game, models.PROTECT, null=True, related_name="+")
     holder = models.ForeignKey(Tenure, models.CASCADE, null=True, related_name="questions")
     text = models.TextField(blank=True)
-    ask = models.JSONField(null=True, help_text="For a holder, an `actions.asking.Ask`.")
+    ask = models.JSONField(null=True, help_text="An `asking.Ask`, or an applicant's commands.")
     unused = models.JSONField(default=list, help_text="The lines that kept a reply from counting.")
     asked_at = models.DateTimeField(default=timezone.now)
     settled_at = models.DateTimeField(null=True)

@@ -17,7 +17,7 @@ logger = logging.getLogger(__name__)
 
 
 @transaction.atomic
-def flag(mail: OutgoingMail, address: str, reason: str) -> None:
+def flag(mail: OutgoingMail, address: str, reason: str, *, is_suppressed: bool = False) -> None:
     """Flags a hard bounce. Moderators are told only once, so their own bounces cannot loop."""
     player = Player.objects.filter(email=address).first()
     proposal = mail.question.proposal if mail.question else None
@@ -32,24 +32,35 @@ def flag(mail: OutgoingMail, address: str, reason: str) -> None:
             told = ["The moderators know. Reach them in another way, or invite someone else."]
         lost = f"Your invitation to {player or address} was not delivered"
         memos.send(proposal.host.email, memos.Memo(lost, told))
-    _, is_new = AddressFlag.objects.get_or_create(
+    flagged, is_new = AddressFlag.objects.get_or_create(
         address=address, kind=BOUNCING, defaults={"reason": reason}
     )
-    if not is_new:
+    if is_suppressed and not flagged.is_suppressed:
+        AddressFlag.objects.filter(pk=flagged.pk).update(is_suppressed=True)
+    elif not is_new:
         return
     logger.warning("%s bounced, and its address is flagged", mail)
     about = f"A mail to {address} came back" + (f", in {mail.game}." if mail.game else ".")
     paragraphs = [about, why, "It was an invitation."]
+    how = "The flag goes when they next write from that address."
+    if is_suppressed:
+        how = "The mail service drops all mail to them, until you reactivate them in its settings."
     if player:
         paragraphs[-1:] = [
-            "Please reach them in another way. The flag goes when they next write from that "
-            f'address. To move, they write "change address NEW" from it to '
-            f"{settings.TURNPOST_ADDRESS}.",
+            f'Please reach them in another way. {how} To move, they write "change address NEW" '
+            f"from it to {settings.TURNPOST_ADDRESS}.",
             page_links.in_the_panel("To change their address for them", "member", player.pk),
         ]
     memos.tell_moderators(memos.Memo(f"Mail is not reaching {player or address}", paragraphs))
 
 
-def clear(address: str) -> None:
-    """Someone has answered from this address, so it works."""
-    AddressFlag.objects.filter(address=address, kind=BOUNCING).delete()
+def is_suppressed(address: str) -> bool:
+    """Only a mail service's webhook can say so."""
+    flags = AddressFlag.objects.filter(address=address, is_suppressed=True)
+    return bool(settings.TURNPOST_WEBHOOK_SECRET) and flags.exists()
+
+
+def clear(address: str, *, is_delivered: bool = False) -> None:
+    """Someone has answered from this address, or the provider has delivered to it."""
+    flags = AddressFlag.objects.filter(address=address, kind=BOUNCING)
+    (flags if is_delivered else flags.filter(is_suppressed=False)).delete()

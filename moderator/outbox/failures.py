@@ -1,9 +1,8 @@
 """What becomes of a mail that did not go. Nobody is blamed, and nothing given up, on a guess."""
 
 import logging
-from datetime import datetime, timedelta
+from datetime import datetime
 
-from django.conf import settings
 from django.core.mail.backends.base import BaseEmailBackend
 from django.db import transaction
 from django.db.models import QuerySet
@@ -13,13 +12,13 @@ from games.models import Game, Player
 from moderator.jobs import leases
 from moderator.models import AddressFlag, OutgoingMail
 from moderator.outbox import alarms, bouncing, notices, outages, smtp
-from moderator.outbox.retry_policy import Returned, Setback
+from moderator.outbox.retry_policy import Setback
 from moderator.transport import addresses, replies
+from moderator.transport.replies import Fault
 
 Status = OutgoingMail.Status
 
 WITNESSES = 3  # More than one, as another address may be dead too.
-RETURNABLE = timedelta(days=1)  # A sent mail keeps its words this long, in case it comes back.
 
 logger = logging.getLogger(__name__)
 
@@ -40,20 +39,6 @@ def see_to(mail: OutgoingMail, setback: Setback, connection: BaseEmailBackend) -
     else:
         _wait_alone(mail, setback, blames_recipient=True)
     return True
-
-
-def take_back(mail: OutgoingMail, words: str) -> None:
-    """Sends again what the provider took, and then returned because of the club's own limit."""
-    setback = Setback.of(Returned(550, words.removeprefix("550").strip(" -").encode()))
-    sent = OutgoingMail.objects.filter(pk=mail.pk, status=Status.SENT)
-    is_fresh = mail.sent_at is not None and timezone.now() - mail.sent_at < RETURNABLE
-    # A stranger could forge such a notice, so mail to one never pauses the outbox.
-    if not (is_fresh and (mail.holder_id or mail.memo)) or mail.is_for_stranger:
-        sent.update(status=Status.FAILED, error=ascii(setback.error))
-        return
-    needs_pictures = settings.TURNPOST_PICTURES and mail.game_id is not None
-    if sent.update(status=Status.WAITING, sent_at=None, needs_pictures=needs_pictures):
-        _see_to_doubt(mail, setback)
 
 
 @transaction.atomic
@@ -77,7 +62,7 @@ def _is_the_recipients(mail: OutgoingMail, setback: Setback, connection: BaseEma
     """Either the status says so, or the server would take a mail for someone else just now."""
     if not setback.is_at_the_recipient:
         return False
-    if replies.denies_the_mailbox(setback.words):
+    if replies.fault_in(setback.words) == Fault.NO_MAILBOX:
         return True
     flagged = AddressFlag.objects.filter(kind=AddressFlag.Kind.BOUNCING).values("address")
     others = Player.objects.filter(is_active=True).exclude(email__in=flagged).order_by("-pk")
@@ -91,7 +76,7 @@ def _is_the_recipients(mail: OutgoingMail, setback: Setback, connection: BaseEma
 
 
 def _see_to_doubt(mail: OutgoingMail, setback: Setback) -> bool:
-    is_known_alone = mail.refused_since and not replies.tells_of_a_limit(setback.words)
+    is_known_alone = mail.refused_since and replies.fault_in(setback.words) != Fault.LIMIT
     if is_known_alone and setback.may_be_the_mails:
         _wait_alone(mail, setback, blames_recipient=False)
         return True

@@ -42,16 +42,18 @@ def release_the_probe() -> None:
 
 
 @transaction.atomic
-def note(mail: OutgoingMail, setback: Setback) -> datetime:
+def note(mail: OutgoingMail, setback: Setback, *, is_proven: bool = False) -> datetime:
     """Begins or prolongs the outage. Returns when the mail should be tried again."""
     now, said = timezone.now(), replies.fit_to_show(setback.words, setback.mail_text)
     outage, is_new = Outage.objects.select_for_update().get_or_create(pk=1)
-    is_alone = setback.may_be_the_mails and (is_new or outage.suspect_id == mail.pk)
+    is_alone = (
+        not is_proven and setback.may_be_the_mails and (is_new or outage.suspect_id == mail.pk)
+    )
     until = now + setback.wait(now - outage.since)
     outage.said, outage.suspect = said, mail if is_alone else None
     outage.is_told_later = isinstance(setback.error, Returned)
     # Only another mail can show whether this one is the trouble, so the next need not wait.
-    outage.retry_at = now if is_alone and not outage.is_told_later else until
+    outage.retry_at = now if is_alone else until
     outage.save()
     seconds = (until - now).total_seconds()
     logger.warning("Mail is not going out. The next try is in %.0f s. Reason: %s", seconds, said)

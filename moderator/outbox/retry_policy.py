@@ -18,7 +18,7 @@ GIVE_UP_A_5XX_AFTER = timedelta(days=1)  # Any daily quota has passed by then.
 
 
 class Returned(smtplib.SMTPDataError):
-    """The provider took a mail, and sent it back because of the club's sending limit."""
+    """The provider took a mail, which then came back."""
 
 
 @dataclass(frozen=True)

@@ -16,7 +16,7 @@ from django.utils import timezone
 from moderator.jobs import leases, queueing
 from moderator.models import Outage, OutgoingMail
 from moderator.models.outgoing import BULK, MAX_ATTEMPTS
-from moderator.outbox import budget, drawing, failures, folding, outages
+from moderator.outbox import bouncing, budget, drawing, failures, folding, outages
 from moderator.outbox.composing import compose
 from moderator.outbox.failures import row
 from moderator.outbox.retry_policy import Setback
@@ -24,6 +24,8 @@ from moderator.outbox.scene import Scene
 
 Status = OutgoingMail.Status
 Scenes = dict[int, Scene]  # Keyed by the number of the last ledger entry that the scene shows.
+
+_ASK_FOR_A_MOVE = (OutgoingMail.Kind.TURN, OutgoingMail.Kind.REMINDER)
 
 BUDGET_RETRY = timedelta(minutes=5)
 AT_A_TIME = 50  # A task sends this many mails, then enqueues itself so that other tasks can run.
@@ -127,6 +129,10 @@ def _lease(mail: OutgoingMail) -> bool:
 def _is_wanted_now(mail: OutgoingMail) -> bool:
     """If not, the mail has been folded, skipped or postponed."""
     if folding.fold(mail):
+        return False
+    if mail.kind in _ASK_FOR_A_MOVE and bouncing.is_suppressed(mail.recipient):
+        # The provider would take it and drop it. While it waits, so does its player's clock.
+        leases.release(row(mail), timezone.now() + BUDGET_RETRY, attempts=mail.attempts)
         return False
     verdict = budget.judge(mail)
     if verdict == budget.Verdict.WAIT:

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import groupby
 from urllib.parse import quote, urlencode
+from zlib import crc32
 
 from games.rules.view import Choice
 from moderator.outbox.layout import Figure
@@ -24,6 +25,12 @@ class Tap:
     short: str = ""
     figure: Figure | None = None
     verb: str = "Send"
+
+    @property
+    def mark(self) -> str:
+        """Gmail folds text that repeats in a thread. These unseen marks differ in each mail."""
+        bits = f"{crc32(self.link.encode()) % 2**12:012b}"
+        return bits.translate({ord("0"): "\u200b", ord("1"): "\u2060"})
 
     @property
     def stands_alone(self) -> bool:

@@ -130,6 +130,23 @@ def classify(message: Message, return_path: str) -> Kind:
     return Kind.AUTOMATIC if is_program else Kind.PERSONAL
 
 
+def is_from_a_mail_system(message: Message, return_path: str) -> bool:
+    """Whether its form shows that, whatever its subject and its words."""
+    sender = mime.words(mime.field(message, "From"))
+    boxes = [to.partition("@")[0] for _, to in mime.mailboxes(message, "From")]
+    return (
+        bool(_types(message) & {*_STATUS_TYPES, "multipart/report"})
+        or "X-Failed-Recipients" in message
+        or bool(_DAEMON.search(f"{sender} {return_path}") or any(map(_POSTMASTER.search, boxes)))
+        or not return_path
+    )
+
+
+def is_a_complaint(message: Message) -> bool:
+    """A mailbox provider reports that its user marked a mail as spam (RFC 5965)."""
+    return any(mime.field(part, "Feedback-Type").lower() == "abuse" for part in message.walk())
+
+
 def sample(message: Message) -> str:
     """Returns the start of the mail's text, which is where a program puts its message."""
     for part in message.walk():

@@ -1,4 +1,4 @@
-"""What a bounce says: whether delivery was abandoned, to whom, and why."""
+"""What a bounce says: whether delivery was abandoned, why, and at which server."""
 
 import re
 from collections.abc import Sequence
@@ -15,36 +15,41 @@ _DELAY = re.compile(
 )
 _GAVE_UP = re.compile(r"permanent|giv(en|ing) up|no (more|further) attempts", re.IGNORECASE)
 _SUCCESS = re.compile(r"\(success\)|successful(ly)? (mail )?deliver|^delivered:", re.IGNORECASE)
-_ADDRESS = re.compile(r"[\w.+-]{1,64}@[\w-]{1,63}(?:\.[\w-]{1,63}){1,8}")
+_RETURNED = re.compile(
+    r"^(?:received(?:-spf)?|from|return-path|dkim-signature|x-[\w-]+):", re.I | re.M
+)
+_REMOTE = re.compile(r"\bhost ([\w.-]+) ?\[|(remote (?:mail )?(?:server|host))", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
 class Bounce:
     is_hard: bool  # True if delivery was abandoned, not merely delayed.
-    recipients: list[str]  # For a plain-text bounce, every address that it mentions.
     reason: str
     explanation: Sequence[str] = ()  # The sentences that are meant for people.
+    remote: str = ""  # The server whose refusal it passes on, if it names one.
 
 
 def read(message: Message) -> Bounce:
     # What follows the returned header is our own mail, whose words say nothing about delivery.
-    text = re.split(r"(?im)^(?:received|from|return-path):", authors.sample(message))[0]
+    text = _RETURNED.split(authors.sample(message))[0]
     told = [tidy(each)[:200] for each in re.split(r"(?<=[.!])\s|\n\s*\n", text)]
     # RFC 3464 gives a block of fields for each recipient.
     if blocks := [part for part in message.walk() if "Action" in part]:
         failed = [b for b in blocks if mime.field(b, "Action").lower().startswith("fail")]
-        names = ("Original-Recipient", "Final-Recipient")
-        to = " ".join(mime.field(block, name) for block in failed for name in names)
-        why = (mime.field(b, "Diagnostic-Code") or mime.field(b, "Status") for b in failed)
-        return Bounce(bool(failed), _ADDRESS.findall(to.lower()), tidy(next(why, ""))[:200], told)
+        why = (f"{mime.field(b, 'Diagnostic-Code')} {_unsaid_status(b)}" for b in failed)
+        remote = next((mime.field(block, "Remote-MTA") for block in failed), "")
+        reason = tidy(next(why, "")).removeprefix("smtp;").strip()[:300]
+        return Bounce(bool(failed), reason, told, remote.rpartition(";")[2].strip())
 
     subject = mime.words(mime.field(message, "Subject"))
     is_delay = (_DELAY.search(subject) or _DELAY.search(text)) and not _GAVE_UP.search(text)
-    to = mime.field(message, "X-Failed-Recipients") or text
-    status = re.search(r".{0,100}\b5(?:\d\d |\.\d\.\d).{0,100}", text)
-    return Bounce(
-        not (is_delay or _SUCCESS.search(subject)),
-        _ADDRESS.findall(to.lower()),
-        tidy(status[0] if status else subject)[:200],
-        told,
-    )
+    status = re.search(r".{0,100}\b5(?:\d\d[ -]|\.\d\.\d).{0,200}", " ".join(text.split()))
+    hosts = sorted(host or "~" for host, _ in _REMOTE.findall(text))
+    reason = tidy(status[0] if status else subject)[:300]
+    return Bounce(not (is_delay or _SUCCESS.search(subject)), reason, told, "".join(hosts[:1]))
+
+
+def _unsaid_status(block: Message) -> str:
+    """The status code, unless the diagnostic has one of its own."""
+    has_one = re.search(r"\b[45]\.\d\.\d", mime.field(block, "Diagnostic-Code"))
+    return "" if has_one else mime.field(block, "Status")

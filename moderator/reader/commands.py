@@ -62,6 +62,7 @@ def distinct(commands: Sequence[Command]) -> list[Command]:
 FREE_TEXT = ("say", "note", "moderator", "auto orders")
 # These commands go to the referee along with any orders.
 STANDING = ("auto orders", "auto")
+WAYS_IN = ("join", "start", "sign up")  # These make a newcomer a member.
 # These change nothing that another player sees, so they need not wait for a yes.
 LOOKS = {"help", "status", "games", "options", "history", "rules", "chart", "try", "notes"}
 LOOKS |= {"signature", "standings", "leagues", "league rules"}

@@ -28,11 +28,15 @@ STRUCK = "\x1a"  # This unprintable mark stands for struck-out text, which is no
 INDENT = ">\t"  # This marks a line that is set in, with nothing to say that it is a quote.
 
 
-def to_text(html: str) -> str:
+def of_a_sender(html: str) -> str:
     """Raises `Refusal` past a limit."""
     pieces = html.split("<", MAX_TAGS)
     if len(pieces) > MAX_TAGS or any(len(piece.split()) > MAX_WORDS for piece in pieces):
         raise mime.too_long()
+    return to_text(html)
+
+
+def to_text(html: str) -> str:
     lines, marks = [[""]], [""]
     in_history = False
     # This uses a stack instead of recursion, because the sender chooses how deep the tree is.

@@ -64,7 +64,7 @@ def _texts(message: Message) -> tuple[str, str]:
     parts = mime.bodies(message, "html")
     if all(subtype == "plain" for subtype, _ in parts):
         return plain, ""
-    return plain, "\n".join(html.to_text(t) if subtype == "html" else t for subtype, t in parts)
+    return plain, "\n".join(html.of_a_sender(t) if subtype == "html" else t for subtype, t in parts)
 
 
 def _leaks(reading: Reading, plain: str) -> bool:

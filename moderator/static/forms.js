@@ -14,7 +14,10 @@ document.addEventListener("submit", (event) => {
     event.preventDefault();
   } else {
     sentAt.set(form, event.timeStamp);
-    if (form.id === "sign-out") sessionStorage.clear();
+    if (form.id === "sign-out") {
+      sessionStorage.clear();
+      localStorage.setItem("member", "");
+    }
   }
 });
 
@@ -42,3 +45,17 @@ if (member && sessionStorage.getItem("member") !== member) {
   sessionStorage.clear();
   sessionStorage.setItem("member", member);
 }
+
+// All tabs share one session. When its member changes, a tab must not go on showing the last one's.
+if (member) localStorage.setItem("member", member);
+
+function leaveIfNotTheirs() {
+  const now = localStorage.getItem("member");
+  if (!member || now === null || now === member) return;
+  sessionStorage.clear();
+  document.body.replaceChildren();
+  location.replace(location.pathname);
+}
+
+window.addEventListener("storage", leaveIfNotTheirs);
+window.addEventListener("pageshow", (event) => event.persisted && leaveIfNotTheirs());

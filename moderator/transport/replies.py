@@ -1,6 +1,7 @@
-"""What a mail server's words say about who is at fault, in a reply or in a bounce."""
+"""What a mail server's words say about who is at fault: in a reply, a bounce or a webhook event."""
 
 import re
+from enum import StrEnum
 from itertools import groupby
 
 from games.rules.grammar import tidy
@@ -9,14 +10,24 @@ from moderator.transport import addresses
 # RFC 3463 and RFC 7505: the mailbox or its domain does not exist, or takes no mail.
 _NO_MAILBOX = re.compile(r"(?<![\d.])5\.1\.(?:[1236]|10)(?!\.?\d)")
 _LIMIT = re.compile(
-    r"(?<![\d.])[45]\.(?:4\.5|1\.90|7\.(?:23[23]|70[58]|750))(?!\.?\d)"
+    r"(?<![\d.])[45]\.(?:4\.5|1\.90|7\.(?:23[236]|70[58]|750))(?!\.?\d)"
     r"|limit (?:for|on|of) (?:sending|outgoing)|\b(?:send|sending|relay|outbound) ?(?:limit|quota)"
     r"|\b(?:daily|hourly|24.hour)\b.{0,30}\b(?:limit|quota)|\bmails? per (?:hour|day)"
     r"|\bmax e?-?mails per|submission ?(?:quota|\.exception)|bad outbound sender"
     r"|sendelimit|versandlimit|limite d.envoi|l[ií]mite de env[ií]o|limite di invio",
     re.IGNORECASE,
 )
-_SET_UP = re.compile(r"relay|authenticat|\bsender\b|sandbox|storedrv", re.IGNORECASE)
+# RFC 7372 and Microsoft's codes for SPF, DKIM, DMARC and reverse DNS, and the same in words.
+_UNTRUSTED = re.compile(
+    r"(?<![\d.])[45]\.7\.(?:2[0-7]|30|32|509|51[15]|60[6-9]|6[1-4]\d)(?!\.?\d)"
+    r"|\b(?:spf|dkim|dmarc|ptr|rdns|dnsbl|rbl|spamhaus|spamcop)\b|unauthenticated"
+    r"|reverse (?:dns|host)|\b(?:ip|host|address)\b.{0,60}\b(?:black|block) ?list"
+    r"|sender (?:authentication|policy|(?:address |was )?rejected)|authentication information"
+    r"|reputation|blocked (?:by|using|ip)|client host (?:blocked|rejected)|(?<![\d.])5\.1\.[78]\b",
+    re.IGNORECASE,
+)
+_STATUS = re.compile(r"(?<![\d.])[45]\.\d\.\d{1,3}(?!\.?\d)")
+_SET_UP = re.compile(r"relay|authenticat|(?<!to )\bsender\b|sandbox|storedrv", re.IGNORECASE)
 _ADDRESS = re.compile(r"[^\s<>\"'(\[]+@[\w.-]*\w")
 
 _ADVICE = {
@@ -26,11 +37,30 @@ _ADVICE = {
         "move the club to another provider."
     ),
     r"\b5\.2\.2\b": "The club's own mailbox may be full. Empty its Sent folder.",
+    r"5\.7\.236": (
+        "Microsoft lets an onmicrosoft.com address write to only 100 outside recipients a day. "
+        "Give the club an address at a domain of its own."
+    ),
+    r"5\.7\.705": (
+        "Microsoft has blocked the whole organisation's mail as spam. That does not pass. An "
+        "administrator must make sure that no account is misused, and contact Microsoft Support."
+    ),
+    r"5\.7\.708": (
+        "Microsoft sends this organisation's mail from addresses of low reputation, as it does for "
+        "new and trial accounts. An administrator must ask Microsoft Support for an exception."
+    ),
+    _UNTRUSTED.pattern: (
+        "Other servers do not trust the club's mail. Run check_mail, which shows what to mend in "
+        "the domain's SPF, DKIM and DMARC records. If the words name a block list, ask the "
+        "provider to have its server taken off."
+    ),
     _LIMIT.pattern: (
         "The account has sent all that it may for now, which passes within a day. If this comes "
         "again, run setup and give a lower daily limit, so that turn mails go first."
     ),
-    r"too many (?:login|auth|conn)": "The provider wants fewer sign-ins, which passes by itself.",
+    r"too many (?:login|auth|conn)|concurrent conn": (
+        "The provider wants fewer sign-ins, which passes by itself."
+    ),
     r"^53[045]\b|oauth": (
         "The provider refuses the club's sign-in. Most want an app password, not the account's "
         "own, and Microsoft takes only OAuth. Run setup again."
@@ -38,18 +68,30 @@ _ADVICE = {
 }
 
 
-def denies_the_mailbox(words: str) -> bool:
-    return bool(_NO_MAILBOX.search(words)) and not _SET_UP.search(_ADDRESS.sub("", words))
+class Fault(StrEnum):
+    NO_MAILBOX = "no mailbox"  # Only this is the recipient's on its words alone.
+    LIMIT = "limit"  # Someone has used up what they may send. The words do not say who.
+    UNTRUSTED = "untrusted"  # The club's authentication, or its server's reputation.
+    SET_UP = "set-up"  # The club's account may not send like this.
+    UNKNOWN = "unknown"
 
 
-def tells_of_a_limit(words: str) -> bool:
-    """Whether the sender has used up what it may send."""
-    return bool(_LIMIT.search(words))
+def fault_in(words: str) -> Fault:
+    said = _ADDRESS.sub("", words)
+    if _NO_MAILBOX.search(said) and not _SET_UP.search(said):
+        return Fault.NO_MAILBOX
+    signs = {Fault.LIMIT: _LIMIT, Fault.UNTRUSTED: _UNTRUSTED, Fault.SET_UP: _SET_UP}
+    return next((fault for fault, sign in signs.items() if sign.search(said)), Fault.UNKNOWN)
 
 
 def hints_at_the_account(words: str) -> bool:
     """Such words can clear a recipient. Their absence proves nothing."""
-    return tells_of_a_limit(words) or bool(_SET_UP.search(_ADDRESS.sub("", words)))
+    return fault_in(words) not in (Fault.NO_MAILBOX, Fault.UNKNOWN)
+
+
+def status_in(words: str) -> str:
+    """The enhanced status code of RFC 3463, or "" if there is none."""
+    return next(iter(_STATUS.findall(words)), "")
 
 
 def advice(words: str) -> str:

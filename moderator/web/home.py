@@ -1,6 +1,5 @@
 """The front page, a member's dashboard, and the list of the club's games."""
 
-from django.conf import settings
 from django.core.paginator import Paginator
 from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
@@ -12,6 +11,7 @@ from games.models import Game, Player, Tenure
 from games.models.game import listed_games
 from games.models.ledger_entry import last_entry_at
 from games.rules.registry import TITLES
+from moderator.accounts import joining
 from moderator.members import visibility
 from moderator.models import Motion, PendingCorrection
 from moderator.web import tables
@@ -28,7 +28,7 @@ def home(request: HttpRequest) -> HttpResponse:
     context = {
         "titles": TITLES.values(),
         "games": running[:RECENT] if visibility.may_watch(request.user) else (),
-        "is_open": settings.TURNPOST_JOINING,
+        "is_open": joining.takes_requests(),
     }
     return render(request, "web/welcome.html", context)
 

@@ -9,6 +9,7 @@ import re
 import select
 import stat
 import subprocess
+from email import message_from_bytes, policy
 from urllib.parse import parse_qsl
 
 import pytest
@@ -17,7 +18,10 @@ from django.core.management import CommandError
 
 from config import environment, providers, setup_questions
 from moderator.checkup import domain
+from moderator.checkup.round_trip import RoundTrip
+from moderator.inbox import handling
 from moderator.inbox.letter import Letter
+from tests.support.club import at_once
 from tests.support.post import CLUB, PostOffice, free_port, letter, prose_of
 from tests.support.token_server import TokenServer
 from tests.support.waiting import eventually
@@ -66,13 +70,14 @@ def test_setup_saves_the_answers_checks_them_and_the_club_is_live(service, dovec
     assert done.returncode == 0
     for said in ("such as Europe/London", "Write it like turns@", "do without tags", "Mail works."):
         assert said in " ".join(done.stdout.split())
+    assert "rebuilds mail" not in done.stdout
     assert dovecot.password not in done.stdout
     assert stat.S_IMODE((service.folder / "data" / "settings.toml").stat().st_mode) == 0o600
 
     service.start()
     assert "Welcome back, Mo" in service.get(re.search(r"/sign-in/\S+", done.stdout)[0])
     dovecot.deliver(letter("mo@example.org", "help").as_bytes())
-    (answer,) = eventually(lambda: provider.to("Mo"))
+    _, answer = eventually(lambda: provider.to("Mo")[1:] and provider.to("Mo"))
     assert answer["Reply-To"] == f"Tuesday Gamers <{CLUB}>"
     assert "ask a member to invite you" in prose_of(answer)
     assert "for a list of your games" in prose_of(answer)
@@ -98,6 +103,26 @@ def test_a_test_mail_that_never_comes_back_is_reported(service, post):
 
     assert "The test mail did not come back." in done.stdout
     assert done.returncode == 1
+
+
+def test_a_provider_that_rebuilds_mail_and_reaches_nobody_outside_is_found_out(club, settings):
+    club.appoint("Mo")
+    club.post.refusals["mo@example.org"] = "550 5.7.708 Access denied"
+
+    def rebuilt(raw):
+        mail = message_from_bytes(raw, policy=policy.SMTP)
+        del mail["Reply-To"]
+        mail.clear_content()
+        at_once(lambda: handling.receive(CLUB, [CLUB], mail.as_bytes()))
+
+    club.post.forwards[CLUB], settings.TURNPOST_SUBADDRESSING = rebuilt, False
+    trip = RoundTrip()
+
+    (fault,) = (finding.text for finding in trip.run(5) if finding.level == "FIX")
+
+    assert "outside the club's domain" in fault
+    assert "Microsoft Support" in fault
+    assert (trip.rebuilds, trip.loses_reply_to) == (True, True)
 
 
 def test_a_known_provider_needs_only_a_password(monkeypatch):

@@ -20,7 +20,7 @@ class Command(DatabaseCommand):
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("--wait", type=int, default=90, metavar="SECONDS")
         parser.add_argument(
-            "--mend", action="store_true", help="Turn +tags off if the provider cannot take them."
+            "--mend", action="store_true", help="Turn off what the provider cannot do."
         )
 
     def handle(self, *_: Any, wait: int, mend: bool, **options: Any) -> None:
@@ -32,8 +32,10 @@ class Command(DatabaseCommand):
         with ExitStack() as listening:
             _listen(listening)
             found = [self._shown(finding) for finding in trip.run(wait)]
-        if trip.loses_tags:
-            found.append(self._shown(_about_tags(mend=mend)))
+        if trip.loses_tags or (trip.loses_reply_to and settings.TURNPOST_SUBADDRESSING):
+            found.append(self._shown(_about_tags(trip, mend=mend)))
+        if trip.rebuilds and settings.TURNPOST_DKIM:
+            found.append(self._shown(_about_rebuilding(mend=mend)))
         is_own_domain = providers.of(settings.TURNPOST_ADDRESS) is None
         found += map(self._shown, domain.check(trip.arrived, is_own_domain=is_own_domain))
         found += map(self._shown, findings.about_the_club())
@@ -61,8 +63,19 @@ def _listen(listening: ExitStack) -> None:
             listening.enter_context(part)
 
 
-def _about_tags(*, mend: bool) -> Finding:
-    fact = "Mail to the club's address with a +tag did not arrive."
+def _about_rebuilding(*, mend: bool) -> Finding:
+    fact = "The mailbox rebuilds mail, which breaks the signatures on players' replies."
+    if not mend:
+        remedy = "Run check_mail --mend, and Turnpost will not check them."
+        return Finding(Level.FIX, f"{fact} They would be held as forged. {remedy}")
+    env.save(settings.TURNPOST_DATA_DIR, {"TURNPOST_DKIM": "off"})
+    return Finding(Level.NOTE, f"{fact} Turnpost will not check them from its next start.")
+
+
+def _about_tags(trip: RoundTrip, *, mend: bool) -> Finding:
+    fact = "The provider drops the Reply-To address, which has the +tag."
+    if trip.loses_tags:
+        fact = "Mail to the club's address with a +tag did not arrive."
     if not mend:
         remedy = "Run check_mail --mend, and Turnpost will do without tags."
         return Finding(Level.FIX, f"{fact} Players' replies would be lost. {remedy}")

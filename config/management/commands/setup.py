@@ -14,6 +14,13 @@ from moderator import members
 from moderator.reader import time_zones
 from moderator.transport import addresses
 
+_JOINING = {
+    "on": "Anyone",
+    "off": "Only those invited",
+    "ask": "Those invited, and whoever else a moderator lets in",
+}
+_WATCHING = {"on": "Anyone", "off": "Only members"}
+
 
 class Command(DatabaseCommand):
     help = "Ask about the club and its mail, save the answers, and check that mail works."
@@ -74,20 +81,20 @@ def _about_the_club() -> dict[str, str]:
         env.mail_address,
         "Write it like turns@club.example, with no + and at most 39 characters before the @.",
     )
+    watching = "on" if settings.TURNPOST_PUBLIC_GAMES else "off"
     return {
         "TURNPOST_CLUB": club,
         "TURNPOST_TIME_ZONE": time_zones.find(zone) or "",
         "TURNPOST_URL": site and _site(site),
         "TURNPOST_ADDRESS": address.lower(),
-        "TURNPOST_JOINING": _switch("TURNPOST_JOINING", "Who may join?", "Only those invited"),
+        "TURNPOST_JOINING": _one_of("Who may join?", _JOINING, settings.TURNPOST_JOINING),
         "TURNPOST_PUBLIC_GAMES": site
-        and _switch("TURNPOST_PUBLIC_GAMES", "Who may see games and leagues?", "Only members"),
+        and _one_of("Who may see games, leagues and members' names?", _WATCHING, watching),
     }
 
 
-def _switch(setting: str, question: str, when_off: str) -> str:
-    was_off = not getattr(settings, setting)
-    return "off" if choose(question, ["Anyone", when_off], was_off) else ""
+def _one_of(question: str, options: dict[str, str], was: str) -> str:
+    return list(options)[choose(question, list(options.values()), list(options).index(was))]
 
 
 def _site(text: str) -> str:

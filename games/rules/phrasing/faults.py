@@ -93,9 +93,11 @@ def _is_lost(clause: Clause, path: Path, match: Match) -> bool:
     is_told = first.kind == Kind.VERB or first.means("#verb") or clause.has("#writer", "#please")
     if clause.unknown or (path.steps and left_out[0][1].is_finished and not is_told):
         return is_among and is_an_order
+    is_full = bool(clause.firm[1:]) or (bool(clause.firm) and first.means("#verb"))
+    is_full &= has_a_verb or not path.steps
     is_bare = all(word.kind > Kind.LOOSE or word.means("#plain") for word in clause.cues)
     is_new &= is_among and is_bare and len(clause.spoken) > 1
-    return is_an_order or is_new or bool(clause.firm[1:] and _spellings(clause, match))
+    return is_an_order or is_new or (is_full and bool(_spellings(clause, match)))
 
 
 def _reason(match: Match, seat: int, before: Sequence[str], clause: Clause) -> Refusal:
@@ -115,7 +117,8 @@ def _reason(match: Match, seat: int, before: Sequence[str], clause: Clause) -> R
 def _spellings(clause: Clause, match: Match) -> list[str]:
     """The orders in the notation that have the clause's verb and all its names and numbers."""
     grammar, found = match.title.grammar, [str(clause)]
-    verbs = {form.verbs[0] for form in grammar.forms}
+    verbs_in_order = dict.fromkeys(form.verbs[0] for form in grammar.forms)
+    verbs = set(verbs_in_order)
     for word in clause.cues if len(clause.firm) <= MOST_PARTS else ():
         # What stands before the verb may be who gives the order.
         parts = [
@@ -124,7 +127,10 @@ def _spellings(clause: Clause, match: Match) -> list[str]:
             if each is not word
         ]
         for order in permutations(parts):
-            found += map(" ".join, product(sorted(word.senses & verbs), *order))
+            found += map(" ".join, product(sorted({*word.senses, word.first} & verbs), *order))
+    if not any(word.kind == Kind.VERB for word in clause.firm) and len(clause.firm) < 3:
+        for order in permutations(map(_forms, clause.firm)):  # "87 on the canal" needs no verb.
+            found += map(" ".join, product(verbs_in_order, *order))
     return list(filter(grammar.understands, map(tidy, found[:MOST_SPELLINGS])))
 
 

@@ -158,8 +158,8 @@ class Search:
         left_out = (*path.left_out, (clause, words, path.state))
         yield index + len(words), replace(path, cost=cost, left_out=left_out)
         if clause.is_exact:
-            if state := _after_exact(path.state, clause.line):
-                yield index + 1, path.then(Step((clause.line,), path.state, (clause,)), state, 0)
+            if longer := _with_exact(path, clause):
+                yield index + 1, longer
         elif self._may_be_an_order(clause) and len(path.lines) < MAX_ORDERS:
             for ready in _with_unsaid(path):
                 yield from self._orders(ready, index)
@@ -266,14 +266,18 @@ def _with_unsaid(path: Path) -> Iterator[Path]:
             yield from _with_unsaid(path.then(step, state, gloss.unsaid))
 
 
-def _after_exact(state: State | None, line: str) -> State | None:
-    assert state
-    for order in state.match.title.grammar.parse(line):
-        if str(order) == DONE and state.move and state.is_finished:
-            continue
-        if not _may_run_on(state, order) or not (state := state.after(order)):
+def _with_exact(path: Path, clause: Clause) -> Path | None:
+    """Each order of the line is a step, so that a correction can change one of them."""
+    orders = path.state.match.title.grammar.parse(clause.line)
+    for order in orders:
+        state: State | None = path.state
+        if not (str(order) == DONE and path.state.move and path.state.is_finished):
+            state = path.state.after(order) if _may_run_on(path.state, order) else None
+        if state is None:
             return None
-    return state
+        line = str(order) if orders[1:] else clause.line
+        path = path.then(Step((line,), path.state, (clause,)), state, 0)
+    return path
 
 
 def _may_run_on(state: State, order: object) -> bool:

@@ -21,7 +21,9 @@ from django.views.decorators.http import require_http_methods
 
 from moderator import members
 from moderator.accounts import joining
+from moderator.actions import action
 from moderator.outbox import memos
+from moderator.web.access import show
 from moderator.web.account.forms import AddressForm, CodeForm, NewcomerForm
 
 MINUTES = settings.ACCOUNT_LOGIN_BY_CODE_TIMEOUT // 60
@@ -59,7 +61,7 @@ def ask(request: HttpRequest, *, to_join: bool) -> HttpResponse:
             return redirect(passthrough_next_redirect_url(request, onward, "next"))
         form.add_error(None, "Too many codes have been asked for. Wait a while, and try again.")
         status = 429
-    context = {"form": form, "is_open": settings.TURNPOST_JOINING}
+    context = {"form": form, "joining": settings.TURNPOST_JOINING}
     return render(request, f"account/{'join' if to_join else 'login'}.html", context, status=status)
 
 
@@ -68,11 +70,15 @@ def _begin(request: HttpRequest, address: str, name: str | None) -> None:
     member = members.with_address(address)
     user = member if member and member.is_active else None
     process = LoginCodeVerificationProcess.initiate(request=request, user=user, email=address)
-    is_newcomer = member is None and name and joining.is_welcome(address)
+    is_newcomer = member is None and name and _may_ask(address)
     if is_newcomer and ratelimit.consume(request, action="signup", key="all"):
         process.state["name"] = name
         _send_code(address, process.generate_code())
         process.persist()
+
+
+def _may_ask(address: str) -> bool:
+    return joining.takes_requests() or joining.is_invited(address)
 
 
 def _send_code(address: str, code: str) -> None:
@@ -90,16 +96,20 @@ class Confirm(ConfirmLoginCodeView):  # type: ignore[misc]
     http_method_names = ["get", "head", "post"]
 
     def get_context_data(self, **context: Any) -> dict[str, Any]:
-        context |= {"minutes": MINUTES, "is_open": settings.TURNPOST_JOINING}
+        context |= {"minutes": MINUTES, "joining": settings.TURNPOST_JOINING}
         return dict(super().get_context_data(**context))
 
     def form_valid(self, form: CodeForm) -> HttpResponse:
         """Looks the address up again, because its owner may have changed since the code went."""
         process, state = self._process, self._process.state
         player = members.with_address(state["email"])
-        if player is None and "name" in state and joining.is_welcome(state["email"]):
-            is_invited = not settings.TURNPOST_JOINING
-            player = joining.enrol(state["name"], state["email"], is_invited=is_invited)
+        if "name" in state and joining.needs_a_moderator(state["email"]):
+            process.abort()
+            show(self.request, action(joining.apply)(state["name"], state["email"]))
+            return redirect("home")
+        if player is None and "name" in state and _may_ask(state["email"]):
+            is_known = joining.is_invited(state["email"])
+            player = joining.enrol(state["name"], state["email"], is_known=is_known)
             messages.success(self.request, f"Welcome to {settings.TURNPOST_CLUB}, {player}.")
         if player is None or not player.is_active or process.user not in (None, player):
             process.abort()

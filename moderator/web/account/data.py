@@ -37,7 +37,7 @@ def erase(request: HttpRequest) -> HttpResponse:
         try:
             if not player.owns(form.cleaned_data["address"]):
                 raise Refusal("Erasure", f"That is not your address. Type {player.email}.")
-            erasure.erase(player, Source.WEB)
+            erasure.erase(player, Source.WEB, request.POST.getlist("also"))
         except Refusal as refusal:
             form.add_error("address", refusal.problem)
         else:
@@ -46,4 +46,5 @@ def erase(request: HttpRequest) -> HttpResponse:
             return redirect("home")
     seats = player.tenures.in_play()
     context = {"form": form, "obstacle": erasure.obstacle(player), "running": seats.count()}
-    return render(request, "web/account/erase.html", context)
+    left = {"leftovers": erasure.leftovers(player)}
+    return render(request, "web/account/erase.html", context | left)

@@ -4,13 +4,13 @@ from django.test import Client
 from django.urls import reverse
 
 from games import audit, ledger, log
-from games.models import Player, Source, Tenure
+from games.models import Game, Player, Source, Tenure
 from games.rules import record
 from games.rules.refusal import Refusal
 from games.rules.registry import TITLES
 from moderator import members
 from moderator.accounts import preferences, tokens
-from moderator.accounts.erasure import erase
+from moderator.accounts.erasure import erase, leftovers
 from moderator.accounts.mentions import Mentions
 from moderator.actions import chat
 from moderator.corrections import approval
@@ -262,6 +262,27 @@ def test_a_table_that_she_hosts_is_called_off_and_one_that_she_joined_goes_on(db
     assert told[1].startswith("A former member will not play")
 
 
+def test_a_first_name_alone_is_listed_and_goes_if_it_is_ticked(db):
+    game = start(BUS.replace("Ann", "Zora Quill"), name="Zora's table")
+    game.talk.create(speaker=game.holders()[1], text="Well done zora, or ZORA QUILL")
+    zora = game.holders()[0].player
+
+    assert leftovers(zora) == [("Zora", 2, ["Zora's table"])]
+    erase(zora, also=["Zora", "table"])
+
+    assert game.talk.get().text == "Well done a former member, or a former member"
+    assert Game.objects.get().name == "a former member's table"
+
+
+def test_mail_under_her_name_from_an_address_that_she_never_registered_goes(club):
+    zora = members.trusted("Zora Quill", "zora@example.org")
+    club.receive(letter("ZORA QUILL <zq@work.example>", "help"))
+
+    erase(zora)
+
+    assert not tables_with("zq@work.example")
+
+
 def test_the_last_moderator_stays(db):
     first = members.first_moderator()
     Player.objects.filter(pk=member("Ann").pk).update(is_moderator=True, is_active=False)
@@ -281,6 +302,7 @@ def test_the_last_moderator_stays(db):
         ("<WILL@example.org>, will@example.org.", "<a former member>, a former member."),
         ("goodwill@example.org will@example.org.uk", "goodwill@example.org will@example.org.uk"),
         ("W. (C++)\n  Lee won", "a former member won"),
+        ("w. (c++) LEE and WILL", "a former member and a former member"),
         ("Will\nSmith, Willow", "Will\nSmith, Willow"),
     ],
 )

@@ -1,3 +1,4 @@
+import re
 from datetime import timedelta
 from html import unescape
 from smtplib import SMTPDataError
@@ -8,7 +9,12 @@ from moderator import members, tasks
 from moderator.admin import site as panel
 from moderator.corrections.present import Adjust, EnterOrders
 from moderator.inbox import imap, in_game
-from moderator.models import IncomingMail, OutgoingMail, PendingCorrection, Question
+from moderator.models import (
+    IncomingMail,
+    OutgoingMail,
+    PendingCorrection,
+    Question,
+)
 from moderator.outbox import bouncing, memos
 from moderator.outbox.composing import compose
 from moderator.transport import addresses
@@ -171,7 +177,7 @@ def test_nobody_releases_or_reassigns_in_their_own_game_unchecked(desk, held):
     desk.leave_it_to("Ann")
 
     assert "You play in that game" in do(desk, held, "release")
-    reassign(desk, held)
+    do(desk, held, "propose")
     assert (held.outcome, PendingCorrection.objects.count()) == ("held", 1)
 
     desk.reply("Ben", "agree")
@@ -226,6 +232,8 @@ def test_a_moderator_who_plays_cannot_read_an_opponents_unplayed_move(desk):
         desk.reply("Cy", "build pub 27"),
         desk.reply("Cy", "build pub 27", sender="cy@work.example"),
         desk.write("Cy", "build pub 27"),
+        desk.write("Unknown", "build pub 27"),
+        desk.reply("Ben", "build pub 27", sender="ben@work.example"),
         desk.reply("Ben", "build pub 27\nbuild pub 99"),
         desk.reply("Ben", "build pub 27\nbuild pub 99", sender="ben@work.example"),
     ]
@@ -236,10 +244,20 @@ def test_a_moderator_who_plays_cannot_read_an_opponents_unplayed_move(desk):
 
     for mail in mails:
         page = page_of(desk, mail)
-        assert "You play against its sender" in page
+        assert "You may play against its sender" in page
         assert [leak for leak in ("pub 27", "crossing 99", "Enter them") if leak in page] == []
         assert filled_in(desk, mail, game) == filled_in(desk, mail, other) == ""
     assert "build pub 28" in page_of(desk, own)
+
+
+def test_a_moderator_who_plays_proposes_a_held_move_unseen(desk, held):
+    desk.leave_it_to("Ann")
+
+    seen = do(desk, held, "propose")
+    seen += desk.browser().get(f"/panel/corrections/{PendingCorrection.objects.get().pk}/").text
+    seen += desk.remarks_to("Cy")
+    assert "only then shown" in seen
+    assert not re.search(r"pub (at )?22", seen)
 
 
 def test_a_moderator_who_plays_cannot_discard_an_opponents_held_move(desk, held):

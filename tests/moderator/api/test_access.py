@@ -52,6 +52,7 @@ def test_a_browsers_session_is_no_token(client):
     assert client.get("/api/v1/me/")["WWW-Authenticate"] == "Bearer"
 
 
+@pytest.mark.usefixtures("open_club")
 def test_a_club_can_keep_its_games_and_players_to_itself(settings):
     game, dee = start(BUS), Caller("Dee")
     paths = ["games/", "players/", f"players/{dee.player.pk}/"]
@@ -126,6 +127,7 @@ def test_the_manuals_error_is_a_real_one():
     assert Caller("Ann").play(start(HEADER), EXAMPLE["line"]).json() == EXAMPLE
 
 
+@pytest.mark.usefixtures("open_club")
 def test_a_fault_of_ours_is_logged_and_not_shown(caplog):
     game = start(BUS)
     Game.objects.update(position="spoilt")

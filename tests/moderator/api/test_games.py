@@ -79,6 +79,7 @@ def test_copies_that_arrive_together_are_played_once(club):
     assert club.orders == ["build pub 15"]
 
 
+@pytest.mark.usefixtures("open_club")
 def test_only_the_seats_holder_plays():
     game = start(BUS)
     referee.hand_to_bot(game.holders()[2], Source.MAIL, "You have resigned")
@@ -92,6 +93,7 @@ def test_only_the_seats_holder_plays():
 
 
 @pytest.mark.parametrize("title", TITLES.values(), ids=TITLES)
+@pytest.mark.usefixtures("open_club")
 def test_each_title_shows_all_the_same_position_and_only_the_mover_a_prompt(title):
     game = start(f"title: {title.slug}\nplayers: {', '.join(NAMES[:3])}")
     path, ann = f"games/{game.pk}/position/", Caller("Ann")
@@ -141,6 +143,7 @@ def test_a_preview_changes_nothing_and_stops_at_a_hidden_card():
     assert report == [f'Then "{order}" would be played, and show what is hidden.']
 
 
+@pytest.mark.usefixtures("open_club")
 def test_an_outsider_can_check_the_chain_and_the_shuffle_of_a_finished_game():
     game, caller = start(CARDS, bots=["Ann", "Ben"]), Caller()
     about = caller.get(f"games/{game.pk}/").json()

@@ -214,6 +214,7 @@ def test_words_that_differ_each_time_can_be_set_aside(club):
 
 
 def test_a_no_with_other_words_to_an_invitation_gets_a_tap(club):
+    pages.member("Ann")
     club.write("Ann", "start bus with zoe@example.org for 3")
     club.reply("Ann", "yes")
 

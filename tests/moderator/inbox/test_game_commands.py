@@ -1,6 +1,7 @@
 import pytest
 
 from games.models import Player
+from moderator.reader import html
 from moderator.reader.commands import IN_A_GAME
 from tests.support.post import kind, prose_of, reply_to, text_of
 from tests.support.records import BUS, CARDS
@@ -135,3 +136,11 @@ def test_history_is_by_the_players_clock(club):
     (answer,) = club.reply("Ann", "timezone tokyo\nhistory")
 
     assert "JST: The game began" in prose_of(answer)
+
+
+def test_a_large_answer_is_not_held_to_the_limit_for_incoming_mail(club, monkeypatch):
+    monkeypatch.setattr(html, "MAX_TAGS", 10)
+
+    (answer,) = club.reply("Ann", "history")
+
+    assert "The game so far" in prose_of(answer)

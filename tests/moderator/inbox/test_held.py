@@ -176,3 +176,18 @@ def test_results_are_ignored_unless_a_server_is_configured(club):
     deliver(b"Authentication-Results: mx.club.example; dmarc=fail\r\n" + raw_reply(club))
 
     assert club.outcomes == ["played"]
+
+
+def test_a_mailbox_that_breaks_every_signature_is_noticed(club, dns):
+    club.appoint("Mo")
+
+    def broken(name, words):
+        return dns.sign(reply_to(club.latest(name), words).as_bytes()) + b"Thanks\r\n"
+
+    for name, orders in [("Ann", "build pub 15"), ("Ann", "build pub 16"), ("Ben", "build pub 21")]:
+        deliver(broken(name, orders))
+        club.reply(name, "yes")
+    deliver(broken("Ben", "build pub 22"))
+
+    assert len(club.orders) == 4
+    assert club.latest("Mo")["Subject"] == "Signatures are no longer checked"

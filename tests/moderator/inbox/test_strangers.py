@@ -56,6 +56,7 @@ def test_forty_newcomers_in_an_hour_are_all_answered(club, settings):
     assert [list(map(kind, each)) for each in answers] == [["confirm"]] * 40
 
 
+@pytest.mark.usefixtures("open_club")
 def test_newcomers_past_the_allowance_are_queued_and_delay_no_game(club, settings, time_machine):
     settings.TURNPOST_DAILY_LIMIT = 20
     for number in range(6):
@@ -104,6 +105,7 @@ def test_a_large_reply_to_two_games_is_kept_whole_once(club):
     assert stored_bytes() < 1.1 * len(reply.as_bytes())
 
 
+@pytest.mark.usefixtures("open_club")
 def test_a_flood_keeps_only_its_newest_words_and_costs_no_request(club, monkeypatch):
     monkeypatch.setattr(purging, "MOST_OF_NO_GAME", 3)
     club.start(BUS)

@@ -91,6 +91,7 @@ def test_an_old_question_or_memo_proves_nothing(club):
         ("Zoe", "games", 'Write "join" to become one'),
     ],
 )
+@pytest.mark.usefixtures("open_club")
 def test_a_bad_request_is_explained_before_anyone_confirms_it(club, name, text, expected):
     (answer,) = club.write(name, text)
 
@@ -127,6 +128,7 @@ def test_games_are_listed_and_a_lost_mail_is_replaced(club):
     assert club.orders == ["build pub 15"]
 
 
+@pytest.mark.usefixtures("open_club")
 def test_a_stranger_joins_the_club_and_takes_an_open_seat(club):
     club.appoint("Mo")
     confirmed(club, "Ann", "start bus for 3 with a bot")
@@ -145,7 +147,7 @@ def test_a_stranger_joins_the_club_and_takes_an_open_seat(club):
 
 
 def test_a_closed_club_takes_only_those_who_are_invited(club, settings):
-    settings.TURNPOST_JOINING = False
+    settings.TURNPOST_JOINING = "off"
     assert "ask a member to invite you" in prose_of(club.write("Zoe", "join")[0])
 
     confirmed(club, "Ann", "start bus with zoe@example.org, bot")
@@ -154,6 +156,7 @@ def test_a_closed_club_takes_only_those_who_are_invited(club, settings):
     assert "Zo" in [holder.name for holder in Game.objects.get().holders()]
 
 
+@pytest.mark.usefixtures("open_club")
 def test_a_declined_seat_is_the_hosts_to_fill(club):
     confirmed(club, "Ann", "start bus with ben@example.org and cy@example.org")
     table = Proposal.objects.get().pk

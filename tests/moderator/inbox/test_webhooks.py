@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from moderator.models import AddressFlag, IncomingMail, Outage
+from moderator.models import AddressFlag, IncomingMail, Outage, OutgoingMail
 from tests.support.post import CLUB, prose_of, recipient, reply_to
 from tests.support.records import BUS
 
@@ -135,10 +135,26 @@ def test_a_bounce_event_flags_the_address_and_a_delay_does_not(client, reply, pr
 
 
 def test_an_event_about_the_clubs_own_limit_flags_nobody(client, reply):
-    assert post_to(client, "sparkpost", events("sparkpost", "550 Exceed sending limit")) == 200
+    (event,) = events("sparkpost", "550 Exceed sending limit")
+    event["msys"]["message_event"]["type"] = "policy_rejection"
+
+    assert post_to(client, "sparkpost", [event]) == 200
 
     assert not AddressFlag.objects.exists()
     assert "sending limit" in Outage.current().said
+
+
+def test_a_suppressed_players_turn_mail_waits_until_they_are_reactivated(client, club, reply):
+    complaint = {"RecordType": "SpamComplaint", "Email": "ben@example.org", "Inactive": True}
+    post_to(client, "postmark", complaint, is_event=True)
+
+    club.reply("Ben", "status")  # That they can write proves nothing.
+    club.reply("Ann", "build pub 15 16")
+    assert OutgoingMail.objects.waiting().get().kind == "turn"
+
+    change = {"RecordType": "SubscriptionChange", "Recipient": "ben@example.org"}
+    post_to(client, "postmark", change | {"SuppressSending": False}, is_event=True)
+    assert not AddressFlag.objects.exists()
 
 
 @pytest.mark.parametrize("payload", [{"RecordType": "Open"}, {"RecordType": 7}, [], [7], {}])

@@ -61,6 +61,7 @@ def test_someone_on_a_pasted_roster_is_told_why_and_can_answer_in_a_word(org, cl
     assert "At a table of 3 the places score 10, 4 and 1." in prose_of(rules)
 
 
+@pytest.mark.usefixtures("open_club")
 def test_a_stranger_signs_up_at_the_clubs_address_once_they_confirm(org, club):
     league = org.found("Ann")
     org.found("Ann", name="Winter Cup")

@@ -36,6 +36,7 @@ def current():
     return {row.player.name: (row.mu, row.sigma) for row in ratings.ranking("bus-cards")}
 
 
+@pytest.mark.usefixtures("open_club")
 def test_a_long_ranking_goes_on_over_pages(org, client, monkeypatch):
     monkeypatch.setattr("moderator.web.leagues.players.RANKED", 2)
     played(org, "Cy Ann Ben")

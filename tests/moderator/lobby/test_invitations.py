@@ -180,6 +180,7 @@ def test_two_members_of_one_name_are_told_apart_without_their_addresses(club):
 
 
 @pytest.mark.parametrize("has_site", [True, False])
+@pytest.mark.usefixtures("open_club")
 def test_each_welcome_says_where_the_site_is_if_the_club_has_one(club, settings, has_site):
     settings.TURNPOST_URL, settings.TURNPOST_LINKS_IN_MAIL = "https://club.example", has_site
     membership.invite(club.appoint("Mo"), "Ben", "ben@example.org")

@@ -142,7 +142,7 @@ def test_a_quote_mark_never_stands_in_mid_sentence(start):
 def test_names_stay_text(club):
     club.start(BUS.replace("Cy", 'Cy <b>"Żółć"</b>'), name="<i>Fridays</i>")
 
-    assert LexborHTMLParser(html_of(club.latest("Ann"))).css("i, td b") == []
+    assert LexborHTMLParser(html_of(club.latest("Ann"))).css("i, td:not(.face) b") == []
     assert 'Cy <b>"Żółć"</b>' in text_of(club.latest("Ann"))
     assert club.latest("Cy")["To"].addresses[0].display_name == 'Cy <b>"Żółć"</b>'
 

@@ -62,6 +62,7 @@ def test_one_click_unsubscribes_and_opening_the_link_does_not(club):
     assert Player.objects.get(name="Cy").mail == "turn"
 
 
+@pytest.mark.usefixtures("open_club")
 def test_with_no_site_an_invited_stranger_unsubscribes_by_mail(club, settings):
     settings.TURNPOST_LINKS_IN_MAIL = False
     club.write("Ann", "start bus with zoe@example.org")

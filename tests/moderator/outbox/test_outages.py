@@ -297,14 +297,15 @@ NOTICES = {
     ),
     "Exim": (
         "X-Failed-Recipients: {to}\n\nThis is a permanent error.\n\n  {to}\n"
-        "    Domain club.example has exceeded the max emails per hour (101/100) allowed.\n"
+        "    Domain club.example has exceeded the max emails per hour (101/100) allowed.\n\n"
+        "Return-path: <turns@turnpost.localhost>\nMessage-ID: {id}\n"
     ),
 }
 
 
 def send_back(mail, notice):
     text = notice.format(id=mail["Message-ID"], to=mail["To"].addresses[0].addr_spec)
-    handling.receive("", [CLUB], f"From: mailer-daemon@example.org\n{text}".encode())
+    handling.receive("", [CLUB], f"From: mailer-daemon@turnpost.localhost\n{text}".encode())
 
 
 @pytest.mark.parametrize("notice", NOTICES.values(), ids=NOTICES)

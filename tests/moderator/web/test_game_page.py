@@ -88,6 +88,7 @@ def test_no_draft_shows_a_card_that_is_still_hidden(take):
         assert one.replace(f"/{game.pk}/", f"/{other.pk}/") == another
 
 
+@pytest.mark.usefixtures("open_club")
 def test_spectators_and_rivals_see_no_secrets(client):
     game, ann = start(CARDS + "Ann: start 1; take 1"), signed_in("Ann")
     post(ann, game, "notes", text="my private plan")
@@ -114,6 +115,7 @@ def test_spectators_and_rivals_see_no_secrets(client):
     assert "only for the table" not in signed_in("Dee").get(f"/games/{game.pk}/").text
 
 
+@pytest.mark.usefixtures("open_club")
 def test_a_finished_game_has_its_chart_and_a_record_with_the_deck(client):
     game = start(CARDS)
     demo.play(game)
@@ -128,6 +130,7 @@ def test_a_finished_game_has_its_chart_and_a_record_with_the_deck(client):
 
 
 @pytest.mark.parametrize(("at", "pubs"), [("1", 0), ("0", 0), ("2", 1), ("999", 1), ("x", 1)])
+@pytest.mark.usefixtures("open_club")
 def test_each_position_has_its_own_link(client, at, pubs):
     game = start(BUS + "Ann: build pub 15; build home 16")
 

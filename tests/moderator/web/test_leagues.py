@@ -54,6 +54,7 @@ def calls(org):
     ]
 
 
+@pytest.mark.usefixtures("open_club")
 def test_the_pages_tell_the_story_of_a_league(org, client):
     league = f"/leagues/{org.league.pk}/"
 
@@ -76,6 +77,7 @@ def test_the_pages_tell_the_story_of_a_league(org, client):
     assert len(tree(client.get("/leagues/ratings/bus-cards/")).css("polyline")) == 6
 
 
+@pytest.mark.usefixtures("open_club")
 def test_pages_of_a_league_that_has_not_begun_and_of_a_newcomer(db, time_machine, client):
     league = Organiser(time_machine).found("Ann")
 
@@ -133,6 +135,7 @@ def test_names_stay_text_in_pages_and_in_spreadsheets(org):
             assert not tree(response).css("xmp, [style]"), path
 
 
+@pytest.mark.usefixtures("open_club")
 def test_the_api_has_what_the_pages_have(org):
     league, ann = f"leagues/{org.league.pk}/", member("Ann").pk
 
@@ -162,6 +165,7 @@ def test_the_api_has_what_the_pages_have(org):
     assert Caller().post(f"{league}membership/", action="sign up").status_code == 401
 
 
+@pytest.mark.usefixtures("open_club")
 def test_no_query_count_grows_with_seasons_games_or_members(org):
     sec, stranger = signed_in("Sec"), Caller()
 

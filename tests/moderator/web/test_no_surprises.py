@@ -167,3 +167,14 @@ def test_no_draft_is_left_for_the_next_member_in_the_tab(site, desktop, signs_ou
 
     assert [box.input_value() for box in desktop.locator(".typed").all()] == [""] * 4
     assert "secret" not in desktop.evaluate("JSON.stringify(sessionStorage)")
+
+
+def test_a_second_tab_lets_go_of_a_members_secrets_when_another_signs_in(site, desktop):
+    game = start(BUS)
+    game.holders()[0].notes.create(text="a secret")
+    visit(site, desktop, game)
+    expect(desktop.get_by_text("a secret")).to_have_count(1)
+
+    visit(site, desktop.context.new_page(), game, "Ben")
+
+    expect(desktop.get_by_text("a secret")).to_have_count(0)

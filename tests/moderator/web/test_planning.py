@@ -12,6 +12,7 @@ from tests.support.railways import PHASE_3
 pytestmark = pytest.mark.usefixtures("no_workers")
 
 
+@pytest.mark.usefixtures("open_club")
 def test_anyone_who_may_watch_gets_the_charts_but_no_trial(db):
     path = f"/games/{pages.start(PHASE_3).pk}/plan/"
 

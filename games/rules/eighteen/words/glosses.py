@@ -98,7 +98,7 @@ def _purchases(position: Position, order: BuyShare, said: Set[str]) -> Iterator[
     facts = f"${cost} treasury last more pay {'cheapest min' if cost <= other else ''}"
     likely = f"{name} share|{source}|x1|another, {name}"
     prior = 0.01 if cost > other else 0
-    bare = source if "sell" in said else f"{source}|#please|1|share|10%"  # "Sell 2 PRR, 1 LV."
+    bare = source if "sell" in said else f"{source}|#please|x1|share|10%"  # "Sell 2 PRR, 1 LV."
     one = Gloss(order, f"buy {name}, {name} {bare}", likely, f"{facts} 10%", "par", prior=prior)
     most = _most_in_a_turn(position, order)
     yield replace(one, counts=most > 1, adds_up=most > 1)

@@ -91,7 +91,7 @@ def test_a_code_is_spoilt_by(client, spoiler):
 def test_the_pages_are_the_same_for_a_member_a_stranger_and_someone_suspended(
     settings, path, is_open
 ):
-    settings.TURNPOST_JOINING = is_open
+    settings.TURNPOST_JOINING = "on" if is_open else "off"
     member("Ann")
     Player.objects.filter(pk=member("Ben").pk).update(is_active=False)
 
@@ -122,6 +122,7 @@ def test_codes_are_limited_for_an_address_for_a_visitor_and_for_strangers_togeth
     assert len(codes()) == 3 + 30
 
 
+@pytest.mark.usefixtures("open_club")
 def test_a_newcomer_is_a_member_once_they_type_the_code_and_the_moderators_hear(client):
     members.introduce(members.first_moderator(), "Mo", "mo@example.org")
 
@@ -143,6 +144,7 @@ def test_asking_to_join_claims_nothing_and_renames_nobody(client):
     assert [(each, each.name) for each in Player.objects.all()] == [(dee, "Dee")]
 
 
+@pytest.mark.usefixtures("open_club")
 def test_an_address_that_is_not_verified_signs_nobody_in_and_blocks_nobody(client):
     EmailAddress.objects.create(user=member("Ann"), email="dee@example.org")
 
@@ -154,7 +156,7 @@ def test_an_address_that_is_not_verified_signs_nobody_in_and_blocks_nobody(clien
 
 
 def test_a_closed_club_lets_in_only_those_whose_invitation_stands(client, settings):
-    settings.TURNPOST_JOINING = False
+    settings.TURNPOST_JOINING = "off"
     plan = proposals.Plan(TITLES["bus"], ["dee@example.org", "eli@example.org"])
     table, _ = proposals.propose(member("Ann"), plan, Source.WEB)
     late = Client()
