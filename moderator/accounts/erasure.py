@@ -11,7 +11,6 @@ from django.db import transaction
 from django.db.models import Q, QuerySet
 
 from games.models import Game, Player, Reason, Source, Tenure
-from games.rules.grammar import tidy
 from games.rules.refusal import Refusal
 from moderator import members
 from moderator.accounts.mentions import NOBODY, Mentions
@@ -49,23 +48,32 @@ def obstacle(player: Player) -> str | None:
 class Leftover(NamedTuple):
     word: str
     times: int
-    public: list[str]  # The texts that have it, other than table talk.
+    public: list[str]  # The texts that have it, other than talk, notes and questions.
 
 
 def leftovers(player: Player) -> list[Leftover]:
-    """The parts of the member's names that would stay in their games, as they may mean another."""
+    """The parts of the member's names that would stay, as they may mean another."""
     names = members.names_ever_of(player)
     games = Game.objects.filter(pk__in=player.tenures.values("seat__game"))
     public = [*games.values_list("name", flat=True)]
     public += Reason.objects.filter(game__in=games).values_list("text", flat=True)
-    private = Talk.objects.filter(game__in=games).exclude(speaker__player=player)
+    public += Proposal.objects.values_list("name", flat=True)
+    private = [
+        *Talk.objects.filter(game__in=games).exclude(speaker__player=player).values_list("text"),
+        *Note.objects.filter(holder__seat__game__in=games)
+        .exclude(holder__player=player)
+        .values_list("text"),
+        *Question.objects.filter(kind=Question.Kind.HELP)
+        .exclude(player=player)
+        .values_list("text"),
+    ]
     whole = Mentions(names, [], [])
-    shown, hidden = whole.without(public), whole.without([*private.values_list("text", flat=True)])
+    shown, hidden = whole.without(public), whole.without([text for (text,) in private])
     found = []
     for word in sorted({part for name in names for part in re.findall(r"[^\W\d_]{2,}", name)}):
         has_it = Mentions([word], [], []).are_in
         if texts := [*filter(has_it, [*shown, *hidden])]:
-            found.append(Leftover(word, len(texts), [text for text in shown if text in texts][:3]))
+            found.append(Leftover(word, len(texts), [*dict.fromkeys(filter(has_it, shown))][:3]))
     return found
 
 
@@ -96,7 +104,7 @@ def erase(player: Player, source: Source = Source.MODERATOR, also: Collection[st
     everyone_else = Player.objects.exclude(pk=player.pk).values_list("name", flat=True)
     _delete_own_mail(player, addresses)
     _delete_mail_under(names, everyone_else)
-    _clear_club(Mentions(names, addresses, everyone_else))
+    _clear_club(Mentions([*names, *parts], addresses, everyone_else))
     # In games that the member never played, the name probably means someone else, or is a word.
     by_address = Mentions([], addresses, [])
     for words in (Talk, Note):
@@ -173,20 +181,26 @@ def _delete_own_mail(player: Player, addresses: list[str]) -> None:
 
 def _delete_mail_under(names: set[str], everyone_else: Iterable[str]) -> None:
     """A member may have written from an address that they never registered."""
-    own = {name.casefold() for name in names} - {name.casefold() for name in everyone_else}
+    own = set(map(_words, names)) - set(map(_words, everyone_else))
     known = EmailAddress.objects.filter(verified=True).values("email")
     unknown = IncomingMail.objects.filter(is_purged=False).exclude(sender__in=known)
     senders = {
         address
         for raw in unknown.values_list("raw", flat=True).iterator(20)
         for name, address in mime.mailboxes(mime.parse_headers(bytes(raw)), "From")
-        if tidy(name).casefold() in own
+        if any(each == _words(name) or (len(each) > 1 and each < _words(name)) for each in own)
     }
+    Question.objects.filter(kind=Question.Kind.APPLICATION, address__in=senders).delete()
     theirs = IncomingMail.objects.filter(sender__in=senders).exclude(sender__in=known)
     answers = OutgoingMail.objects.filter(pk__in=theirs.values("answer"), address__in=senders)
     MailboxMail.objects.filter(recipient__in=answers.values("address")).delete()
     answers.delete()
     theirs.only("pk").delete()
+
+
+def _words(name: str) -> frozenset[str]:
+    """ "Quill, Zora (Acme)" has all the words of "Zora Quill"."""
+    return frozenset(re.findall(r"\w+", name.casefold()))
 
 
 def _clear_game(game: Game, mentions: Mentions) -> None:

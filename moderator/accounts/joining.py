@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 import msgspec
+from allauth.account.models import EmailAddress
 from django.conf import settings
 from django.db import transaction
 from django.utils import timezone
@@ -38,7 +39,6 @@ def needs_a_moderator(address: str) -> bool:
 def enrol(name: str, address: str, *, is_known: bool = False) -> Player:
     """Creates a member, and tells the moderators unless a member has vouched for them."""
     player = members.trusted(name, address)
-    applications().filter(address=address).update(settled_at=timezone.now())
     if not is_known:
         news = f"They asked to join from {address}, and confirmed it."
         memos.tell_moderators(memos.Memo(f"{player} has joined the club", [news]))
@@ -47,7 +47,8 @@ def enrol(name: str, address: str, *, is_known: bool = False) -> Player:
 
 def applications() -> QuestionQuerySet:
     """Those that wait. They never lapse, or a newcomer would get no answer."""
-    return Question.objects.filter(kind=Question.Kind.APPLICATION, settled_at=None)
+    waiting = Question.objects.filter(kind=Question.Kind.APPLICATION, settled_at=None)
+    return waiting.exclude(address__in=EmailAddress.objects.filter(verified=True).values("email"))
 
 
 def apply(name: str, address: str, commands: Sequence[Command] = ()) -> str:

@@ -1,12 +1,15 @@
 """A moderator who plays must not learn an opponent's move from the panel before making theirs."""
 
+from django.db import transaction
+
 from games.models import Game, Player, Tenure
 from games.rules.refusal import Refusal
-from moderator import members
+from games.rules.wording import listed
 from moderator.admin import readings
 from moderator.corrections import approval
 from moderator.corrections.present import EnterOrders
 from moderator.models import IncomingMail
+from moderator.outbox import memos
 
 RULE = "Mail"
 HIDDEN = "You may play against its sender, so that is not shown here."
@@ -36,6 +39,7 @@ def orders_to_enter(mail: IncomingMail, game: Game, moderator: Player) -> list[s
     return [] if sent(mail, moderator, game) else readings.orders_for(mail, game)
 
 
+@transaction.atomic
 def propose_unseen(mail: IncomingMail, moderator: Player) -> str:
     """Asks for an opponent's stuck move to be played, unseen until then. Raises `Refusal`."""
     game, holder = mail.game, seat_to_move(mail)
@@ -50,6 +54,14 @@ def propose_unseen(mail: IncomingMail, moderator: Player) -> str:
             RULE, "That mail has no move that can be played now. Ask its player."
         ) from None
     why = f"A reply for {holder} was not acted on"
+    if holder.player:  # Only they can tell whether it is theirs, so only they are shown it.
+        quoted = listed(f'"{order}"' for order in orders)
+        about = f"It came from {readings.address(mail)}, and asks for {quoted}."
+        advice = "If it is not yours, object to the request, or send your move now."
+        memo = memos.Memo(
+            f"{moderator} proposes to play a reply for you in {game}", [about, advice]
+        )
+        memos.send(holder.player.email, memo)
     awaited = approval.propose(moderator, game.pk, change, why, seen=game.head_number)
     return (
         f"Nothing has changed yet. A mail asks {awaited} to agree." if awaited else "It is played."
@@ -65,4 +77,6 @@ def seat_to_move(mail: IncomingMail) -> Tenure | None:
 
 def _author(mail: IncomingMail) -> Player | None:
     ours = mail.in_reply_to
-    return ours.holder.player if ours and ours.holder else members.with_address(mail.sender)
+    # This is whose it was when it came, as a moderator can give its address to anyone later.
+    sender = Player.objects.filter(pk=mail.player_id or 0)
+    return ours.holder.player if ours and ours.holder else sender.first()

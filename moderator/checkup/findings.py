@@ -31,7 +31,7 @@ def about_the_club() -> Iterator[Finding]:
     if settings.TURNPOST_LINKS_IN_MAIL and not settings.TURNPOST_URL.startswith("https:"):
         text = "The web address is not https, so mail apps will offer no one-click unsubscribing."
         yield Finding(Level.NOTE, text)
-    if authenticity.is_mail_rebuilt():
+    if authenticity.misjudged():
         yield Finding(Level.NOTE, authenticity.REBUILT)
     if outage := Outage.current():
         text = f'The outbox is paused, after "{outage.said}". {replies.advice(outage.said)}'

@@ -38,7 +38,7 @@ class RoundTrip:
         self._back: dict[str, Letter] = {}
 
     def run(self, seconds: int) -> Iterator[Finding]:
-        account, client = settings.TURNPOST_IMAP, None
+        account, client, is_refused = settings.TURNPOST_IMAP, None, False
         with ExitStack() as open_mailbox:
             try:
                 if account:
@@ -58,8 +58,8 @@ class RoundTrip:
                 try:
                     self._probe("outside", outsider)
                 except OSError as error:
-                    outsider = ""
-                    yield _trouble("send to an address outside the club's domain", error)
+                    is_refused = True
+                    yield _trouble("send to an outside address", error)
             outages.try_now()
             if account and client is None:
                 return
@@ -86,7 +86,8 @@ class RoundTrip:
             yield Finding(Level.OK, "The test mail came back in.")
         else:
             yield Finding(Level.FIX, f"The test mail did not come back. {_where_to_look()}")
-        yield _about_the_outside(outsider, self._returned)
+        if not is_refused:
+            yield _about_the_outside(outsider, self._returned)
 
     def _send(self) -> set[str]:
         """Sends the test mails, and returns the names of those that the server accepted."""
@@ -133,7 +134,7 @@ class RoundTrip:
 def _outsider() -> str:
     """An account that is blocked, or not yet approved, can still write within its own domain."""
     known = (each.email for each in memos.moderators())
-    return next((each for each in known if not each.endswith(f"@{addresses.domain()}")), "")
+    return min(known, key=lambda each: each.endswith(f"@{addresses.domain()}"), default="")
 
 
 def _about_the_outside(address: str, returned: str) -> Finding:
@@ -141,11 +142,11 @@ def _about_the_outside(address: str, returned: str) -> Finding:
         said = f'It said "{replies.fit_to_show(returned)}". {replies.advice(returned)}'
         return Finding(Level.FIX, f"The test mail to {address} came back. {said}".strip())
     if not address:
-        text = (
-            "No test mail has reached an outside address. Give a moderator one at another domain."
-        )
+        text = "No test mail went to an outside address, as no moderator has given one."
         return Finding(Level.NOTE, text)
     look = "If it is not there in a few minutes, even as spam, players will get no mail either."
+    if address.endswith(f"@{addresses.domain()}"):
+        look += " An address at another domain would be a better test."
     return Finding(Level.NOTE, f"A test mail has gone to {address}. {look}")
 
 

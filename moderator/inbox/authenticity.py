@@ -18,8 +18,8 @@ Outcome = IncomingMail.Outcome
 
 FAILING = " failing"  # This ends the fingerprint of a mail that failed the check.
 REBUILT = (
-    "The club's mailbox seems to rebuild mail, which breaks every DKIM signature. So a reply is no "
-    "longer held for a broken one. It still needs its secret key, and its player's address."
+    "The club's mailbox seems to rebuild mail, which breaks every DKIM signature. So each member "
+    "is now asked only once about a broken one. Run check_mail --mend, to end the asking."
 )
 MAX_SIGNATURES = 5
 # Bytes. dkimpy needs many times a mail's size. A forger gains nothing, as unsigned mail plays too.
@@ -35,15 +35,15 @@ def fails(letter: Letter, *, is_verbatim: bool = True) -> bool:
     return passes is False
 
 
-def is_mail_rebuilt() -> bool:
-    """Whether members keep confirming mail that failed the check, so that a failure proves nothing.
+def misjudged() -> set[int]:
+    """The members who confirmed mail that failed the check, once that has happened to several.
 
     Some mailboxes, such as Proton Bridge and Exchange, rebuild every mail and break its signature.
     """
     held = Question.objects.filter(kind=Question.Kind.HELD, mail__fingerprint__endswith=FAILING)
     confirmed = held.filter(mail__outcome__in=(Outcome.PLAYED, Outcome.ANSWERED))
-    whose = list(confirmed.values_list("player", flat=True)[:100])
-    return len(whose) >= 3 and len(set(whose)) > 1
+    whose = list(confirmed.values_list("player", flat=True))
+    return set(whose) if len(whose) >= 3 and len(set(whose)) > 1 else set()
 
 
 def _servers_verdict(letter: Letter) -> bool | None:

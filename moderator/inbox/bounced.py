@@ -4,12 +4,14 @@ from collections.abc import Iterable
 from datetime import timedelta
 
 from django.conf import settings
+from django.db.models import F
 from django.utils import timezone
 
-from games.models import Player
+from games.models import Player, Tenure
 from moderator.inbox.letter import Letter
 from moderator.models import OutgoingMail
-from moderator.outbox import memos, returns, unsubscribing
+from moderator.outbox import bouncing, memos, notices, returns, unsubscribing
+from moderator.play import referee
 from moderator.reader import authors, bounces
 from moderator.transport import addresses, replies
 from moderator.transport.replies import Fault
@@ -60,13 +62,26 @@ def telling(reason: str, explanation: Iterable[str]) -> str:
 
 def complain(ours: OutgoingMail) -> None:
     """Its recipient marked it as spam. They get no more of what they can do without."""
-    unsubscribing.unsubscribe(ours)
-    if player := Player.objects.filter(email=ours.address).exclude(is_moderator=True).first():
+    members = Player.objects.filter(email=ours.address)
+    if not members.update(mail=Player.Mail.TURN) or ours.kind == ours.Kind.BULLETIN:
+        unsubscribing.unsubscribe(ours)
+    if player := members.exclude(is_moderator=True).first():
         news = (
-            "They now get only the mail that their games need. More complaints could get the "
+            "In their games they now get only their turns. More complaints could get the "
             "club's mail blocked, so ask them whether they want to go on playing."
         )
         memos.tell_moderators(memos.Memo(f"{player} marked the club's mail as spam", [news]))
+
+
+def suppress(address: str, reason: str) -> None:
+    """The mail service will take all mail for this address, and drop it without a word."""
+    is_new = not bouncing.is_suppressed(address)
+    bouncing.flag(None, address, reason, is_suppressed=True)
+    # A fresh turn mail waits until the address is reactivated, and its clock waits with it.
+    seats = Tenure.objects.in_play().filter(player__email=address)
+    to_move = seats.filter(seat__number=F("seat__game__to_move")).order_by("seat__game")
+    for holder in to_move if is_new else ():
+        notices.resend(referee.lock(holder.seat.game_id), holder)
 
 
 def _is_ours(domain: str) -> bool:

@@ -103,6 +103,8 @@ def _not_plain(question: Question, caller: Caller, word: str | None, read: Readi
     meanings = {"yes": "to go ahead", "no": "to drop it"}
     if question.kind == Kind.INVITATION:
         meanings = {"yes": "to take the seat", "no": "to decline"}
+    if question.kind == Kind.APPLICATION:
+        meanings = {"yes": f"to let {question.text} in", "no": "to turn them down"}
     if word:
         unused = read_backs.leaves_out(read.ignored)
         why = f'Your reply reads as "{word}". {unused} Nothing in it has been done yet.'

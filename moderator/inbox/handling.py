@@ -97,7 +97,7 @@ def _handle_one(mail: IncomingMail) -> bool:
             mail.in_reply_to is not None
             and kind == Kind.PERSONAL
             and authenticity.fails(letter, is_verbatim=not mail.is_rebuilt)
-            and not authenticity.is_mail_rebuilt()
+            and mail.player_id not in authenticity.misjudged()
         )
         with transaction.atomic():
             if mail.player_id and not locks.lock_member(mail.player_id):
@@ -149,7 +149,8 @@ def _kind_of(letter: Letter) -> Kind:
         letter.message, letter.return_path
     ):
         return letter.kind
-    return Kind.PERSONAL if members.with_address(letter.sender) else Kind.BOUNCE
+    is_person = members.with_address(letter.sender) and not authors.is_marked(letter.message)
+    return Kind.PERSONAL if is_person else Kind.BOUNCE
 
 
 def _act_on(mail: IncomingMail, letter: Letter, kind: Kind, *, fails_check: bool) -> Outcome:

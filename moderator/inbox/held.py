@@ -78,11 +78,11 @@ def release(mail: IncomingMail) -> Outcome | None:
     still_held = IncomingMail.objects.select_for_update().filter(pk=mail.pk, outcome=Outcome.HELD)
     if not (still_held.values("pk") and mail.in_reply_to and in_game.is_live(mail.in_reply_to)):
         return None
-    mail.error, mail.answer, was_rebuilt = "", None, authenticity.is_mail_rebuilt()
+    mail.error, mail.answer, was_rebuilt = "", None, authenticity.misjudged()
     mail.save_outcome(outcome := in_game.act(mail, Letter.of(mail)))
-    if not was_rebuilt and authenticity.is_mail_rebuilt():
+    if not was_rebuilt and authenticity.misjudged():
         memos.tell_moderators(
-            memos.Memo("Signatures are no longer checked", [authenticity.REBUILT])
+            memos.Memo("Honest replies keep failing their check", [authenticity.REBUILT])
         )
     return outcome
 

@@ -24,7 +24,7 @@ from games.rules.grammar import tidy
 from moderator.inbox import bounced, handling
 from moderator.inbox.letter import return_path_in
 from moderator.outbox import bouncing, returns, unsubscribing
-from moderator.transport import addresses
+from moderator.transport import addresses, replies
 
 _UNDELIVERED = (EventType.BOUNCED, EventType.REJECTED, EventType.FAILED)
 _MALFORMED = (ValueError, LookupError, TypeError, AttributeError, RecursionError)
@@ -118,21 +118,22 @@ def _note_event(event: Any, provider: str) -> None:
         return
     if kind in (EventType.DELIVERED, EventType.SUBSCRIBED):
         bouncing.clear(recipient, is_delivered=True)
-    is_trouble = kind in (*_UNDELIVERED, EventType.COMPLAINED, EventType.UNSUBSCRIBED)
     token = addresses.token_in_message_ids(str(event.message_id))
+    reason = tidy(str(event.mta_response or event.description or f"The mail was {kind}"))
+    postmark = event.esp_event if provider == "postmark" else {}
+    if postmark.get("Inactive") or postmark.get("SuppressSending"):
+        bounced.suppress(recipient, reason)
+    is_trouble = kind in (*_UNDELIVERED, EventType.COMPLAINED, EventType.UNSUBSCRIBED)
     if not (ours := bounced.named_by(token, recipient) if is_trouble else None):
         return
-    reason = tidy(str(event.mta_response or event.description or f"The mail was {kind}"))
-    if kind == EventType.COMPLAINED:
-        bounced.complain(ours)
-    elif kind == EventType.UNSUBSCRIBED:
+    if kind == EventType.UNSUBSCRIBED:
         unsubscribing.unsubscribe(ours)
-    else:  # In a bounce, the words are those of the recipient's server.
+    elif kind == EventType.COMPLAINED and postmark.get("Type") != "SpamNotification":  # A filter's.
+        bounced.complain(ours)
+    else:  # Only a limit can be the service's own. Other words are the recipient's server's.
         words = bounced.telling(reason, [tidy(str(event.description))])
-        returns.see_to(ours, words, is_providers=kind != EventType.BOUNCED)
-    # Postmark takes later mail for such an address, and by default drops it without a word.
-    if provider == "postmark" and any(map(event.esp_event.get, ("Inactive", "SuppressSending"))):
-        bouncing.flag(ours, ours.address, reason, is_suppressed=True)
+        is_own = kind != EventType.BOUNCED and replies.fault_in(words) == replies.Fault.LIMIT
+        returns.see_to(ours, words, is_providers=is_own)
 
 
 def _store(message: Any, original: str | bytes | None) -> None:

@@ -25,4 +25,7 @@ def ask_as_questions(apps, schema_editor):  # type: ignore[no-untyped-def]
 class Migration(migrations.Migration):
     dependencies = [("moderator", "0010_questions_of_holders")]
 
-    operations = [migrations.RunPython(ask_as_questions), migrations.DeleteModel("ReadBack")]
+    operations = [
+        migrations.RunPython(ask_as_questions, migrations.RunPython.noop),
+        migrations.DeleteModel("ReadBack"),
+    ]

@@ -70,6 +70,12 @@ class Migration(migrations.Migration):
                 ),
                 ("at", models.DateTimeField(db_index=True, default=django.utils.timezone.now)),
                 (
+                    "is_told",
+                    models.BooleanField(
+                        default=False, help_text="The moderators were mailed about it."
+                    ),
+                ),
+                (
                     "mail",
                     models.ForeignKey(
                         on_delete=django.db.models.deletion.CASCADE,

@@ -11,6 +11,7 @@ class Bounce(models.Model):
     address = models.EmailField()
     sign = models.CharField(max_length=20, help_text="A `replies.Fault`, or else the status code.")
     at = models.DateTimeField(default=timezone.now, db_index=True)
+    is_told = models.BooleanField(default=False, help_text="The moderators were mailed about it.")
 
     def __str__(self) -> str:
         return f"bounce of {self.mail_id}"

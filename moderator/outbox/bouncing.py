@@ -17,15 +17,18 @@ logger = logging.getLogger(__name__)
 
 
 @transaction.atomic
-def flag(mail: OutgoingMail, address: str, reason: str, *, is_suppressed: bool = False) -> None:
+def flag(
+    mail: OutgoingMail | None, address: str, reason: str, *, is_suppressed: bool = False
+) -> None:
     """Flags a hard bounce. Moderators are told only once, so their own bounces cannot loop."""
     player = Player.objects.filter(email=address).first()
-    proposal = mail.question.proposal if mail.question else None
+    question, game = (mail.question, mail.game) if mail else (None, None)
+    proposal = question.proposal if question else None
     if player is None and proposal is None:
         return  # It was an answer to a stranger, whose address may well have been forged.
     reason = addresses.without_tokens(tidy(reason))[:200]  # A server may quote the reply address.
     why = f'The mail server said "{reason}".'
-    if proposal and mail.question and mail.question.settle():
+    if proposal and question and question.settle():
         advice = f'Check the spelling, and reply "invite ADDRESS to {proposal.pk}".'
         told = [why, advice]
         if player:  # The host may know only their name, and the server's words quote the address.
@@ -40,7 +43,7 @@ def flag(mail: OutgoingMail, address: str, reason: str, *, is_suppressed: bool =
     elif not is_new:
         return
     logger.warning("%s bounced, and its address is flagged", mail)
-    about = f"A mail to {address} came back" + (f", in {mail.game}." if mail.game else ".")
+    about = f"A mail to {address} came back" + (f", in {game}." if game else ".")
     paragraphs = [about, why, "It was an invitation."]
     how = "The flag goes when they next write from that address."
     if is_suppressed:

@@ -1,5 +1,6 @@
 """What becomes of a mail that went, and came back. As with a refusal, blame needs evidence."""
 
+import re
 from datetime import datetime, timedelta
 
 from django.conf import settings
@@ -9,8 +10,14 @@ from django.utils import timezone
 
 from games.models import Player
 from moderator.models import AddressFlag, Bounce, OutgoingMail
-from moderator.outbox import bouncing, outages
-from moderator.outbox.retry_policy import GIVE_UP_A_5XX_AFTER, LONGEST_RETRY, Returned, Setback
+from moderator.outbox import bouncing, memos, outages
+from moderator.outbox.retry_policy import (
+    GIVE_UP_A_5XX_AFTER,
+    GIVE_UP_AFTER,
+    LONGEST_RETRY,
+    Returned,
+    Setback,
+)
 from moderator.transport import replies
 from moderator.transport.replies import Fault
 
@@ -18,40 +25,53 @@ Status = OutgoingMail.Status
 
 RETURNABLE = timedelta(days=1)  # A sent mail keeps its words this long, in case it comes back.
 TOGETHER = timedelta(hours=1)  # Bounces within this time may have one cause.
+LONGEST_WAIT = timedelta(hours=2)
 
 
 @transaction.atomic
 def see_to(mail: OutgoingMail, words: str, *, is_providers: bool) -> None:
     """`is_providers` says that the words are our own provider's, and no other server's."""
     fault, status = replies.fault_in(words), replies.status_in(words)
-    if fault == Fault.SET_UP and not is_providers:  # "Relay access denied" is then about theirs.
-        fault = Fault.UNKNOWN
-    if fault == Fault.NO_MAILBOX or not Player.objects.filter(email=mail.address).exists():
-        # Whoever is no member could forge a notice, so theirs never pauses the outbox.
-        return _give_up(mail, words, blames_recipient=fault in (Fault.NO_MAILBOX, Fault.UNKNOWN))
-    sign = status if fault == Fault.UNKNOWN else fault
-    Bounce.objects.create(mail=mail, address=mail.address, sign=sign)
-    alike = Bounce.objects.filter(sign=sign, at__gt=timezone.now() - TOGETHER)
-    if (is_providers and fault != Fault.UNKNOWN) or _are_unrelated(alike, fault, words):
-        _pause_the_club(mail, words, alike)
-    elif fault == Fault.UNKNOWN and not status.startswith("4"):
-        _give_up(mail, words, blames_recipient=True)
+    may_be_ours = fault in (Fault.LIMIT, Fault.UNTRUSTED)
+    # Whoever is no member could forge a notice, so theirs is no evidence about the club.
+    if Player.objects.filter(email=mail.address).exists() and fault != Fault.NO_MAILBOX:
+        sign = fault if may_be_ours else status
+        Bounce.objects.create(mail=mail, address=mail.address, sign=sign)
+        alike = Bounce.objects.filter(sign=sign, at__gt=timezone.now() - TOGETHER)
+        is_the_clubs = (is_providers and may_be_ours) or _are_unrelated(alike, fault, words)
+        if is_the_clubs and not _others_get_through(mail.address, is_providers=is_providers):
+            _pause_the_club(mail, words, alike)
+            return
+    if may_be_ours or status.startswith("4"):
+        _try_later(mail, words, is_untrusted=fault == Fault.UNTRUSTED)
     else:
-        _try_later(mail, words, blames_recipient=fault != Fault.UNTRUSTED)
-    return None
+        _give_up(mail, words, blames_recipient=True)
 
 
 def _are_unrelated(alike: QuerySet[Bounce], fault: Fault, words: str) -> bool:
     """Whether so many recipients have failed alike that the cause must be the club's."""
     addresses = set(alike.values_list("address", flat=True))
-    domains = {address.rpartition("@")[2] for address in addresses}
-    status = replies.status_in(words)
+    domains, status = {each.rpartition("@")[2] for each in addresses}, replies.status_in(words)
     if fault == Fault.UNTRUSTED:  # That is about us, even if one large provider says it of all.
         return len(addresses) > 1
-    if fault == Fault.UNKNOWN:  # RFC 3463 has class 7 for a policy, and others for the recipient.
-        return len(domains) > 2 and status.startswith("5.7.")
-    is_their_own = status.startswith("4") or any(f" {domain} " in words for domain in domains)
-    return len(domains) > 1 or (len(addresses) > 2 and not is_their_own)
+    if fault == Fault.LIMIT:
+        is_their_own = status.startswith("4") or any(f" {each} " in words for each in domains)
+        return len(domains) > 1 or (len(addresses) > 2 and not is_their_own)
+    # RFC 3463 has class 7 for a policy, though some servers use it for an unknown recipient too.
+    is_a_policy = status.startswith("5.7.") and not re.search(r"(?i)user|recipient|mailbox", words)
+    return len(domains) > 2 and is_a_policy
+
+
+def _others_get_through(address: str, *, is_providers: bool) -> bool:
+    """Whether mail to others has gone, and stayed away, since this address first bounced."""
+    now = timezone.now()
+    bounced = Bounce.objects.filter(at__gt=now - RETURNABLE)
+    since = bounced.filter(address=address).earliest("at").at
+    # A provider's limit lets the mail just before it through. Another server's distrust does not.
+    since -= timedelta() if is_providers else outages.RETURN_TIME
+    sent = OutgoingMail.objects.filter(sent_at__range=(since, now - outages.RETURN_TIME))
+    members = sent.filter(status=Status.SENT, address__in=Player.objects.values("email"))
+    return members.exclude(address__in=bounced.values("address")).exists()
 
 
 def _pause_the_club(mail: OutgoingMail, words: str, alike: QuerySet[Bounce]) -> None:
@@ -64,13 +84,22 @@ def _pause_the_club(mail: OutgoingMail, words: str, alike: QuerySet[Bounce]) -> 
             _send_again(each.mail, setback, until, refused_since=None)
 
 
-def _try_later(mail: OutgoingMail, words: str, *, blames_recipient: bool) -> None:
+def _try_later(mail: OutgoingMail, words: str, *, is_untrusted: bool) -> None:
     """Only this mail waits, and its player's clock with it."""
-    now = timezone.now()
+    now, setback = timezone.now(), _setback(words)
     since = mail.refused_since or now
-    until = now + max(LONGEST_RETRY, now - since)
-    if now - since > GIVE_UP_A_5XX_AFTER or not _send_again(mail, _setback(words), until, since):
-        _give_up(mail, words, blames_recipient=blames_recipient)
+    until = now + min(max(LONGEST_RETRY, now - since), LONGEST_WAIT)
+    patience = GIVE_UP_AFTER if is_untrusted else GIVE_UP_A_5XX_AFTER
+    if now - since > patience or not _send_again(mail, setback, until, since):
+        _give_up(mail, words, blames_recipient=not is_untrusted)
+    # Told once a day, and never of a moderator's own mail, whose notice would come back too.
+    todays = Bounce.objects.filter(sign=Fault.UNTRUSTED, at__gt=now - RETURNABLE, is_told=True)
+    player = Player.objects.filter(email=mail.address, is_moderator=False).first()
+    if is_untrusted and player and not todays.exists():
+        Bounce.objects.filter(mail=mail).update(is_told=True)
+        said = f'Their server said "{replies.fit_to_show(words)}".'
+        news = [said, replies.advice(words), "Their mail is tried again, and their clocks wait."]
+        memos.tell_moderators(memos.Memo(f"{player}'s server distrusts the club's mail", news))
 
 
 def _send_again(

@@ -117,7 +117,7 @@ def classify(message: Message, return_path: str) -> Kind:
     senders = [to.partition("@")[0] for _, to in mime.mailboxes(message, "From")]
     is_program = (
         not return_path
-        or _is_marked(message)
+        or is_marked(message)
         or "multipart/report" in types
         or any(map(_ROBOT.search, senders))
         or bool(_DAEMON.search(return_path))
@@ -185,7 +185,7 @@ def _tells_of_failure(message: Message, *, is_program: bool) -> bool:
     return bool(_FAILURE_TEXT.search(text) and (is_program or returns_mail))
 
 
-def _is_marked(message: Message) -> bool:
+def is_marked(message: Message) -> bool:
     keyword = re.sub(r"\([^()]*\)|;.*", "", mime.field(message, "Auto-Submitted"))
     precedence = mime.field(message, "Precedence") or mime.field(message, "X-Precedence")
     return (

@@ -19,11 +19,11 @@ _LIMIT = re.compile(
 )
 # RFC 7372 and Microsoft's codes for SPF, DKIM, DMARC and reverse DNS, and the same in words.
 _UNTRUSTED = re.compile(
-    r"(?<![\d.])[45]\.7\.(?:2[0-7]|30|32|509|51[15]|60[6-9]|6[1-4]\d)(?!\.?\d)"
+    r"(?<![\d.])[45]\.7\.(?:9|2[0-7]|30|32|509|51[15]|60[6-9]|6[1-4]\d)(?!\.?\d)"
     r"|\b(?:spf|dkim|dmarc|ptr|rdns|dnsbl|rbl|spamhaus|spamcop)\b|unauthenticated"
-    r"|reverse (?:dns|host)|\b(?:ip|host|address)\b.{0,60}\b(?:black|block) ?list"
+    r"|reverse (?:dns|host)|\b(?:ip|host|network)\b.{0,60}\b(?:black|block) ?list"
     r"|sender (?:authentication|policy|(?:address |was )?rejected)|authentication information"
-    r"|reputation|blocked (?:by|using|ip)|client host (?:blocked|rejected)|(?<![\d.])5\.1\.[78]\b",
+    r"|reputation|blocked (?:using|ip)|client host (?:blocked|rejected)|(?<![\d.])5\.1\.[78]\b",
     re.IGNORECASE,
 )
 _STATUS = re.compile(r"(?<![\d.])[45]\.\d\.\d{1,3}(?!\.?\d)")

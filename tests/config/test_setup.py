@@ -120,7 +120,7 @@ def test_a_provider_that_rebuilds_mail_and_reaches_nobody_outside_is_found_out(c
 
     (fault,) = (finding.text for finding in trip.run(5) if finding.level == "FIX")
 
-    assert "outside the club's domain" in fault
+    assert "send to an outside address" in fault
     assert "Microsoft Support" in fault
     assert (trip.rebuilds, trip.loses_reply_to) == (True, True)
 

@@ -276,7 +276,7 @@ def test_a_first_name_alone_is_listed_and_goes_if_it_is_ticked(db):
 
 def test_mail_under_her_name_from_an_address_that_she_never_registered_goes(club):
     zora = members.trusted("Zora Quill", "zora@example.org")
-    club.receive(letter("ZORA QUILL <zq@work.example>", "help"))
+    club.receive(letter('"QUILL, Zora (Acme)" <zq@work.example>', "help"))
 
     erase(zora)
 

@@ -258,6 +258,7 @@ def test_a_moderator_who_plays_proposes_a_held_move_unseen(desk, held):
     seen += desk.remarks_to("Cy")
     assert "only then shown" in seen
     assert not re.search(r"pub (at )?22", seen)
+    assert "build pub 22" in desk.memo_to("Ben")
 
 
 def test_a_moderator_who_plays_cannot_discard_an_opponents_held_move(desk, held):

@@ -1,6 +1,9 @@
 """An answer belongs to the mail that asked, and other words cost one tap."""
 
 import pytest
+from django.core.management import call_command
+from django.db import connection
+from django.db.migrations.executor import MigrationExecutor
 
 from games.models import Game, Player
 from moderator.models import Proposal, StandingOrder
@@ -246,3 +249,25 @@ def test_the_account_page_shows_and_forgets_a_line_of_a_signature():
     page = ann.post("/account/signature/forget/", {"line": "Hon. Treasurer"}, follow=True)
 
     assert pages.words(page, "#words li span") == "<b>Mill Lane</b>"
+
+
+@pytest.mark.slow
+@pytest.mark.backend
+def test_a_read_back_from_before_questions_were_one_kind_still_takes_its_yes(club):
+    game = club.start(BUS)
+    club.reply("Ann", "A pub on 16, I guess")
+    before = ("moderator", "0010_questions_of_holders")
+    MigrationExecutor(connection).migrate([before])
+    old = MigrationExecutor(connection).loader.project_state(before).apps
+    old.get_model("moderator", "Question").objects.all().delete()
+    old.get_model("moderator", "ReadBack").objects.create(
+        holder_id=game.holders()[0].pk,
+        readings=[["build pub 15"]],
+        position_number=game.position_number,
+        made_at=game.entries.get().at,
+    )
+    call_command("migrate", verbosity=0)
+
+    club.reply("Ann", "yes")
+
+    assert club.orders == ["build pub 15"]

@@ -190,4 +190,4 @@ def test_a_mailbox_that_breaks_every_signature_is_noticed(club, dns):
     deliver(broken("Ben", "build pub 22"))
 
     assert len(club.orders) == 4
-    assert club.latest("Mo")["Subject"] == "Signatures are no longer checked"
+    assert club.latest("Mo")["Subject"] == "Honest replies keep failing their check"

@@ -3,12 +3,13 @@
 from datetime import timedelta
 
 import pytest
+from django.utils import timezone
 
 from games.models import Player
 from moderator.inbox import handling
 from moderator.models import AddressFlag, Outage, OutgoingMail
 from moderator.transport import replies
-from tests.support.post import CLUB, letter, prose_of
+from tests.support.post import CLUB, letter, prose_of, reply_to
 from tests.support.records import BUS
 
 LIMIT = "550 5.4.5 Daily user sending limit exceeded"
@@ -77,6 +78,13 @@ def test_a_member_who_writes_of_a_bounce_is_answered_and_not_flagged(club, words
     assert flagged() == []
 
 
+def test_an_automatic_reply_that_speaks_of_a_failure_is_not_answered(club):
+    mail = reply_to(club.latest("Ann"), "Your message could not be delivered.")
+    mail["Auto-Submitted"] = "auto-replied"
+
+    assert club.receive(mail) == []
+
+
 @pytest.mark.parametrize("words", ["452 4.4.5 Insufficient disk space", LIMIT, UNSIGNED])
 def test_one_servers_trouble_holds_up_only_its_own_mail(club, words):
     # The club's provider passes on what the other server said.
@@ -102,6 +110,42 @@ def test_distrust_of_the_clubs_mail_pauses_it_with_the_fix_and_blames_nobody(clu
 
     assert (flagged(), len(waiting())) == ([], 3)
     assert "SPF, DKIM and DMARC" in replies.advice(Outage.of_all_mail().said)
+
+
+def test_distrust_by_one_server_is_told_once_with_the_fix(club):
+    for _ in range(2):
+        bounce(club.latest("Ann"), UNSIGNED)
+
+    (notice,) = club.post.to("Mo")
+    assert "SPF, DKIM and DMARC" in prose_of(notice)
+
+
+def test_the_pause_is_not_renewed_once_other_mail_is_seen_to_get_through(club, time_machine):
+    for name in ("Ben", "Cy"):
+        bounce(club.latest(name), UNSIGNED)
+    time_machine.move_to(timezone.now() + timedelta(minutes=20))
+    Outage.objects.get().delete()
+    OutgoingMail.objects.waiting().update(status="sent", sent_at=timezone.now())
+
+    for name in ("Ben", "Cy"):
+        bounce(club.latest(name), UNSIGNED)
+
+    assert (Outage.current(), waiting()) == (None, ["ben@example.org", "cy@example.org"])
+
+
+@pytest.mark.parametrize(
+    "words",
+    [
+        "554 5.2.2 mailbox full; STOREDRV.Deliver.Exception:QuotaExceededException",
+        "550 5.1.1 User unknown in relay recipient table",
+        "550 5.7.1 Message blocked by the recipient's company policy",
+    ],
+)
+def test_a_recipients_trouble_pauses_nothing_though_our_provider_reports_it(club, words):
+    for name in ("Ben", "Cy"):
+        bounce(club.latest(name), words, server="turnpost.localhost")
+
+    assert (Outage.current(), len(flagged())) == (None, 2)
 
 
 def test_one_policy_at_three_domains_is_the_clubs_trouble_and_clears_its_flags(club):
