@@ -73,6 +73,7 @@ def run(seasons: int, calendar: time_machine.Traveller) -> None:
         f"/leagues/{league.pk}/",
         moderator.pk + 1,
     )
+    client.force_login(moderator)
     pages = [home + page for page in ("", "hall-of-fame/", "seasons/1/cross-table/")]
     for path in (*pages, f"/leagues/ratings/{title.slug}/", f"/leagues/players/{player}/"):
         assert client.get(path).status_code == 200

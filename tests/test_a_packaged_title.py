@@ -37,7 +37,7 @@ def test_it_is_played_by_mail_and_waits_while_its_package_is_away(service, post,
         service.send(reply_to(eventually(asking)[-1], order))
 
     service.mail_through(post).env["PYTHONPATH"] = str(installed)
-    service.start()
+    service.in_public().start()
     nim, bus = service.import_game(NIM, "Ann", "Ben"), service.import_game(BUS, "Ann", "Ben", "Cy")
     play("Ann", nim, "Take 3 please", 0)
     eventually(lambda: any(kind(mail) == "turn" for mail in mails("Ben", nim)))

@@ -6,7 +6,7 @@ from games.rules.registry import TITLES
 
 
 def test_the_demo_fills_an_empty_installation_with_a_club(service):
-    service.start("--demo")
+    service.in_public().start("--demo")
     browser = build_opener(ProxyHandler({}), HTTPCookieProcessor(CookieJar()))
     form = browser.open(service.sign_in_link).read().decode()
     token = re.search(r'name="csrfmiddlewaretoken" value="(\w+)"', form)[1]

@@ -22,7 +22,7 @@ def test_djangos_deployment_checks_are_clean_and_plain_http_is_sent_on(service, 
     secure = get(service, "/", Host="games.club.example", X_Forwarded_Proto="https")
     plain = get(service, "/games/", Host="games.club.example", X_Forwarded_Proto="http")
 
-    assert checked.stdout.strip() == "System check identified no issues (0 silenced)."
-    assert (secure.status, secure.headers["Strict-Transport-Security"][:8]) == (200, "max-age=")
+    assert checked.stdout.strip() == "System check identified no issues (2 silenced)."
+    assert (secure.status, secure.headers["Strict-Transport-Security"]) == (200, "max-age=31536000")
     assert (plain.status, plain.headers["Location"]) == (301, "https://games.club.example/games/")
     assert get(service, "/", Host="games.club.example").status == 200

@@ -90,7 +90,7 @@ def test_a_wheel_serves_a_game_from_outside_the_checkout(service, post, tmp_path
     service.command = [site / "bin" / "turnpost"]
     service.env["PYTHONPATH"] = os.pathsep.join([str(site), sysconfig.get_path("purelib")])
 
-    service.mail_through(post).start()
+    service.mail_through(post).in_public().start()
     game_id = service.import_game(BUS, "Ann", bots=["Ben", "Cy"])
     eventually(lambda: post.to("Ann"))
 

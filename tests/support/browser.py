@@ -58,7 +58,7 @@ def page(address, viewport):
     expect.set_options(timeout=PATIENCE * 1000)
     with sync_playwright() as playwright, _orm_beside_playwright():
         browser = playwright.chromium.connect_over_cdp(address)
-        opened, errors = browser.new_page(viewport=viewport), []
+        opened, errors = browser.new_context(viewport=viewport).new_page(), []
         opened.set_default_timeout(PATIENCE * 1000)
         opened.on("console", lambda entry: entry.type == "error" and errors.append(entry.text))
         opened.on("pageerror", errors.append)

@@ -57,6 +57,11 @@ class Service:
         self.env["EMAIL_URL"] = f"smtp://127.0.0.1:{post.port}"
         return self
 
+    def in_public(self):
+        """Lets `get` see the games, without signing in."""
+        self.env["TURNPOST_PUBLIC_GAMES"] = "on"
+        return self
+
     def start(self, *arguments):
         with (self.folder / "output").open("w") as output:
             self.process = subprocess.Popen(

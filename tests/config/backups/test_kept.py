@@ -49,7 +49,7 @@ def test_its_database_is_upgraded_and_an_old_reply_address_plays_on(kept, tmp_pa
 @pytest.mark.slow
 @pytest.mark.backend
 @every_release
-@pytest.mark.usefixtures("transactional_db", "no_workers", "folder")
+@pytest.mark.usefixtures("transactional_db", "no_workers", "folder", "open_club")
 def test_its_backup_is_restored_whole(kept, client):
     heads = json.loads((kept / "facts.json").read_text())["heads"]
 

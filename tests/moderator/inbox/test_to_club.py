@@ -88,7 +88,7 @@ def test_an_old_question_or_memo_proves_nothing(club):
         ("Ann", "status 9", "You have no seat in game 9"),
         ("Ann", "add address", "Give one address"),
         ("Ann", "remove address ann@example.org", "Your mail goes there"),
-        ("Zoe", "games", 'Write "join" to become one'),
+        ("Zoe", "games", 'Write "join" to become a member'),
     ],
 )
 @pytest.mark.usefixtures("open_club")

@@ -180,6 +180,7 @@ def test_the_page_follows_the_game_and_keeps_what_was_typed(site, desktop):
     assert desktop.locator(".board.shown > svg").bounding_box()["width"] >= width > 700
 
 
+@pytest.mark.usefixtures("open_club")
 def test_stepping_and_sliding_through_the_history(site, phone):
     game = start(BUS + "Ann: build pub 15; build home 16\n")
     site.visit(phone, f"/games/{game.pk}/")

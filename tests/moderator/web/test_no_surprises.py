@@ -150,6 +150,7 @@ def test_with_no_network_any_other_form_stays_too(site, phone):
 
 
 @pytest.mark.parametrize("signs_out", [True, False])
+@pytest.mark.usefixtures("open_club")
 def test_no_draft_is_left_for_the_next_member_in_the_tab(site, desktop, signs_out):
     game = start(BUS)
     visit(site, desktop, game)

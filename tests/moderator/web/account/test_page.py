@@ -145,6 +145,7 @@ def test_no_query_count_grows_with_her_games_addresses_or_tokens(ann):
     assert counts() == before
 
 
+@pytest.mark.usefixtures("open_club")
 def test_from_joining_to_erasure_in_a_browser_with_markup_for_a_name(site, club, screen):
     def press(button):
         assert faults(screen) == []
