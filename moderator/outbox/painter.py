@@ -36,6 +36,7 @@ _DOCUMENT = re.compile(
     r'<svg [^>]*viewBox="(?P<box>[^"]+)"[^>]* role="img" (?P<style>[^>]*)><title>[^<]*</title>'
     r'<rect [^>]*fill="(?P<paper>#\w+)"></rect>'
 )
+_SIZE = re.compile(r'<svg [^>]*width="([\d.]+)" height="([\d.]+)"')
 _PIECE = re.compile(r'<svg x=[^>]*viewBox="([^"]+)">|</svg>')
 
 
@@ -92,7 +93,12 @@ def _rendered(svg: str) -> Image.Image:
         width, height = map(_pixels, tree.int_size())
         png = render(tree, (_SCALE, 0, 0, 0, _SCALE, 0), bg_size=(width, height))
     else:
-        png = svg_to_bytes(svg, zoom=_SCALE, font_files=_FONT_FILES, skip_system_fonts=is_in_font)
+        # Its zoom stretches a picture to whole pixels, which would put the pieces out of line.
+        if size := _SIZE.match(svg):
+            width, height = (_pixels(float(length)) for length in size.groups())
+            frame = f'xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}"'
+            svg = f'<svg {frame}><g transform="scale({_SCALE})">{svg}</g></svg>'
+        png = svg_to_bytes(svg, font_files=_FONT_FILES, skip_system_fonts=is_in_font)
     return Image.open(io.BytesIO(png))
 
 
