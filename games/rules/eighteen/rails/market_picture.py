@@ -9,6 +9,7 @@ from games.rules.eighteen.rails.tile_picture import Badge
 
 _FEWEST_COLUMNS, _MOST_COLUMNS = 10, 12
 _MARKER = 27
+_LEGEND_LEFT, _LEGEND_LINE = 478, 32
 
 
 def draw(
@@ -25,7 +26,7 @@ def draw(
     width = (WIDTH - 24) / (columns - first)
     size = min(23, width * 0.42)
     parts, top = [text((14, 26), "Stock market", 26, bold=True)], 50.0
-    zones = _zones(market)
+    zones, corner = _zones(market), top  # The legend goes in the free corner, bottom right.
     for row, prices in enumerate(market.rows):
         deepest = max((len(stack) for cell, stack in stacks.items() if cell[0] == row), default=0)
         height = 36 + _MARKER * deepest
@@ -33,6 +34,8 @@ def draw(
             if not price:
                 continue
             cell, x = (row, column), 12 + (column - first + 0.5) * width
+            if x + width / 2 > _LEGEND_LEFT:
+                corner = top + height
             is_par = cell in market.par_cells.values()
             fill = next((fill for cells, fill, _ in zones if cell in cells), WHITE)
             centre = (x, top + height / 2)
@@ -46,10 +49,11 @@ def draw(
                     text(at, mark.name, size * 0.9, fill=mark.lettering, anchor="middle", bold=True)
                 )
         top += height
+    top = max(top, corner + 6 + _LEGEND_LINE * len(zones))
     for index, (_, fill, meaning) in enumerate(zones):
-        y = top + 12 - 32 * (len(zones) - index)
-        parts.append(box((490, y), 24, 22, 3, fill=fill, stroke=RULE, stroke_width=2))
-        parts.append(text((510, y), meaning, 22, fill=MUTED))
+        x, y = _LEGEND_LEFT + 12, top + 12 - _LEGEND_LINE * (len(zones) - index)
+        parts.append(box((x, y), 24, 22, 3, fill=fill, stroke=RULE, stroke_width=2))
+        parts.append(text((x + 20, y), meaning, 22, fill=MUTED))
     return drawing.document(top + 14, description, drawing.strip(0, top + 14, *parts))
 
 
